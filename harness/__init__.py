@@ -1,0 +1,20 @@
+"""The judge: is a tic-tac-toe algorithm right, and how fast is it beside the others?"""
+
+from importlib import import_module
+
+from harness.home import claim_strategies
+
+__version__ = "1.0.0"
+
+claim_strategies()
+
+# Workers import this package and must start light, so each public name is imported on first use.
+_PUBLIC = {
+    "UsageError": "harness.errors",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _PUBLIC:
+        raise AttributeError(f"module 'harness' has no attribute {name!r}")
+    return getattr(import_module(_PUBLIC[name]), name)

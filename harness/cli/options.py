@@ -1,0 +1,55 @@
+"""Options and argument types that several commands share."""
+
+import math
+from argparse import ArgumentParser, ArgumentTypeError
+
+from harness.errors import UsageError
+from harness.notation import parse_game
+from strategies import Game
+
+
+def game(text: str) -> Game:
+    try:
+        return parse_game(text)
+    except UsageError as error:
+        raise ArgumentTypeError(str(error)) from None
+
+
+def positive_number(text: str) -> float:
+    try:
+        number = float(text)
+    except ValueError:
+        number = math.nan
+    if not 0 < number < math.inf:
+        raise ArgumentTypeError(f"{text!r} is not a number above 0")
+    return number
+
+
+def whole_number(text: str) -> int:
+    if not (text.isascii() and text.isdigit()):
+        raise ArgumentTypeError(f"{text!r} is not a whole number of 0 or more")
+    return int(text)
+
+
+def positive_integer(text: str) -> int:
+    if not whole_number(text):
+        raise ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one JSON document instead of text")
+
+
+def add_seed(parser: ArgumentParser) -> None:
+    parser.add_argument("--seed", type=whole_number, default=0, metavar="N", help="seed of all chance (default 0)")
+
+
+def add_timeout(parser: ArgumentParser, default: float | None, meaning: str) -> None:
+    text = f"{meaning} (default {'none' if default is None else format(default, 'g')})"
+    parser.add_argument("--timeout", type=positive_number, default=default, metavar="SECONDS", help=text)
+
+
+def add_memory(parser: ArgumentParser, default: int | None, meaning: str) -> None:
+    text = f"{meaning} (default {default or 'what is free'})"
+    parser.add_argument("--memory", type=positive_integer, default=default, metavar="MB", help=text)

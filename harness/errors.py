@@ -1,0 +1,15 @@
+"""The one exception that users are meant to see."""
+
+from collections.abc import Iterable
+
+
+class UsageError(ValueError):
+    """Bad usage or input. The message names the cause; the command line prints it and exits 2."""
+
+
+def suggestion(given: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known word, with a leading space, or nothing if none is near."""
+    from difflib import get_close_matches
+
+    nearest = get_close_matches(given.lower(), list(known), n=1, cutoff=0.5)
+    return f" Did you mean {nearest[0]}?" if nearest else ""

@@ -1,0 +1,1 @@
+"""Finding strategies, and wrapping foreign files in their interface."""

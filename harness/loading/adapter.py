@@ -1,0 +1,51 @@
+"""What foreign code looks like to the rest of the harness, once it is wrapped."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from harness.terms import Claim, Task, Verdict
+from strategies import Game, O, Strategy, X
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    """A contestant found in a foreign file, or the reason that none can be judged. It travels to the judge."""
+
+    function: str | None
+    """`winner` or `Game.winner`; None where the finding is about the whole file."""
+    task: Task | None
+    game: Game | None
+    """The game that the file is written for."""
+    recipe: object = None
+    """Picklable, and all that is needed to build the adapter again without probing."""
+    refusal: Verdict | None = None
+    """`unsupported` or `crashed`, where there is no recipe."""
+    message: str = ""
+    """The reason for the refusal, and the way to settle it."""
+    reading: str | None = None
+    """How the file was read: `3x3 nested list, blank None, marks 'X' and 'O'`."""
+    timed: str | None = None
+    """What the clock covers."""
+    description: str = ""
+    sides: tuple[int, ...] = (X, O)
+    """The players that it answers for."""
+
+
+class Adapter(Strategy):
+    """Foreign code behind the `Strategy` interface. `play` may return a `Claim`, to say more than yes or no.
+
+    The judge reports the line of the user's outermost function that returned last, so where one answer takes
+    several calls, the call that decides it must come last.
+    """
+
+
+class BoardAdapter(Adapter):
+    """A win check that is a function of the position. It sees each position once, not each game."""
+
+    def claim(self, moves: Sequence[int]) -> Claim:
+        """What the code says of the position after these moves, which may be none."""
+        raise NotImplementedError
+
+    def bind(self, moves: Sequence[int]) -> Callable[[], object]:
+        """The user's own call on that position with the board already converted, to be timed again and again."""
+        raise NotImplementedError

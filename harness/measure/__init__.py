@@ -1,0 +1,1 @@
+"""Workloads, rounds and statistics."""

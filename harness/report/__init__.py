@@ -1,0 +1,1 @@
+"""Terminal output, charts, the page and exports, all made from results alone."""

@@ -1,0 +1,213 @@
+"""The records of a run, and their JSON. Times are in seconds."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from harness.errors import UsageError
+from harness.settings import Settings
+from harness.terms import Clock, Coverage, Task, Verdict
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Interval:
+    """An estimate with its 95% interval."""
+
+    median: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """For a win check, `expected` and `got` are booleans, or words where foreign code says more than yes or no.
+
+    For a selector, `moves` reaches the position, `expected` lists the right moves and `got` is its answer.
+    For a codec there are no moves: `expected` is the position and `got` is what came back.
+    """
+
+    moves: tuple[int, ...]
+    board: str
+    expected: bool | str | tuple[int, ...] | None
+    got: bool | int | str | None
+    winning_cells: tuple[int, ...] = ()
+    returned: str | None = None
+    """The `repr` of what the user's code returned."""
+    returned_at: str | None = None
+    """The `file:line` that returned it."""
+    earlier: tuple[tuple[int, ...], ...] = ()
+    """Games that must be played first, where the fault lies in state left behind."""
+    taken_back: bool = False
+    """The earlier games were taken back with `undo` on the same instance, not played on instances of their own."""
+    asked_at: tuple[int, ...] = ()
+    """The numbers of moves after which the same instance of a selector had already been asked to choose."""
+    seed: int | None = None
+    """What `random` was seeded with, for a selector that uses chance."""
+    reproduced: bool = True
+    """It happened again in a fresh process."""
+    losing_game: tuple[int, ...] | None = None
+    """The shortest game that a selector loses from the empty board, though it need not have."""
+    never_loses: bool = False
+    """No such game exists. With neither this nor `losing_game`, the search could not tell."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Timing:
+    """How long one strategy took on one piece of work: per move, per choice or per position."""
+
+    seconds: Interval | None = None
+    rank: int | None = None
+    ratio: Interval | None = None
+    """Its time over that of the fastest ranked strategy, paired by round."""
+    slower_than: float | None = None
+    """A lower bound, in place of `seconds`, where the work passed the timing cap."""
+    samples: tuple[float, ...] = ()
+    """In order of process, then of round."""
+    rounds: int | None = None
+    """Samples from each process."""
+    clock: Clock | None = None
+    machine: str | None = None
+    nodes: int | None = None
+    setup_seconds: float | None = None
+    """Imports, compilation and building the first instance, none of which is in `seconds`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Row(Timing):
+    """One strategy at one task on one game."""
+
+    strategy: str
+    source: str | None
+    """The path of a user's file; None for a built-in strategy."""
+    task: Task | None
+    game: str | None
+    verdict: Verdict
+    coverage: Coverage | None = None
+    cases: int = 0
+    failures: int = 0
+    message: str = ""
+    """What happened, in whole sentences that do not name the strategy."""
+    counterexample: Counterexample | None = None
+    pattern: str | None = None
+    """What the failures have in common, as a sentence."""
+    warnings: tuple[str, ...] = ()
+    description: str = ""
+    reading: str | None = None
+    """How a foreign file was read."""
+    timed: str | None = None
+    """What the clock covered, where that is not simply the strategy's own method."""
+    digest: str | None = None
+    """A hash of the strategy's source."""
+    bits: float | None = None
+    """A codec's mean length."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class OpenCellsPoint(Timing):
+    """A selector on positions with so many open cells."""
+
+    strategy: str
+    game: str
+    open_cells: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class MatrixPoint(Timing):
+    """A search running on a win check, from mid-game positions. It is ranked among those with the same search."""
+
+    search: str
+    check: str
+    game: str
+    verdict: Verdict
+    """From a sample of positions."""
+
+
+@dataclass(frozen=True)
+class Growth:
+    """The fit `seconds = scale * cells ** exponent` over one series of games, such as `k = n` or `k = 3`."""
+
+    strategy: str
+    task: Task
+    series: str
+    games: tuple[str, ...]
+    exponent: Interval
+    scale: float
+
+
+@dataclass(frozen=True)
+class Control:
+    """One strategy timed against itself. Where the two did not tie, the machine was too noisy to rank finely."""
+
+    strategy: str
+    task: Task
+    game: str
+    ratio: Interval
+    noisy: bool
+    least_gap: float
+    """The share by which two strategies had to differ on this game to get different ranks."""
+
+
+@dataclass(frozen=True)
+class Environment:
+    machine: str = ""
+    """A short hash that tells machines apart without naming them."""
+    cpu: str = ""
+    cores: int = 0
+    memory_mb: int = 0
+    system: str = ""
+    python: str = ""
+    versions: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Results:
+    format: int = FORMAT
+    environment: Environment
+    results: tuple[Row, ...]
+    command: str = "compare"
+    started: str = ""
+    """ISO 8601, in UTC."""
+    elapsed: float = 0.0
+    partial: bool = False
+    """The run was stopped before its end."""
+    settings: Settings = field(default_factory=Settings)
+    series: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """The games of each series that win checks were timed on, smallest first."""
+    growth: tuple[Growth, ...] = ()
+    controls: tuple[Control, ...] = ()
+    open_cells: tuple[OpenCellsPoint, ...] = ()
+    matrix: tuple[MatrixPoint, ...] = ()
+    machines: tuple[Environment, ...] = ()
+    """Machines other than `environment` that timed some rows."""
+
+
+def to_document(results: Results) -> dict[str, Any]:
+    document: dict[str, Any] = msgspec.to_builtins(results)
+    document["results"] = [{"strategy": row["strategy"], **row} for row in document["results"]]
+    return document
+
+
+def load(path: Path) -> Results:
+    """Read a `results.json`, or the one in a folder."""
+    if path.is_dir():
+        path /= "results.json"
+    try:
+        document = json.loads(path.read_bytes())  # finds the encoding, and skips a BOM
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{path} is damaged, or is not a results file: {error}") from None
+    version = document.get("format") if isinstance(document, dict) else None
+    if type(version) is not int or version < 1:
+        raise UsageError(f"{path} is not a results file: it has no format version")
+    if version > FORMAT:
+        raise UsageError(f"{path} has format {version}, newer than this release reads ({FORMAT}). Upgrade mnk-harness.")
+    try:
+        return msgspec.convert(document, Results)
+    except msgspec.ValidationError as error:
+        raise UsageError(f"{path} is damaged: {error}") from None

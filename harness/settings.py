@@ -1,0 +1,21 @@
+"""What a user can set about a run."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    seed: int = 0
+    quick: bool = False
+    thorough: bool = True
+    """`check` plays every constructed case; `compare` plays fewer, to keep its time."""
+    timeout: float = 30.0
+    """Seconds for one call of a strategy."""
+    memory: int = 2048
+    """Resident megabytes for one worker."""
+    budget: float | None = None
+    """Seconds for verifying one strategy on one game, after which its coverage is `sampled`."""
+    cap: float = 1.0
+    """Seconds for one timed choice."""
+    positions: str | None = None
+    """A file of positions for the codecs."""

@@ -1,0 +1,1 @@
+"""Ground truth. It takes the dimensions of a game from `strategies`, and nothing else."""

@@ -1,0 +1,1 @@
+"""Cases, their comparison with truth, and the shortest counterexample."""

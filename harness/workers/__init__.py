@@ -1,0 +1,1 @@
+"""Running strategies in other processes, under limits."""

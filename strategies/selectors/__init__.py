@@ -1,0 +1,1 @@
+"""Move selectors: one file each, found by looking."""

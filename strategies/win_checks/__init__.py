@@ -1,0 +1,1 @@
+"""Win checks: one file each, found by looking."""

@@ -1,0 +1,46 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+ROOT = Path(__file__).resolve().parent.parent
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of solved positions (truth/) and sample programs (samples/)."""
+    return ROOT / "tests" / "data"
+
+
+@pytest.fixture(scope="session")
+def public():
+    """The folder of public data, which is not part of the project."""
+    folder = ROOT.parent / "shared" / "public"
+    if not folder.is_dir():
+        pytest.skip("the public data sets are not beside this clone")
+    return folder
+
+
+def run_cli(*args, cwd, stdin="", timeout=300):
+    """Run the program as a user would."""
+    return subprocess.run(
+        [sys.executable, "-m", "harness", *map(str, args)],
+        cwd=cwd,
+        input=stdin,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=timeout,
+        env={**os.environ, "PYTHONUTF8": "1", "COLUMNS": "120"},
+    )
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """`cli("check", "mine.py")` runs the program in this test's own folder."""
+    return lambda *args, **options: run_cli(*args, **{"cwd": tmp_path, **options})

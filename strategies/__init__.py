@@ -1,6 +1,7 @@
 """The contestants, and the interface they share."""
 
 from strategies.base import Selector, Strategy
-from strategies.game import Game, O, X
+from strategies.codec import Codec, Padding
+from strategies.game import CHESS, Game, O, X
 
-__all__ = ["Game", "O", "Selector", "Strategy", "X"]
+__all__ = ["CHESS", "Codec", "Game", "O", "Padding", "Selector", "Strategy", "X"]

@@ -1,0 +1,81 @@
+"""What an m,n,k board says by itself: whether the game is over, and whether any game can reach it."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from strategies.game import EMPTY, Game, O, X
+
+_NAMES = {X: "X", O: "O"}
+
+
+def player_to_move(board: Sequence[int]) -> int:
+    return O if sum(board) else X
+
+
+def outcome(game: Game, board: Sequence[int]) -> int | None:
+    """The value for X if the game is over, else None."""
+    for player in X, O:
+        if _line_starts(game, _marks(board, player)):
+            return player
+    return None if EMPTY in board else 0
+
+
+def check_reachable(game: Game, board: Sequence[int]) -> None:
+    """Raise ValueError, with the cause, unless some legal game passes through this board.
+
+    With the right counts and no line, the marks can be played in any order. So a board with lines is reachable just
+    when taking back one mark of the player who moved last leaves none.
+    """
+    marks = {player: _marks(board, player) for player in (X, O)}
+    check_counts(marks[X].bit_count(), marks[O].bit_count())
+    mover = player_to_move(board)
+    last_lines = _line_starts(game, marks[-mover])
+    if _line_starts(game, marks[mover]):
+        if last_lines:
+            raise ValueError("both players have a line, but the game ends at the first")
+        raise ValueError(f"{_NAMES[mover]} has a line, but {_NAMES[-mover]} has moved since the game ended")
+    if last_lines and not _cells_in_every_line(game, last_lines):
+        raise ValueError(f"{_NAMES[-mover]} has lines that no single last move completes, so the game ended earlier")
+
+
+def check_counts(xs: int, os: int) -> None:
+    if xs - os not in (0, 1):
+        raise ValueError(f"it has {xs} X and {os} O, but X moves first and so has as many marks as O, or one more")
+
+
+def _marks(board: Sequence[int], player: int) -> int:
+    return int("".join(["1" if mark == player else "0" for mark in reversed(board)]), 2)
+
+
+@cache
+def _directions(game: Game) -> tuple[tuple[int, int], ...]:
+    """For each direction, the step between cells and the mask of cells from which k of them stay on the board."""
+    span = game.k - 1
+    directions = []
+    for down, across in (0, 1), (1, 0), (1, 1), (1, -1):
+        row = sum(1 << col for col in range(game.cols) if 0 <= col + span * across < game.cols)
+        starts = sum(row << index * game.cols for index in range(game.rows - span * down))
+        if starts:
+            directions.append((abs(down * game.cols + across), starts))
+    return tuple(directions)
+
+
+def _line_starts(game: Game, marks: int) -> list[tuple[int, int]]:
+    """For each direction in which the marks hold a line: its step, and the mask of the lines' first cells."""
+    found = []
+    for step, starts in _directions(game):
+        for index in range(game.k):
+            starts &= marks >> index * step
+        if starts:
+            found.append((step, starts))
+    return found
+
+
+def _cells_in_every_line(game: Game, line_starts: list[tuple[int, int]]) -> int:
+    common = -1
+    for step, starts in line_starts:
+        line = sum(1 << index * step for index in range(game.k))
+        while starts and common:
+            common &= line * (starts & -starts)
+            starts &= starts - 1
+    return common

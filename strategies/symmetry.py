@@ -1,7 +1,8 @@
 """Board ids, and the symmetries that make boards equivalent."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
+from operator import itemgetter
 
 from strategies.game import EMPTY, Game, O, X
 
@@ -43,4 +44,11 @@ def board_from_id(game: Game, number: int) -> tuple[int, ...]:
 
 def canonical_id(game: Game, board: Sequence[int]) -> int:
     """The least id over the board's symmetries."""
-    return min(board_id([board[cell] for cell in symmetry]) for symmetry in symmetries(game))
+    digits = [mark % 3 for mark in board]
+    # Digits listed from the most significant compare as their numbers do, so only the least is converted.
+    return board_id(min([read(digits) for read in _readers_from_last_cell(game)])[::-1])
+
+
+@cache
+def _readers_from_last_cell(game: Game) -> list[Callable[[list[int]], tuple[int, ...]]]:
+    return [itemgetter(*reversed(symmetry)) if game.cells > 1 else tuple for symmetry in symmetries(game)]

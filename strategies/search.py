@@ -1,0 +1,12 @@
+"""What the textbook searches share."""
+
+from strategies.base import Selector
+from strategies.game import Game, Rules
+
+
+class Search(Selector):
+    """A selector that knows the rules only through `Selector`, and so plays any game on any win check."""
+
+    @classmethod
+    def supports(cls, game: Game) -> bool:
+        return game.rules is not Rules.CHESS

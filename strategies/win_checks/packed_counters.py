@@ -1,0 +1,32 @@
+from functools import lru_cache
+
+from strategies import Game, Strategy
+
+
+class PackedCounters(Strategy):
+    """Keep all of a player's window sums in one big integer, so that a move is one addition and one mask."""
+
+    def __init__(self, game: Game) -> None:
+        super().__init__(game)
+        self._increments, start, self._top_bits = _layout(game)
+        self._sums = [0, start, start]  # indexed by player: X is 1 and O is -1
+
+    def play(self, cell: int, player: int) -> bool:
+        self._sums[player] = sums = self._sums[player] + self._increments[cell]
+        return sums & self._top_bits != 0
+
+    def undo(self, cell: int, player: int) -> None:
+        self._sums[player] -= self._increments[cell]
+
+
+@lru_cache(maxsize=1)
+def _layout(game: Game) -> tuple[list[int], int, int]:
+    """What each cell adds, the sums of an empty board, and the mask of every field's top bit.
+
+    Each window has a field that starts k short of its top bit, so the k-th mark sets that bit.
+    """
+    width = (game.k - 1).bit_length() + 1
+    top = 1 << width - 1
+    ones = ((1 << width * len(game.lines)) - 1) // ((1 << width) - 1)
+    increments = [sum(1 << width * window for window in windows) for windows in game.lines_through]
+    return increments, ones * (top - game.k), ones * top

@@ -97,7 +97,7 @@ def _lines_by_column(game: Game) -> NDArray[np.intp]:
     return np.ascontiguousarray(np.array(winning_lines(game), np.intp).T)
 
 
-@njit(cache=True, nogil=True)
+@njit("int64(int64, int64)", cache=True, nogil=True)
 def squeeze(cells: int, filled: int) -> int:
     """A subset of the filled cells as a pattern: bit i says whether it holds the i-th filled cell."""
     pattern, bit = 0, 1
@@ -124,7 +124,7 @@ def _solve_rows(
 ) -> None:
     """A position is worth 1 if its last move made a line, else the opposite of the best reply, else 0."""
     for row in range(start, stop):
-        filled, worth = int(filled_by_row[row]), layer[row]
+        filled, worth = filled_by_row[row], layer[row]
         for column in range(len(worth)):
             worth[column] = -1 if len(children) else 0
         place = 0

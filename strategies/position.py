@@ -3,7 +3,8 @@
 from typing import Protocol
 
 from strategies.base import Strategy
-from strategies.game import EMPTY, Game
+from strategies.game import EMPTY, Game, Rules
+from strategies.twist import CheckedTwistPosition, TwistPosition
 from strategies.win_checks.window_counters import WindowCounters
 
 
@@ -47,4 +48,6 @@ class MnkPosition:
 
 def start(game: Game, win_check: type[Strategy] | None = None) -> Position:
     """The empty board of a game."""
+    if game.rules is Rules.TWIST:
+        return CheckedTwistPosition(game, win_check) if win_check and win_check.supports(game) else TwistPosition(game)
     return MnkPosition(game, win_check or WindowCounters)

@@ -1,0 +1,86 @@
+"""The transposition table, which threads share without locks.
+
+A key is the whole position, not a hash of it. An entry that two threads wrote at once fails its checksum.
+Entries come in twos: the first keeps whichever took more work, and the second takes the rest.
+"""
+
+import numpy as np
+
+from strategies.proving.bits import compiled
+from strategies.proving.frames import DEFENDER, Array, Frame, decide
+from strategies.proving.mirrors import reflect
+
+ENTRY = np.dtype([("attack", np.int64), ("defence", np.int64), ("zone", np.int64), ("tag", np.int64)])
+
+# A tag holds, from its low bits up: the kind of position, the winner, the work's logarithm, the checksum.
+KIND, WINNER_SHIFT, WORK_SHIFT, WORK, CHECK_SHIFT = 7, 3, 4, 63, 10
+
+
+@compiled
+def mix(one: int, two: int) -> int:
+    """A word of 63 bits that depends on every bit of two others."""
+    word = (one ^ one >> 31) * 0x2545F4914F6CDD1D + two
+    word = (word ^ word >> 32) * 0x5851F42D4C957F2D
+    return (word ^ word >> 29) & 0x7FFFFFFFFFFFFFFF
+
+
+@compiled
+def kind_of(frame: Frame) -> int:
+    """What the key leaves unsaid: who moves, and whether the defender has lines. Never 0, which is an empty entry."""
+    return 4 + 2 * (frame.size[DEFENDER] > 0) + frame.mover  # type: ignore[no-any-return]
+
+
+@compiled
+def place(table: Array, attack: int, defence: int) -> int:
+    return mix(attack, defence) & (len(table) - 2)
+
+
+@compiled
+def seal(attack: int, defence: int, zone: int, facts: int) -> int:
+    return mix(mix(attack, defence), mix(zone, facts)) << CHECK_SHIFT | facts
+
+
+@compiled
+def recall(table: Array, frame: Frame, images: Array) -> bool:
+    """Decide the frame if the table has it."""
+    attack, defence = frame.key[0], frame.key[1]
+    start = place(table, attack, defence)
+    for slot in range(start, start + 2):
+        entry = table[slot]
+        if entry.attack == attack and entry.defence == defence:
+            zone, tag = entry.zone, entry.tag
+            if tag & KIND == kind_of(frame) and tag == seal(attack, defence, zone, tag & (1 << CHECK_SHIFT) - 1):
+                decide(frame, tag >> WINNER_SHIFT & 1, reflect(images, 1, frame.mirror, zone))
+                return True
+    return False
+
+
+@compiled
+def insert(table: Array, attack: int, defence: int, zone: int, tag: int) -> None:
+    slot = place(table, attack, defence)
+    entry = table[slot + (table[slot].tag >> WORK_SHIFT & WORK > tag >> WORK_SHIFT & WORK)]
+    if table[slot].tag >> WORK_SHIFT & WORK <= tag >> WORK_SHIFT & WORK:
+        old, spare = table[slot], table[slot + 1]
+        if old.tag:
+            spare.attack, spare.defence, spare.zone, spare.tag = old.attack, old.defence, old.zone, old.tag
+    entry.attack, entry.defence, entry.zone, entry.tag = attack, defence, zone, tag
+
+
+@compiled
+def remember(table: Array, frame: Frame, images: Array, nodes: int) -> None:
+    """Store a decided frame, whose search took this many nodes."""
+    work = 0
+    while nodes:
+        nodes >>= 1
+        work += 1
+    attack, defence, zone = frame.key[0], frame.key[1], reflect(images, 0, frame.mirror, frame.zone)
+    facts = work << WORK_SHIFT | frame.winner << WINNER_SHIFT | kind_of(frame)
+    insert(table, attack, defence, zone, seal(attack, defence, zone, facts))
+
+
+@compiled
+def copy_entries(old: Array, new: Array) -> None:
+    for slot in range(len(old)):
+        entry = old[slot]
+        if entry.tag:
+            insert(new, entry.attack, entry.defence, entry.zone, entry.tag)

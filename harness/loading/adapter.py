@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 from harness.terms import Claim, Task, Verdict
 from strategies import Game, O, Strategy, X
@@ -31,6 +32,10 @@ class Finding:
     """The players that it answers for."""
 
 
+class CannotJudge(Exception):
+    """Raised by an adapter when the fault may be ours: the verdict is `unsupported`, with this message."""
+
+
 class Adapter(Strategy):
     """Foreign code behind the `Strategy` interface. `play` may return a `Claim`, to say more than yes or no.
 
@@ -38,9 +43,15 @@ class Adapter(Strategy):
     several calls, the call that decides it must come last.
     """
 
+    answer: object = None
+    """What the user's code last said, in its own terms, for the report."""
+
 
 class BoardAdapter(Adapter):
     """A win check that is a function of the position. It sees each position once, not each game."""
+
+    sees_last_move: ClassVar[bool] = False
+    """It is told the last move too, so it must see each position once for every move that can lead to it."""
 
     def claim(self, moves: Sequence[int]) -> Claim:
         """What the code says of the position after these moves, which may be none."""

@@ -1,0 +1,47 @@
+"""Code that was written with no thought of us: find its contestants, and put them behind `Strategy`.
+
+Everything but `Convention` and `read_source` runs the user's code, and so belongs in a worker.
+"""
+
+from pathlib import Path
+
+from harness.loading.adapter import Adapter, Finding
+from harness.loading.foreign.convention import Convention
+from strategies import Game
+
+__all__ = ["Convention", "build", "build_callable", "read_source", "survey", "survey_callable"]
+
+
+def read_source(path: Path) -> str:
+    """The Python text of a script or a notebook. Raise SyntaxError if it cannot be decoded."""
+    from harness.loading.foreign import source
+
+    return source.read(path)
+
+
+def survey(path: Path, function: str | None, convention: Convention, games: tuple[Game, ...]) -> list[Finding]:
+    """Find the contestants of a file, or just the one named, and work out how each is called."""
+    from harness.loading.foreign import findings
+
+    return findings.in_file(path, function, convention, games)
+
+
+def survey_callable(obj: object, convention: Convention, games: tuple[Game, ...]) -> list[Finding]:
+    """The same for a plain function or class."""
+    from harness.loading.foreign import findings
+
+    return findings.in_callable(obj, convention, games)
+
+
+def build(path: Path, recipe: object) -> type[Adapter]:
+    """The adapter of a finding, on definitions that are executed afresh, so that their caches are cold."""
+    from harness.loading.foreign import adapters, program
+
+    return adapters.assemble(program.load(path), recipe)
+
+
+def build_callable(obj: object, recipe: object) -> type[Adapter]:
+    """The same for a plain function or class."""
+    from harness.loading.foreign import adapters, live
+
+    return adapters.assemble(live.adopt(obj), recipe)

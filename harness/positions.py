@@ -20,6 +20,16 @@ _QUOTED_LENGTH = 60
 
 def parse_board(game: Game, text: str) -> Board:
     """The board that `text` spells, as X, O or 0 for each cell. Refuse one that no game can reach."""
+    board = parse_marks(game, text)
+    try:
+        check_reachable(game, board)
+    except ValueError as error:
+        raise UsageError(_refusal(game, text, error)) from None
+    return board
+
+
+def parse_marks(game: Game, text: str) -> Board:
+    """The board that `text` spells, whether or not a game can reach it."""
     try:
         board, rest = _read(game, text)
         if rest:
@@ -42,6 +52,7 @@ def read_positions(game: Game, path: str) -> Iterator[tuple[int, Board]]:
             continue  # a spreadsheet's empty row, or its quoted comment
         try:
             board, _ = _read(game, line)
+            check_reachable(game, board)
         except ValueError as error:
             refusal = UsageError(f"{name}, line {number}: {_refusal(game, line, error)}")
             if started or len(headings) == _MOST_HEADINGS or not _is_heading(line):
@@ -60,9 +71,7 @@ def _read(game: Game, text: str) -> tuple[Board, str]:
     """The board at the start of the text, and what follows it."""
     pieces, rest = _split(game, _plain(text))
     _check_shape(game, pieces)
-    board = tuple([_MARKS[char] for marks, _ in pieces for char in marks])
-    check_reachable(game, board)
-    return board, rest
+    return tuple([_MARKS[char] for marks, _ in pieces for char in marks]), rest
 
 
 def _plain(text: str) -> str:

@@ -1,0 +1,1 @@
+"""Counting a game's games, positions and classes, and numbering its boards."""

@@ -8,6 +8,8 @@ from strategies.base import Contestant
 FIELDS = ("board", "side", "castling", "en-passant", "clock", "move-number")
 """The fields of a FEN, in order. An m,n,k position has only the first."""
 
+TOO_SHORT = "it is too short: the bits end before the position does"
+
 
 class Padding(StrEnum):
     """How bits are filled up to whole bytes when they are stored."""
@@ -18,6 +20,25 @@ class Padding(StrEnum):
     """Zeros go in front, and `decode` is given them too: for a codec that reads its bits as one number."""
     TRAILING = "trailing"
     """Zeros follow, and `decode` is given them too: for a codec that knows where its bits end."""
+
+    def add(self, bits: str) -> str:
+        """The bits as they are stored: a whole number of bytes."""
+        if self is Padding.MARKED:
+            bits += "1"
+        zeros = "0" * (-len(bits) % 8)
+        return zeros + bits if self is Padding.LEADING else bits + zeros
+
+    def remove(self, bits: str, length: int) -> str:
+        """The `length` bits of a position. Raise ValueError unless any others are fewer than eight zeros."""
+        spare = len(bits) - length
+        if spare < 0:
+            raise ValueError(TOO_SHORT)
+        if spare >= 8:
+            raise ValueError("it is too long: the position ends before the last byte")
+        padding, kept = (bits[:spare], bits[spare:]) if self is Padding.LEADING else (bits[length:], bits[:length])
+        if "1" in padding:
+            raise ValueError("the bits that fill it up to whole bytes are not zeros")
+        return kept
 
 
 class Codec(Contestant):

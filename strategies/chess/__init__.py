@@ -1,0 +1,1 @@
+"""What the chess codecs share. The judge reads positions with code of its own."""

@@ -1,0 +1,67 @@
+from typing import ClassVar
+
+from strategies import CHESS, Codec, Game, Padding
+from strategies.chess import fen, kings, squares
+from strategies.codec import TOO_SHORT
+
+_FILE_BITS = 3
+_REPETITION_BITS = 2
+_CLOCK_BITS = 7
+
+
+class Prefix(Codec):
+    """Twelve bits for the kings and castling, then a prefix code for each square: empty 1, pawn 3, piece 4 or 5.
+
+    The scheme comes from a computer-chess forum post of 1999. Its layout is a stored format: see docs/encodings.md.
+    """
+
+    keeps: ClassVar[tuple[str, ...]] = ("board", "side", "castling", "en-passant", "clock")
+    padding = Padding.TRAILING
+    _counter_bits = _REPETITION_BITS + _CLOCK_BITS
+
+    @classmethod
+    def supports(cls, game: Game) -> bool:
+        return game == CHESS
+
+    def encode(self, position: str) -> str:
+        board, side, castling, file, clock = fen.parse(position)
+        white, black = board.index("K"), board.index("k")
+        return (
+            kings.write((white, black, castling))
+            + ("0" if side == "w" else "1")
+            + ("0" if file is None else f"1{file:0{_FILE_BITS}b}")
+            + squares.write(board, _implied(white, black, side, file))
+            + self._counters(clock)
+        )
+
+    def decode(self, bits: str) -> str:
+        at = kings.BITS + 2
+        if len(bits) < at + _FILE_BITS:
+            raise ValueError(TOO_SHORT)
+        white, black, castling = kings.read(bits[: kings.BITS])
+        side = "w" if bits[kings.BITS] == "0" else "b"
+        file = None
+        if bits[kings.BITS + 1] == "1":
+            file, at = int(bits[at : at + _FILE_BITS], 2), at + _FILE_BITS
+        board, at = squares.read(bits, at, _implied(white, black, side, file))
+        counters = self.padding.remove(bits, at + self._counter_bits)[at:]
+        if "1" in counters[:_REPETITION_BITS]:
+            raise ValueError("its repetition count is not 0")
+        return fen.write(fen.Position(board, side, castling, file, clock=int(counters or "0", 2)))
+
+    def _counters(self, clock: int) -> str:
+        """A FEN does not tell how often its position has occurred, so the repetition count is always 0."""
+        if not self._counter_bits:
+            return ""
+        if clock >= 2**_CLOCK_BITS:
+            raise ValueError(f"the half-move clock is {clock}, past {2**_CLOCK_BITS - 1}")
+        return f"{clock:0{self._counter_bits}b}"
+
+
+def _implied(white: int, black: int, side: str, file: int | None) -> dict[int, str]:
+    """The squares that the kings and an open en passant settle, so that they need no bits of their own."""
+    known = {}
+    if file is not None:
+        pawn, left, passed, reached = fen.double_step(side, file)
+        known = {left: fen.EMPTY, passed: fen.EMPTY, reached: pawn}
+    return known | {white: "K", black: "k"}

@@ -15,9 +15,9 @@ _TIDY = re.compile(
 _TWO_DIGITS = re.compile(r"[1-8]{2}")
 _WRAPPED = re.compile(r"""(?:\[FEN\s+)?["']([^"']*)["'](?:[\],;\s].*)?""", re.IGNORECASE)
 _QUOTED = re.compile(r'"[^"]*"')
-_COMMENT = re.compile(r"(?:#|\s//|\s%|\{).*")
+_COMMENT = re.compile(r"(?:(?<![a-h][1-8])(?<![=-][QRBNO])#|\s//|\s%|\{).*")  # the # of a move such as Qh4# starts none
 _SECOND_BOARD = re.compile(rf"(?:/[1-8{_PIECES}]{{1,8}}){{7}}")
-_OPCODE = re.compile(r"[A-Za-z]\w{0,14}", re.ASCII)
+_OPCODE = re.compile(r"[A-Za-z]\w{1,14}", re.ASCII)
 _USUAL_OPCODE = re.compile(r"a[cm][dns]?|bm|c[e0-9]|dm|eco|fmvn|hmvc|id|noop|p[mv]|rc|sm|v[0-9]|D[0-9]+")
 _HEADINGS = {"fen", "fens", "epd", "position", "positions"}
 

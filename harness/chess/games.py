@@ -81,7 +81,7 @@ def _promotions(rng: Random) -> Iterator[Board]:
 
 def _pawn_takes_pawn(captures: str) -> Iterator[str]:
     """One capture on each pair of files, by the side given. The other side's spare move is a step of its pawn."""
-    for side, (left, right) in zip(captures, ("ab", "cd", "ef", "gh"), strict=True):
+    for side, left, right in zip(captures, _FILES[::2], _FILES[1::2], strict=True):
         if side == "w":
             yield f"{left}2{left}4 {right}7{right}5 {left}4{right}5 {left}7{left}6"
         else:

@@ -1,0 +1,134 @@
+"""Ground truth for Tritego and Pentago. Everything here is safe to call from several threads at once.
+
+The compiled modules are imported on first use, so that importing this one costs nothing.
+"""
+
+from collections.abc import Callable, Sequence
+from math import comb
+
+from harness.truth.standing import player_to_move
+from harness.truth.twist.forcing import Proof, prove
+from harness.truth.twist.standing import check_reachable, outcome
+from strategies.game import EMPTY, PENTAGO, TRITEGO, Game
+
+__all__ = [
+    "FEWEST_STONES",
+    "Proof",
+    "analyse",
+    "check_reachable",
+    "in_reach",
+    "memory_needed",
+    "out_of_reach_message",
+    "outcome",
+    "reach",
+    "short_search",
+    "tritego_census",
+]
+
+FEWEST_STONES = 18
+"""The earliest Pentago positions that `analyse` takes."""
+
+_CHEAP_OPEN_CELLS = 13
+_TRITEGO_BYTES: int = 3 * 3**TRITEGO.cells
+_BYTES_PER_PLACEMENT = 32
+_BYTES_PER_SET_OF_CELLS = 80
+
+
+def in_reach(game: Game, board: Sequence[int]) -> bool:
+    """Will `analyse` take this position?"""
+    return game == TRITEGO or _open_cells(board) <= game.cells - FEWEST_STONES or outcome(game, board) is not None
+
+
+def reach(game: Game) -> int:
+    """The most open cells at which `analyse` takes no more than about 50 ms."""
+    return game.cells if game == TRITEGO else _CHEAP_OPEN_CELLS
+
+
+def analyse(
+    game: Game,
+    board: Sequence[int],
+    *,
+    moves: bool = True,
+    deadline: float | None = None,
+    advance: Callable[[float], None] | None = None,
+) -> tuple[int, tuple[int, ...]]:
+    """The value for X of a position and, if `moves` is set, every move that keeps it, in ascending order.
+
+    `advance` is told of each fraction of the work as it is done; the fractions sum to 1. Past `deadline`, on the
+    monotonic clock, raise TimeoutError. Raise ValueError for a position that is not `in_reach`.
+    """
+    result = outcome(game, board)
+    if result is not None:
+        if advance:
+            advance(1.0)
+        return result, ()
+    if not in_reach(game, board):
+        raise ValueError(out_of_reach_message(game, board))
+    if game == TRITEGO:
+        from harness.truth.twist.tritego import worths
+    else:
+        from harness.truth.twist.pentago import worths
+    by_move = worths(board, deadline, advance)
+    most = max(by_move.values())
+    return most * player_to_move(board), tuple(move for move, worth in by_move.items() if moves and worth == most)
+
+
+def short_search(game: Game, board: Sequence[int]) -> Proof | None:
+    """Try for a moment to prove the value of a position that is not `in_reach`. None if that fails."""
+    if in_reach(game, board):
+        return Proof(*analyse(game, board), complete=True)
+    return prove(board)
+
+
+def memory_needed(game: Game, board: Sequence[int]) -> int:
+    """Bytes that `analyse` holds at most, or would if the position were in reach."""
+    if outcome(game, board) is not None:
+        return 0
+    if game == TRITEGO:
+        return _TRITEGO_BYTES
+    layers = _layer_sizes(_open_cells(board))
+    widest = max(layers[::2]) + max(layers[1::2])
+    return widest * _BYTES_PER_PLACEMENT + (_BYTES_PER_SET_OF_CELLS << _open_cells(board))
+
+
+def out_of_reach_message(game: Game, board: Sequence[int]) -> str:
+    """Why an early Pentago position gets no answer, what one would cost, and what others have found."""
+    open_cells = _open_cells(board)
+    stones = game.cells - open_cells
+    work = sum(_layer_sizes(open_cells)) / sum(_layer_sizes(PENTAGO.cells - FEWEST_STONES))
+    return (
+        f"this position is out of reach: it has {stones} stone{'' if stones == 1 else 's'}, {game} is solved from "
+        f"{FEWEST_STONES}, and a short search proves no result.\n"
+        f"Its table would take {_in_units(memory_needed(game, board))} of memory, and {float(f'{work:.2g}'):,.0f} "
+        f"times as long as one for {FEWEST_STONES} stones.\n"
+        "Citation, not computed here: from the empty board the first player wins, with every opening but the corners. "
+        "That took four hours on 98,304 threads (Geoffrey Irving, arXiv:1404.0743)."
+    )
+
+
+def tritego_census(advance: Callable[[float], None] | None = None) -> dict[str, object]:
+    """Tritego's counts, keyed as `census --json` prints them, and three more keys.
+
+    `opening_values` has the value for X with one mark on each cell, after the turn. `opening_plies` has the length of
+    each of those games when the winner hurries and the loser holds out, and `shortest_forced_win` the same for the
+    empty board. `advance` is told of each fraction of the work.
+    """
+    from harness.truth.twist.tritego_counts import census
+
+    return census(advance)
+
+
+def _open_cells(board: Sequence[int]) -> int:
+    return list(board).count(EMPTY)
+
+
+def _layer_sizes(open_cells: int) -> list[int]:
+    return [comb(open_cells, ply) * comb(ply, ply // 2) for ply in range(open_cells + 1)]
+
+
+def _in_units(size: float) -> str:
+    for unit in "MB", "GB", "TB", "PB":
+        size /= 1e6 if unit == "MB" else 1e3
+        if size < 1000:
+            break
+    return f"{size:,.1f} {unit}" if size < 10 else f"{size:,.0f} {unit}"

@@ -1,0 +1,123 @@
+"""A short search for forced wins in Pentago positions too early for the table.
+
+Like the table, it runs over placements and asks about a set of orientations at once. It is plain Python with a fixed
+budget of work, so it needs no compiling and gives the same answer on every machine.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from harness.truth.referee import TURNS, twist_moves, winning_placements
+from harness.truth.standing import player_to_move
+from harness.truth.twist.orientations import after_turn, line_placements, mask_of, one_turn_from
+from strategies.game import EMPTY, PENTAGO
+
+BUDGET = 150_000
+"""Placements to try before giving up."""
+MAX_PLIES = 9
+_COST_OF_FINDING_LINES = 5
+
+
+@dataclass(frozen=True)
+class Proof:
+    value: int
+    """For X: 1 win, 0 draw, -1 loss."""
+    best: tuple[int, ...]
+    """Moves proved to keep the value."""
+    complete: bool
+    """Whether every other move is proved not to."""
+
+
+def prove(board: Sequence[int]) -> Proof | None:
+    """Settle as many moves of an unfinished board as the budget allows. None if that leaves its value open."""
+    player = player_to_move(board)
+    moves, at_once = twist_moves(PENTAGO, board, player), winning_placements(PENTAGO, board, player)
+    worths = {cell * TURNS: 1 for cell in at_once}
+    search = _Search(board)
+    with suppress(_OutOfBudget):
+        for plies in range(MAX_PLIES):
+            for move in moves:
+                if move not in worths and (worth := search.worth(move, plies)) is not None:
+                    worths[move] = worth
+    most, complete = max(worths.values(), default=-1), len(worths) == len(moves)
+    if most < 1 and not complete:
+        return None
+    return Proof(most * player, tuple(move for move in moves if worths.get(move) == most), complete)
+
+
+class _OutOfBudget(Exception):
+    pass
+
+
+class _Search:
+    """Marks are masks of today's cells. The number of them placed since gives the parity of the orientations."""
+
+    def __init__(self, board: Sequence[int]) -> None:
+        player = player_to_move(board)
+        self._own, self._other = mask_of(board, player), mask_of(board, -player)
+        self._marks = (self._own | self._other).bit_count()
+        self._open = [1 << cell for cell, mark in enumerate(board) if mark == EMPTY]
+        self._budget = BUDGET
+        self._known_lines: dict[int, tuple[int, int]] = {}
+
+    def worth(self, move: int, plies: int) -> int | None:
+        """What a move that does not win at once is worth to its player, if `plies` more settle it."""
+        cell, turn = divmod(move, TURNS)
+        own, other, orientation = self._own | 1 << cell, self._other, after_turn(turn)
+        if self._lines(own)[1] & self._lines(other)[1] & orientation:
+            return 0
+        if self._forced(own, other, False, plies, orientation):
+            return 1
+        return -1 if self._forced(other, own, True, plies, orientation) else None
+
+    def _forced(self, attacker: int, defender: int, attacking: bool, plies: int, asked: int) -> int:
+        """Those of the orientations asked about in which the attacker can force a win within `plies`."""
+        parity = ((attacker | defender).bit_count() - self._marks) % 2
+        own, theirs = self._lines(attacker)[parity], self._lines(defender)[parity]
+        won, undecided = asked & own & ~theirs, asked & ~(own | theirs)
+        if not plies or not undecided:
+            return won
+        search = self._attack if attacking else self._defend
+        return won | search(attacker, defender, parity, plies - 1, undecided)
+
+    def _attack(self, attacker: int, defender: int, parity: int, plies: int, asked: int) -> int:
+        unproved, near = asked, one_turn_from(asked)
+        for cell in self._free(attacker | defender):
+            won = self._lines(attacker | cell)[parity] & unproved
+            if after := self._forced(attacker | cell, defender, False, plies, near):
+                won |= one_turn_from(after) & unproved
+            if won:
+                unproved ^= won
+                if not unproved:
+                    break
+                near = one_turn_from(unproved)
+        return asked ^ unproved
+
+    def _defend(self, attacker: int, defender: int, parity: int, plies: int, asked: int) -> int:
+        for cell in self._free(attacker | defender):
+            asked &= ~self._lines(defender | cell)[parity]
+            near = one_turn_from(asked)
+            asked &= ~one_turn_from(near & ~self._forced(attacker, defender | cell, True, plies, near))
+            if not asked:
+                break
+        return asked
+
+    def _free(self, taken: int) -> Iterator[int]:
+        for cell in self._open:
+            if not cell & taken:
+                self._budget -= 1
+                if self._budget < 0:
+                    raise _OutOfBudget
+                yield cell
+
+    def _lines(self, marks: int) -> tuple[int, int]:
+        """The even and the odd orientations in which these marks hold a line."""
+        if marks not in self._known_lines:
+            self._budget -= _COST_OF_FINDING_LINES
+            even = odd = 0
+            for line, by_parity in line_placements().items():
+                if line & marks == line:
+                    even, odd = even | by_parity[0], odd | by_parity[1]
+            self._known_lines[marks] = even, odd
+        return self._known_lines[marks]

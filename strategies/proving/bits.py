@@ -3,7 +3,7 @@
 Every word is a signed integer, because numba turns a mix of signed and unsigned into floats.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 from llvmlite import ir
@@ -34,8 +34,8 @@ count = _instruction(lambda builder, word: builder.ctpop(word))
 first = _instruction(lambda builder, word: builder.cttz(word, ir.IntType(1)(0)))
 """The least cell of a set."""
 
+least = _instruction(lambda builder, word: builder.and_(word, builder.neg(word)))
+"""The set of only the least cell."""
 
-def word_of(cells: Iterable[int]) -> int:
-    """The set of these cells, from Python."""
-    unsigned = sum(1 << cell for cell in cells)
-    return unsigned - (unsigned >> 63 << 64)
+rest = _instruction(lambda builder, word: builder.and_(word, builder.sub(word, word.type(1))))
+"""A set without its least cell. Written as `word & (word - 1)` it would overflow on cell 63, which numba forbids."""

@@ -28,14 +28,14 @@ FRAME = np.dtype(
         ("zone", np.int64),
         ("paired", np.int64),  # cells set aside as twins, which the defender needs beside the zone
         ("untried", np.int64),  # the moves not yet shown to fail
-        ("move", np.int64),  # the move being searched, as a set of one cell, or none for a pass
-        ("may_block", np.int64),
+        ("move", np.int64),  # the move being searched, as a set of one cell
+        ("guard", np.int64),  # gaps of each of the mover's lines that the zone must hold, if moves were ruled out
         ("started", np.int64),  # the node count on arrival
         ("key", np.int64, 2),
         ("mirror", np.int64),  # the symmetry that takes the position to its key
         ("size", np.int64, 2),
-        ("weights", np.int64, 64),
-        ("through", np.int64, 64),
+        ("weights", np.int64, 64),  # for each cell, its promise as a move
+        ("through", np.int64, 64),  # for each cell, the attacking lines that hold it
         ("lines", np.int64, (2, MAX_LINES)),  # for each side, the `size` lines that it can still complete
     ]
 )
@@ -51,3 +51,10 @@ def decide(frame: Frame, winner: int, zone: int) -> None:
     frame.stage = DECIDED
     frame.winner = winner
     frame.zone = zone
+
+
+@compiled
+def zone_needed(frame: Frame) -> int:
+    """The zone of a decided frame, as it stood before its twins were set aside."""
+    zone: int = frame.zone | (frame.paired if frame.winner == DEFENDER else 0)
+    return zone

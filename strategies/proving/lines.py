@@ -1,6 +1,6 @@
 """Keep only the lines that matter. A cell in none of them is dead, and is never played."""
 
-from strategies.proving.bits import compiled
+from strategies.proving.bits import compiled, least, rest
 from strategies.proving.frames import ATTACKER, DEFENDER, FRESH, Frame
 
 
@@ -30,20 +30,9 @@ def cells_of(frame: Frame, side: int) -> int:
 
 
 @compiled
-def drop_lines_holding(frame: Frame, side: int, cells: int, spared: int) -> None:
-    """Forget a side's lines that hold all these cells, except the line `spared`."""
-    kept = 0
-    for index in range(frame.size[side]):
-        line = frame.lines[side, index]
-        frame.lines[side, kept] = line
-        kept += (line & cells != cells) | (line == spared)
-    frame.size[side] = kept
-
-
-@compiled
 def drop_supersets(frame: Frame, side: int, move: int) -> None:
     """Forget each line whose gaps include all those of a line through `move`: it could never be completed sooner."""
-    kept = size = frame.size[side]
+    size = frame.size[side]
     for index in range(size):
         line = frame.lines[side, index]
         if line & move:
@@ -51,14 +40,12 @@ def drop_supersets(frame: Frame, side: int, move: int) -> None:
             for other in range(size):
                 if (frame.lines[side, other] & gaps == gaps) & (other != index):
                     frame.lines[side, other] = 0
-                    kept -= 1
-    if kept < size:
-        kept = 0
-        for index in range(size):
-            line = frame.lines[side, index]
-            frame.lines[side, kept] = line
-            kept += line != 0
-        frame.size[side] = kept
+    kept = 0
+    for index in range(size):
+        line = frame.lines[side, index]
+        frame.lines[side, kept] = line
+        kept += line != 0
+    frame.size[side] = kept
 
 
 @compiled
@@ -75,9 +62,8 @@ def drop_twins(frame: Frame) -> None:
         for index in range(frame.size[ATTACKER]):
             line = frame.lines[ATTACKER, index]
             private = line & frame.open & ~shared
-            rest = private & (private - 1)
-            if rest:
-                frame.paired |= private ^ (rest & (rest - 1))
+            if rest(private):
+                frame.paired |= least(private) | least(rest(private))
             else:
                 frame.lines[ATTACKER, kept] = line
                 kept += 1

@@ -1,7 +1,5 @@
 """Keys that are equal for positions that differ only by dead cells or by a symmetry of the board."""
 
-from functools import cache
-
 import numpy as np
 
 from strategies.game import Game
@@ -11,7 +9,6 @@ from strategies.proving.lines import cells_of
 from strategies.symmetry import symmetries
 
 
-@cache
 def images_of(game: Game) -> Array:
     """images[way, symmetry, byte, value] is where the cells in one byte of a set go: there (way 0) or back (way 1)."""
     back = np.array(symmetries(game))

@@ -4,7 +4,7 @@ Whenever the attacker takes one cell of a pair, the defender takes the other. Th
 pairings are missed, which costs only time. Here a set of lines is a word too, by their places in the frame.
 """
 
-from strategies.proving.bits import compiled, count, first
+from strategies.proving.bits import compiled, count, first, rest
 from strategies.proving.frames import ATTACKER, DEFENDER, Frame, decide
 
 
@@ -17,18 +17,18 @@ def index_lines(frame: Frame) -> None:
         gaps = frame.lines[ATTACKER, index] & frame.open
         while gaps:
             frame.through[first(gaps)] |= 1 << index
-            gaps &= gaps - 1
+            gaps = rest(gaps)
 
 
 @compiled
 def tightest_line(frame: Frame, unpaired: int, free: int) -> int:
     """The free cells of the unpaired line that has fewest."""
-    least = 1 << 20
+    fewest = 1 << 20
     while unpaired:
         index = first(unpaired)
-        least = min(least, count(frame.lines[ATTACKER, index] & free) << 6 | index)
-        unpaired &= unpaired - 1
-    cells: int = frame.lines[ATTACKER, least & 63] & free
+        fewest = min(fewest, count(frame.lines[ATTACKER, index] & free) << 6 | index)
+        unpaired = rest(unpaired)
+    cells: int = frame.lines[ATTACKER, fewest & 63] & free
     return cells
 
 
@@ -38,11 +38,11 @@ def best_pair(frame: Frame, cells: int, unpaired: int) -> tuple[int, int]:
     best = -1 << 30
     while cells:
         one = first(cells)
-        cells &= cells - 1
+        cells = rest(cells)
         others = cells
         while others:
             two = first(others)
-            others &= others - 1
+            others = rest(others)
             served = count(frame.through[one] & frame.through[two] & unpaired)
             robbed = count((frame.through[one] ^ frame.through[two]) & unpaired)
             best = max(best, (2 * served - robbed) << 12 | one << 6 | two)
@@ -52,10 +52,10 @@ def best_pair(frame: Frame, cells: int, unpaired: int) -> tuple[int, int]:
 @compiled
 def hold_by_pairing(frame: Frame) -> bool:
     """Decide the frame if a pairing is found. Its cells are the zone."""
-    if frame.size[ATTACKER] > 62:
+    if frame.size[ATTACKER] > 63:
         return False
     index_lines(frame)
-    unpaired = (1 << frame.size[ATTACKER]) - 1
+    unpaired = ~(-1 << frame.size[ATTACKER])
     free = frame.open
     while unpaired:
         cells = tightest_line(frame, unpaired, free)

@@ -1,6 +1,6 @@
-"""The Erdős–Selfridge bound: a line with g gaps weighs 2^-g, and a defender to move holds any total under 1."""
+"""The Erdős-Selfridge bound: a line with g gaps weighs 2^-g, and a defender to move holds any total under 1."""
 
-from strategies.proving.bits import compiled, count, first
+from strategies.proving.bits import compiled, count, least, rest
 from strategies.proving.frames import ATTACKER, DEFENDER, Frame, decide
 
 ONE = 1 << 40
@@ -26,10 +26,9 @@ def hold_by_potential(frame: Frame) -> bool:
     """Decide the frame if the bound applies, with a zone from which every cell that can be spared is gone."""
     if frame.mover != DEFENDER or potential(frame, frame.open) >= ONE:
         return False
-    zone = rest = frame.open
-    while rest:
-        cell = 1 << first(rest)
-        rest ^= cell
+    zone = cells = frame.open
+    while cells:
+        cell, cells = least(cells), rest(cells)
         if potential(frame, zone ^ cell) < ONE:
             zone ^= cell
     decide(frame, DEFENDER, zone)

@@ -13,13 +13,13 @@ from strategies.proving.mirrors import reflect
 ENTRY = np.dtype([("attack", np.int64), ("defence", np.int64), ("zone", np.int64), ("tag", np.int64)])
 
 # A tag holds, from its low bits up: the kind of position, the winner, the work's logarithm, the checksum.
-KIND, WINNER_SHIFT, WORK_SHIFT, WORK, CHECK_SHIFT = 7, 3, 4, 63, 10
+KIND, WINNER_SHIFT, WORK_SHIFT, WORK, CHECK_SHIFT = 7, 3, 4, 63 << 4, 10
 
 
 @compiled
 def mix(one: int, two: int) -> int:
     """A word of 63 bits that depends on every bit of two others."""
-    word = (one ^ one >> 31) * 0x2545F4914F6CDD1D + two
+    word = (one ^ one >> 31) * 0x2545F4914F6CDD1D ^ two
     word = (word ^ word >> 32) * 0x5851F42D4C957F2D
     return (word ^ word >> 29) & 0x7FFFFFFFFFFFFFFF
 
@@ -58,11 +58,11 @@ def recall(table: Array, frame: Frame, images: Array) -> bool:
 @compiled
 def insert(table: Array, attack: int, defence: int, zone: int, tag: int) -> None:
     slot = place(table, attack, defence)
-    entry = table[slot + (table[slot].tag >> WORK_SHIFT & WORK > tag >> WORK_SHIFT & WORK)]
-    if table[slot].tag >> WORK_SHIFT & WORK <= tag >> WORK_SHIFT & WORK:
-        old, spare = table[slot], table[slot + 1]
-        if old.tag:
-            spare.attack, spare.defence, spare.zone, spare.tag = old.attack, old.defence, old.zone, old.tag
+    entry, spare = table[slot], table[slot + 1]
+    if entry.tag & WORK > tag & WORK:
+        entry = spare
+    elif entry.tag:
+        spare.attack, spare.defence, spare.zone, spare.tag = entry.attack, entry.defence, entry.zone, entry.tag
     entry.attack, entry.defence, entry.zone, entry.tag = attack, defence, zone, tag
 
 

@@ -1,6 +1,6 @@
 """Lines that are one or two marks from complete."""
 
-from strategies.proving.bits import compiled, count
+from strategies.proving.bits import compiled, count, least, rest
 from strategies.proving.frames import Frame, decide
 
 
@@ -10,18 +10,20 @@ def winning_cells(frame: Frame, side: int) -> int:
     cells = 0
     for index in range(frame.size[side]):
         gaps = frame.lines[side, index] & frame.open
-        cells |= 0 if gaps & (gaps - 1) else gaps
+        cells |= 0 if rest(gaps) else gaps
     return cells
 
 
 @compiled
-def widen(frame: Frame, side: int, zone: int, least: int) -> int:
-    """Add cells to a zone until it holds `least` gaps of each of this side's lines, or all that the line has."""
+def widen(frame: Frame, side: int, zone: int, gaps_kept: int) -> int:
+    """Add cells to a zone until it holds `gaps_kept` gaps of each of this side's lines, or all that the line has.
+
+    Given every cell outside the result, the side still has no line (1), no threat (2), or no new way to make one (3).
+    """
     for index in range(frame.size[side]):
         gaps = frame.lines[side, index] & frame.open
-        while count(gaps & zone) < least and gaps & ~zone:
-            spare = gaps & ~zone
-            zone |= spare & -spare
+        while count(gaps & zone) < gaps_kept and gaps & ~zone:
+            zone |= least(gaps & ~zone)
     return zone
 
 
@@ -42,18 +44,30 @@ def find_fork(frame: Frame, side: int) -> int:
 
 
 @compiled
+def threatening_cells(frame: Frame, side: int, through: int) -> int:
+    """The cells that would make a threat for this side, in a line that meets the cells `through`."""
+    cells = 0
+    for index in range(frame.size[side]):
+        line = frame.lines[side, index]
+        gaps = line & frame.open
+        cells |= gaps if (count(gaps) == 2) & (line & through != 0) else 0
+    return cells
+
+
+@compiled
 def win_at_once(frame: Frame) -> bool:
     """Decide the frame if the mover can complete a line."""
     wins = winning_cells(frame, frame.mover)
     if wins:
-        decide(frame, frame.mover, widen(frame, 1 - frame.mover, wins & -wins, 1))
+        frame.move = least(wins)
+        decide(frame, frame.mover, widen(frame, 1 - frame.mover, frame.move, 1))
     return wins != 0
 
 
 @compiled
-def win_by_fork(frame: Frame) -> bool:
-    """Decide the frame if the mover, who is under no threat, can make two threats with one mark."""
-    fork = find_fork(frame, frame.mover)
-    if fork:
-        decide(frame, frame.mover, widen(frame, 1 - frame.mover, fork, 2))
-    return fork != 0
+def allow_only(frame: Frame, moves: int, danger: int, guard: int) -> None:
+    """Rule out every other move, as too slow to meet the opponent's cells `danger`.
+
+    That holds only while the mover has nothing faster, so a failure's zone must keep `guard` gaps in each of its lines.
+    """
+    frame.untried, frame.zone, frame.guard = moves, danger, guard

@@ -11,6 +11,14 @@ claim_strategies()
 # Workers import this package and must start light, so each public name is imported on first use.
 _PUBLIC = {
     "UsageError": "harness.errors",
+    "solve": "harness.solving.api",
+    "solve_batch": "harness.solving.api",
+    "census": "harness.counting.census",
+    "every_position": "harness.counting.every_position",
+    "board_id": "harness.counting.ids",
+    "canonical_id": "harness.counting.ids",
+    "board_from_id": "harness.counting.ids",
+    "boards_in_class": "harness.counting.ids",
 }
 
 

@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from harness.errors import UsageError
+from harness.notation import format_board
 from harness.textfiles import display_name, numbered_lines
-from harness.truth.standing import check_reachable
+from harness.truth.oracle import check_reachable
 from strategies.game import EMPTY, Game, O, X
 
 Board = tuple[int, ...]
@@ -21,11 +23,26 @@ _QUOTED_LENGTH = 60
 def parse_board(game: Game, text: str) -> Board:
     """The board that `text` spells, as X, O or 0 for each cell. Refuse one that no game can reach."""
     board = parse_marks(game, text)
+    require_reachable(game, board)
+    return board
+
+
+def require_reachable(game: Game, board: Sequence[int]) -> None:
     try:
         check_reachable(game, board)
     except ValueError as error:
-        raise UsageError(_refusal(game, text, error)) from None
-    return board
+        raise UsageError(_refusal(game, format_board(game, board), error)) from None
+
+
+@contextmanager
+def located(place: str | None) -> Iterator[None]:
+    """Say which of many positions a refusal is about, as in `file.txt, line 3`."""
+    try:
+        yield
+    except UsageError as error:
+        if place is None:
+            raise
+        raise type(error)(f"{place}: {error}") from None
 
 
 def parse_marks(game: Game, text: str) -> Board:

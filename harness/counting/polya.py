@@ -1,7 +1,7 @@
 """Pólya counting: how many boards there are up to symmetry, from the cycles of each symmetry alone."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from math import comb
@@ -25,14 +25,17 @@ def cycle_index(game: Game) -> tuple[CycleType, ...]:
     return tuple(CycleType(count, dict(cycles)) for cycles, count in types.items())
 
 
-def inventory_by_ply(game: Game) -> tuple[int, ...]:
+def inventory_by_ply(game: Game, advance: Callable[[float], None] = lambda share: None) -> tuple[int, ...]:
     """Boards with a legal number of each mark, wins ignored, up to symmetry.
 
-    These are coefficients of the cycle index with 1 + x^i + o^i put for each cycle of length i.
+    These are coefficients of the cycle index with 1 + x^i + o^i put for each cycle of length i. `advance` is told of
+    each share of the work.
     """
-    totals = [0] * (game.cells + 1)
-    for term in cycle_index(game):
-        for ply, boards in enumerate(_fixed_boards(term.cycles)):
+    terms = cycle_index(game)
+    steps = sum(term.cycles.get(1, 0) + 1 for term in terms[1:])
+    totals = boards_with_legal_counts(game.cells)  # the identity fixes them all
+    for term in terms[1:]:
+        for ply, boards in enumerate(_fixed_boards(term.cycles, lambda: advance(1 / steps))):
             totals[ply] += term.symmetries * boards
     return tuple(total // len(symmetries(game)) for total in totals)
 
@@ -54,14 +57,12 @@ def _cycle_lengths(symmetry: Sequence[int]) -> Counter[int]:
     return lengths
 
 
-def _fixed_boards(cycles: dict[int, int]) -> list[int]:
+def _fixed_boards(cycles: dict[int, int], on_step: Callable[[], None]) -> list[int]:
     """For each ply, the boards with legal counts on which every cycle holds one kind of mark.
 
-    A rectangle's symmetry has single cells and cycles of one other length: 2, or 4 beside at most one single cell.
+    A turn or flip has single cells, and cycles of one other length: 2, or 4 beside at most one single cell.
     """
     singles, length = cycles.get(1, 0), max(cycles)
-    if length == 1:
-        return boards_with_legal_counts(singles)
     count = cycles[length]
     boards = [0] * (singles + length * count + 1)
     choices = list(accumulate(range(count), lambda ways, used: ways * (count - used) // (used + 1), initial=1))
@@ -75,6 +76,7 @@ def _fixed_boards(cycles: dict[int, int]) -> list[int]:
             shares = [2 * share for share in shares]
         elif length == 2:  # one more single: X takes it from level counts, or O takes it from a lead of a pair
             shares = [level + with_pair // 2 for level, with_pair in pairwise(shares)]
+        on_step()
     return boards
 
 

@@ -27,6 +27,16 @@ def is_solved_whole(game: Game) -> bool:
     return game.is_mnk and game.cells <= SOLVED_WHOLE
 
 
+def outcome(game: Game, board: Sequence[int]) -> int | None:
+    """The value for X if the game is over, else None."""
+    return standing.outcome(game, board)
+
+
+def check_reachable(game: Game, board: Sequence[int]) -> None:
+    """Raise ValueError, with the cause, unless some legal game passes through this board."""
+    standing.check_reachable(game, board)
+
+
 def reach(game: Game) -> int:
     """The most open cells at which `analyse` takes no more than about 50 ms."""
     return game.cells if is_solved_whole(game) else _CHEAP_OPEN_CELLS

@@ -20,6 +20,12 @@ def outcome(game: Game, board: Sequence[int]) -> int | None:
     return None if EMPTY in board else 0
 
 
+def can_win_at_once(game: Game, board: Sequence[int]) -> bool:
+    """Does some move on an unfinished board make a line?"""
+    marks = _marks(board, player_to_move(board))
+    return any(_line_starts(game, marks | 1 << cell) for cell, mark in enumerate(board) if mark == EMPTY)
+
+
 def check_reachable(game: Game, board: Sequence[int]) -> None:
     """Raise ValueError, with the cause, unless some legal game passes through this board.
 

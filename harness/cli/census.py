@@ -1,0 +1,52 @@
+"""`census GAME`: counts of games, positions and classes."""
+
+import sys
+import tempfile
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from harness.arguments import as_game
+from harness.cli import options
+from harness.console import err, out, print_json, printable, progress
+from harness.counting.census import MAX_CELLS, census
+from harness.counting.text import describe
+from harness.errors import UsageError
+from harness.files import write_atomically
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    meaning = f"such as 3x3, 4x4k3, tritego or pentago; counted in full up to {MAX_CELLS} cells"
+    parser.add_argument("game", type=options.game, metavar="GAME", help=meaning)
+    folder = Path("reports/latest")
+    parser.add_argument(
+        "--out", type=Path, default=folder, metavar="DIR", help=f"folder for the chart (default {folder})"
+    )
+    options.add_memory(parser, None, "resident memory to stay within")
+    options.add_json(parser)
+
+
+def run(args: Namespace) -> int:
+    game = as_game(args.game)
+    _make_writable(args.out)
+    with progress(f"Counting {game}", 1.0) as advance:
+        counted = census(game, memory=args.memory, advance=advance)
+    if args.json:
+        sys.set_int_max_str_digits(0)  # the bounds of a large board run to thousands of digits
+        print_json(counted.to_json())
+    else:
+        out.print("\n".join(describe(counted)))
+
+    from harness.counting.chart import growth_chart  # matplotlib is slow to load, so the numbers go first
+
+    chart = args.out / f"census-{game}.png"
+    write_atomically(chart, growth_chart(counted))
+    (err if args.json else out).print(f"Chart: {printable(str(chart))}")
+    return 0
+
+
+def _make_writable(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise UsageError(f"cannot write in {folder}: {error.strerror}. Choose another folder with --out.") from None

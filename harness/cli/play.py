@@ -1,0 +1,55 @@
+"""`play GAME`: a game in the terminal against any selector."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from contextlib import suppress
+
+from harness.arguments import as_game
+from harness.cli import options
+from harness.console import printable
+from harness.opponent import open_opponent
+from harness.settings import Settings
+from harness.solving.match import Match
+from strategies.game import Game, O, X
+
+_PROVER_REPLIES_AT_ONCE = 25
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("game", type=options.game, metavar="GAME", help="such as 3x3, 5x5k4, tritego or pentago")
+    meaning = f"a selector's name or file (default: prover up to {_PROVER_REPLIES_AT_ONCE} cells, else mcts)"
+    parser.add_argument("--against", "--only", metavar="SELECTOR", help=meaning)
+    meaning = "your side; X moves first (default X)"
+    parser.add_argument("--as", dest="side", type=str.upper, choices=["X", "O"], default="X", help=meaning)
+    options.add_seed(parser)
+    options.add_timeout(parser, Settings.timeout, "time for one move of the selector")
+    options.add_memory(parser, Settings.memory, "resident memory for the selector")
+
+
+def run(args: Namespace) -> int:
+    game = as_game(args.game)
+    settings = Settings(seed=args.seed, timeout=args.timeout, memory=args.memory)
+    if sys.stdin.isatty():
+        with suppress(ImportError):
+            import readline  # noqa: F401  (importing it gives `input` arrow keys and history; Windows has its own)
+    elif hasattr(sys.stdin, "reconfigure"):
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
+    with open_opponent(args.against or _default_selector(game), game, settings) as opponent:
+        Match(game, opponent, X if args.side == "X" else O, _ask).play()
+    return 0
+
+
+def _default_selector(game: Game) -> str:
+    return "prover" if game.is_mnk and game.cells <= _PROVER_REPLIES_AT_ONCE else "mcts"
+
+
+def _ask(prompt: str) -> str:
+    """Piped input is echoed, so that the output reads as the game would in a terminal."""
+    try:
+        line = input(prompt)
+    except (EOFError, KeyboardInterrupt):
+        print()
+        raise
+    if not sys.stdin.isatty():
+        print(printable(line.strip()))
+    return line

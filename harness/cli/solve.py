@@ -1,0 +1,110 @@
+"""`solve GAME [BOARD]` and `solve GAME --positions FILE`: the exact value and every best move."""
+
+import re
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from harness.arguments import as_game
+from harness.cli import options
+from harness.console import out, print_json, printable
+from harness.errors import UsageError
+from harness.positions import Board, located, parse_board, read_positions
+from harness.solving import text
+from harness.solving.solver import Method, Solution, Solver
+from harness.solving.waiting import steady_progress
+from harness.textfiles import display_name
+from harness.truth import oracle
+from strategies.game import EMPTY, Game
+
+FORMAT = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    board: Board
+    place: str | None = None
+    """Its file and line."""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("game", type=options.game, metavar="GAME", help="such as 3x3, 5x5k4, tritego or pentago")
+    parser.add_argument("board", nargs="*", metavar="BOARD", help="such as X.O/.X./... (default: the empty board)")
+    parser.add_argument("--positions", metavar="FILE", help="solve the board on each line; - is standard input")
+    parser.add_argument("--value-only", action="store_true", help="skip the best moves, which take longer")
+    parser.add_argument("--brief", action="store_true", help="one line a position: board, value, best moves")
+    options.add_timeout(parser, None, "give up on a position after this long")
+    options.add_memory(parser, None, "resident memory to stay within")
+    options.add_json(parser)
+    # A board may begin with `-` for a blank, and argparse has no public way to say that such a word is no option.
+    parser._negative_number_matcher = re.compile(r"-[-_.xob/|,; ]*$|-[-_.\w]*/", re.IGNORECASE)
+
+
+def run(args: Namespace) -> int:
+    game = as_game(args.game)
+    solver = Solver(game, value_only=args.value_only, timeout=args.timeout, memory=args.memory)
+    questions = _read_questions(game, args)
+    for question in questions:  # refuse now, rather than after hours of work on the earlier lines
+        with located(question.place):
+            solver.method(question.board)
+    answers = _answer(solver, questions)
+    if args.json:
+        _print_document(answers, len(questions))
+        return 0
+    for index, (question, solution) in enumerate(answers):
+        if args.brief:
+            print(text.one_line(solution), flush=True)
+        else:
+            _print_drawn(game, question, solution, "\n" if index else "")
+    return 0
+
+
+def _read_questions(game: Game, args: Namespace) -> list[Question]:
+    if args.positions is None:
+        return [Question(parse_board(game, " ".join(args.board)) if args.board else (EMPTY,) * game.cells)]
+    if args.board:
+        raise UsageError("give a BOARD or --positions FILE, not both")
+    name = display_name(args.positions)
+    questions = [Question(board, f"{name}, line {line}") for line, board in read_positions(game, args.positions)]
+    if not questions:
+        raise UsageError(f"{name} holds no positions. Write one board a line, as in X.O/.X./...")
+    return questions
+
+
+def _answer(solver: Solver, questions: list[Question]) -> Iterator[tuple[Question, Solution]]:
+    if len(questions) == 1:
+        with located(questions[0].place):
+            solution = _answer_one(solver, questions[0].board)
+        yield questions[0], solution
+        return
+    with steady_progress(f"Solving {len(questions):,} positions", len(questions)) as advance:
+        solutions = solver.solve_each((question.board for question in questions), advance)
+        for question in questions:
+            with located(question.place):
+                solution = next(solutions)
+            yield question, solution
+
+
+def _answer_one(solver: Solver, board: Board) -> Solution:
+    """A table knows how much work is left. A proof does not."""
+    total = None if solver.method(board) is Method.PROVER and solver.value_only else 1.0
+    with steady_progress(f"Solving {solver.game}", total) as advance:
+        return solver.solve(board, advance)
+
+
+def _print_document(answers: Iterator[tuple[Question, Solution]], asked: int) -> None:
+    """What was solved is printed even if Ctrl-C or the timeout ends the run."""
+    solved = []
+    try:
+        for _, solution in answers:
+            solved.append({"board": solution.board, "value": solution.value, "best": solution.best})
+    finally:
+        if solved:
+            print_json({"format": FORMAT, "positions": solved} | ({"partial": True} if len(solved) < asked else {}))
+
+
+def _print_drawn(game: Game, question: Question, solution: Solution, gap: str) -> None:
+    drawn = text.describe(game, question.board, solution, finished=oracle.outcome(game, question.board) is not None)
+    if question.place:
+        out.print(f"{gap}{printable(question.place)}", style="bold")
+    out.print(drawn)

@@ -1,0 +1,193 @@
+"""The charts of a comparison. Times from different machines never share one."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from matplotlib.axes import Axes
+from matplotlib.markers import CARETRIGHTBASE
+
+from harness.notation import parse_game
+from harness.report import growth, style, wording
+from harness.report.line_chart import Chart, Curve, Frame, label, line_chart, log_axis, marker
+from harness.report.palette import Look
+from harness.report.standings import Contest, Standings, cost, game_order
+from harness.results import Interval, OpenCellsPoint, Row, Timing
+from harness.terms import Task
+
+T = TypeVar("T", Row, OpenCellsPoint)
+
+_MOST_BARS = 24
+_INTERVALS = "Points are medians, with 95% intervals."
+_BOUNDS = " An arrow is a lower bound: the choice passed the timing cap."
+_WRONG = " A hollow marker is a wrong strategy, timed but not ranked."
+
+
+def file_name(*parts: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", "-".join(parts).lower()).strip("-") + ".png"
+
+
+def _per_machine(standings: Standings, timings: Iterable[T]) -> Iterator[tuple[str, list[T]]]:
+    """With the words that tell the machine apart in a title, where there are several."""
+    machines: dict[str, list[T]] = defaultdict(list)
+    for timing in timings:
+        if cost(timing):
+            machines[standings.machine_of(timing)].append(timing)
+    for machine, found in machines.items():
+        yield f", on machine {machine}" if len(machines) > 1 else "", found
+
+
+def _by_strategy(placed: Iterable[tuple[float, T]]) -> dict[str, list[tuple[float, Timing]]]:
+    grouped: dict[str, list[tuple[float, Timing]]] = defaultdict(list)
+    for x, timing in sorted(placed, key=lambda pair: pair[0]):
+        grouped[timing.strategy].append((x, timing))
+    return grouped
+
+
+def _time_curve(standings: Standings, name: str, task: Task, placed: Sequence[tuple[float, Timing]]) -> Curve:
+    return Curve(
+        name=name,
+        look=standings.look(name, task),
+        wrong=standings.is_wrong(name, task),
+        points=[(x, timing.seconds) for x, timing in placed if timing.seconds],
+        bounds=[(x, timing.slower_than) for x, timing in placed if timing.slower_than and not timing.seconds][:1],
+    )
+
+
+def _keys(curves: Sequence[Curve]) -> str:
+    return _BOUNDS * any(curve.bounds for curve in curves) + _WRONG * any(curve.wrong for curve in curves)
+
+
+def growth_charts(standings: Standings, series: str) -> Iterator[Chart]:
+    games = standings.results.series[series]
+    rows = (row for row in standings.results.results if row.task is Task.WIN_CHECK and row.game in games)
+    for where, timed in _per_machine(standings, rows):
+        boards = {parse_game(row.game) for row in timed if row.game}
+        ticks = {float(game.cells): f"{game.rows}x{game.cols}\n{game.cells:,}" for game in boards}
+        if len(ticks) < 2:
+            continue
+        curves = [
+            _fitted(_time_curve(standings, name, Task.WIN_CHECK, placed), standings, series)
+            for name, placed in _by_strategy((parse_game(row.game).cells, row) for row in timed if row.game).items()
+        ]
+        fitted = " Straight lines fit time ∝ cells^b; b follows each name." if any(each.fit for each in curves) else ""
+        yield line_chart(
+            file_name("growth", series, where),
+            f"Win checks: time per move as the board grows, {series}{where}",
+            _INTERVALS + fitted + _keys(curves),
+            Frame(
+                x_label="Board, and its cells (log scale)",
+                ticks=ticks,
+                log_x=True,
+                y_label="Time per move (log scale)",
+                y_format=wording.round_duration,
+            ),
+            curves,
+        )
+
+
+def _fitted(curve: Curve, standings: Standings, series: str) -> Curve:
+    xs = {x for x, _ in curve.points}
+    for fit in growth.fits(standings, series):
+        sizes = sorted(parse_game(game).cells for game in fit.games)
+        if fit.strategy == curve.name and sizes and xs.issuperset(sizes):
+            ends = [(float(cells), fit.scale * cells**fit.exponent.median) for cells in (sizes[0], sizes[-1])]
+            return replace(curve, fit=ends, note=wording.exponent(fit.exponent.median))
+    return curve
+
+
+def game_charts(standings: Standings) -> Iterator[Chart]:
+    """Selectors from game to game."""
+    rows = (row for row in standings.results.results if row.task is Task.MOVE_SELECTION and row.game)
+    for where, timed in _per_machine(standings, rows):
+        games = sorted({row.game for row in timed if row.game}, key=game_order)
+        if len(games) > 1:
+            grouped = _by_strategy((games.index(row.game), row) for row in timed if row.game)
+            ticks = {float(place): game for place, game in enumerate(games)}
+            yield from _search_charts(standings, f"by game{where}", "Game, by its number of cells", ticks, grouped)
+
+
+def open_cells_charts(standings: Standings) -> Iterator[Chart]:
+    for game in sorted({point.game for point in standings.results.open_cells}, key=game_order):
+        points = (point for point in standings.results.open_cells if point.game == game)
+        for where, timed in _per_machine(standings, points):
+            ticks = {float(point.open_cells): str(point.open_cells) for point in timed}
+            grouped = _by_strategy((point.open_cells, point) for point in timed)
+            yield from _search_charts(standings, f"by open cells on {game}{where}", "Open cells", ticks, grouped)
+
+
+def _search_charts(
+    standings: Standings,
+    against: str,
+    x_label: str,
+    ticks: dict[float, str],
+    grouped: dict[str, list[tuple[float, Timing]]],
+) -> Iterator[Chart]:
+    """Time, and then nodes, which are exact where time is noisy."""
+    times = [_time_curve(standings, name, Task.MOVE_SELECTION, placed) for name, placed in grouped.items()]
+    frame = Frame(x_label=x_label, ticks=ticks, y_label="Time per choice (log scale)", y_format=wording.round_duration)
+    title = f"Move selectors: time per choice {against}"
+    yield line_chart(file_name("search-time", against), title, _INTERVALS + _keys(times), frame, times)
+    counted = [
+        replace(
+            curve,
+            bounds=(),
+            points=[(x, Interval(n, n, n)) for x, each in placed if each.seconds and (n := each.nodes)],
+        )
+        for curve, placed in zip(times, grouped.values(), strict=True)
+    ]
+    if counted := [curve for curve in counted if curve.points]:
+        yield line_chart(
+            file_name("search-nodes", against),
+            f"Move selectors: nodes per choice {against}",
+            "A node is one move made during the search. The counts are exact." + _keys(counted),
+            replace(frame, y_label="Nodes per choice (log scale)", y_format=lambda value: f"{value:,.10g}"),
+            counted,
+        )
+
+
+@style.styled()
+def ranking_chart(standings: Standings, contest: Contest) -> Chart:
+    timed = [row for row in contest.rows if cost(row)]
+    kept = {id(row) for row in sorted(timed, key=lambda row: row.source is None)[:_MOST_BARS]}
+    rows = [row for row in timed if id(row) in kept]
+    wrong = [standings.is_wrong(row.strategy, row.task) for row in rows]
+    title = f"{wording.TITLES[contest.task]} on {contest.title}: time per {wording.WORK[contest.task]}"
+    caption = f"{_INTERVALS} Strategies that tie share a rank."
+    caption += _BOUNDS * any(row.seconds is None for row in rows) + _WRONG * any(wrong)
+    caption += f" {len(rows)} of {len(timed):,} are drawn." if len(rows) < len(timed) else ""
+    figure, axes = style.new_chart(title, caption, (7.6, 1.7 + 0.32 * len(rows)))
+    names = []
+    for place, row in enumerate(rows):
+        look = standings.look(row.strategy, row.task)
+        _draw_time(axes, place, row, look, wrong[place])
+        rank = f"{'=' if contest.is_tied(row) else ''}{row.rank}" if row.rank else "–"
+        names.append(f"{label(row.strategy, look, wrong[place])}  {rank:\N{FIGURE SPACE}>3}")
+    axes.set_yticks(range(len(rows)), names)
+    for tick, row in zip(axes.get_yticklabels(), rows, strict=True):
+        tick.set(color=style.INK, weight="bold" if row.source else "normal")
+    axes.set_xscale("log")
+    values = [
+        value for row in rows for value in ((row.seconds.low, row.seconds.high) if row.seconds else (cost(row) or 0,))
+    ]
+    low, high = log_axis(axes.xaxis, values, wording.round_duration)
+    axes.set(xlim=(low, high * (high / low) ** 0.17), ylim=(len(rows) - 0.4, -0.6))
+    axes.set_xlabel(f"Time per {wording.WORK[contest.task]} (log scale)")
+    axes.tick_params(axis="y", length=0)
+    axes.spines["left"].set_visible(False)
+    return Chart(file_name("ranking", contest.task, contest.title), title, caption, style.to_png(figure))
+
+
+def _draw_time(axes: Axes, place: int, row: Row, look: Look, wrong: bool) -> None:
+    if row.seconds:
+        axes.hlines(place, row.seconds.low, row.seconds.high, colors=look.colour, linewidth=2)
+        axes.plot([row.seconds.median], [place], **marker(look, wrong))
+        end, text = row.seconds.high, wording.duration(row.seconds.median)
+    else:
+        end = row.slower_than or 0
+        axes.plot([end], [place], marker=CARETRIGHTBASE, markersize=8, color=look.colour)
+        text = f"over {wording.round_duration(end)}"
+    box = {"facecolor": "white", "edgecolor": "none", "pad": 1}
+    axes.annotate(text, (end, place), (11, 0), textcoords="offset points", va="center_baseline", fontsize=9, bbox=box)

@@ -1,0 +1,204 @@
+"""What a run showed, in plain sentences. Each says no more than the ranks and intervals support."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from harness.report import encodings, growth
+from harness.report.explanation import score
+from harness.report.standings import RANKED_TASKS, Contest, Entrant, Standings, cost
+from harness.report.wording import KINDS, WORK, count, duration, listing, round_duration, share, times
+from harness.results import Row
+from harness.terms import Coverage, Task, Verdict
+
+_MOST_OF_A_KIND = 5
+
+
+@dataclass(frozen=True)
+class Finding:
+    text: str
+    section: str = ""
+    """The anchor of the part of the page that holds the evidence."""
+    mine: bool = False
+    caveat: bool = False
+
+
+def findings(standings: Standings) -> list[Finding]:
+    """Most pressing first. To add a kind of finding, add a generator here."""
+    makers = _partial, _mine, _correctness, _fastest, _growth, _claims, _nodes, _encodings, _caveats
+    return [finding for make in makers for finding in make(standings)]
+
+
+def _partial(standings: Standings) -> Iterator[Finding]:
+    if standings.results.partial:
+        yield Finding(
+            "This run is partial: it was stopped before its end, and shows what was done by then.", caveat=True
+        )
+    if not standings.entrants:
+        yield Finding("No strategy was judged.", caveat=True)
+
+
+def _mine(standings: Standings) -> Iterator[Finding]:
+    mine = [entrant for entrant in standings.entrants if entrant.mine]
+    for entrant in mine[:_MOST_OF_A_KIND]:
+        if entrant.verdict is Verdict.CORRECT and entrant.task is Task.ENCODING:
+            placing = encodings.placing(standings, entrant.name)
+            yield Finding(f"Your {entrant.name} {_rightness(entrant)}.{placing}", "encodings", mine=True)
+        elif entrant.verdict is Verdict.CORRECT:
+            yield Finding(f"Your {entrant.name} {_rightness(entrant)}.{_placing(standings, entrant)}", "rankings", True)
+        else:
+            yield Finding(f"Your {entrant.name} {_fault(entrant)}.", "faults", mine=True)
+    if rest := Counter(entrant.verdict for entrant in mine[_MOST_OF_A_KIND:]):
+        tally = listing(f"{number:,} {verdict}" for verdict, number in rest.most_common())
+        yield Finding(f"The rest of yours: {tally}.", "strategies", mine=True)
+
+
+def _rightness(entrant: Entrant) -> str:
+    rows = [row for row in entrant.rows if row.verdict is Verdict.CORRECT]
+    proven = [row.game or "" for row in rows if row.coverage is Coverage.EXHAUSTIVE]
+    sampled = [row.game or "" for row in rows if row.coverage is not Coverage.EXHAUSTIVE]
+    parts = [f"is right in every case on {listing(proven, 3)}"] if proven else []
+    if sampled:
+        others = count(len(sampled), "other game" if proven else "game")
+        parts.append(f"passed a sample of cases on {listing(sampled) if len(sampled) <= 2 else others}")
+    return ", and ".join(parts)
+
+
+def _placing(standings: Standings, entrant: Entrant) -> str:
+    """Its place on the smallest and the largest game that it was ranked on."""
+    entries = [(each, row) for each in standings.contests_at(entrant.task) if (row := each.row_of(entrant.name))]
+    ranked = [(contest, row) for contest, row in entries if row.rank and row.seconds]
+    said = [_place(contest, row) for contest, row in (ranked if len(ranked) < 3 else [ranked[0], ranked[-1]])]
+    capped = next((row for _, row in entries if row.slower_than), None)
+    if capped and capped.slower_than:
+        said.append(f"On {capped.game} it takes over {round_duration(capped.slower_than)}, past the timing cap.")
+    return "".join(f" {sentence}" for sentence in said)
+
+
+def _place(contest: Contest, row: Row) -> str:
+    time = f"{duration(cost(row) or 0)} a {WORK[contest.task]}"
+    if len(contest.ranked) == 1:
+        return f"On {contest.title} it takes {time}, with no ranked rival."
+    verb = "shares rank" if contest.is_tied(row) else "ranks"
+    best = contest.ranked[0]
+    gap = f", {times(row.ratio.median)} the time of {best.strategy}" if row.ratio and row.rank != 1 else ""
+    return f"On {contest.title} it {verb} {row.rank} of {len(contest.ranked)} at {time}{gap}."
+
+
+def _fault(entrant: Entrant) -> str:
+    row = entrant.chief
+    if row.verdict is Verdict.UNSUPPORTED:
+        return "could not be judged"
+    if row.game is None:
+        return "could not be loaded" if row.verdict is Verdict.CRASHED else "timed out while loading"
+    if row.verdict is not Verdict.WRONG:
+        return f"{'crashed' if row.verdict is Verdict.CRASHED else 'timed out'} on {row.game}"
+    if right := score(row):
+        return f"is wrong, and so unranked: on {row.game}, {right} of its {row.cases:,} moves were right"
+    if not row.failures:
+        return f"is wrong on {row.game}, and so unranked"
+    extent = f"{row.failures:,} of {count(row.cases, 'case')} ({share(row.failures, row.cases)})"
+    return f"is wrong, and so unranked: on {row.game} it fails {extent}"
+
+
+def _correctness(standings: Standings) -> Iterator[Finding]:
+    judged = [entrant for entrant in standings.entrants if entrant.verdict is not Verdict.UNSUPPORTED]
+    right = len(judged) - len(standings.faulty)
+    theirs = [entrant for entrant in standings.faulty if not entrant.mine]
+    said = [f"{entrant.name} {_fault(entrant)}." for entrant in theirs[:_MOST_OF_A_KIND]]
+    if len(judged) > 1:
+        who = (
+            f"All {right:,}" if right == len(judged) else f"{right or 'None':{',' if right else ''}} of {len(judged):,}"
+        )
+        said.insert(0, f"{who} strategies passed every check.")
+    elif right and not judged[0].mine:
+        said.append(f"{judged[0].name} {_rightness(judged[0])}.")
+    if said:
+        yield Finding(" ".join(said), "faults" if standings.faulty else "strategies")
+
+
+def _fastest(standings: Standings) -> Iterator[Finding]:
+    for task in RANKED_TASKS:
+        contests = [contest for contest in standings.contests_at(task) if len(contest.ranked) > 1]
+        if len(contests) == 1:
+            yield Finding(_win(contests[0]), "rankings")
+        elif contests and (showcase := standings.showcase(task)):
+            yield Finding(f"{_wins(task, contests)} {_win(showcase)}", "rankings")
+
+
+def _win(contest: Contest) -> str:
+    winners, last, kind = contest.winners, contest.ranked[-1], KINDS[contest.task]
+    if not winners:
+        return f"No {kind} on {contest.title} ranks first."
+    time = f"{duration(cost(winners[0]) or 0)} a {WORK[contest.task]}"
+    if len(winners) == 1:
+        said = f"The fastest {kind} on {contest.title} is {winners[0].strategy}, at {time}"
+    else:
+        said = f"On {contest.title}, {listing(row.strategy for row in winners)} tie as fastest {kind}, near {time}"
+    return (
+        f"{said}; {last.strategy} takes {times(last.ratio.median)} as long."
+        if last.ratio and last.rank != 1
+        else f"{said}."
+    )
+
+
+def _wins(task: Task, contests: list[Contest]) -> str:
+    firsts = Counter(row.strategy for contest in contests for row in contest.winners)
+    if not firsts:
+        return f"No {KINDS[task]} ranks first on any game."
+    parts: list[str] = []
+    for name, number in firsts.most_common(3):
+        won = [contest for contest in contests if name in (row.strategy for row in contest.winners)]
+        shared = sum(len(contest.winners) > 1 for contest in won)
+        games = f"all {number}" if number == len(contests) else f"{number} of {len(contests)}"
+        where = listing(each.title for each in won) if number <= 3 else f"{games} games"
+        ties = "" if not shared else " (tied)" if shared == number else f" ({shared} tied)"
+        parts.append(f"{name} {'' if parts else 'ranks first '}on {where}{ties}")
+    others = f"; {count(len(firsts) - 3, 'other')} on the rest or in a tie" if len(firsts) > 3 else ""
+    return f"Among {KINDS[task]}s, {'; '.join(parts)}{others}."
+
+
+def _growth(standings: Standings) -> Iterator[Finding]:
+    for series in standings.results.series:
+        if said := growth.summary(standings, series):
+            yield Finding(said, "growth")
+
+
+def _claims(standings: Standings) -> Iterator[Finding]:
+    for entrant in standings.entrants:
+        if said := growth.claim_beside_measurement(standings, entrant):
+            yield Finding(said, "growth", mine=entrant.mine)
+
+
+def _nodes(standings: Standings) -> Iterator[Finding]:
+    for contest in standings.contests_at(Task.MOVE_SELECTION):
+        counted = sorted(((row.nodes, row.strategy) for row in contest.ranked if row.nodes), reverse=True)
+        if len(counted) > 1:
+            (most, first), *rest = counted
+            others = listing((f"{name} {nodes:,}" for nodes, name in rest), 6)
+            yield Finding(
+                f"To choose a move on {contest.game}, {first} visits {count(most, 'node')}, {others}.", "search"
+            )
+            return
+
+
+def _encodings(standings: Standings) -> Iterator[Finding]:
+    return (Finding(said, "encodings") for said in encodings.sentences(standings))
+
+
+def _caveats(standings: Standings) -> Iterator[Finding]:
+    if noisy := [control for control in standings.results.controls if control.noisy]:
+        games = listing(dict.fromkeys(control.game for control in noisy))
+        yield Finding(
+            f"The machine was too noisy to rank finely on {games}: a strategy did not tie with itself. There, gaps of "
+            f"up to {max(control.least_gap for control in noisy):.0%} count as ties. Run again on a quieter machine.",
+            "method",
+            caveat=True,
+        )
+    if names := standings.on_wall_clock:
+        said = f"The wall clock, not CPU time, was used for {listing(names)}, because of threads or waiting."
+        yield Finding(said, "method", caveat=True)
+    machines = {standings.machine_of(row) for row in standings.results.results if cost(row)}
+    if len(machines) > 1:
+        said = f"Times come from {len(machines)} machines. They are never ranked or fitted across machines."
+        yield Finding(said, "method", caveat=True)

@@ -1,0 +1,63 @@
+"""How the cost of a move grows with the board, in words."""
+
+import math
+import re
+import statistics
+
+from harness.notation import parse_game
+from harness.report.standings import Entrant, Standings
+from harness.report.wording import duration, exponent, exponent_range, listing, times
+from harness.results import Growth
+from harness.terms import Task, Verdict
+
+_FLAT = 0.1
+"""An exponent this near 0 at most doubles the time on a board with a thousand times the cells."""
+
+
+def fits(standings: Standings, series: str) -> list[Growth]:
+    """Slowest growth first."""
+    found = [fit for fit in standings.results.growth if fit.series == series and fit.task is Task.WIN_CHECK]
+    return sorted(found, key=lambda fit: fit.exponent.median)
+
+
+def law(fit: Growth) -> str:
+    return f"cells^{exponent(fit.exponent.median)} (95% interval {exponent_range(fit.exponent)})"
+
+
+def summary(standings: Standings, series: str) -> str | None:
+    right = [fit for fit in fits(standings, series) if not standings.is_wrong(fit.strategy, fit.task)]
+    if not right:
+        return None
+    flat = [fit for fit in right if fit.exponent.low >= -_FLAT and fit.exponent.high <= _FLAT]
+    parts = [f"barely changes for {listing(fit.strategy for fit in flat)}"] if flat else []
+    ends = [right[-1]] if flat or len(right) == 1 else [right[0], right[-1]]
+    parts += [f"goes as {law(fit)} for {fit.strategy}" for fit in ends if fit not in flat]
+    return f"As the board grows with {series}, the time of a move {', and '.join(parts)}."
+
+
+def claim_beside_measurement(standings: Standings, entrant: Entrant) -> str | None:
+    """Set what was measured beside a description's claim of logarithmic cost."""
+    claim = re.search(r"O\(\s*log\s*\(?\w+\)?\s*\)", entrant.rows[0].description)
+    fitted = [fit for fit in standings.results.growth if (fit.strategy, fit.task) == (entrant.name, entrant.task)]
+    if claim is None or not fitted or "claim" not in entrant.rows[0].description.lower():
+        return None
+    fit = max(fitted, key=lambda fit: len(fit.games))
+    rows = [row for row in entrant.rows if row.game in fit.games and row.verdict is not Verdict.UNSUPPORTED]
+    points = [(parse_game(row.game).cells, row.game, row.seconds.median) for row in rows if row.game and row.seconds]
+    if len({cells for cells, _, _ in points if cells > 2}) < max(2, len(points)):
+        return None
+    (_, small, first), (_, large, last) = points[0], points[-1]
+    limit = _logarithmic_exponent([cells for cells, _, _ in points])
+    judgement = "so the claim does not hold" if fit.exponent.low > limit else "so this run does not refute the claim"
+    return (
+        f"{entrant.name} is claimed to cost {claim[0]} a move. It measures {law(fit)}: from {duration(first)} on "
+        f"{small} to {duration(last)} on {large}, {times(last / first)} as long. Logarithmic cost would fit as "
+        f"about cells^{exponent(limit)} or less, {judgement}."
+    )
+
+
+def _logarithmic_exponent(sizes: list[int]) -> float:
+    """What a power law makes of log(marks), where one player holds half the cells. Any fixed cost only lowers it."""
+    return statistics.linear_regression(
+        [math.log(cells) for cells in sizes], [math.log(math.log(cells / 2)) for cells in sizes]
+    ).slope

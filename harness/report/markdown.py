@@ -1,0 +1,71 @@
+"""A summary to post on a pull request."""
+
+import re
+from collections.abc import Iterator
+
+from harness.console import printable
+from harness.regression import Changes
+from harness.report import change_notes, wording
+from harness.report.findings import findings
+from harness.report.standings import RANKED_TASKS, Contest, Standings, Table
+from harness.report.terminal import describe
+from harness.results import Results
+
+# GitHub refuses a comment of more than 65,536 characters.
+_MOST_ROWS = 30
+_MOST_FAULTS = 8
+
+
+def summary(results: Results, changes: Changes | None) -> str:
+    standings = Standings(results)
+    blocks = ["## mnk-harness", *(_changes(changes) if changes else ())]
+    blocks += ["### Findings", "\n".join(f"- {_literal(finding.text)}" for finding in findings(standings))]
+    for task in RANKED_TASKS:
+        for table in standings.tables(task):
+            series = f", {_literal(table.series)}" if table.series else ""
+            title = f"### {wording.TITLES[task]}{series}: median time per {wording.WORK[task]} (rank)"
+            blocks += [title, _table(standings, table)]
+    if standings.faulty:
+        blocks.append("### Faults")
+        blocks += [_fenced(describe(entrant.chief)) for entrant in standings.faulty[:_MOST_FAULTS]]
+    environment = results.environment
+    about = [wording.moment(results.started), environment.cpu, environment.python and f"Python {environment.python}"]
+    return "\n\n".join(filter(None, [*blocks, _literal(" · ".join(filter(None, about)))])) + "\n"
+
+
+def _changes(changes: Changes) -> Iterator[str]:
+    yield f"**{_literal(change_notes.verdict(changes))}**"
+    yield "\n".join(f"- {_literal(note.text)}" for note in change_notes.notes(changes)[:_MOST_ROWS])
+    yield from (f"> Warning: {_literal(warning)}" for warning in changes.warnings)
+
+
+def _table(standings: Standings, table: Table) -> str:
+    lines = [["Strategy", *(_literal(contest.title) for contest in table.contests)]]
+    lines.append([":--", *["--:"] * len(table.contests)])
+    for name in table.names[:_MOST_ROWS]:
+        label = f"**{_literal(name)}** (yours)" if standings.is_mine(name, table.task) else _literal(name)
+        lines.append([label, *(_cell(standings, contest, name) for contest in table.contests)])
+    hidden = len(table.names) - _MOST_ROWS
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines) + (f"\n\nand {hidden:,} more." if hidden > 0 else "")
+
+
+def _cell(standings: Standings, contest: Contest, name: str) -> str:
+    row = contest.row_of(name)
+    if row is None:
+        return ""
+    if row.seconds is None:
+        return f"over {wording.round_duration(row.slower_than)}" if row.slower_than else standings.status(row)
+    place = standings.status(row) or f"{'=' if contest.is_tied(row) else ''}{row.rank}"
+    text = f"{wording.duration(row.seconds.median)} ({place})"
+    return f"**{text}**" if row.rank == 1 else text
+
+
+def _literal(text: str) -> str:
+    """One line that makes no markup, and no mention of a person or an issue."""
+    escaped = re.sub(r"[\\`*_\[\]<>|~&$]", r"\\\g<0>", printable(text).replace("\n", " "))
+    return re.sub(r"[@#]", "\\g<0>\N{WORD JOINER}", escaped)
+
+
+def _fenced(text: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}text\n{text}\n{fence}"

@@ -1,0 +1,141 @@
+"""Rankings as text that fits the terminal."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.text import Text
+
+from harness.console import printable
+from harness.report import wording
+from harness.report.explanation import score
+from harness.report.standings import Contest, Standings, Table, cost
+from harness.results import Row
+from harness.terms import Task
+
+MINE = "bold cyan"
+_GAP = 2
+_DETAILED_UP_TO = 2
+_NAME_WIDTH = 30
+
+
+def aligned(lines: Sequence[Sequence[Text]], left: Sequence[int] = (0,)) -> Text:
+    """Columns, set to the right unless their index is in `left`. A column with only a heading is left out."""
+    kept = [i for i in range(len(lines[0])) if any(line[i] for line in lines[1:])]
+    widths = {i: max(line[i].cell_len for line in lines) for i in kept}
+    joined = []
+    for line in lines:
+        pads = {i: Text(" " * (widths[i] - line[i].cell_len)) for i in kept}
+        cells = [Text.assemble(line[i], pads[i]) if i in left else Text.assemble(pads[i], line[i]) for i in kept]
+        joined.append(Text(" " * _GAP).join(cells))
+        joined[-1].rstrip()
+    return Text("\n").join(joined)
+
+
+def heading(*titles: str) -> list[Text]:
+    return [Text(printable(title), "dim") for title in titles]
+
+
+def one_line(text: str, width: int) -> str:
+    return wording.shorten(printable(text).replace("\n", "\\n"), width)
+
+
+def rankings(standings: Standings, task: Task, width: int) -> Iterator[Text]:
+    """A few games get a table each. More are set side by side."""
+    contests = standings.contests_at(task)
+    title = f"{wording.TITLES[task]}%s: time per {wording.WORK[task]}"
+    if len(contests) <= _DETAILED_UP_TO:
+        for contest in contests:
+            yield Text.assemble((title % f" on {printable(contest.title)}", "bold"), "\n", _detail(standings, contest))
+        return
+    for table in standings.tables(task):
+        if len(table.contests) == 1:
+            about, body = f" on {table.contests[0].title}", _detail(standings, table.contests[0])
+        else:
+            about, body = f", {table.series}" if table.series else "", _overview(standings, table, width)
+        yield Text.assemble((title % printable(about), "bold"), "\n", body)
+
+
+def _name(standings: Standings, name: str, task: Task) -> Text:
+    if standings.is_mine(name, task):
+        return Text(f"{one_line(name, _NAME_WIDTH - 2)} *", MINE)
+    return Text(one_line(name, _NAME_WIDTH))
+
+
+def _detail(standings: Standings, contest: Contest) -> Text:
+    lines = [heading("rank", "strategy", "time", "95% interval", "to best", "nodes", "right")]
+    for row in contest.rows:
+        status = standings.status(row)
+        wrong = standings.is_wrong(row.strategy, row.task) or row.verdict.is_fault
+        rank = Text("wrong" if status == "wrong elsewhere" else str(row.verdict), "red") if wrong else Text("-")
+        cells = (
+            wording.duration(row.seconds.median) if row.seconds else _bound(row),
+            wording.duration_range(row.seconds) if row.seconds else "",
+            wording.times(row.ratio.median) if row.ratio and row.rank else "",
+            f"{row.nodes:,}" if row.nodes else "",
+            score(row) or "",
+        )
+        lines.append(
+            [
+                Text(f"{'=' if contest.is_tied(row) else ''}{row.rank}") if row.rank else rank,
+                _name(standings, row.strategy, contest.task),
+                *map(Text, cells),
+            ]
+        )
+    return aligned(lines, left=(1,))
+
+
+def _bound(row: Row) -> str:
+    return f">{wording.round_duration(row.slower_than)}" if row.slower_than else ""
+
+
+def _overview(standings: Standings, table: Table, width: int) -> Text:
+    timed = {row.strategy for contest in table.contests for row in contest.rows if cost(row)}
+    names = [name for name in table.names if name in timed]
+    first = [Text(), *(_name(standings, name, table.task) for name in names)]
+    columns = [
+        [*heading(contest.title), *(_cell(standings, contest, contest.row_of(name)) for name in names)]
+        for contest in table.contests
+    ]
+    room = width - max(name.cell_len for name in first)
+    parts = []
+    for group in _groups(columns, room):
+        lines = [line for line in zip(first, *group, strict=True) if any(line[1:])]
+        parts.append(aligned(lines))
+    return Text("\n\n").join(parts)
+
+
+def _groups(columns: list[list[Text]], room: int) -> list[list[list[Text]]]:
+    """As few groups of columns as fit the room, of even sizes."""
+    for parts in range(1, len(columns)):
+        size = -(-len(columns) // parts)
+        groups = [columns[start : start + size] for start in range(0, len(columns), size)]
+        if all(sum(_GAP + max(cell.cell_len for cell in column) for column in group) <= room for group in groups):
+            return groups
+    return [[column] for column in columns]
+
+
+def _cell(standings: Standings, contest: Contest, row: Row | None) -> Text:
+    if row is None:
+        return Text()
+    time = (wording.duration(row.seconds.median, 2) if row.seconds else _bound(row)).replace(" ", "")
+    if row.rank:
+        rank = f"{'=' if contest.is_tied(row) else '#'}{row.rank}"
+        return Text.assemble((time, "bold green" if row.rank == 1 else ""), " ", (rank, "dim"))
+    if time and standings.is_wrong(row.strategy, row.task):
+        return Text(f"{time}  x", "red")
+    if row.verdict.is_fault:
+        return Text(row.verdict, "red")
+    return Text(f"{time or '-'}   ", "dim")
+
+
+def legend(standings: Standings) -> str:
+    rows = [(contest, row) for contest in standings.contests for row in contest.rows]
+    tasks = {contest.task for contest in standings.contests}
+    compact = any(len(standings.contests_at(task)) > _DETAILED_UP_TO for task in tasks)
+    keys = {
+        "# rank": compact,
+        "= tied": any(contest.is_tied(row) for contest, row in rows),
+        "x wrong, so unranked": compact and any(standings.is_wrong(row.strategy, row.task) for _, row in rows),
+        "> past the timing cap": any(row.slower_than for _, row in rows),
+        "* yours": any(row.source for _, row in rows),
+    }
+    return "   ".join(key for key, used in keys.items() if used)

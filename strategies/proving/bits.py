@@ -13,12 +13,12 @@ from numba.extending import intrinsic, register_jitable
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # The kernel allocates nothing, so it can do without reference counts, which would cost more than the search.
-OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def compiled(function: Function) -> Function:
     """Mark a part of the kernel. It is compiled, and cached, with the search that calls it."""
-    return cast(Function, register_jitable(**OPTIONS)(function))
+    return register_jitable(**OPTIONS)(function)
 
 
 def _instruction(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:

@@ -38,7 +38,7 @@ def find_fork(frame: Frame, side: int) -> int:
             for earlier in range(index):
                 other = frame.lines[side, earlier] & frame.open
                 if count(other) == 2 and count(other & pair) == 1:
-                    return pair | other
+                    return int(pair | other)
         seen |= pair
     return 0
 

@@ -9,6 +9,7 @@ from harness.arguments import as_game
 from harness.cli import options
 from harness.console import err, out, print_json, printable, progress
 from harness.counting.census import MAX_CELLS, census
+from harness.counting.record import Census
 from harness.counting.text import describe
 from harness.errors import UsageError
 from harness.files import write_atomically
@@ -36,12 +37,20 @@ def run(args: Namespace) -> int:
     else:
         out.print("\n".join(describe(counted)))
 
-    from harness.counting.chart import growth_chart  # matplotlib is slow to load, so the numbers go first
-
-    chart = args.out / f"census-{game}.png"
-    write_atomically(chart, growth_chart(counted))
-    (err if args.json else out).print(f"Chart: {printable(str(chart))}")
+    for name, image in _charts(counted).items():
+        write_atomically(args.out / name, image)
+        (err if args.json else out).print(f"Chart: {printable(str(args.out / name))}")
     return 0
+
+
+def _charts(counted: Census) -> dict[str, bytes]:
+    from harness.counting.chart import growth_chart  # matplotlib is slow to load, so the numbers go first
+    from harness.counting.win_picture import win_picture
+
+    charts = {f"census-{counted.game}.png": growth_chart(counted)}
+    if counted.main_line:
+        charts[f"{counted.game}-win.png"] = win_picture(as_game(counted.game), counted.main_line)
+    return charts
 
 
 def _make_writable(folder: Path) -> None:

@@ -44,9 +44,7 @@ def run(args: Namespace) -> int:
     game = as_game(args.game)
     solver = Solver(game, value_only=args.value_only, timeout=args.timeout, memory=args.memory)
     questions = _read_questions(game, args)
-    for question in questions:  # refuse now, rather than after hours of work on the earlier lines
-        with located(question.place):
-            solver.method(question.board)
+    _refuse_early(solver, questions)
     answers = _answer(solver, questions)
     if args.json:
         _print_document(answers, len(questions))
@@ -69,6 +67,15 @@ def _read_questions(game: Game, args: Namespace) -> list[Question]:
     if not questions:
         raise UsageError(f"{name} holds no positions. Write one board a line, as in X.O/.X./...")
     return questions
+
+
+def _refuse_early(solver: Solver, questions: list[Question]) -> None:
+    """Find a position that is out of reach now, rather than after hours of work on the lines before it."""
+    with steady_progress("Sizing up the work", len(questions)) as advance:
+        for question in questions:
+            with located(question.place):
+                solver.method(question.board)
+            advance(1)
 
 
 def _answer(solver: Solver, questions: list[Question]) -> Iterator[tuple[Question, Solution]]:
@@ -97,7 +104,8 @@ def _print_document(answers: Iterator[tuple[Question, Solution]], asked: int) ->
     solved = []
     try:
         for _, solution in answers:
-            solved.append({"board": solution.board, "value": solution.value, "best": solution.best})
+            entry = {"board": solution.board, "value": solution.value, "best": solution.best}
+            solved.append(entry | {"proved": solution.proved} if solution.proved else entry)
     finally:
         if solved:
             print_json({"format": FORMAT, "positions": solved} | ({"partial": True} if len(solved) < asked else {}))

@@ -3,13 +3,16 @@
 from collections.abc import Callable
 from dataclasses import replace
 from math import factorial
+from typing import Any
 
 from harness.arguments import as_game
 from harness.counting import polya
 from harness.counting.record import Bounds, Census, Split
+from harness.counting.tritego import main_line
 from harness.memory import require_room
+from harness.truth import indexing, twist
 from harness.truth.referee import TURNS
-from strategies.game import Game
+from strategies.game import EMPTY, TRITEGO, Game
 from strategies.symmetry import symmetries
 
 MAX_CELLS = 20
@@ -26,6 +29,8 @@ def census(game: Game | str, *, memory: int | None = None, advance: Advance = la
     game = as_game(game)
     if game.is_mnk and game.cells <= MAX_CELLS:
         return _count_in_full(game, memory, advance)
+    if game == TRITEGO:
+        return _count_tritego(memory, advance)
     return _count_by_symmetry(game, advance)
 
 
@@ -42,10 +47,10 @@ def _count_by_symmetry(game: Game, advance: Advance = lambda share: None) -> Cen
 
 
 def _count_in_full(game: Game, memory: int | None, advance: Advance) -> Census:
-    from harness.truth import reachable, table  # numba is slow to load, and larger games do without
+    from harness.truth import reachable  # numba is slow to load, and larger games do without
 
-    require_room(table.memory_needed(game.cells), memory, f"the census of {game}")
-    total = table.positions_in_table(game.cells)
+    require_room(indexing.memory_needed(game.cells), memory, f"the census of {game}")
+    total = indexing.positions_in_table(game.cells)
     plies = reachable.count_plies(game, lambda done: advance(done / total))
     positions = tuple(sum(ply.by_value.values()) for ply in plies)
     games = tuple(sum(ply.games.values()) for ply in plies)
@@ -65,3 +70,11 @@ def _count_in_full(game: Game, memory: int | None, advance: Advance) -> Census:
         games_by_ply=games,
         game_results=Split.sum_of([ply.games for ply in plies]),
     )
+
+
+def _count_tritego(memory: int | None, advance: Advance) -> Census:
+    require_room(twist.memory_needed(TRITEGO, [EMPTY] * TRITEGO.cells), memory, f"the census of {TRITEGO}")
+    counts: dict[str, Any] = twist.tritego_census(advance)
+    for name, count in counts.items():
+        counts[name] = tuple(count) if isinstance(count, list) else Split(**count) if isinstance(count, dict) else count
+    return replace(_count_by_symmetry(TRITEGO), **counts, main_line=main_line())

@@ -31,7 +31,7 @@ def growth_chart(census: Census) -> bytes:
     axes.yaxis.set_major_formatter(FuncFormatter(lambda power, _: "10" + f"{power:.0f}".translate(_SUPERSCRIPTS)))
     top = max(axes.get_ylim()[1], 1)
     axes.set_ylim(-0.03 * top, top)
-    axes.legend(loc="upper left")
+    axes.legend(loc="upper left", frameon=True, edgecolor="none", framealpha=0.9)
     return to_png(figure)
 
 
@@ -51,7 +51,7 @@ def _curves(census: Census) -> list[tuple[str, list[float], dict[str, Any]]]:
         ("Move sequences, wins ignored", sequences, {"color": MUTED, "linestyle": ":"}),
         ("Games that end at this ply", _logarithms(census.games_by_ply), {"color": COLOURS[1], "marker": "^"}),
         ("Positions", _logarithms(census.positions_by_ply), {"color": COLOURS[0], "marker": "o"}),
-        ("Boards with legal counts, wins ignored", _logarithms(boards), {"color": COLOURS[0], "linestyle": "-."}),
+        ("Boards with legal counts, wins ignored", _logarithms(boards), {"color": COLOURS[0]}),
         ("Classes, up to symmetry", _logarithms(census.classes_by_ply), {"color": COLOURS[2], "marker": "s"}),
         ("Pólya inventory", _logarithms(census.inventory_by_ply), {"color": COLOURS[2], "linestyle": "--"}),
     ]

@@ -7,6 +7,7 @@ from harness.counting.polya import CycleType
 from strategies.game import O, X
 
 FORMAT = 1
+_TRITEGO_ONLY = "opening_values", "opening_plies", "shortest_forced_win", "main_line"
 
 
 @dataclass(frozen=True)
@@ -55,15 +56,19 @@ class Census:
     inventory_by_ply: tuple[int, ...]
     bounds: Bounds
     cycle_index: tuple[CycleType, ...]
-    openings: tuple[int, ...] | None = None
-    """Tritego only: for each cell, the value of the board with one X there."""
-    shortest_win: int | None = None
-    """Tritego only: the plies in which the winner forces the win."""
+    opening_values: tuple[int, ...] | None = None
+    """Tritego only, like the rest: for each cell, the value once the first move has left its X there."""
+    opening_plies: tuple[int | None, ...] | None = None
+    """How long each of those games lasts when the winner hurries and the loser holds out."""
+    shortest_forced_win: int | None = None
+    """The same for the empty board."""
+    main_line: tuple[int, ...] | None = None
+    """The moves of one such game."""
 
     @property
     def left_out(self) -> tuple[str, ...]:
         """The names of the counts that were not made."""
-        names = (field.name for field in fields(self) if field.name not in ("openings", "shortest_win"))
+        names = (field.name for field in fields(self) if field.name not in _TRITEGO_ONLY)
         return tuple(name for name in names if getattr(self, name) is None)
 
     def to_json(self) -> dict[str, object]:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from harness.counting.census import MAX_CELLS
 from harness.counting.polya import CycleType
 from harness.counting.record import Census, Split
-from harness.notation import draw_cells, parse_game
+from harness.notation import draw_cells, format_history, parse_game
 from strategies.game import Game, O, X
 
 _LONGEST_IN_FULL = 10**30
@@ -29,7 +29,7 @@ def number(count: int) -> str:
 
 def _verdict(census: Census) -> str:
     assert census.value is not None
-    length = f", in {census.shortest_win} plies" if census.shortest_win else ""
+    length = f", in {census.shortest_forced_win} plies" if census.shortest_forced_win else ""
     return f"{_VALUES[census.value]} with best play{length} (value {census.value})"
 
 
@@ -74,10 +74,16 @@ def _shown_plies(census: Census) -> list[int]:
 
 
 def _openings(game: Game, census: Census) -> list[str]:
-    if census.openings is None:
+    if census.opening_values is None or census.opening_plies is None or census.main_line is None:
         return []
-    grid = draw_cells(game, [str(value) for value in census.openings])
-    return ["Value after the first move, by where it leaves the X:", *(f"  {row}" for row in grid)]
+    values = draw_cells(game, [str(value) for value in census.opening_values])
+    plies = draw_cells(game, [str(length or "-") for length in census.opening_plies])
+    return [
+        "Openings, by the cell where the first move leaves its X:",
+        *_align([("value", "plies to the end"), *zip(values, plies, strict=True)], "<<", gap=4),
+        "",
+        f"A shortest forced win: {', '.join(format_history(game, census.main_line))}",
+    ]
 
 
 def _notes(game: Game, census: Census) -> list[str]:
@@ -94,7 +100,7 @@ def _notes(game: Game, census: Census) -> list[str]:
     elif census.games is None:
         notes.append("Left out: the counts of games, which are made for m,n,k games only.")
     if census.bounds.games >= _LONGEST_IN_FULL:
-        notes.append("With --json, every ply is given, and every number in full.")
+        notes.append("Long numbers are rounded here. --json gives them in full, for every ply.")
     return notes
 
 
@@ -103,9 +109,11 @@ def _term(term: CycleType) -> str:
     return " ".join([str(term.symmetries)] * (term.symmetries > 1) + factors)
 
 
-def _align(rows: Sequence[Sequence[str]], sides: str) -> list[str]:
+def _align(rows: Sequence[Sequence[str]], sides: str, gap: int = 2) -> list[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return [
-        "".join(f"  {text:{side}{width}}" for text, side, width in zip(row, sides, widths, strict=True)).rstrip()
+        "".join(
+            f"{'':{gap}}{text:{side}{width}}" for text, side, width in zip(row, sides, widths, strict=True)
+        ).rstrip()
         for row in rows
     ]

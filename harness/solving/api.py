@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from harness.arguments import as_board, as_boards, as_game
+from harness.errors import UsageError
 from harness.positions import located, require_reachable
 from harness.solving.solver import Solution, Solver
 from harness.truth import oracle
 from harness.truth.referee import TURNS, winning_placements
-from harness.truth.solved import solved_game
 from harness.truth.standing import player_to_move
 from strategies.game import EMPTY, Game
 
@@ -64,6 +64,8 @@ def solve_batch(
 
 def _look_up(game: Game, boards: NDArray[np.int8]) -> tuple[NDArray[np.int8], NDArray[np.bool_]]:
     """Only a board with wrong counts or a finished one can be unreachable, so only those are examined singly."""
+    from harness.truth.solved import solved_game  # Tritego does without numba
+
     leads = boards.sum(axis=1, dtype=np.int8)
     _require_reachable(game, boards, np.flatnonzero((leads != 0) & (leads != 1)))
     values, best = solved_game(game).look_up(boards)
@@ -88,6 +90,8 @@ def _solve_each(solver: Solver, boards: NDArray[np.int8]) -> tuple[NDArray[np.in
     for index, board in enumerate(listed):
         with located(f"boards[{index}]"):
             solution = solver.solve(board)
+            if solution.proved:
+                raise UsageError("a short search proves its value, but cannot settle every move. Use value_only=True.")
         values[index] = solution.value
         best[index, list(solution.best or ())] = True
         if solution.best and not game.is_mnk:  # an agent may give a placement that wins at once with any turn

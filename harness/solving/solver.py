@@ -11,12 +11,11 @@ from itertools import islice
 from harness.errors import UsageError
 from harness.memory import MEGABYTE, require_room, room
 from harness.notation import format_board
-from harness.truth import oracle, standing, table
+from harness.truth import indexing, oracle, standing, twist
 from strategies.game import EMPTY, Game
 from strategies.proving import MAX_CELLS, Prover
 
 Advance = Callable[[float], None]
-Answer = tuple[int, Sequence[int]]
 
 _TABLE_IS_QUICK = 11
 """Up to this many open cells the table costs next to nothing, and spares compiling the prover."""
@@ -30,7 +29,12 @@ class Solution:
     value: int
     """For X: 1 win, 0 draw, -1 loss."""
     best: tuple[int, ...] | None
-    """Every move that keeps the value, in ascending order. Empty once the game is over; None if not asked for."""
+    """Every move that keeps the value, in ascending order. Empty once the game is over.
+
+    None if the moves were not asked for, or if a search of an early Pentago position could not settle them all.
+    """
+    proved: tuple[int, ...] = ()
+    """In that last case, the moves that it did prove to keep the value."""
 
 
 class Method(Enum):
@@ -39,6 +43,8 @@ class Method(Enum):
     TABLE = auto()
     PROVER = auto()
     WIN_AT_ONCE = auto()
+    TWIST_TABLE = auto()
+    SHORT_SEARCH = auto()
 
 
 class Solver:
@@ -51,6 +57,7 @@ class Solver:
             if limit is not None and not 0 < limit < math.inf:
                 raise UsageError(f"{name} must be a number above 0, not {limit}")
         self.game, self.value_only, self._timeout, self._memory = game, value_only, timeout, memory
+        self._proofs: dict[tuple[int, ...], twist.Proof] = {}
 
     def method(self, board: Sequence[int]) -> Method:
         """How the position would be solved. Raise UsageError, with the estimate, if there is no way that fits."""
@@ -59,6 +66,8 @@ class Solver:
             return Method.LOOK_UP
         if oracle.outcome(game, board) is not None:
             return Method.FINISHED
+        if not game.is_mnk:
+            return self._twist_method(board)
         if open_cells <= _TABLE_IS_QUICK:
             return Method.TABLE
         if game.cells <= MAX_CELLS:
@@ -69,17 +78,31 @@ class Solver:
                 return Method.WIN_AT_ONCE
             advice = "The player to move can win at once, which --value-only shows without solving the other moves."
         work = f"solving {game} with {open_cells:,} open cells"
-        require_room(table.memory_needed(open_cells), self._memory, work, advice)
+        require_room(indexing.memory_needed(open_cells), self._memory, work, advice)
         return Method.TABLE
+
+    def _twist_method(self, board: Sequence[int]) -> Method:
+        if not twist.in_reach(self.game, board):
+            self._short_search(board)
+            return Method.SHORT_SEARCH
+        work = f"solving {self.game} with {board.count(EMPTY)} open cells"
+        require_room(twist.memory_needed(self.game, board), self._memory, work)
+        return Method.TWIST_TABLE
+
+    def _short_search(self, board: Sequence[int]) -> twist.Proof:
+        proof = self._proofs.get(tuple(board)) or twist.short_search(self.game, board)
+        if proof is None:
+            raise UsageError(twist.out_of_reach_message(self.game, board))
+        self._proofs[tuple(board)] = proof
+        return proof
 
     def solve(self, board: Sequence[int], advance: Advance = lambda share: None) -> Solution:
         """`advance` is told of each further share of the work, as far as that is known. They add up to at most 1."""
         try:
-            value, best = self._answer(board, advance)
+            return self._solve(board, advance)
         except TimeoutError:
             advice = "Allow more with --timeout" + ("" if self.value_only else ", or skip the moves with --value-only")
             raise OutOfTime(f"the position was not solved within {self._timeout:g} s. {advice}.") from None
-        return self._solution(board, value, best)
 
     def solve_each(self, boards: Iterable[Sequence[int]], advance: Advance) -> Iterator[Solution]:
         """`solve` for each board in turn, with `advance` told of exactly 1 for each."""
@@ -102,23 +125,42 @@ class Solver:
     def _solution(self, board: Sequence[int], value: int, best: Sequence[int]) -> Solution:
         return Solution(format_board(self.game, board), value, None if self.value_only else tuple(best))
 
-    def _answer(self, board: Sequence[int], advance: Advance) -> Answer:
+    def _solve(self, board: Sequence[int], advance: Advance) -> Solution:
         match self.method(board):
             case Method.FINISHED | Method.LOOK_UP:
                 analysis = oracle.analyse(self.game, board)
-                return analysis.value, analysis.best
+                return self._solution(board, analysis.value, analysis.best)
             case Method.WIN_AT_ONCE:
-                return standing.player_to_move(board), ()
+                return self._solution(board, standing.player_to_move(board), ())
             case Method.TABLE:
-                total = table.positions_in_table(board.count(EMPTY))
-                return table.solve_position(self.game, board, self._deadline(), lambda done: advance(done / total))
-            case Method.PROVER if self.value_only:
-                return self._prover.value(board, self._deadline()), ()
+                return self._by_table(board, advance)
             case Method.PROVER:
-                return self._prover.best_moves(board, self._deadline(), lambda: advance(1 / board.count(EMPTY)))
+                return self._by_prover(board, advance)
+            case Method.TWIST_TABLE:
+                value, best = twist.analyse(self.game, board, deadline=self._deadline(), advance=advance)
+                return self._solution(board, value, best)
+            case Method.SHORT_SEARCH:
+                proof = self._short_search(board)
+                if proof.complete or self.value_only:
+                    return self._solution(board, proof.value, proof.best)
+                return Solution(format_board(self.game, board), proof.value, None, proof.best)
+
+    def _by_table(self, board: Sequence[int], advance: Advance) -> Solution:
+        from harness.truth.table import solve_position  # a refusal should not wait for numba to load
+
+        total = indexing.positions_in_table(board.count(EMPTY))
+        value, best = solve_position(self.game, board, self._deadline(), lambda done: advance(done / total))
+        return self._solution(board, value, best)
+
+    def _by_prover(self, board: Sequence[int], advance: Advance) -> Solution:
+        prover, deadline = self._prover, self._deadline()  # in this order, so that compiling is not on the clock
+        if self.value_only:
+            return self._solution(board, prover.value(board, deadline), ())
+        return self._solution(board, *prover.best_moves(board, deadline, lambda: advance(1 / board.count(EMPTY))))
 
     @cached_property
     def _prover(self) -> Prover:
+        Prover.prepare(self.game)
         return Prover(self.game, memory_mb=room(self._memory) // MEGABYTE)
 
     def _deadline(self) -> float | None:

@@ -21,7 +21,7 @@ def describe(game: Game, board: Sequence[int], solution: Solution, *, finished: 
     if finished:
         return picture.append(f"\nThe game is over: {result(solution.value)} (value {solution.value}).")
     picture.append(f"\n{MARKS[player_to_move(board)]} to move. {prospects(solution.value)} (value {solution.value}).")
-    return picture if solution.best is None else picture.append(f"\n{best_moves(game, board, solution)}")
+    return picture.append(f"\n{best_moves(game, board, solution)}") if starred else picture
 
 
 def one_line(solution: Solution) -> str:
@@ -46,12 +46,14 @@ def prospects(value: int) -> str:
 
 
 def best_cells(game: Game, solution: Solution) -> Collection[int]:
-    return {move if game.is_mnk else move // TURNS for move in solution.best or ()}
+    return {move if game.is_mnk else move // TURNS for move in solution.best or solution.proved}
 
 
 def best_moves(game: Game, board: Sequence[int], solution: Solution) -> str:
-    choices = format_choices(game, solution.best or (), board)
-    if solution.value == -player_to_move(board):
+    choices = format_choices(game, solution.best or solution.proved, board)
+    if solution.proved:
+        heading = "Moves proved to win (the position is too early to settle the rest)"
+    elif solution.value == -player_to_move(board):
         heading = "Every move loses"
     else:
         heading = "Best move" if len(solution.best or ()) == 1 else "Best moves"

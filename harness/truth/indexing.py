@@ -23,6 +23,17 @@ def layer_size(cells: int, ply: int) -> int:
     return comb(cells, ply) * comb(ply, first_marks(ply))
 
 
+def positions_in_table(open_cells: int) -> int:
+    return sum(layer_size(open_cells, ply) for ply in range(open_cells + 1))
+
+
+def memory_needed(open_cells: int) -> int:
+    """Bytes that the table holds at most: two neighbouring layers, and the index tables."""
+    widest = open_cells * 2 // 3  # the layers peak where X, O and empty cells are equally many
+    layers = layer_size(open_cells, widest) + layer_size(open_cells, min(widest + 1, open_cells))
+    return layers + (64 << open_cells)
+
+
 @cache
 def subsets(bits: int, size: int) -> Masks:
     """Every mask below 2**bits with `size` bits set, in ascending order."""

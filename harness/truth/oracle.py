@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
-from harness.truth import standing
+from harness.truth import standing, twist
 from strategies.game import Game
 
 SOLVED_WHOLE = 16
@@ -29,16 +29,18 @@ def is_solved_whole(game: Game) -> bool:
 
 def outcome(game: Game, board: Sequence[int]) -> int | None:
     """The value for X if the game is over, else None."""
-    return standing.outcome(game, board)
+    return standing.outcome(game, board) if game.is_mnk else twist.outcome(game, board)
 
 
 def check_reachable(game: Game, board: Sequence[int]) -> None:
     """Raise ValueError, with the cause, unless some legal game passes through this board."""
-    standing.check_reachable(game, board)
+    (standing.check_reachable if game.is_mnk else twist.check_reachable)(game, board)
 
 
 def reach(game: Game) -> int:
     """The most open cells at which `analyse` takes no more than about 50 ms."""
+    if not game.is_mnk:
+        return twist.reach(game)
     return game.cells if is_solved_whole(game) else _CHEAP_OPEN_CELLS
 
 
@@ -48,6 +50,8 @@ def analyse(game: Game, board: Sequence[int]) -> Analysis:
 
 
 def analyse_many(game: Game, boards: Iterable[Sequence[int]]) -> list[Analysis]:
+    if not game.is_mnk:
+        return [Analysis(*twist.analyse(game, board)) for board in boards]
     if is_solved_whole(game):
         return _look_up(game, list(boards))
     return [_complete(game, board) for board in boards]

@@ -34,7 +34,7 @@ class PlyCounts:
 
 
 def count_plies(game: Game, advance: Callable[[float], None] | None = None) -> list[PlyCounts]:
-    """The counts of each ply, from 0. `advance` counts up to `table.positions_in_table`."""
+    """The counts of each ply, from 0. `advance` counts up to `positions_in_table`."""
     start = Endgame.of(game, [EMPTY] * game.cells)
     return [_count_ply(start, ply, layer) for ply, layer in layers(start, advance=advance)][::-1]
 

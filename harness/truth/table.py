@@ -12,7 +12,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from harness.truth.indexing import Masks, child_columns, last_movers_patterns, layer_size, ranks, subsets
+from harness.truth.indexing import Masks, child_columns, last_movers_patterns, ranks, subsets
 from harness.truth.referee import winning_lines
 from harness.truth.threads import over_rows
 from strategies.game import EMPTY, Game, O, X
@@ -49,17 +49,6 @@ class Endgame:
 
     def last_movers_needs(self, ply: int) -> Masks:
         return self.needs[(ply + 1) % 2]
-
-
-def positions_in_table(open_cells: int) -> int:
-    return sum(layer_size(open_cells, ply) for ply in range(open_cells + 1))
-
-
-def memory_needed(open_cells: int) -> int:
-    """Bytes that `layers` holds at most: two neighbouring layers, and the index tables."""
-    widest = open_cells * 2 // 3  # the layers peak where X, O and empty cells are equally many
-    layers = layer_size(open_cells, widest) + layer_size(open_cells, min(widest + 1, open_cells))
-    return layers + (64 << open_cells)
 
 
 def layers(

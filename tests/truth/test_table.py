@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness.positions import parse_board
-from harness.truth import standing, table
+from harness.truth import indexing, standing, table
 from harness.truth.oracle import Analysis, analyse, analyse_many, reach
 from harness.truth.referee import Referee
 from strategies import Game, X
@@ -111,7 +111,7 @@ def test_progress_counts_every_board_with_legal_counts():
     steps = []
     list(table.layers(table.Endgame.of(Game(3, 3, 3), [0] * 9), advance=steps.append))
     legal = sum(sum(board) in (0, 1) for board in product((0, 1, -1), repeat=9))
-    assert sum(steps) == table.positions_in_table(9) == legal
+    assert sum(steps) == indexing.positions_in_table(9) == legal
 
 
 def test_a_game_solved_whole_is_within_reach_from_the_start():

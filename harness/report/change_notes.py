@@ -57,12 +57,14 @@ def _sentence(kind: Kind, group: list[Change]) -> str:
 
 
 def _absentees(group: list[Change]) -> str:
-    games: dict[str, list[str]] = defaultdict(list)
+    """Any that is at fault comes first, and says so."""
+    games: dict[tuple[str, str], list[str]] = defaultdict(list)
     for change in group:
-        games[change.strategy] += [change.game] if change.game else []
+        fault = f", {change.after.verdict}" if change.after and change.after.verdict.is_fault else ""
+        games[change.strategy, fault].append(change.game or "no game")
     return listing(
-        name if not found else f"{name} ({found[0] if len(found) == 1 else count(len(found), 'game')})"
-        for name, found in games.items()
+        f"{name} ({found[0] if len(found) == 1 else count(len(found), 'game')}{fault})"
+        for (name, fault), found in sorted(games.items(), key=lambda item: not item[0][1])
     )
 
 

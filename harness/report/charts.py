@@ -18,6 +18,8 @@ from harness.results import Interval, OpenCellsPoint, Row, Timing
 from harness.terms import Task
 
 T = TypeVar("T", Row, OpenCellsPoint)
+Placed = list[tuple[float, Timing]]
+"""The timings of one strategy, each at its x."""
 
 _MOST_BARS = 24
 _INTERVALS = "Points are medians, with 95% intervals."
@@ -39,14 +41,14 @@ def _per_machine(standings: Standings, timings: Iterable[T]) -> Iterator[tuple[s
         yield f", on machine {machine}" if len(machines) > 1 else "", found
 
 
-def _by_strategy(placed: Iterable[tuple[float, T]]) -> dict[str, list[tuple[float, Timing]]]:
-    grouped: dict[str, list[tuple[float, Timing]]] = defaultdict(list)
+def _by_strategy(placed: Iterable[tuple[float, T]]) -> dict[str, Placed]:
+    grouped: dict[str, Placed] = defaultdict(list)
     for x, timing in sorted(placed, key=lambda pair: pair[0]):
         grouped[timing.strategy].append((x, timing))
     return grouped
 
 
-def _time_curve(standings: Standings, name: str, task: Task, placed: Sequence[tuple[float, Timing]]) -> Curve:
+def _time_curve(standings: Standings, name: str, task: Task, placed: Placed) -> Curve:
     return Curve(
         name=name,
         look=standings.look(name, task),
@@ -72,7 +74,8 @@ def growth_charts(standings: Standings, series: str) -> Iterator[Chart]:
             _fitted(_time_curve(standings, name, Task.WIN_CHECK, placed), standings, series)
             for name, placed in _by_strategy((parse_game(row.game).cells, row) for row in timed if row.game).items()
         ]
-        fitted = " Straight lines fit time ∝ cells^b; b follows each name." if any(each.fit for each in curves) else ""
+        curves = [curve for curve in curves if len(curve.points) > 1 or curve.look.mine] or curves
+        fitted = " Straight lines are fits of time ∝ cellsᵇ." if any(each.fit for each in curves) else ""
         yield line_chart(
             file_name("growth", series, where),
             f"Win checks: time per move as the board grows, {series}{where}",
@@ -94,7 +97,7 @@ def _fitted(curve: Curve, standings: Standings, series: str) -> Curve:
         sizes = sorted(parse_game(game).cells for game in fit.games)
         if fit.strategy == curve.name and sizes and xs.issuperset(sizes):
             ends = [(float(cells), fit.scale * cells**fit.exponent.median) for cells in (sizes[0], sizes[-1])]
-            return replace(curve, fit=ends, note=wording.exponent(fit.exponent.median))
+            return replace(curve, fit=ends, note=f"b = {wording.exponent(fit.exponent.median)}")
     return curve
 
 
@@ -105,40 +108,34 @@ def game_charts(standings: Standings) -> Iterator[Chart]:
         games = sorted({row.game for row in timed if row.game}, key=game_order)
         if len(games) > 1:
             grouped = _by_strategy((games.index(row.game), row) for row in timed if row.game)
-            ticks = {float(place): game for place, game in enumerate(games)}
-            yield from _search_charts(standings, f"by game{where}", "Game, by its number of cells", ticks, grouped)
+            frame = _search_frame("Game, in order of size", {float(x): game for x, game in enumerate(games)})
+            yield from _search_charts(standings, f"by game{where}", replace(frame, categories=True), grouped)
 
 
 def open_cells_charts(standings: Standings) -> Iterator[Chart]:
     for game in sorted({point.game for point in standings.results.open_cells}, key=game_order):
         points = (point for point in standings.results.open_cells if point.game == game)
         for where, timed in _per_machine(standings, points):
-            ticks = {float(point.open_cells): str(point.open_cells) for point in timed}
             grouped = _by_strategy((point.open_cells, point) for point in timed)
-            yield from _search_charts(standings, f"by open cells on {game}{where}", "Open cells", ticks, grouped)
+            frame = _search_frame("Open cells", {float(point.open_cells): str(point.open_cells) for point in timed})
+            yield from _search_charts(standings, f"by open cells on {game}{where}", frame, grouped)
 
 
-def _search_charts(
-    standings: Standings,
-    against: str,
-    x_label: str,
-    ticks: dict[float, str],
-    grouped: dict[str, list[tuple[float, Timing]]],
-) -> Iterator[Chart]:
+def _search_frame(x_label: str, ticks: dict[float, str]) -> Frame:
+    return Frame(x_label=x_label, ticks=ticks, y_label="Time per choice (log scale)", y_format=wording.round_duration)
+
+
+def _search_charts(standings: Standings, against: str, frame: Frame, grouped: dict[str, Placed]) -> Iterator[Chart]:
     """Time, and then nodes, which are exact where time is noisy."""
     times = [_time_curve(standings, name, Task.MOVE_SELECTION, placed) for name, placed in grouped.items()]
-    frame = Frame(x_label=x_label, ticks=ticks, y_label="Time per choice (log scale)", y_format=wording.round_duration)
     title = f"Move selectors: time per choice {against}"
     yield line_chart(file_name("search-time", against), title, _INTERVALS + _keys(times), frame, times)
     counted = [
-        replace(
-            curve,
-            bounds=(),
-            points=[(x, Interval(n, n, n)) for x, each in placed if each.seconds and (n := each.nodes)],
-        )
+        replace(curve, bounds=(), points=points)
         for curve, placed in zip(times, grouped.values(), strict=True)
+        if (points := [(x, Interval(n, n, n)) for x, timing in placed if timing.seconds and (n := timing.nodes)])
     ]
-    if counted := [curve for curve in counted if curve.points]:
+    if counted:
         yield line_chart(
             file_name("search-nodes", against),
             f"Move selectors: nodes per choice {against}",

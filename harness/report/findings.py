@@ -22,6 +22,12 @@ class Finding:
     mine: bool = False
     caveat: bool = False
 
+    @property
+    def parts(self) -> tuple[str, str]:
+        """The first sentence, which is written to stand alone, and the rest."""
+        lead, stop, rest = self.text.partition(". ")
+        return lead + stop.strip(), rest
+
 
 def findings(standings: Standings) -> list[Finding]:
     """Most pressing first. To add a kind of finding, add a generator here."""
@@ -32,7 +38,7 @@ def findings(standings: Standings) -> list[Finding]:
 def _partial(standings: Standings) -> Iterator[Finding]:
     if standings.results.partial:
         yield Finding(
-            "This run is partial: it was stopped before its end, and shows what was done by then.", caveat=True
+            "This run is partial. It was stopped before its end, and shows what was done by then.", caveat=True
         )
     if not standings.entrants:
         yield Finding("No strategy was judged.", caveat=True)
@@ -45,9 +51,11 @@ def _mine(standings: Standings) -> Iterator[Finding]:
             placing = encodings.placing(standings, entrant.name)
             yield Finding(f"Your {entrant.name} {_rightness(entrant)}.{placing}", "encodings", mine=True)
         elif entrant.verdict is Verdict.CORRECT:
-            yield Finding(f"Your {entrant.name} {_rightness(entrant)}.{_placing(standings, entrant)}", "rankings", True)
+            yield Finding(
+                f"{entrant.name} (yours) {_rightness(entrant)}.{_placing(standings, entrant)}", "rankings", True
+            )
         else:
-            yield Finding(f"Your {entrant.name} {_fault(entrant)}.", "faults", mine=True)
+            yield Finding(f"{entrant.name} (yours) {_fault(entrant)}.", "faults", mine=True)
     if rest := Counter(entrant.verdict for entrant in mine[_MOST_OF_A_KIND:]):
         tally = listing(f"{number:,} {verdict}" for verdict, number in rest.most_common())
         yield Finding(f"The rest of yours: {tally}.", "strategies", mine=True)
@@ -94,11 +102,11 @@ def _fault(entrant: Entrant) -> str:
     if row.verdict is not Verdict.WRONG:
         return f"{'crashed' if row.verdict is Verdict.CRASHED else 'timed out'} on {row.game}"
     if right := score(row):
-        return f"is wrong, and so unranked: on {row.game}, {right} of its {row.cases:,} moves were right"
+        return f"is wrong at times: {right} of its {row.cases:,} moves on {row.game} were right"
     if not row.failures:
-        return f"is wrong on {row.game}, and so unranked"
+        return f"is wrong on {row.game}"
     extent = f"{row.failures:,} of {count(row.cases, 'case')} ({share(row.failures, row.cases)})"
-    return f"is wrong, and so unranked: on {row.game} it fails {extent}"
+    return f"is wrong: on {row.game} it fails {extent}"
 
 
 def _correctness(standings: Standings) -> Iterator[Finding]:
@@ -146,16 +154,19 @@ def _wins(task: Task, contests: list[Contest]) -> str:
     firsts = Counter(row.strategy for contest in contests for row in contest.winners)
     if not firsts:
         return f"No {KINDS[task]} ranks first on any game."
-    parts: list[str] = []
-    for name, number in firsts.most_common(3):
-        won = [contest for contest in contests if name in (row.strategy for row in contest.winners)]
-        shared = sum(len(contest.winners) > 1 for contest in won)
-        games = f"all {number}" if number == len(contests) else f"{number} of {len(contests)}"
-        where = listing(each.title for each in won) if number <= 3 else f"{games} games"
-        ties = "" if not shared else " (tied)" if shared == number else f" ({shared} tied)"
-        parts.append(f"{name} {'' if parts else 'ranks first '}on {where}{ties}")
-    others = f"; {count(len(firsts) - 3, 'other')} on the rest or in a tie" if len(firsts) > 3 else ""
-    return f"Among {KINDS[task]}s, {'; '.join(parts)}{others}."
+    most = max(firsts.values())
+    leaders = [name for name, number in firsts.items() if number == most]
+    games = "every game with a rival" if most == len(contests) else f"{most} of {len(contests)} games"
+    tied = sum(len(each.winners) > 1 for each in contests if leaders[0] in (row.strategy for row in each.winners))
+    ties = "" if not tied or len(leaders) > 1 else f", {tied} of them in a tie" if tied < most else ", in a tie"
+    verb = "ranks" if len(leaders) == 1 else "each rank"
+    others = [
+        f"{name} on {listing((each.title for each in contests if name in (row.strategy for row in each.winners)), 3)}"
+        for name, number in firsts.most_common()
+        if number < most
+    ]
+    also = f" Also first: {'; '.join(others[:3])}{'; and others' if others[3:] else ''}." if others else ""
+    return f"Among {KINDS[task]}s, {listing(leaders)} {verb} first on {games}{ties}.{also}"
 
 
 def _growth(standings: Standings) -> Iterator[Finding]:
@@ -177,7 +188,8 @@ def _nodes(standings: Standings) -> Iterator[Finding]:
             (most, first), *rest = counted
             others = listing((f"{name} {nodes:,}" for nodes, name in rest), 6)
             yield Finding(
-                f"To choose a move on {contest.game}, {first} visits {count(most, 'node')}, {others}.", "search"
+                f"To choose a move on {contest.game}, {first} visits {count(most, 'node')}. The others: {others}.",
+                "search",
             )
             return
 
@@ -190,7 +202,7 @@ def _caveats(standings: Standings) -> Iterator[Finding]:
     if noisy := [control for control in standings.results.controls if control.noisy]:
         games = listing(dict.fromkeys(control.game for control in noisy))
         yield Finding(
-            f"The machine was too noisy to rank finely on {games}: a strategy did not tie with itself. There, gaps of "
+            f"The machine was too noisy to rank finely on {games}. A strategy did not tie with itself. There, gaps of "
             f"up to {max(control.least_gap for control in noisy):.0%} count as ties. Run again on a quieter machine.",
             "method",
             caveat=True,

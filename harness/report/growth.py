@@ -20,8 +20,12 @@ def fits(standings: Standings, series: str) -> list[Growth]:
     return sorted(found, key=lambda fit: fit.exponent.median)
 
 
+def _power(fit: Growth) -> str:
+    return f"cells^{exponent(fit.exponent.median)}"
+
+
 def law(fit: Growth) -> str:
-    return f"cells^{exponent(fit.exponent.median)} (95% interval {exponent_range(fit.exponent)})"
+    return f"{_power(fit)} (95% interval {exponent_range(fit.exponent)})"
 
 
 def summary(standings: Standings, series: str) -> str | None:
@@ -29,10 +33,17 @@ def summary(standings: Standings, series: str) -> str | None:
     if not right:
         return None
     flat = [fit for fit in right if fit.exponent.low >= -_FLAT and fit.exponent.high <= _FLAT]
-    parts = [f"barely changes for {listing(fit.strategy for fit in flat)}"] if flat else []
-    ends = [right[-1]] if flat or len(right) == 1 else [right[0], right[-1]]
-    parts += [f"goes as {law(fit)} for {fit.strategy}" for fit in ends if fit not in flat]
-    return f"As the board grows with {series}, the time of a move {', and '.join(parts)}."
+    steepest, said = right[-1], []
+    if flat:
+        said.append(f"the time of a move barely changes for {listing(fit.strategy for fit in flat)}")
+    elif len(right) > 1:
+        said.append(f"the time of a move grows least for {right[0].strategy}")
+        said.append(f"Its fit is {law(right[0])}")
+    else:
+        return f"As the board grows with {series}, the time of a move goes as {law(steepest)} for {steepest.strategy}."
+    if steepest not in flat:
+        said.append(f"The steepest fit is {steepest.strategy}, at {law(steepest)}")
+    return f"As the board grows with {series}, {'. '.join(said)}."
 
 
 def claim_beside_measurement(standings: Standings, entrant: Entrant) -> str | None:
@@ -48,11 +59,11 @@ def claim_beside_measurement(standings: Standings, entrant: Entrant) -> str | No
         return None
     (_, small, first), (_, large, last) = points[0], points[-1]
     limit = _logarithmic_exponent([cells for cells, _, _ in points])
-    judgement = "so the claim does not hold" if fit.exponent.low > limit else "so this run does not refute the claim"
+    judgement = "does not hold" if fit.exponent.low > limit else "is not refuted by this run"
     return (
-        f"{entrant.name} is claimed to cost {claim[0]} a move. It measures {law(fit)}: from {duration(first)} on "
-        f"{small} to {duration(last)} on {large}, {times(last / first)} as long. Logarithmic cost would fit as "
-        f"about cells^{exponent(limit)} or less, {judgement}."
+        f"The claim of {claim[0]} a move for {entrant.name} {judgement}. It measures {law(fit)}: from "
+        f"{duration(first)} on {small} to {duration(last)} on {large}, {times(last / first)} as long. "
+        f"Logarithmic cost would fit as about cells^{exponent(limit)} or less."
     )
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -54,6 +54,8 @@ class Frame:
     y_label: str
     y_format: Callable[[float], str]
     log_x: bool = False
+    categories: bool = False
+    """The ticks are separate things. Points stand side by side above each, and are not joined."""
 
 
 @style.styled()
@@ -62,16 +64,28 @@ def line_chart(name: str, title: str, caption: str, frame: Frame, curves: Sequen
     if len(shown) < len(curves):
         caption += f" {len(shown)} of {len(curves):,} strategies are drawn."
     figure, axes = style.new_chart(title, caption, (7.6, 5.4))
+    if frame.categories:
+        shown = _side_by_side(shown)
     for curve in shown:
-        _draw(axes, curve)
+        _draw(axes, curve, joined=not frame.categories)
     values = [y for curve in shown for _, each in curve.points for y in (each.low, each.high)]
     values += [y * factor for curve in shown for _, y in curve.bounds for factor in (1, 1.3)]
     axes.set_yscale("log")
     axes.set_ylim(log_axis(axes.yaxis, values, frame.y_format))
     axes.set_ylabel(frame.y_label)
     _x_axis(axes, frame)
-    _label_ends(axes, shown)
+    _label_ends(axes, shown, leaders=not frame.categories)
     return Chart(name, title, caption, style.to_png(figure))
+
+
+def _side_by_side(curves: Sequence[Curve]) -> list[Curve]:
+    step = min(0.15, 0.72 / len(curves))
+    shifted = []
+    for index, curve in enumerate(sorted(curves, key=lambda curve: curve.name)):
+        shift = (index - (len(curves) - 1) / 2) * step
+        points, bounds = [(x + shift, y) for x, y in curve.points], [(x + shift, y) for x, y in curve.bounds]
+        shifted.append(replace(curve, points=points, bounds=bounds))
+    return shifted
 
 
 def log_axis(axis: Axis, values: Sequence[float], spell: Callable[[float], str]) -> tuple[float, float]:
@@ -100,20 +114,23 @@ def marker(look: Look, wrong: bool) -> dict[str, Any]:
     return style.line(look) | hollow
 
 
-def _draw(axes: Axes, curve: Curve) -> None:
+def _draw(axes: Axes, curve: Curve, joined: bool) -> None:
     colour = curve.look.colour
     xs, ys = [x for x, _ in curve.points], [y.median for _, y in curve.points]
     keywords: dict[str, Any] = marker(curve.look, curve.wrong) | {"linestyle": (0, (4, 2)) if curve.wrong else "-"}
     axes.vlines(xs, [y.low for _, y in curve.points], [y.high for _, y in curve.points], colors=colour, linewidth=1.2)
+    if not joined:
+        keywords["linestyle"] = ""
     if curve.fit:
-        axes.plot(*zip(*curve.fit, strict=True), **dict(keywords, marker="", alpha=0.75))
+        fitted: dict[str, Any] = keywords | {"marker": "", "alpha": 0.75}
+        axes.plot(*zip(*curve.fit, strict=True), **fitted)
         keywords["linestyle"] = ""
     axes.plot(xs, ys, **keywords)
     for x, y in curve.bounds:
         arrow = {"arrowstyle": "<|-", "color": colour, "shrinkA": 0, "shrinkB": 0}
         axes.annotate("", (x, y), (0, 15), textcoords="offset points", arrowprops=arrow)
         axes.plot([x], [y], marker="_", markersize=9, markeredgewidth=1.5, color=colour)
-    if curve.bounds and xs:
+    if curve.bounds and xs and joined:
         x, y = curve.bounds[0]
         axes.plot([xs[-1], x], [ys[-1], y], color=colour, linestyle=":", linewidth=1.2)
 
@@ -125,7 +142,7 @@ def _x_axis(axes: Axes, frame: Frame) -> None:
         margin = (ticks[-1] / ticks[0]) ** 0.03 * 1.01
         axes.set_xlim(ticks[0] / margin, ticks[-1] * margin)
     else:
-        margin = max(0.25, 0.03 * (ticks[-1] - ticks[0]))
+        margin = 0.5 if frame.categories else 0.03 * (ticks[-1] - ticks[0]) or 0.5
         axes.set_xlim(ticks[0] - margin, ticks[-1] + margin)
     # Labels are about a hundredth of the axis wide for each character. Those that would collide are left out.
     place = axes.transScale + axes.transLimits
@@ -140,18 +157,22 @@ def _x_axis(axes: Axes, frame: Frame) -> None:
     axes.set_xticks(ticks, [printable(frame.ticks[tick]) if tick in kept else "" for tick in ticks], fontsize=9)
     axes.xaxis.set_minor_locator(NullLocator())
     axes.grid(visible=False, axis="x")
+    for tick in ticks[1::2] if frame.categories else ():
+        axes.axvspan(tick - 0.5, tick + 0.5, color=style.GRID, alpha=0.35, linewidth=0, zorder=0)
     axes.spines["left"].set_visible(False)
     axes.set_xlabel(frame.x_label)
 
 
-def _label_ends(axes: Axes, curves: Sequence[Curve]) -> None:
-    """Names stand in the right margin, in ink, beside the curve's marker. A thin line leads to each from its end."""
+def _label_ends(axes: Axes, curves: Sequence[Curve], leaders: bool) -> None:
+    """Names stand in the right margin, in ink, beside the curve's marker and level with its end."""
     to_axes = axes.transScale + axes.transLimits
     ends = sorted(((tuple(to_axes.transform(curve.end)), curve) for curve in curves), key=lambda pair: pair[0][1])
+    last = max(curve.end[0] for curve in curves)
     heights = spread([y for (_, y), _ in ends], min(_LABEL_GAP, 1 / len(ends)))
     for ((x, y), curve), height in zip(ends, heights, strict=True):
         free: dict[str, Any] = {"transform": axes.transAxes, "clip_on": False}
-        axes.plot([x, 1.0, 1.045], [y, y, height], color=curve.look.colour, linewidth=0.6, alpha=0.55, **free)
+        if leaders and curve.end[0] == last:  # from further back, a leader would read as a flat stretch of the curve
+            axes.plot([x + 0.012, 1.04], [y, height], color=style.MUTED, linewidth=0.5, alpha=0.5, **free)
         axes.plot([1.06], [height], **marker(curve.look, curve.wrong) | free)
         text = label(curve.name, curve.look, curve.wrong) + (f"  {curve.note}" if curve.note else "")
         weight = "bold" if curve.look.mine else "normal"

@@ -107,22 +107,13 @@ class Table:
 
     @property
     def names(self) -> list[str]:
-        """Best first: by how many of the games a strategy was ranked on, then by its mean place."""
-        places: dict[str, list[int]] = defaultdict(list)
-        unranked: dict[str, int] = defaultdict(lambda: len(self.contests))
-        for contest in self.contests:
+        """Best first on the largest game that ranks each, with those that went furthest before the others."""
+        order: dict[str, tuple[int, int]] = {}
+        for index, contest in enumerate(self.contests, 1):
             for place, row in enumerate(contest.rows):
-                places[row.strategy].append(place)
-                unranked[row.strategy] -= row.rank is not None
-        last = [row.strategy for row in self.contests[-1].rows]
-        return sorted(
-            places,
-            key=lambda name: (
-                unranked[name] == len(self.contests),
-                last.index(name) if name in last else len(last),
-                sum(places[name]) / len(places[name]),
-            ),
-        )
+                if row.rank or row.strategy not in order:
+                    order[row.strategy] = (-index if row.rank else 0, place)
+        return sorted(order, key=lambda name: order[name])
 
 
 class Standings:

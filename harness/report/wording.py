@@ -51,7 +51,7 @@ def times_range(ratio: Interval) -> str:
 
 
 def exponent(value: float) -> str:
-    return f"{round(value, 2) + 0.0:.2f}"  # adding zero turns -0.0 into 0.0
+    return f"{value:z.2f}"
 
 
 def exponent_range(interval: Interval) -> str:

@@ -73,10 +73,11 @@ class _Search:
 
     def _forced(self, attacker: int, defender: int, attacking: bool, plies: int, asked: int) -> int:
         """Those of the orientations asked about in which the attacker can force a win within `plies`."""
-        parity = ((attacker | defender).bit_count() - self._marks) % 2
+        marks = (attacker | defender).bit_count()
+        parity = (marks - self._marks) % 2
         own, theirs = self._lines(attacker)[parity], self._lines(defender)[parity]
         won, undecided = asked & own & ~theirs, asked & ~(own | theirs)
-        if not plies or not undecided:
+        if not plies or not undecided or marks == PENTAGO.cells:
             return won
         search = self._attack if attacking else self._defend
         return won | search(attacker, defender, parity, plies - 1, undecided)

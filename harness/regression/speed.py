@@ -83,7 +83,8 @@ def _relative(row: Row, references: list[Row], levels: list[float]) -> list[floa
         theirs = _processes(reference)
         paired = theirs if len(theirs) == len(own) else [statistics.median(theirs)] * len(own)
         drifts.append([value - level for value in paired])
-    return [value - statistics.median(drift) for value, drift in zip(own, zip(*drifts, strict=True), strict=True)]
+    # The higher of two middle values, so that one reference getting faster does not make the others look slower.
+    return [value - statistics.median_high(drift) for value, drift in zip(own, zip(*drifts, strict=True), strict=True)]
 
 
 def _processes(row: Row) -> list[float]:

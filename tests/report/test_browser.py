@@ -1,0 +1,142 @@
+"""The pages in a real Chromium."""
+
+import io
+import os
+import shutil
+
+import pytest
+from PIL import Image, ImageStat
+from playwright.sync_api import expect, sync_playwright
+
+from harness.report import render
+from tests.report.records import HOSTILE, checked, foreign, row, unloadable
+
+PHONE = {"width": 360, "height": 740}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if found is None:
+        (pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip)("there is no Chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=found)
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Open a page offline, with no other file beside it. It must ask for nothing, and raise nothing."""
+    troubles, contexts = [], []
+
+    def open_page(files, **options):
+        path = tmp_path / "index.html"
+        path.write_bytes(files["index.html"])
+        contexts.append(browser.new_context(offline=True, **options))
+        page = contexts[-1].new_page()
+        page.on("request", lambda request: request.url == path.as_uri() or troubles.append(request.url))
+        page.on("console", lambda message: troubles.append(message.text))
+        page.on("pageerror", lambda error: troubles.append(error))
+        page.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
+        page.goto(path.as_uri())
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert troubles == []
+
+
+@pytest.fixture(scope="module")
+def class_files():
+    return render(checked(foreign("ada/t.py"), row("bo/t.py:won", source="bo/t.py"), unloadable(HOSTILE)))
+
+
+def marks(stepper):
+    """The cells that show a mark, read from where the browser drew it."""
+    return stepper.locator("svg").evaluate(
+        """svg => {
+            const frame = svg.querySelector(".grid").getBoundingClientRect();
+            const side = Math.round(svg.viewBox.baseVal.width);
+            const drawn = [...svg.querySelectorAll("use")].map(use => [use, use.getBoundingClientRect()]);
+            const at = (centre, start) => Math.floor((centre - start) / frame.width * side);
+            return Object.fromEntries(drawn.filter(([, box]) => box.width).map(([use, box]) => [
+                at(box.y + box.height / 2, frame.y) * side + at(box.x + box.width / 2, frame.x), use.href.baseVal[1],
+            ]));
+        }"""
+    )
+
+
+def stepper_of(page, name):
+    return page.locator("article", has=page.get_by_role("heading", name=name)).locator(".stepper").first
+
+
+def test_the_page_opens_with_findings_and_holds_its_own_charts(visit, full_files):
+    page = visit(full_files)
+    assert page.locator("h2").first.inner_text() == "Findings"
+    widths = page.locator("img").evaluate_all("images => images.map(image => image.naturalWidth)")
+    assert len(widths) >= 6
+    assert min(widths) > 1000
+    expect(page.locator("tr.mine:visible").first).to_contain_text("<img src=x onerror=alert(1)>")
+
+
+@pytest.mark.parametrize("files", ["full_files", "class_files"])
+def test_a_phone_never_scrolls_sideways(visit, request, files):
+    page = visit(request.getfixturevalue(files), viewport=PHONE)
+    page.locator("details").evaluate_all("all => all.forEach(each => each.open = true)")
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+
+
+@pytest.mark.parametrize(("scheme", "paper_is_light"), [("light", True), ("dark", False)])
+def test_page_and_charts_follow_the_colour_scheme(visit, full_files, scheme, paper_is_light):
+    page = visit(full_files, color_scheme=scheme)
+    for part in page.locator("#findings"), page.locator("figure img").first:
+        picture = Image.open(io.BytesIO(part.screenshot())).convert("L")
+        darkest, lightest = picture.getextrema()
+        assert (ImageStat.Stat(picture).median[0] > 128) is paper_is_light
+        assert lightest - darkest > 180
+
+
+def test_a_counterexample_can_be_stepped_through(visit, full_files):
+    stepper = stepper_of(visit(full_files), "equidistant-tree")
+    assert marks(stepper) == {"0": "X", "1": "O", "2": "X", "3": "O", "4": "X"}
+    stepper.get_by_role("slider").press("Home")
+    assert marks(stepper) == {}
+    for _ in range(3):
+        stepper.get_by_role("button", name="Next move").click()
+    stepper.get_by_role("button", name="Previous move").click()
+    assert marks(stepper) == {"0": "X", "1": "O"}
+    expect(stepper.locator("output")).to_have_text("Move 2 of 5: O plays 1")
+
+
+def test_marks_move_when_a_quadrant_turns(visit, full_files):
+    stepper = stepper_of(visit(full_files), "turner")
+    assert marks(stepper) == {"1": "X", "3": "O", "10": "X"}
+    stepper.get_by_role("button", name="Previous move").click()
+    assert marks(stepper) == {"1": "X", "7": "O"}
+
+
+def test_a_tab_shows_the_ranking_of_its_game(visit, full_files):
+    tabs = visit(full_files).locator(".tabs").first
+    tabs.get_by_role("button", name="4x4", exact=True).click()
+    expect(tabs.locator("tbody tr:visible").first).to_contain_text("packed-counters")
+    expect(tabs.locator("table:visible")).to_have_count(1)
+
+
+def test_without_scripts_every_ranking_and_the_last_position_show(visit, full_files):
+    page = visit(full_files, java_script_enabled=False)
+    expect(page.locator(".panel:visible")).to_have_count(page.locator(".panel").count())
+    expect(stepper_of(page, "equidistant-tree").locator("use:visible")).to_have_count(5)
+
+
+def test_a_teacher_can_filter_the_class_and_open_a_board(visit, class_files):
+    page = visit(class_files)
+    names = page.locator("tbody tr:visible th")
+    expect(names).to_have_count(3)
+    page.get_by_role("searchbox").fill("BO/")
+    expect(names).to_have_text(["bo/t.py"])
+    page.get_by_role("searchbox").fill("")
+    page.get_by_role("button", name="wrong").click()
+    expect(names).to_have_text(["ada/t.py"])
+    page.locator("tbody tr:visible summary").first.click()
+    page.get_by_role("button", name="Previous move").click()
+    assert marks(page.locator(".stepper")) == {"1": "X", "2": "O", "4": "X", "5": "O"}

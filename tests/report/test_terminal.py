@@ -1,0 +1,146 @@
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+from rich.cells import cell_len
+
+from harness.console import out
+from harness.regression import compare_runs
+from harness.report.terminal import describe, print_check_summary, print_comparison, print_row
+from harness.terms import Coverage, Task, Verdict
+from tests.report.records import (
+    HOSTILE,
+    checked,
+    fallible,
+    foreign,
+    full_run,
+    long_game,
+    row,
+    run,
+    twist,
+    unloadable,
+    wrong,
+)
+
+
+@pytest.fixture
+def printed(capsys, monkeypatch):
+    """What a function prints on a terminal of 80 columns."""
+    monkeypatch.setattr(out, "_width", 80)
+
+    def call(function, *args):
+        function(*args)
+        return capsys.readouterr().out
+
+    return call
+
+
+def test_a_wrong_function_is_shown_with_its_board_and_how_it_was_read():
+    assert describe(replace(foreign(), message="Wrong on 9 of 5,478 positions.")) == (
+        "tictactoe.py: winner() is wrong on 9 of 5,478 positions of 3x3. The shortest game that shows it:\n"
+        "\n"
+        "   . X O      moves     1 2 4 5 7\n"
+        "   . X O      expected  X has won, with 1 4 7\n"
+        "   . X .      got       None, returned at tictactoe.py:31\n"
+        "\n"
+        "Read as: 3x3 nested list, blank None, marks 'X' and 'O'."
+    )
+
+
+def test_a_sampled_counterexample_is_not_called_the_shortest():
+    assert "shortest" not in describe(wrong(coverage=Coverage.SAMPLED))
+
+
+def test_a_sampled_pass_says_that_it_is_a_sample():
+    assert "a sample of" in describe(row(game="15x15k5"))
+
+
+def test_a_selector_gets_its_score_and_the_game_it_loses():
+    text = describe(fallible())
+    assert "O to play 4" in text
+    assert "97.5% of its moves are right" in text
+    assert "0 1 3 6 4 5 8" in text
+    assert "it plays O, and X wins" in text
+
+
+def test_a_selector_that_never_loses_is_told_so():
+    example = {"expected": (4,), "got": 1, "never_loses": True}
+    assert "loses no game" in describe(wrong(moves=(0,), example=example, task=Task.MOVE_SELECTION))
+
+
+@pytest.mark.parametrize("move", [0, 9, -1, 10**6])
+def test_an_illegal_choice_is_called_illegal(move):
+    chosen = wrong(moves=(0,), example={"expected": (4,), "got": move}, task=Task.MOVE_SELECTION)
+    assert f"{move} (not a legal move)" in describe(chosen)
+
+
+def test_a_broken_undo_shows_the_earlier_games():
+    text = describe(wrong(moves=(2,), example={"earlier": ((0, 3, 1),), "taken_back": True}))
+    assert "earlier   0 3 1, then all taken back" in text
+
+
+def test_pattern_warnings_and_a_failed_replay_are_all_shown(printed):
+    found = wrong(example={"reproduced": False}, pattern="Every miss is a column.", warnings=("It prints.",))
+    text = printed(print_row, found)
+    for expected in "Every miss is a column.", "Warning: It prints.", "did not happen again":
+        assert expected in text
+
+
+def test_a_wrapper_to_paste_keeps_its_lines():
+    code = "    def winner(board):\n        return check(board,   0)" + " # and so on" * 12
+    assert code in describe(row(verdict=Verdict.UNSUPPORTED, message=f"Paste this:\n\n{code}"))
+
+
+def test_a_twist_game_has_quadrants_and_spoken_moves():
+    text = describe(twist())
+    assert ". X | . O" in text
+    assert "0 top-left clockwise" in text
+
+
+def test_a_huge_board_is_cropped_about_its_last_move(printed):
+    lines = printed(print_row, long_game()).splitlines()
+    assert len(lines) < 45
+    assert max(map(len, lines)) <= 80
+    assert "   rows 40-63, columns 0-23 of 64x64:" in lines
+
+
+def test_a_whole_comparison_fits_80_columns_and_shows_each_fault_once(printed):
+    text = printed(print_comparison, full_run())
+    assert max(map(cell_len, text.splitlines())) <= 80
+    assert len(text.splitlines()) < 140
+    assert text.count("X O X") == 1
+    assert "mine *" in text
+
+
+def test_one_game_gets_intervals_ties_and_ratios(printed):
+    text = printed(print_comparison, run(row("a", time=1e-6), row("b", time=1.01e-6), row("c", time=4e-6)))
+    table = [line.split() for line in text.splitlines()[2:5]]
+    assert [line[:2] for line in table] == [["=1", "a"], ["=1", "b"], ["3", "c"]]
+    assert table[2][2:] == ["4.00", "µs", "3.88–4.12", "µs", "4.00×"]
+
+
+def test_a_regression_is_printed_last(printed):
+    new = run(wrong("a"))
+    last = printed(print_comparison, new, compare_runs(run(row("a")), new)).strip().splitlines()[-1]
+    assert last == "- a went from correct to wrong on 3x3."
+
+
+def test_users_text_cannot_drive_the_terminal(printed):
+    results = full_run(mine=HOSTILE)
+    text = printed(print_comparison, results) + printed(print_row, foreign(HOSTILE))
+    text += printed(print_check_summary, checked(foreign(HOSTILE), unloadable()))
+    assert "\x1b" not in text
+    assert "[red]" in text
+
+
+def test_a_class_is_tallied_by_file_and_the_worst_verdict_counts(printed):
+    rows = [row("a.py:winner", source="a.py"), fallible(source="a.py"), row("b.py:won", source="b.py"), unloadable()]
+    text = printed(print_check_summary, checked(*rows, partial=True))
+    assert "3 files: 1 correct, 1 wrong, 1 crashed." in text
+    assert "partial" in text
+
+
+def test_a_verdict_is_printed_without_the_heavy_libraries():
+    code = "import sys, harness.report.terminal; print({'pandas', 'matplotlib', 'numpy', 'jinja2'} & set(sys.modules))"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"

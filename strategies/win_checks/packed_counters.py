@@ -1,6 +1,6 @@
 from functools import lru_cache
 
-from strategies import Game, Strategy
+from strategies import Game, Strategy, X
 
 
 class PackedCounters(Strategy):
@@ -9,14 +9,20 @@ class PackedCounters(Strategy):
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         self._increments, start, self._top_bits = _layout(game)
-        self._sums = [0, start, start]  # indexed by player: X is 1 and O is -1
+        self._x_sums = self._o_sums = start  # two names: a list indexed by player makes a move a third slower
 
     def play(self, cell: int, player: int) -> bool:
-        self._sums[player] = sums = self._sums[player] + self._increments[cell]
+        if player == X:
+            self._x_sums = sums = self._x_sums + self._increments[cell]
+        else:
+            self._o_sums = sums = self._o_sums + self._increments[cell]
         return sums & self._top_bits != 0
 
     def undo(self, cell: int, player: int) -> None:
-        self._sums[player] -= self._increments[cell]
+        if player == X:
+            self._x_sums -= self._increments[cell]
+        else:
+            self._o_sums -= self._increments[cell]
 
 
 @lru_cache(maxsize=1)

@@ -18,6 +18,8 @@ from strategies.proving.table import ENTRY
 
 SLICE_NODES = 1 << 14
 FIRST_ENTRIES = 1 << 9
+NODES_PER_ENTRY = 2
+"""When the table grows. Most nodes are decided by a rule and never stored, so it is not yet full."""
 REHASH_ENTRIES = 1 << 14
 WORD = (1 << 64) - 1
 
@@ -116,7 +118,7 @@ class Engine:
         _check(deadline)
         old = self._table
         growth = next((times for times in (4, 2) if len(old) * (times + 1) <= self._most_entries), None)
-        if growth and self.nodes > len(old):
+        if growth and self.nodes > NODES_PER_ENTRY * len(old):
             new = np.zeros(len(old) * growth, ENTRY)
             for start in range(0, len(old), REHASH_ENTRIES):
                 _check(deadline)

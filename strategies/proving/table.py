@@ -7,13 +7,15 @@ Entries come in twos: the first keeps whichever took more work, and the second t
 import numpy as np
 
 from strategies.proving.bits import compiled
-from strategies.proving.frames import DEFENDER, Array, Frame, decide
+from strategies.proving.frames import Array, Frame, decide
 from strategies.proving.mirrors import reflect
 
 ENTRY = np.dtype([("attack", np.int64), ("defence", np.int64), ("zone", np.int64), ("tag", np.int64)])
 
-# A tag holds, from its low bits up: the kind of position, the winner, the work's logarithm, the checksum.
-KIND, WINNER_SHIFT, WORK_SHIFT, WORK, CHECK_SHIFT = 7, 3, 4, 63 << 4, 10
+# A tag holds, from its low bits up: the mover, the winner, the work's logarithm, the checksum. An empty entry's is 0.
+WINNER_SHIFT, WORK_SHIFT, CHECK_SHIFT = 1, 2, 8
+FACTS = (1 << CHECK_SHIFT) - 1
+WORK = FACTS >> WORK_SHIFT << WORK_SHIFT
 
 
 @compiled
@@ -22,12 +24,6 @@ def mix(one: int, two: int) -> int:
     word = (one ^ one >> 31) * 0x2545F4914F6CDD1D ^ two
     word = (word ^ word >> 32) * 0x5851F42D4C957F2D
     return (word ^ word >> 29) & 0x7FFFFFFFFFFFFFFF
-
-
-@compiled
-def kind_of(frame: Frame) -> int:
-    """What the key leaves unsaid: who moves, and whether the defender has lines. Never 0, which is an empty entry."""
-    return 4 + 2 * (frame.size[DEFENDER] > 0) + frame.mover  # type: ignore[no-any-return]
 
 
 @compiled
@@ -49,7 +45,7 @@ def recall(table: Array, frame: Frame, images: Array) -> bool:
         entry = table[slot]
         if entry.attack == attack and entry.defence == defence:
             zone, tag = entry.zone, entry.tag
-            if tag & KIND == kind_of(frame) and tag == seal(attack, defence, zone, tag & (1 << CHECK_SHIFT) - 1):
+            if tag & 1 == frame.mover and tag == seal(attack, defence, zone, tag & FACTS):
                 decide(frame, tag >> WINNER_SHIFT & 1, reflect(images, 1, frame.mirror, zone))
                 return True
     return False
@@ -74,7 +70,7 @@ def remember(table: Array, frame: Frame, images: Array, nodes: int) -> None:
         nodes >>= 1
         work += 1
     attack, defence, zone = frame.key[0], frame.key[1], reflect(images, 0, frame.mirror, frame.zone)
-    facts = work << WORK_SHIFT | frame.winner << WINNER_SHIFT | kind_of(frame)
+    facts = work << WORK_SHIFT | frame.winner << WINNER_SHIFT | frame.mover
     insert(table, attack, defence, zone, seal(attack, defence, zone, facts))
 
 

@@ -2,6 +2,8 @@
 
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from tokenize import TokenError
 from typing import IO, Any
 
@@ -10,34 +12,42 @@ from numpy.typing import NDArray
 
 # What zipfile and numpy raise between them, depending on where a file is damaged.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, MemoryError, OSError, RuntimeError, SyntaxError, TokenError)
+_MAX_BYTES = 256 << 20
 
 
-def read_arrays(file: IO[bytes], kind: str, version: int, max_bytes: int) -> dict[str, NDArray[Any]]:
-    """The arrays by name. Raise ValueError, with the cause, for a file that is damaged, foreign or newer."""
+@contextmanager
+def open_archive(file: IO[bytes], kind: str, version: int) -> Iterator[zipfile.ZipFile]:
+    """Raise ValueError, with the cause, for a file that is foreign or newer, or proves damaged inside the block."""
     try:
         with zipfile.ZipFile(file) as archive:
-            names = [name.removesuffix(".npy") for name in archive.namelist()]
-            _check_stamp({name: _read(archive, name) for name in ("kind", "format") if name in names}, kind, version)
-            if sum(member.file_size for member in archive.infolist()) > max_bytes:
-                raise ValueError(f"it unpacks to more than {max_bytes >> 20:,} MB")
-            return {name: _read(archive, name) for name in names}
+            _check_stamp(archive, kind, version)
+            yield archive
     except _DAMAGE as error:
         raise ValueError(f"it is damaged, or not an .npz file ({error})") from None
 
 
-def _read(archive: zipfile.ZipFile, name: str) -> NDArray[Any]:
+def array_names(archive: zipfile.ZipFile) -> list[str]:
+    return [name.removesuffix(".npy") for name in archive.namelist() if name.endswith(".npy")]
+
+
+def read_array(archive: zipfile.ZipFile, name: str) -> NDArray[Any]:
+    """One whole array. Raise ValueError if it is absent, huge or pickled."""
+    if name not in array_names(archive):
+        raise ValueError(f"it has no array named {name}")
+    if archive.getinfo(f"{name}.npy").file_size > _MAX_BYTES:
+        raise ValueError(f"{name} unpacks to more than {_MAX_BYTES >> 20} MB")
     try:
         with archive.open(f"{name}.npy") as member:
             return np.lib.format.read_array(member, allow_pickle=False)
-    except (KeyError, ValueError) as error:
+    except ValueError as error:
         raise ValueError(f"{name} is not a plain array ({error})") from None
 
 
-def _check_stamp(stamp: dict[str, NDArray[Any]], kind: str, version: int) -> None:
-    if "kind" not in stamp or stamp["kind"].tolist() != kind:
+def _check_stamp(archive: zipfile.ZipFile, kind: str, version: int) -> None:
+    if "kind" not in array_names(archive) or read_array(archive, "kind").tolist() != kind:
         raise ValueError(f"it is not marked as {kind!r} by an array named kind")
-    found = stamp["format"].tolist() if "format" in stamp else None
+    found = read_array(archive, "format").tolist()
     if not isinstance(found, int) or found < 1:
-        raise ValueError("it has no format version")
+        raise ValueError("its format is not a version number")
     if found > version:
         raise ValueError(f"it is in format {found}, from a newer mnk-harness, and this one reads format {version}")

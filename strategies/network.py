@@ -5,14 +5,14 @@ Hidden units are rectified. The largest output names one of WIN_LENGTHS.
 """
 
 import io
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from zipfile import ZipFile
 
 import numpy as np
 from numpy.typing import NDArray
 
-from strategies.archives import read_arrays
+from strategies.archives import array_names, open_archive, read_array
 from strategies.game import O, X
 
 Floats = NDArray[np.float32]
@@ -24,8 +24,6 @@ INPUTS = CELLS * CELLS
 WIN_LENGTHS = (0, 5, 6, 7, 8, 9)
 """What each output stands for: that nobody has won, or the number of moves in a game that someone has."""
 WINNERS = tuple(0 if not length else X if length % 2 else O for length in WIN_LENGTHS)
-
-_MAX_BYTES = 256 << 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,17 +62,17 @@ class Network:
     def load(cls, path: Path) -> "Network":
         """Read what `to_bytes` wrote. Raise ValueError, naming the file and the cause, for anything else."""
         try:
-            with path.open("rb") as file:
-                return cls(_layers(read_arrays(file, KIND, FORMAT, _MAX_BYTES)))
+            with path.open("rb") as file, open_archive(file, KIND, FORMAT) as archive:
+                return cls(_layers(archive))
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", None) or error
             raise ValueError(f"cannot use the weights in {path}: {cause}. `dataset train` makes new ones.") from None
 
 
-def _layers(arrays: Mapping[str, NDArray[np.generic]]) -> list[Layer]:
+def _layers(archive: ZipFile) -> list[Layer]:
     layers, inputs = [], INPUTS
-    for index in range(max(1, sum(name.startswith("weights_") for name in arrays))):
-        weights, biases = _finite(arrays, f"weights_{index}"), _finite(arrays, f"biases_{index}")
+    for index in range(max(1, sum(name.startswith("weights_") for name in array_names(archive)))):
+        weights, biases = _finite(archive, f"weights_{index}"), _finite(archive, f"biases_{index}")
         if biases.ndim != 1 or weights.shape != (inputs, len(biases)):
             raise ValueError(
                 f"layer {index} takes {inputs} inputs, but has weights of shape {weights.shape} "
@@ -87,12 +85,11 @@ def _layers(arrays: Mapping[str, NDArray[np.generic]]) -> list[Layer]:
     return layers
 
 
-def _finite(arrays: Mapping[str, NDArray[np.generic]], name: str) -> Floats:
-    if name not in arrays:
-        raise ValueError(f"the array {name} is missing")
-    if arrays[name].dtype.kind in "fiu":
+def _finite(archive: ZipFile, name: str) -> Floats:
+    array = read_array(archive, name)
+    if array.dtype.kind in "fiu":
         with np.errstate(over="ignore"):
-            numbers = np.asarray(arrays[name], np.float32, order="C")
+            numbers = np.asarray(array, np.float32, order="C")
         if np.isfinite(numbers).all():
             return numbers
     raise ValueError(f"the array {name} holds something other than finite numbers")

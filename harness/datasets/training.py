@@ -35,7 +35,8 @@ class Question(StrEnum):
     def answers(self, lengths: Lengths) -> NDArray[np.uint8]:
         """A number for each list's answer, which is 0 where there is no winner."""
         won = (lengths != NO_WIN).astype(np.uint8)
-        return {"winner": won, "who": won * (2 - lengths % 2), "move": (lengths + 1) // 2}[self].astype(np.uint8)
+        by_question = {"winner": won, "who": won * (2 - lengths % 2), "move": (lengths + 1) // 2}
+        return np.asarray(by_question[self], np.uint8)
 
     def is_asked(self, lengths: Lengths) -> NDArray[np.bool_]:
         """A tie has no winner and no winning move, so it earns nothing on those questions."""

@@ -160,7 +160,7 @@ def test_reachable_boards_are_those_that_the_census_counts():
         for number in rng.permutation(reached)[:25].tolist():
             twist.check_reachable(TRITEGO, board_from_id(TRITEGO, number))
         for number in rng.permutation(unreached)[:25].tolist():
-            with pytest.raises(ValueError, match="ended the game earlier"):
+            with pytest.raises(ValueError, match=r"ended.* earlier"):
                 twist.check_reachable(TRITEGO, board_from_id(TRITEGO, number))
 
 
@@ -176,7 +176,7 @@ def test_positions_that_only_a_turn_produces_are_legal(board):
     [
         ("O...../....../....../....../....../......", "0 X and 1 O"),
         ("XX..../....../....../....../....../......", "2 X and 0 O"),
-        ("XXXXX./....../....../....../....../OOOOO.", "ended the game earlier"),  # no quadrant touches both lines
+        ("XXXXX./....../....../....../....../OOOOO.", "no single turn"),  # no quadrant touches both lines
     ],
 )
 def test_an_impossible_board_is_refused_with_the_cause(board, cause):

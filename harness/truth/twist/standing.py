@@ -23,8 +23,11 @@ def check_reachable(game: Game, board: Sequence[int]) -> None:
     """
     marks = tuple(map(int, board))
     check_counts(marks.count(X), marks.count(O))
-    if not _leads_back(game, marks, dead_ends=set()):
-        raise ValueError("whatever moves were made on the way to it, a line would have ended the game earlier")
+    if _leads_back(game, marks, dead_ends=set()):
+        return
+    if len(line_owners(game, marks)) == 2 and not any(_one_move_back(game, marks)):
+        raise ValueError("both players have a line, but no single turn can have made both, so the game ended earlier")
+    raise ValueError("whatever moves were made on the way to it, a line would have ended the game earlier")
 
 
 def _leads_back(game: Game, board: Board, dead_ends: set[Board]) -> bool:

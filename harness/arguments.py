@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from harness.errors import UsageError
 from harness.notation import parse_game
-from harness.positions import Board, parse_marks
+from harness.positions import Board, located, parse_marks
 from strategies.game import EMPTY, Game, O, Rules, X
 
 
@@ -34,7 +34,11 @@ def as_boards(game: Game, boards: ArrayLike) -> NDArray[np.int8]:
     """One board a row, from an array of flat or square boards, or from their texts. They need not be reachable."""
     marks = _array(boards)
     if marks.ndim == 1 and all(isinstance(text, str) for text in marks):
-        return np.array([parse_marks(game, str(text)) for text in marks], np.int8).reshape(-1, game.cells)
+        parsed = np.empty((len(marks), game.cells), np.int8)
+        for index, text in enumerate(marks.tolist()):
+            with located(f"boards[{index}]"):
+                parsed[index] = parse_marks(game, text)
+        return parsed
     if marks.shape[1:] not in _shapes(game):
         shapes = f"(N, {game.cells}) or (N, {game.rows}, {game.cols})"
         raise UsageError(f"N boards of {game} have the shape {shapes}, not {marks.shape}")

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 
 from harness.errors import UsageError
 from harness.notation import format_board
@@ -14,6 +15,8 @@ from strategies.game import EMPTY, Game, O, X
 Board = tuple[int, ...]
 
 _MARKS = {"x": X, "X": X, "o": O, "O": O} | dict.fromkeys(".-_bB", EMPTY)
+_MARK_CHARS = "".join(_MARKS)
+_LEADING_NUMBERS = re.compile(r"^[\s,;|]*(?:-?\d+[.):]?[\s,;|]+(?=[^\s,;|]))*")
 _PIECE_AND_GAP = re.compile(r"([^\s,;|/]+)([\s,;|/]*)")
 _QUOTES = re.compile(r"[\"'“”‘’\[\]]")
 _MOST_HEADINGS = 5
@@ -59,22 +62,22 @@ def parse_marks(game: Game, text: str) -> Board:
 def read_positions(game: Game, path: str) -> Iterator[tuple[int, Board]]:
     """The line number and board of each position in a file, or in standard input for `-`.
 
-    Whatever follows a board on its line is ignored. A title or column names before the first board draw a warning.
+    Whatever follows a board on its line is ignored, and so are columns of numbers before it. A title or column names
+    before the first board draw a warning.
     """
     name = display_name(str(path))
     headings: list[tuple[int, UsageError]] = []
     started = False
     for number, line in numbered_lines(str(path)):
-        if not _PIECE_AND_GAP.search(_plain(line)):
-            continue  # a spreadsheet's empty row, or its quoted comment
         try:
-            board, _ = _read(game, line)
-            check_reachable(game, board)
+            board = _board_on_line(game, line)
         except ValueError as error:
             refusal = UsageError(f"{name}, line {number}: {_refusal(game, line, error)}")
             if started or len(headings) == _MOST_HEADINGS or not _is_heading(line):
                 raise refusal from None
             headings.append((number, refusal))
+            continue
+        if board is None:
             continue
         if headings and not started:
             _warn_of_headings(name, [number for number, _ in headings])
@@ -84,11 +87,38 @@ def read_positions(game: Game, path: str) -> Iterator[tuple[int, Board]]:
         raise headings[0][1]
 
 
+def _board_on_line(game: Game, line: str) -> Board | None:
+    """None for a spreadsheet's empty row, or its quoted comment."""
+    if clean := _clean_line(game.rows, game.cols).match(line):
+        board = _board(clean[1].replace("/", ""))
+    elif _PIECE_AND_GAP.search(text := _without_numbering(line)):
+        board, _ = _read(game, text)
+    else:
+        return None
+    check_reachable(game, board)
+    return board
+
+
+@cache
+def _clean_line(rows: int, cols: int) -> re.Pattern[str]:
+    """A board as we write it, alone or before a number. Most lines are so, and this reads them twice as fast."""
+    row = f"[{re.escape(_MARK_CHARS)}]{{{cols}}}"
+    return re.compile(rf"({row}(?:/{row}){{{rows - 1}}})(?:[ ,\t]-?\d|$)")
+
+
+def _without_numbering(line: str) -> str:
+    return _LEADING_NUMBERS.sub("", _plain(line))
+
+
 def _read(game: Game, text: str) -> tuple[Board, str]:
     """The board at the start of the text, and what follows it."""
     pieces, rest = _split(game, _plain(text))
     _check_shape(game, pieces)
-    return tuple([_MARKS[char] for marks, _ in pieces for char in marks]), rest
+    return _board("".join(marks for marks, _ in pieces)), rest
+
+
+def _board(marks: str) -> Board:
+    return tuple(map(_MARKS.__getitem__, marks))
 
 
 def _plain(text: str) -> str:
@@ -106,7 +136,7 @@ def _split(game: Game, text: str) -> tuple[list[tuple[str, str]], str]:
     count, gap = 0, "/"
     for match in _PIECE_AND_GAP.finditer(text):
         marks = match[1]
-        stranger = marks.lstrip("".join(_MARKS))[:1]
+        stranger = marks.lstrip(_MARK_CHARS)[:1]
         new_kind = "/" not in gap and gap not in seen
         is_full = count >= game.cells
         if (new_kind and (stranger or is_full)) or (stranger and is_full and "/" not in gap):
@@ -134,7 +164,7 @@ def _check_shape(game: Game, pieces: list[tuple[str, str]]) -> None:
 
 def _is_heading(line: str) -> bool:
     """Does the line start with a word, rather than with a mistyped board?"""
-    first = re.split(r"[\s,;|]+", _plain(line).lstrip(",;| \t"))[0]
+    first = re.split(r"[\s,;|]+", _without_numbering(line))[0]
     marks = sum(char in _MARKS for char in first)
     return "/" not in first and any(map(str.isalpha, first)) and 2 * marks < len(first)
 

@@ -49,11 +49,11 @@ def _solve(game: Game, marks: int, boards: NDArray[np.int8]) -> Ply:
 
 
 def _ids(game: Game, boards: NDArray[np.int8]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    weights = 3.0 ** np.argsort(symmetries(game))  # floats multiply fastest, and are exact far past 3^16
+    weights = (3 ** np.argsort(symmetries(game))).astype(np.int32)  # [symmetry, cell]; 3^16 fits
     ids, canonical_ids = np.empty((2, len(boards)), np.int64)
     for start in range(0, len(boards), _BOARDS_PER_PRODUCT):
         rows = slice(start, start + _BOARDS_PER_PRODUCT)
         digits = boards[rows].view(np.uint8).clip(max=2)  # O's -1 reads as 255
-        images = weights @ digits.T.astype(float)
+        images = np.einsum("sc,cb->sb", weights, np.ascontiguousarray(digits.T, np.int32))
         ids[rows], canonical_ids[rows] = images[0], images.min(axis=0)
     return ids, canonical_ids

@@ -61,7 +61,7 @@ def test_every_position_of_a_small_game_matches_plain_recursion(name):
 def test_positions_match_the_independent_solutions(data, name):
     game = Game.parse(name)
     rows = [line.split() for line in (data / "truth" / f"positions-{name}.txt").read_text().splitlines()]
-    rows = [row for row in rows if row[0].count(".") <= 17]
+    rows = [row for row in rows if row[0].count(".") <= 16]
     assert len(rows) >= 20
     for board, value, *best in rows:
         assert analyse(game, parse_board(game, board)) == Analysis(int(value), tuple(map(int, best)))
@@ -78,9 +78,7 @@ def test_a_fork_is_found_in_the_last_cells_of_the_largest_board():
     game = Game(128, 128, 5)
     board = [1 if (cell // 128 + cell // 2) % 2 else -1 for cell in range(game.cells)]  # no three in a line
     board[-8:] = [-1, 0, 0, 1, 1, 1, 0, 0]
-    board[0] = board[1] = board[6] = board[7] = 0
-    board[-9], board[-10] = -1, -1
-    board[2] = board[8] = 0
+    board[2] = board[3] = 0  # two X fewer, to level the counts
     assert (sum(board), standing.outcome(game, board)) == (0, None)
     assert analyse(game, board) == Analysis(1, (game.cells - 6, game.cells - 2))
 

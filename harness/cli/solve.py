@@ -1,5 +1,6 @@
 """`solve GAME [BOARD]` and `solve GAME --positions FILE`: the exact value and every best move."""
 
+import os
 import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -59,7 +60,7 @@ def run(args: Namespace) -> int:
 
 def _read_questions(game: Game, args: Namespace) -> list[Question]:
     if args.positions is None:
-        return [Question(parse_board(game, " ".join(args.board)) if args.board else (EMPTY,) * game.cells)]
+        return [Question(_typed_board(game, " ".join(args.board)) if args.board else (EMPTY,) * game.cells)]
     if args.board:
         raise UsageError("give a BOARD or --positions FILE, not both")
     name = display_name(args.positions)
@@ -67,6 +68,15 @@ def _read_questions(game: Game, args: Namespace) -> list[Question]:
     if not questions:
         raise UsageError(f"{name} holds no positions. Write one board a line, as in X.O/.X./...")
     return questions
+
+
+def _typed_board(game: Game, typed: str) -> Board:
+    try:
+        return parse_board(game, typed)
+    except UsageError:
+        if typed == "-" or os.path.isfile(typed):
+            raise UsageError(f"{typed} is not a board. To solve the boards in it, write --positions {typed}") from None
+        raise
 
 
 def _refuse_early(solver: Solver, questions: list[Question]) -> None:

@@ -8,6 +8,7 @@ from harness.errors import UsageError, suggestion
 from harness.notation import MARKS, format_board, format_history, format_move, move_help, parse_move
 from harness.solving import text
 from harness.solving.solver import Solver
+from harness.solving.waiting import steady_progress
 from harness.truth.referee import Referee
 from strategies.game import EMPTY, Game
 
@@ -104,7 +105,8 @@ class Match:
     def _hint(self) -> None:
         board = self._referee.board
         try:
-            solution = self._solver.solve(board)
+            with steady_progress("Solving for a hint", 1.0) as advance:
+                solution = self._solver.solve(board, advance)
         except UsageError:
             move = format_move(self._game, self._opponent.choose(tuple(self._referee.history)), board)
             out.print(f"This position is too hard to solve for a hint. In your place, {self._name} would play {move}.")

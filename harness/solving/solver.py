@@ -160,8 +160,8 @@ class Solver:
 
     @cached_property
     def _prover(self) -> Prover:
-        Prover.prepare(self.game)
-        return Prover(self.game, memory_mb=room(self._memory) // MEGABYTE)
+        most = min(room(self._memory), room(None) * 3 // 4)  # its table grows to the limit, so leave the machine some
+        return Prover(self.game, memory_mb=most // MEGABYTE)
 
     def _deadline(self) -> float | None:
         return None if self._timeout is None else time.monotonic() + self._timeout

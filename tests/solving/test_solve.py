@@ -114,6 +114,7 @@ def test_an_early_pentago_win_is_proved_without_claiming_every_move(solve):
         (["3x3", "XX./.../..."], "2 X and 0 O"),
         (["3x3", BLOCK_OR_LOSE, "--positions", "-"], "not both"),
         (["3x3", "--positions", "no-such-file"], "cannot read no-such-file"),
+        (["3x3", __file__], "write --positions"),
         (["3x3", "--vlaue-only"], "unrecognized"),
     ],
 )

@@ -104,7 +104,7 @@ def _answer(solver: Solver, questions: list[Question]) -> Iterator[tuple[Questio
 
 def _answer_one(solver: Solver, board: Board) -> Solution:
     """A table knows how much work is left. A proof does not."""
-    total = None if solver.method(board) is Method.PROVER and solver.value_only else 1.0
+    total = None if solver.method(board) is Method.PROVER else 1.0
     with steady_progress(f"Solving {solver.game}", total) as advance:
         return solver.solve(board, advance)
 

@@ -49,7 +49,9 @@ def export_positions(name: str, games: Sequence[Game], choice: positions.Choice)
 
 
 def _is_npz(name: str) -> bool:
-    return name.lower().removesuffix(".gz").endswith(".npz")
+    if name.lower().endswith(".npz.gz"):
+        raise UsageError(f"cannot write {name}: an .npz file is compressed already, so leave out the .gz")
+    return name.lower().endswith(".npz")
 
 
 def _refuse_npz(name: str) -> None:

@@ -16,7 +16,7 @@ from harness.truth.referee import TURNS, winning_placements
 from strategies.game import Game
 from strategies.symmetry import board_from_id
 
-_NUMBER = re.compile(r"[+-]?[0-9]{1,12}(\.0*)?")
+_ACCOUNTANTS_MINUS = re.compile(r"\((.+)\)|(.+)-")
 _THOUSANDS = re.compile(r"[0-9]{1,3}([,.' \xa0\u202f][0-9]{3})+")
 
 
@@ -125,5 +125,10 @@ class Auditor:
 
 
 def _number(text: str) -> int | None:
-    text = text.replace("−", "-")
-    return int(float(text)) if _NUMBER.fullmatch(text) else None
+    """A whole number, however a spreadsheet has formatted it."""
+    negative = _ACCOUNTANTS_MINUS.fullmatch(text)
+    try:
+        number = float(f"-{negative[1] or negative[2]}" if negative else text.replace("−", "-").replace(",", "."))
+    except ValueError:
+        return None
+    return int(number) if number.is_integer() else None

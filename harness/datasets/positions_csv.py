@@ -92,10 +92,12 @@ def is_header(line: str) -> bool:
 
 
 def find_headings(head: Sequence[Line]) -> Headings:
-    """A board of one row has no `/` to know it by, so the rows also start wherever the column names end."""
+    """A board of one row has no `/` to know it by, so such rows start where the column names end."""
+    if any(is_row(line) for _, line in head):
+        return Headings(is_row, head)
     header = next((index for index, (_, line) in enumerate(head[:20]) if is_header(line)), len(head))
     first_row = head[header + 1][1] if header + 1 < len(head) else None
-    return Headings(lambda line: is_row(line) or line == first_row, head)
+    return Headings(lambda line: line == first_row, head)
 
 
 def find_layout(rows: Sequence[Line], headings: Headings) -> Layout:

@@ -14,7 +14,8 @@ Line = tuple[int, str]
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 
 _BLOCK_CHARACTERS = 1 << 20
-_EMPTY_ROW = re.compile(r"""[\s,;|"']*(?:$|[%#])|sep=.$""")  # or a comment: ARFF's, or one that a spreadsheet quoted
+# An empty row, a comment (ARFF's, or one that a spreadsheet quoted), Excel's first line, or a Markdown fence.
+_NOT_A_ROW = re.compile(r"""[\s,;|"']*(?:$|[%#])|sep=.$|```\w*$""")
 _QUOTES = re.compile("[\"'“”‘’]")
 _QUOTED_FIELD = re.compile("""(?:b(?=')|=(?="))?["'“‘]+(.*?)["'”’]*""")  # b'x' is how pandas saves a loaded ARFF
 
@@ -31,7 +32,7 @@ class Block:
         """The lines that hold something, with their numbers in the file."""
         name = self.name if self.first_line == 1 else f"{self.name}, counting from line {self.first_line:,}"
         for number, line in decode_lines(io.BufferedReader(io.BytesIO(self.data)), name):
-            if not _EMPTY_ROW.match(line):
+            if not _NOT_A_ROW.match(line):
                 yield self.first_line + number - 1, line
 
 

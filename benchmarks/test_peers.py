@@ -91,9 +91,8 @@ def test_the_empty_4x4_board_beside_easyai(benchmark):
     pytest.importorskip("easyAI", reason="the peers extra is not installed")
     game = Game.parse("4x4")
     EasyaiNegamax.prepare(game)
-    Prover.prepare(game)
     peer = statistics.median(seconds_of(lambda: EasyaiNegamax(game).choose(X)) for _ in range(3))
-    value = benchmark.pedantic(lambda: Prover(game).value([0] * game.cells), rounds=200)
+    value = benchmark.pedantic(lambda: Prover(game).value([0] * game.cells), rounds=200, warmup_rounds=1)
     ours = benchmark.stats.stats.median
     show(
         benchmark,

@@ -20,7 +20,7 @@ import sys, time
 from strategies import Game
 from strategies.proving import Prover
 game = Game.parse(sys.argv[1])
-Prover.prepare(game)
+Prover(game)
 started = time.perf_counter()
 prover = Prover(game, threads=int(sys.argv[2]) or None)
 print(prover.value([0] * game.cells), prover.nodes, time.perf_counter() - started)
@@ -44,7 +44,7 @@ def solve_apart(name, threads=0):
 
 
 def test_compilation(benchmark):
-    code = "from strategies import Game; from strategies.proving import Prover; Prover.prepare(Game(3, 3, 3))"
+    code = "from strategies import Game; from strategies.proving import Prover; Prover(Game(3, 3, 3))"
     seconds = benchmark.pedantic(compile_seconds, (code,), rounds=1)
     show(benchmark, "prover, first use only", compile_seconds=seconds)
     assert seconds > 0, "the compiled search was not cached"
@@ -61,8 +61,7 @@ def test_beside_the_yardstick(benchmark, yardstick, name):
         prover = Prover(game)
         return prover.value([0] * game.cells), prover.nodes
 
-    Prover.prepare(game)
-    our_value, our_nodes = benchmark.pedantic(solve, rounds=15)
+    our_value, our_nodes = benchmark.pedantic(solve, rounds=15, warmup_rounds=1)
     ours = benchmark.stats.stats.median
     show(
         benchmark,

@@ -1,4 +1,4 @@
-"""An exact solver for m,n,k games of up to 64 cells. Importing this is light; building a `Prover` loads numba."""
+"""An exact solver for m,n,k games of up to 64 cells. Importing this is light; the first `Prover` built compiles it."""
 
 from strategies.proving.prover import MAX_CELLS, SOLO_NODES, Prover
 

@@ -124,9 +124,3 @@ class Engine:
                 _check(deadline)
                 rehash(old[start : start + REHASH_ENTRIES], new)
             self._table = new
-
-
-def warm_up(game: Game) -> None:
-    """Call each compiled entry point once, on the least work that will do."""
-    Engine(game, 0, 1, 0, Rule(0)).ask([[], []], 0, True, None)
-    rehash(np.zeros(2, ENTRY), np.zeros(2, ENTRY))

@@ -69,12 +69,11 @@ class Prover:
         threads = threads or min(_usable_cores(), MAX_DEFAULT_THREADS)
         self._engine = Engine(game, memory_mb, threads, SOLO_NODES, rules)
 
-    @staticmethod
-    def prepare(game: Game) -> None:
-        """Compile the search, or load it from numba's cache, so that no later call has to."""
-        from strategies.proving.engine import warm_up
-
-        warm_up(game)
+    @classmethod
+    def prepare(cls, game: Game) -> None:
+        """Do all that is slow the first time: compile the search or load it, lay out the game, make a first call."""
+        cls(game)
+        cls(Game(1, 1, 1)).value([EMPTY])
 
     @property
     def nodes(self) -> int:

@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numba import njit
+from numba import from_dtype, int64, njit
 
 from strategies.proving.bits import OPTIONS, compiled, least
 from strategies.proving.examine import DOMINATION, SUPERSETS, TABLE, ZONES, examine
-from strategies.proving.frames import DECIDED, FRESH, SEARCHING, Array, Frame, decide, zone_needed
+from strategies.proving.frames import DECIDED, FRAME, FRESH, SEARCHING, Array, Frame, decide, zone_needed
 from strategies.proving.lines import drop_supersets, play
 from strategies.proving.ordering import dominators, heaviest, taken_by_others, weigh_cells
-from strategies.proving.table import copy_entries, recall, remember
+from strategies.proving.table import ENTRY, copy_entries, recall, remember
 from strategies.proving.threats import widen
 
 PROGRESS = np.dtype([("ply", np.int64), ("nodes", np.int64), ("limit", np.int64), ("padding", np.int64, 13)])
@@ -98,8 +98,11 @@ def _entry_points() -> tuple[Any, Any]:
         _ = sources
         copy_entries(old, new)
 
-    entry_point = njit(cache=True, nogil=True, **OPTIONS)
-    return entry_point(advance), entry_point(rehash)
+    # Given their types, they compile on import, before any caller's clock has started.
+    stacks, progress, table = from_dtype(FRAME)[:, ::1], from_dtype(PROGRESS)[::1], from_dtype(ENTRY)[::1]
+    advance_types = (stacks, progress, int64, table, int64[:, :, :, ::1], int64[::1], int64)
+    options = {"cache": True, "nogil": True, **OPTIONS}
+    return njit(advance_types, **options)(advance), njit((table, table), **options)(rehash)
 
 
 advance, rehash = _entry_points()

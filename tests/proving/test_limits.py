@@ -15,11 +15,6 @@ from tests.proving.positions import parse
 UNSOLVABLE = Game.parse("8x8k5")
 
 
-@pytest.fixture(autouse=True)
-def compiled():
-    Prover.prepare(UNSOLVABLE)
-
-
 @pytest.fixture
 def eager_threads(monkeypatch):
     """Bring the threads in almost at once, and make them meet often."""

@@ -94,4 +94,5 @@ if (submissions) {
 } else {
   enliven(document);
   document.querySelectorAll(".tabs").forEach(addTabs);
+  document.querySelectorAll("figure").forEach((each) => (each.onclick = () => each.classList.toggle("zoomed")));
 }

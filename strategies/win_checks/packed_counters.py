@@ -1,10 +1,12 @@
 from functools import lru_cache
 
-from strategies import Game, Strategy, X
+from strategies import Game, Strategy
 
 
 class PackedCounters(Strategy):
     """Keep all of a player's window sums in one big integer, so that a move is one addition and one mask."""
+
+    __slots__ = ("_increments", "_o_sums", "_top_bits", "_x_sums")
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)
@@ -12,14 +14,14 @@ class PackedCounters(Strategy):
         self._x_sums = self._o_sums = start  # two names: a list indexed by player makes a move a third slower
 
     def play(self, cell: int, player: int) -> bool:
-        if player == X:
+        if player > 0:
             self._x_sums = sums = self._x_sums + self._increments[cell]
         else:
             self._o_sums = sums = self._o_sums + self._increments[cell]
-        return sums & self._top_bits != 0
+        return True if sums & self._top_bits else False  # noqa: SIM210 (quicker than bool() or a comparison)
 
     def undo(self, cell: int, player: int) -> None:
-        if player == X:
+        if player > 0:
             self._x_sums -= self._increments[cell]
         else:
             self._o_sums -= self._increments[cell]

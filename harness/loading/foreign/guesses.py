@@ -1,0 +1,162 @@
+"""The values to try for whatever a function takes besides its board, the likeliest first."""
+
+import ast
+import inspect
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice, product
+from typing import Any
+
+from harness.loading.foreign.calls import Absent, Call, Default, Fresh, Global, Place, is_own_object
+from harness.loading.foreign.convention import Role
+from harness.loading.foreign.layouts import is_plain, portable
+from harness.loading.foreign.seats import Seat, Seating
+from harness.loading.foreign.standins import StandIn
+from harness.loading.foreign.vocabulary import LEVEL, hinted_roles, strongest_first
+
+_MOST_CALLS = 30
+_WIN_ROLES = (Role.MARK, Role.ROW, Role.COL, Role.CELL, Role.PAIR, Role.OTHER, Role.SIZE, Role.K, Role.PLAYED)
+_FROM_1 = {Role.ROW: Role.ROW_1, Role.COL: Role.COL_1, Role.CELL: Role.CELL_1}
+_SEARCH_VALUES = (Role.MARK, Role.OTHER, True, False, Role.IS_FIRST, Role.IS_SECOND, Role.LEFT, 0, Role.FREE)
+
+
+@dataclass(frozen=True)
+class Option:
+    value: Any
+    cost: float
+    guessed: bool = False
+    """Nothing in the file bears it out, so a failure may be ours."""
+
+
+@dataclass(frozen=True)
+class Arguments:
+    values: tuple[Any, ...]
+    guessed: tuple[str, ...] = ()
+    """The parameters whose values are guesses."""
+
+
+def arguments(seating: Seating, seat: Seat, stated: tuple[object, ...] | None, choosing: bool) -> list[Arguments]:
+    routine, fixed = seating.routine, dict(seat.arguments)
+    first = int(bool(routine.owner))
+    if stated is not None:
+        agrees = [at for at in fixed if at >= first] == [at for at, it in enumerate(stated, first) if _brings_board(it)]
+        values = [fixed.get(at, value) for at, value in enumerate((None,) * first + stated)]
+        return [Arguments(tuple(values))] if agrees else []
+    options = [[Option(fixed.get(0), 0)]] * first + [
+        [Option(fixed[at], 0)] if at in fixed else _options(seating, parameter, choosing)
+        for at, parameter in enumerate(routine.parameters, first)
+    ]
+    breadth = max(2, int(3000 ** (1 / max(1, sum(len(it) > 1 for it in options)))))
+    combined = filter(_coherent, islice(product(*(it[:breadth] for it in options)), 5000))
+    names = ["self"] * first + [parameter.name for parameter in routine.parameters]
+    found = [
+        Arguments(tuple(it.value for it in chosen), tuple(n for n, it in zip(names, chosen, strict=True) if it.guessed))
+        for chosen in sorted(combined, key=lambda chosen: sum(it.cost for it in chosen))[:_MOST_CALLS]
+    ]
+    shifted = [tuple(_FROM_1.get(it, it) if isinstance(it, Role) else it for it in one.values) for one in found[:4]]
+    return found + [Arguments(values) for values, one in zip(shifted, found, strict=False) if values != one.values]
+
+
+def _brings_board(value: object) -> bool:
+    return any(value is role for role in (Role.BOARD, Role.FIRST_CELLS, Role.SECOND_CELLS))
+
+
+def _coherent(chosen: tuple[Option, ...]) -> bool:
+    roles = [it.value for it in chosen if isinstance(it.value, Role) and it.value is not Role.SIZE]
+    return len(set(roles)) == len(roles) and (Role.ROW in roles) == (Role.COL in roles)
+
+
+def _options(seating: Seating, parameter: inspect.Parameter, choosing: bool) -> list[Option]:
+    name, hints = parameter.name, hinted_roles(parameter.name)
+    given = list(_given(seating, parameter))
+    if choosing and LEVEL.search(name):
+        return [Option(level, at / 10, guessed=True) for at, level in enumerate(levels(seating, given))]
+    numbers_last = sorted(given, key=lambda it: -it if type(it) is int and Role.LEFT in hints else 0)
+    options = [Option(value, 0.5 + at / 10) for at, value in enumerate(numbers_last)]
+    if choosing:
+        bound = (
+            -math.inf if name.lower() in ("alpha", "alfa", "a") else math.inf if name.lower() in ("beta", "b") else 0
+        )
+        options += [Option(bound, 0.6)] * bool(bound)
+        options += [Option(role, 0) for role in hints[:1] if role in (Role.MARK, Role.OTHER, Role.SIZE)]
+        for at, value in enumerate(_SEARCH_VALUES):
+            likely = value in hints or (Role.LEFT in hints and value == 0 and value is not False)
+            options.append(Option(value, (1 if likely else 2) + at / 10, guessed=at > 1))
+    else:
+        options += [Option(role, (0 if role in hints else 1) + at / 10) for at, role in enumerate(_WIN_ROLES)]
+        options = [replace(it, cost=it.cost + 1) if it.value is Role.OTHER else it for it in options]
+    options += [Option(Absent(name), 1.9), Option("someone", 2.5, guessed=True)]
+    cheapest = {repr(it.value): it for it in sorted(options, key=lambda it: -it.cost)}
+    return sorted(cheapest.values(), key=lambda it: it.cost)
+
+
+def _given(seating: Seating, parameter: inspect.Parameter) -> Iterator[Any]:
+    """What the file itself passes for a parameter."""
+    evidence, outline = seating.evidence, seating.evidence.outline
+    sites = outline.call_sites(seating.routine)
+    for node in [site[parameter.name] for site in sites if parameter.name in site]:
+        if {it.id for it in ast.walk(node) if isinstance(it, ast.Name)} & outline.changing:
+            continue
+        value = portable(evidence.evaluate(node)) if not _depends_on_board(node) else Role.LEFT
+        if is_plain(value):
+            yield value
+        elif isinstance(node, ast.Name) and node.id in outline.program.names:
+            yield Global(node.id)
+        elif isinstance(node, ast.Dict | ast.List) and not value:
+            yield Fresh(type(value))
+    default = portable(parameter.default)
+    if default is not parameter.empty and (not sites or any(parameter.name not in site for site in sites)):
+        yield default if is_plain(default) else Default(parameter.name)
+
+
+def _depends_on_board(node: ast.expr) -> bool:
+    return isinstance(node, ast.Call) and getattr(node.func, "id", getattr(node.func, "attr", "")) in ("len", "count")
+
+
+def levels(seating: Seating, given: list[Any]) -> list[Any]:
+    """The values that may select the strongest play."""
+    constants = [*given, *seating.evidence.outline.constants(seating.routine)]
+    words = [it for it in constants if isinstance(it, str) and 0 < len(it) < 12 and it.isalnum() and it not in "XOxo"]
+    members = [it for it in constants if hasattr(it, "kind")]
+    return [*strongest_first(list(dict.fromkeys(words)))[:5], *members, 9, 3, 2, 1, "hard"]
+
+
+def state_options(seating: Seating, seat: Seat, call: Call, choosing: bool) -> list[tuple[Place, list[Any]]]:
+    """The variables that a game would have changed by now, and what each might hold."""
+    outline, found = seating.evidence.outline, []
+    taken = {place for place, _ in seat.state}
+    for place, raw in seating.variables(seat.arguments):
+        name, value = str(place[-1]), portable(raw)
+        if place in taken or name not in outline.reads(seating.routine) or is_own_object(outline.program, raw):
+            continue
+        unset = isinstance(raw, StandIn) or value is None or (isinstance(value, str) and not value.strip())
+        changes = name in outline.changing or name.rpartition("__")[2] in outline.changing
+        if choosing and LEVEL.search(name) and (is_plain(value) or unset):
+            found.append((place, levels(seating, [])))
+        elif is_plain(value) and type(value) is not bool and value in call.marks and (changes or choosing):
+            counts = [Role.TURN] * (value == 1) + [Role.PLAYED] * (value == 0)
+            found.append((place, [Role.MARK, Role.OTHER, *counts]))
+        elif unset and (changes or isinstance(raw, StandIn) or name not in outline.writes(seating.routine)):
+            hints = [role for role in hinted_roles(name) if role is not Role.BOARD]
+            last = [Role.PAIR, Role.CELL] if "last" in name.lower() else []
+            found += [(place, [*last, *hints, Role.MARK, Role.OTHER])] * bool(hints or last)
+        elif changes and type(value) is bool:
+            found.append((place, [not value, Role.IS_FIRST, Role.IS_SECOND]))
+        elif changes and type(value) is int:
+            found.append((place, [Role.LEFT] if value == call.game.cells else [Role.PLAYED, Role.TURN]))
+        elif changes and isinstance(value, list | set | dict) and (len(value) == call.game.cells or not value):
+            found.append((place, [Role.FREE] if value else []))
+    return found
+
+
+def with_state(call: Call, place: Place, value: Any) -> Call:
+    return replace(call, state=(*(it for it in call.state if it[0] != place), (place, value)))
+
+
+def unsettled(seating: Seating, options: list[tuple[Place, list[Any]]], call: Call) -> list[str]:
+    """The variables that a game keeps up to date, which this call leaves as they were at the start."""
+    outline, settled = seating.evidence.outline, {place for place, _ in call.state}
+    own = outline.writes(seating.routine)
+    kept = [(place, values) for place, values in options if place not in settled and place[-1] not in own]
+    return [str(place[-1]) for place, values in kept if not values or values[0] in (Role.PLAYED, Role.LEFT, Role.FREE)]

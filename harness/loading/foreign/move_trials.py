@@ -1,0 +1,160 @@
+"""Finding the reading under which one function best behaves as a move selector."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from harness.loading.foreign import guesses, moves, outcomes, probes
+from harness.loading.foreign.calls import Call, Caller
+from harness.loading.foreign.convention import Convention, Numbering, Role
+from harness.loading.foreign.layouts import Layout, leaves_of
+from harness.loading.foreign.leash import OutOfSteps
+from harness.loading.foreign.moves import Decoder
+from harness.loading.foreign.outcomes import Channel, Outcome, Source
+from harness.loading.foreign.outline import Routine
+from harness.loading.foreign.probes import CLASSIC, Puzzle
+from harness.loading.foreign.seats import Seat, Seating
+from strategies import O, X
+
+IN_PLACE = Decoder(("board",), None, Numbering.BOARD)
+_STEPS = {3: 40_000, 4: 150_000, 5: 600_000}
+"""The lines allowed for one choice, by the number of free cells: some ten times what plain minimax needs."""
+_MOST_CALLS = 450
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """How a reading did for one side."""
+
+    routine: Routine
+    seat: Seat
+    call: Call
+    side: int
+    decoder: Decoder
+    legal: float
+    good: float
+    errors: tuple[BaseException, ...]
+    guessed: tuple[str, ...] = ()
+
+    @property
+    def merit(self) -> tuple[float, float, int]:
+        return self.good, self.legal, -len(self.guessed)
+
+
+def answer(caller: Caller, outcome: Outcome, decoder: Decoder) -> Any:
+    """Where the move should be. A board in a variable is looked up again, as the code may have replaced it."""
+    if decoder != IN_PLACE:
+        return outcome.seen[decoder.source]
+    places = [place for place, value in caller.call.state if value is Role.BOARD]
+    passed = any(value is Role.BOARD for value in caller.call.arguments)
+    return leaves_of(caller.board if passed else caller.get(places[0]))
+
+
+class Examiner:
+    def __init__(self, seating: Seating, stated: Convention, known: Call | None) -> None:
+        self.seating, self._stated, self._known = seating, stated, known
+        self._routine, self._outline = seating.routine, seating.evidence.outline
+        self._sides = {"first": (X,), "second": (O,)}.get(stated.plays or "", (O, X))
+        self._calls_left = _MOST_CALLS
+        self.obstacle: BaseException | None = None
+
+    def best(self) -> Trial | None:
+        best: Trial | None = None
+        for trial in self._trials():
+            best = trial if best is None or trial.merit > best.merit else best
+            if best.good == 1:
+                break
+        return best
+
+    def other_side(self, trial: Trial) -> Trial | None:
+        return self._try(trial.seat, trial.call, -trial.side, trial.decoder) if -trial.side in self._sides else None
+
+    def _trials(self) -> Iterator[Trial]:
+        seats = self.seating.seats
+        plans = [(seat, guesses.arguments(self.seating, seat, self._stated.call, choosing=True)) for seat in seats]
+        for rank in range(max((len(options) for _, options in plans), default=0)):
+            for seat, options in plans:
+                for call in self._calls(seat, options[rank].values) if rank < len(options) else ():
+                    for side in self._sides:
+                        if self._calls_left < 0:
+                            return
+                        if trial := self._settled(seat, call, side):
+                            yield replace(trial, guessed=options[rank].guessed)
+
+    def _calls(self, seat: Seat, arguments: tuple[Any, ...]) -> Iterator[Call]:
+        known = self._known
+        layouts = self.seating.declared(seat) or ([] if known else self.seating.usual())
+        if known and (known.layout in layouts or not self.seating.evidence.layouts_for(set(seat.names))):
+            layouts = [known.layout]
+        for layout in [it for it in layouts if isinstance(it, Layout) and (it.rows, it.cols) == (3, 3)]:
+            pairs = self.seating.evidence.marks_for(self._routine, layout)[: 2 if known else 3]
+            pairs = list(dict.fromkeys([known.marks, *pairs])) if known and known.layout == layout else pairs
+            orders = [order for pair in pairs for order in (pair, pair[::-1])]
+            for marks in [self._stated.marks] if self._stated.marks else orders:
+                name = self._routine.name
+                yield Call(
+                    function=name, arguments=arguments, state=seat.state, layout=layout, marks=marks, game=CLASSIC
+                )
+
+    def _settled(self, seat: Seat, call: Call, side: int) -> Trial | None:
+        """The trial of a call, with its variables as a game would have left them if that does better."""
+        options = guesses.state_options(self.seating, seat, call, choosing=True)
+        likely = call
+        for place, values in options:
+            is_turn = values[:1] == [Role.MARK] and str(place[-1]) in self._outline.changing and len(values) < 4
+            if values and (is_turn or values[0] is not Role.MARK) and not isinstance(values[0], bool):
+                likely = guesses.with_state(likely, place, values[0])
+        best = self._try(seat, likely, side)
+        if likely != call and not (best and best.good == 1):
+            best = max(filter(None, (best, self._try(seat, call, side))), key=lambda it: it.merit, default=None)
+        for place, values in options:
+            for value in values:
+                if self._calls_left > 0 and not (best and best.good == 1):
+                    trial = self._try(seat, guesses.with_state(best.call if best else likely, place, value), side)
+                    best = trial if trial and (not best or trial.merit > best.merit) else best
+        return best
+
+    def _try(self, seat: Seat, call: Call, side: int, decoder: Decoder | None = None) -> Trial | None:
+        caller = Caller(self._outline.program.again(), call)  # a cache filled under another reading would mislead
+        written = self._outline.writes(self._routine)
+        places = [place for place, _ in self.seating.variables(seat.arguments) if place[-1] in written]
+        sources: list[Source] = [Channel.RESULT, *places[:6]]
+        tally: dict[Decoder, list[bool | None]] = {}
+        errors, puzzles = [], probes.puzzles(side)
+        random.seed(0)
+        for count, puzzle in enumerate(puzzles):
+            outcome = outcomes.probe(caller, puzzle.moves, side, sources, _STEPS[CLASSIC.cells - len(puzzle.moves)])
+            self._calls_left -= 1 + 110 * (isinstance(outcome.error, OutOfSteps) or (outcome.asked and not count))
+            self.obstacle = self.obstacle or outcome.error
+            errors += [outcome.error] if outcome.error else []
+            for way in [decoder] if decoder else self._decoders(outcome) if count < 3 else ():
+                tally.setdefault(way, [None] * count)
+            for way, marks in tally.items():
+                marks.append(_judge(caller, outcome, way, puzzle))
+            tally = {way: marks for way, marks in tally.items() if marks.count(None) <= (1 if count < 3 else 4)}
+            if (count and not tally) or (isinstance(outcome.error, OutOfSteps) and not count):
+                return None
+        way, marks = max(tally.items(), key=lambda it: (-it[1].count(None), it[1].count(True)))
+        if all(mark is None for mark, puzzle in zip(marks, puzzles, strict=True) if puzzle.quiet):
+            return None  # a helper that only wins or blocks
+        legal, good = 1 - marks.count(None) / len(marks), marks.count(True) / len(marks)
+        return Trial(self._routine, seat, call, side, way, legal, good, tuple(errors))
+
+    def _decoders(self, outcome: Outcome) -> list[Decoder]:
+        ways = [way for source, value in outcome.seen.items() for way in moves.decoders(source, value)]
+        return [way for way in (IN_PLACE, *ways) if self._stated.move in (None, way.numbering)]
+
+
+def _judge(caller: Caller, outcome: Outcome, decoder: Decoder, puzzle: Puzzle) -> bool | None:
+    """Is the move one of the best? None if it is no legal move."""
+    assert isinstance(caller.call.layout, Layout)
+    if outcome.error and (
+        decoder != IN_PLACE or isinstance(outcome.error, OutOfSteps) or not caller.arguments + [*caller.call.state]
+    ):
+        return None
+    try:
+        cell = decoder.cell(answer(caller, outcome, decoder), caller.call.layout, puzzle.moves, caller.call.marks)
+    except LookupError:
+        return None
+    return None if cell is None or cell in puzzle.moves else cell in puzzle.best

@@ -1,0 +1,50 @@
+"""What a survey has worked out: all that is needed to build an adapter again, in any process."""
+
+from dataclasses import dataclass
+
+from harness.loading.foreign.answers import Glossary
+from harness.loading.foreign.calls import Call
+from harness.loading.foreign.moves import Decoder
+from strategies import Game
+
+
+@dataclass(frozen=True)
+class Question:
+    """One function to ask about a position."""
+
+    call: Call
+    glossary: Glossary
+    about_both: bool = False
+    """It takes a mark, and must also deny that the other player has won."""
+    at_end_only: bool = False
+    """It may assume that the game is over."""
+
+
+@dataclass(frozen=True)
+class BoardCheck:
+    questions: tuple[Question, ...]
+    """More than one where a program checks rows, columns or players in separate functions."""
+    games: tuple[Game, ...]
+    any_square: bool = False
+    """It plays n in a row on any n by n board."""
+
+
+@dataclass(frozen=True)
+class Chooser:
+    call: Call
+    decoder: Decoder
+
+
+@dataclass(frozen=True)
+class MoveByMove:
+    """LeetCode 348: `TicTacToe(n).move(row, col, player)` returns the winner, 1 or 2, or else 0."""
+
+    function: str
+
+
+@dataclass(frozen=True)
+class MoveList:
+    """LeetCode 1275: `tictactoe(moves)` returns "A", "B", "Draw" or "Pending"."""
+
+    function: str
+    is_method: bool

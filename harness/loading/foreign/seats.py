@@ -1,0 +1,156 @@
+"""Where a function gets its position from: an argument, a global, or an attribute of an object."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from harness.loading.foreign.calls import Instance, Place
+from harness.loading.foreign.convention import NUMBERED, UNSTATED, Convention, Form, Role
+from harness.loading.foreign.evidence import BLANKS, Evidence
+from harness.loading.foreign.layouts import CELL_SETS, CellSet, Layout, is_plain, portable, recognise, resized, standard
+from harness.loading.foreign.outline import Routine, last_name
+from harness.loading.foreign.standins import StandIn
+from harness.loading.foreign.vocabulary import hinted_roles
+from strategies import Game
+
+
+@dataclass(frozen=True)
+class Seat:
+    arguments: tuple[tuple[int, Any], ...]
+    """Those that bring the position, by index. A method's object is argument 0."""
+    state: tuple[tuple[Place, Any], ...]
+    names: frozenset[str]
+    """What the program calls this board."""
+
+
+class Seating:
+    """The seats of one routine, and the layouts to try in each."""
+
+    def __init__(self, evidence: Evidence, routine: Routine, stated: Convention, games: tuple[Game, ...]) -> None:
+        self.evidence, self.routine, self._stated, self._games = evidence, routine, stated, games
+        self._outline = evidence.outline
+        self._reads = self._outline.reads(routine)
+        self._own = ((0, evidence.instance(routine.owner)),) if routine.owner else ()
+
+    def variables(self, arguments: tuple[tuple[int, Any], ...]) -> list[tuple[Place, Any]]:
+        """The globals and attributes that the routine can see, with their values in a new game."""
+        names = self._outline.program.names
+        used = self._reads | self._outline.writes(self.routine)
+        roots: list[tuple[Place, Any]] = [((name,), names[name]) for name in sorted(used) if name in names]
+        roots += [((index,), self.evidence.sample(it)) for index, it in arguments if isinstance(it, Instance)]
+        found = [variable for root in roots for variable in self.evidence.variables(*root)]
+        known = {place[-1] for place, _ in found}
+        if self._own:  # attributes that the constructor did not get as far as setting
+            methods = [it for it in self._outline.routines if it.owner == self.routine.owner]
+            late = set().union(*(it.named("STORE_ATTR") for it in methods)) & used - known
+            found += [((0, name), None) for name in sorted(late)]
+        usable = [(place, it) for place, it in found if isinstance(it, StandIn) or not callable(it)]
+        return [(place, it) for place, it in usable if set(place[1:]) <= used and isinstance(place[-1], str)]
+
+    @cached_property
+    def seats(self) -> list[Seat]:
+        sites, seats = self._outline.call_sites(self.routine), []
+        parameters = list(enumerate(self.routine.parameters, len(self._own)))
+        for index, parameter in sorted(parameters, key=lambda it: Role.BOARD not in hinted_roles(it[1].name))[:3]:
+            names = {parameter.name, *(last_name(site[parameter.name]) for site in sites if parameter.name in site)}
+            names |= {
+                last_name(site[parameter.name].func) for site in sites if hasattr(site.get(parameter.name), "func")
+            }  # type: ignore[attr-defined]
+            twins = [(place, Role.BOARD) for place, _ in self.variables(self._own) if place[-1] in names]
+            seats.append(Seat((*self._own, (index, Role.BOARD)), tuple(twins), frozenset({*names, self.routine.short})))
+            for kind in self._outline.classes if self.routine.named("LOAD_ATTR", "LOAD_METHOD") else ():
+                arguments = (*self._own, (index, self.evidence.instance(kind)))
+                seats += [seat for seat in self._held(arguments) if seat.state[0][0][0] == index]
+        seats += self._held(self._own)
+        return sorted(seats, key=lambda seat: not self.evidence.layouts_for(set(seat.names)))
+
+    def _held(self, arguments: tuple[tuple[int, Any], ...]) -> Iterator[Seat]:
+        for place, value in self.variables(arguments):
+            name = str(place[-1])
+            unfilled = (
+                value is None or isinstance(value, StandIn) or (isinstance(value, list | dict) and len(value) < 4)
+            )
+            if self.evidence.layouts_for({name}) or recognise(value) or (unfilled and Role.BOARD in hinted_roles(name)):
+                yield Seat(arguments, ((place, Role.BOARD),), frozenset({name}))
+
+    def declared(self, seat: Seat) -> list[Layout | CellSet]:
+        """The boards that the program itself puts in this seat, changed by whatever the user has stated."""
+        layouts = self.evidence.layouts_for(set(seat.names))
+        if not layouts and self._stated.board is None:
+            layouts = list(dict.fromkeys(it.layout for it in self.evidence.boards if it.empty))[:4]
+        constants = self._constants
+        if "text" in constants:  # a grid of placeholders, to be filled with buttons
+            blanks = [it for it in ("", " ") if it in constants] or [""]
+            layouts += [
+                replace(it.with_blank(blank), widgets=True) for it in layouts if not it.widgets for blank in blanks
+            ]
+        if self._stated.blank is not UNSTATED:
+            layouts = [layout.with_blank(self._stated.blank) for layout in layouts]
+        return [layout for layout in dict.fromkeys(layouts) if self._stated.board in (None, layout.form)]
+
+    def refilled(self, layout: Layout | CellSet) -> list[Layout]:
+        """The same board with another blank that the routine tests for and the program writes."""
+        if not isinstance(layout, Layout) or self._stated.blank is not UNSTATED:
+            return []
+        blanks = [it for it in self.named_blanks if any(_same(it, stored) for stored in self.evidence.stored)]
+        return [layout.with_blank(blank) for blank in blanks if blank != layout.blank]
+
+    def usual(self) -> list[Layout | CellSet]:
+        """The layouts to try where the program declares none that works."""
+        forms = [Form(self._stated.board)] if self._stated.board else list(Form)
+        blanks = list(dict.fromkeys([*self.named_blanks, " ", None, 0, NUMBERED]))
+        blanks = blanks if self._stated.blank is UNSTATED else [self._stated.blank]
+        sizes = [(game.rows, game.cols) for game in self._games if game.is_mnk] or [(3, 3)]
+        sizes += [(side, side) for side in self._sides if not self._games]
+        forms = [form for form in forms if form is not Form.NUMPY or self._stated.board or self._uses_numpy]
+        layouts: list[Layout | CellSet] = [
+            layout
+            for size in dict.fromkeys(sizes)
+            for form in forms
+            for blank in blanks
+            for layout in standard(form, *size, blank)
+            if size == (3, 3) or resized(layout, size[0] + 1, size[1])
+        ]
+        return layouts + list(CELL_SETS) * (Form.CELLS in forms)
+
+    def apart(self) -> Iterator[Seat]:
+        """The seats of code that keeps each player's cells in a container of its own."""
+        if len(self.routine.parameters) >= 2:
+            first = len(self._own)
+            yield Seat((*self._own, (first, Role.FIRST_CELLS), (first + 1, Role.SECOND_CELLS)), (), frozenset())
+        held = [place for place, value in self.variables(self._own) if _could_hold_cells(value)][:3]
+        for at, place in enumerate(held):
+            for other in held[at + 1 :]:
+                yield Seat(self._own, ((place, Role.FIRST_CELLS), (other, Role.SECOND_CELLS)), frozenset())
+        yield from (Seat(self._own, ((place, Role.BOARD),), frozenset()) for place in held)
+
+    @cached_property
+    def named_blanks(self) -> list[Any]:
+        """The usual blanks that the routine mentions. Every function mentions None and 0 for other reasons."""
+        named = [blank for blank in BLANKS if any(_same(blank, it) for it in self._constants)]
+        return sorted(named, key=lambda blank: not isinstance(blank, str))
+
+    @cached_property
+    def _constants(self) -> list[Any]:
+        named = [portable(value) for _, value in self.variables(self._own)]
+        return [it for it in (*self._outline.constants(self.routine), *named) if is_plain(it)]
+
+    @property
+    def _sides(self) -> list[int]:
+        sides = [it for it in self._constants if type(it) is int and 4 <= it <= 20 and it not in (6, 7, 8, 9)]
+        return [side for side in dict.fromkeys(sides) if side > 9][:2] + [15] * (5 in sides or 4 in sides)
+
+    @property
+    def _uses_numpy(self) -> bool:
+        return bool(self._reads & {"np", "numpy", "shape", "diagonal", "trace", "T", "reshape", "flatten"})
+
+
+def _same(first: object, second: object) -> bool:
+    return type(first) is type(second) and first == second
+
+
+def _could_hold_cells(value: object) -> bool:
+    if isinstance(value, dict):
+        return len(value) == 2 and all(isinstance(it, list | set) for it in value.values())
+    return isinstance(value, list | set) and (not value or any(it.blank in (0, False) for it in recognise(value)))

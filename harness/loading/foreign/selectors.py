@@ -1,0 +1,131 @@
+"""Choosing a program's move selector from among its functions, and deciding whether we are sure enough to judge it."""
+
+from harness.loading.adapter import Finding
+from harness.loading.foreign import guesses, wording
+from harness.loading.foreign.calls import Call
+from harness.loading.foreign.convention import Convention, Role
+from harness.loading.foreign.evidence import Evidence
+from harness.loading.foreign.leash import OutOfSteps
+from harness.loading.foreign.move_trials import IN_PLACE, Examiner, Trial
+from harness.loading.foreign.outcomes import our_fault
+from harness.loading.foreign.outline import Routine
+from harness.loading.foreign.probes import CLASSIC
+from harness.loading.foreign.recipes import Chooser
+from harness.loading.foreign.seats import Seating
+from harness.loading.foreign.vocabulary import LEVEL, names_a_chooser, names_casual_play, win_likeness
+from harness.terms import Task
+from strategies import O, X
+
+_SKILL = 0.75
+"""The share of the puzzles that shows a function is trying to play well. Chance gets about 0.4."""
+_CHANCE = frozenset({"random", "choice", "randint", "randrange", "shuffle"})
+
+
+class SelectorSearch:
+    def __init__(
+        self, evidence: Evidence, routines: list[Routine], named: bool, stated: Convention, known: Call | None
+    ) -> None:
+        self._outline, self._stated = evidence.outline, stated
+        self._named = named
+        self._examiners = {
+            routine: Examiner(Seating(evidence, routine, stated, ()), stated, known)
+            for routine in routines
+            if self._named or self._is_plausible(routine, known)
+        }
+
+    def finding(self) -> Finding | None:
+        trials: list[Trial] = []
+        for routine in sorted(self._examiners, key=lambda it: -len(self._outline.reach(it))):
+            settled = [it for it in trials if it.good == 1 and not it.guessed and not self._is_random(it.routine)]
+            if not settled:
+                trials += filter(None, [self._examiners[routine].best()])
+        contestants = [trial for trial in trials if self._is_contestant(trial)]
+        if not contestants:
+            return self._nothing_found()
+        trial = max(contestants, key=self._standing)
+        sides = self._sides(trial)
+        plays = "" if len(sides) == 2 else f", playing {'first' if trial.side == X else 'second'} only"
+        reading = f"{wording.board(trial.call)}; {wording.signature(trial.call)} {trial.decoder}{plays}"
+        name = trial.routine.name
+        if doubt := self._doubt(trial):
+            return wording.refusal(name, Task.MOVE_SELECTION, f"Not judged: {doubt}.", CLASSIC, reading)
+        return Finding(
+            function=name,
+            task=Task.MOVE_SELECTION,
+            game=CLASSIC,
+            recipe=Chooser(trial.call, trial.decoder),
+            reading=reading,
+            timed=f"one call of {name}(), on a board that is already in its own form",
+            description=trial.routine.doc.partition("\n")[0],
+            sides=sides,
+        )
+
+    def _is_plausible(self, routine: Routine, known: Call | None) -> bool:
+        """Choosing a move takes looking ahead, or at least a name that says so."""
+        if known and routine.name == known.function:
+            return False
+        if "input" in routine.reads and not names_a_chooser(routine.words):
+            return False
+        checks = known is not None and any(it.name == known.function for it in self._outline.reach(routine))
+        return names_a_chooser(routine.words) or (
+            not win_likeness(routine.words)
+            and (checks or self._outline.searches(routine) or len(routine.instructions) > 90)
+        )
+
+    def _is_random(self, routine: Routine) -> bool:
+        return bool(self._outline.reads(routine) & _CHANCE)
+
+    def _is_contestant(self, trial: Trial) -> bool:
+        if self._named or trial.good == 1:
+            return True
+        if names_casual_play(trial.routine.words) or trial.legal < 0.75:
+            return False
+        return trial.good >= _SKILL or (self._outline.searches(trial.routine) and not self._is_random(trial.routine))
+
+    def _standing(self, trial: Trial) -> tuple[object, ...]:
+        """The strongest player; then the one called with least guessing; then the one that the game itself calls."""
+        routine = trial.routine
+        steady = not self._is_random(routine)
+        return (
+            self._outline.searches(routine),
+            trial.good,
+            -len(trial.guessed),
+            steady,
+            len(self._outline.reach(routine)),
+        )
+
+    def _sides(self, trial: Trial) -> tuple[int, ...]:
+        """Both, if it plays both as well, or takes a mark and nothing shows that it is meant for one side."""
+        other = self._examiners[trial.routine].other_side(trial)
+        takes_mark = any(it is Role.MARK for it in trial.call.arguments)
+        open_to_both = takes_mark and not self._outline.call_sites(trial.routine) and other is not None
+        alike = other is not None and (other.good == 1 or (takes_mark and other.good >= trial.good))
+        return (X, O) if self._stated.plays == "both" or open_to_both or alike else (trial.side,)
+
+    def _doubt(self, trial: Trial) -> str | None:
+        if trial.good == 1:
+            return None
+        for error in trial.errors:
+            if reason := our_fault(self._outline.program, error):
+                return reason
+        seating = self._examiners[trial.routine].seating
+        options = guesses.state_options(seating, trial.seat, trial.call, choosing=True)
+        levels = [str(place[-1]) for place, _ in options if LEVEL.search(str(place[-1]))]
+        if unknown := [*trial.guessed, *levels, *guesses.unsettled(seating, options, trial.call)]:
+            return f"its move may depend on `{unknown[0]}`, and we cannot tell what that should hold"
+        if trial.legal < 1 and trial.decoder == IN_PLACE:
+            return "it does not always leave one new mark on the board, so it may do more than choose a move"
+        return None
+
+    def _nothing_found(self) -> Finding | None:
+        """Say why a search that is named as a player could not be read as one."""
+        for routine, examiner in self._examiners.items():
+            if self._named or (names_a_chooser(routine.words) and self._outline.searches(routine)):
+                obstacle = examiner.obstacle
+                reason = obstacle and our_fault(self._outline.program, obstacle)
+                if isinstance(obstacle, OutOfSteps):
+                    reason = "it did not answer in time with three free cells"
+                if reason or self._named:
+                    reason = reason or "no way of calling it gave legal moves"
+                    return wording.refusal(routine.name, Task.MOVE_SELECTION, f"Not judged: {reason}.", CLASSIC)
+        return None

@@ -1,0 +1,228 @@
+"""Choosing a program's win check from among its functions, and deciding whether we are sure enough to judge it."""
+
+import ast
+from dataclasses import replace
+
+from harness.loading.adapter import Finding
+from harness.loading.foreign import answers, guesses, probes, wording
+from harness.loading.foreign.answers import Meaning
+from harness.loading.foreign.calls import LAST_MOVE, Call
+from harness.loading.foreign.convention import NUMBERED, UNSTATED, Convention, Role
+from harness.loading.foreign.evidence import Evidence
+from harness.loading.foreign.layouts import Layout, resized
+from harness.loading.foreign.leash import OutOfSteps
+from harness.loading.foreign.outcomes import Channel, our_fault
+from harness.loading.foreign.outline import Routine
+from harness.loading.foreign.recipes import BoardCheck, Question
+from harness.loading.foreign.seats import Seating
+from harness.loading.foreign.vocabulary import GRAVITY, looks_ahead, names_a_part, win_likeness
+from harness.loading.foreign.win_trials import Examiner, Trial
+from harness.terms import Task
+from strategies import Game, O, X
+
+_INSIGHT_NEEDED = (0.7, 0.55, 0.3)
+"""To take a faulty function for a win check, by how much its name says that it is one."""
+_CONFIRMING_ROUNDS = 12
+
+
+class WinSearch:
+    def __init__(
+        self, evidence: Evidence, routines: list[Routine], named: bool, stated: Convention, games: tuple[Game, ...]
+    ) -> None:
+        self._evidence, self._outline, self._stated, self._games = evidence, evidence.outline, stated, games
+        self._named = named
+        plausible = [it for it in routines if self._named or self._tier(it) or not self._outline.searches(it)]
+        self._routines = sorted(plausible, key=lambda it: (-self._tier(it), len(self._outline.reach(it))))
+        self._examiners: dict[Routine, Examiner] = {}
+        self.call: Call | None = None
+        """The reading of the contestant, once one is found."""
+
+    def finding(self) -> Finding | None:
+        trials = self._trials(declared=True)
+        if not any(map(self._is_whole, trials)) and not self._parts(trials):
+            trials += self._trials(declared=False)
+        chosen = self._choose(trials)
+        if not chosen:
+            return self._nothing_found(trials)
+        chosen = [self._confirmed(trial) for trial in chosen]
+        first, name = chosen[0], "+".join(trial.routine.name for trial in chosen)
+        questions = tuple(map(self._question, chosen))
+        reading = "; ".join([wording.board(first.call), *map(wording.question, questions)])
+        if doubt := self._doubt(chosen):
+            return wording.refusal(name, Task.WIN_CHECK, f"Not judged: {doubt}.", first.call.game, reading)
+        self.call = first.call
+        extra = tuple(game for game in self._games if game != first.call.game and self._plays(chosen, game))
+        any_square = first.call.game.rows == 3 and all(self._plays(chosen, Game(n, n, n)) for n in (4, 5))
+        return Finding(
+            function=name,
+            task=Task.WIN_CHECK,
+            game=first.call.game,
+            recipe=BoardCheck(questions, (first.call.game, *extra), any_square),
+            reading=reading,
+            timed=f"one call of {name}() after each move, on a board that is already in its own form",
+            description=first.routine.doc.partition("\n")[0],
+        )
+
+    def _tier(self, routine: Routine) -> int:
+        return 2 if self._named else win_likeness(routine.words)
+
+    def _examiner(self, routine: Routine) -> Examiner:
+        if routine not in self._examiners:
+            seating = Seating(self._evidence, routine, self._stated, self._games)
+            self._examiners[routine] = Examiner(seating, self._stated, self._games)
+        return self._examiners[routine]
+
+    def _trials(self, declared: bool) -> list[Trial]:
+        trials: list[Trial] = []
+        for routine in self._routines:
+            right = [trial.routine for trial in trials if not trial.faults]
+            if any(self._tier(it) > self._tier(routine) for it in right) and not (
+                self._tier(routine) and any(self._outline.calls(routine, it) for it in right)
+            ):
+                continue
+            if declared or self._tier(routine) or len(self._routines) <= 4:
+                trials += filter(None, [self._examiner(routine).best(declared)])
+        return trials
+
+    def _is_whole(self, trial: Trial) -> bool:
+        """Is it meant as a whole win check, be it right or wrong?"""
+        if not trial.faults:
+            return True
+        words, needed = trial.routine.words, _INSIGHT_NEEDED[self._tier(trial.routine)]
+        if names_a_part(words) and (trial.recall() < 0.8 or win_likeness(words) < 2) and trial.recall() < 1:
+            return False
+        if (looks_ahead(words) or self._outline.is_recursive(trial.routine)) and self._tier(trial.routine) < 2:
+            return trial.insight > 0.8 and not self._outline.searches(trial.routine)
+        needed = max(needed, 0.6) if trial.call.uses(*LAST_MOVE) else needed
+        return trial.insight >= needed and min(trial.recall(X), trial.recall(O)) >= 0.25
+
+    def _choose(self, trials: list[Trial]) -> list[Trial]:
+        whole = [trial for trial in trials if self._is_whole(trial)]
+        cores = [it for it in whole if not any(self._merely_wraps(it, inner) for inner in whole)]
+        if not cores:
+            return self._parts(trials)
+        best = max(cores, key=self._standing)
+        if best.faults:
+            parts = self._parts(trials)
+            return parts if best in parts else [best]
+        return [next((it for it in whole if self._misreports_draws(it, best)), best)]
+
+    def _standing(self, trial: Trial) -> tuple[object, ...]:
+        """The function named for winning comes first, unless it is one that another completes."""
+        used = bool(self._outline.call_sites(trial.routine))
+        credible = not trial.faults or trial.insight > 0.55
+        return credible, self._tier(trial.routine), trial.declared, used, trial.merit
+
+    def _merely_wraps(self, outer: Trial, inner: Trial) -> bool:
+        if self._outline.calls(inner.routine, outer.routine) and not self._outline.calls(outer.routine, inner.routine):
+            return inner.recall() > outer.recall() + 0.1  # it is a part of the other
+        wraps = self._outline.calls(outer.routine, inner.routine) and not self._outline.calls(
+            inner.routine, outer.routine
+        )
+        return (
+            wraps and outer.recall() <= inner.recall() + 0.1 and self._tier(outer.routine) <= self._tier(inner.routine)
+        )
+
+    def _misreports_draws(self, outer: Trial, core: Trial) -> bool:
+        """Is it built on a right win check, but calls a win on the last free cell a draw?"""
+        said = dict(outer.results)
+        wraps = self._outline.calls(outer.routine, core.routine) and self._tier(outer.routine) > 0
+        same_call = outer.call.marks == core.call.marks and not outer.guessed
+        last_cell = all(it.outcome and len(it.moves) == outer.call.game.cells for it in outer.faults)
+        return wraps and same_call and last_cell and {said[it] for it in outer.faults} == {Meaning.DRAW}
+
+    def _parts(self, trials: list[Trial]) -> list[Trial]:
+        """Functions that each find wins that the others do not, and between them nearly all."""
+        parts: list[Trial] = []
+        for trial in sorted(trials, key=lambda it: -it.insight):
+            found = set().union(*(part.hits for part in parts))
+            same = not parts or (trial.call.game, trial.call.layout) == (parts[0].call.game, parts[0].call.layout)
+            if same and trial.insight > 0.8 * trial.recall() and len(trial.hits - found) > 0.6 * len(trial.hits):
+                parts.append(trial)
+        wins = [probe for probe, _ in parts[0].results if probe.outcome] if parts else []
+        covered = set().union(*(part.hits for part in parts))
+        return parts if len(parts) > 1 and len(covered) >= 0.8 * len(wins) else []
+
+    def _confirmed(self, trial: Trial) -> Trial:
+        """The same reading on more positions, so that its rarer answers are known too."""
+        wider = self._examiner(trial.routine).retry(trial, trial.call, _CONFIRMING_ROUNDS)
+        return replace(wider, declared=trial.declared, guessed=trial.guessed) if wider else trial
+
+    def _question(self, trial: Trial) -> Question:
+        may_stop = bool(self._outline.reads(trial.routine) & {"exit", "quit", "_exit", "SystemExit", "input"})
+        may_stop |= trial.glossary.source is not Channel.RESULT
+        return Question(replace(trial.call, may_stop=may_stop), trial.glossary, self._about_both(trial))
+
+    def _about_both(self, trial: Trial) -> bool:
+        """Some functions take the mover's mark only to name the winner, and are never asked about the other."""
+        if not any(it is Role.MARK for it in trial.call.arguments) or trial.call.uses(*LAST_MOVE):
+            return False
+        wins, source, meanings = list(trial.hits)[:60], trial.glossary.source, dict(trial.glossary.entries)
+        seen = list(self._examiner(trial.routine).watch(trial.seat, trial.call, wins, about=-1))
+        said = [meanings.get(answers.word(source, outcome.seen[source])) for outcome in seen]
+        if any(outcome.error for outcome in seen) or set(said) - {Meaning.NOTHING, Meaning.WIN, Meaning.DRAW}:
+            return False
+        sites = self._outline.call_sites(trial.routine)
+        by_name = not sites or any(isinstance(node, ast.Constant) for site in sites for node in site.values())
+        return Meaning.WIN not in said or (by_name and said.count(Meaning.WIN) < 0.7 * len(said))
+
+    def _doubt(self, chosen: list[Trial]) -> str | None:
+        trial, game = chosen[0], chosen[0].call.game
+        names = " ".join([*self._outline.program.names, *(it.name for it in self._outline.routines)])
+        if game.k == 4 and not self._games and ({game.rows, game.cols} == {6, 7} or GRAVITY.search(names)):
+            return f"this looks like Connect Four, where pieces fall. If they do not, pass --games {game}"
+        for error in (error for part in chosen for error in part.errors):
+            if reason := our_fault(self._outline.program, error):
+                return reason
+        undeclared = not trial.declared and self._stated.blank is UNSTATED and isinstance(trial.call.layout, Layout)
+        if undeclared and getattr(trial.call.layout, "blank", None) == NUMBERED:
+            return "it is right only if every free cell holds something different, and the file shows no board"
+        if len(chosen) > 1 or not trial.faults or _misses_whole_lines(trial):
+            return None
+        seating = self._examiner(trial.routine).seating
+        stale = guesses.unsettled(seating, guesses.state_options(seating, trial.seat, trial.call, False), trial.call)
+        if stale or trial.guessed:
+            return f"its answer may depend on `{(*stale, *trial.guessed)[0]}`, and we cannot tell what that should hold"
+        if not trial.declared and not self._stated.board and trial.insight < 0.7:
+            return "it fails under every reading that we tried, and the file shows no board that would settle which is meant"
+        if undeclared and trial.call.layout.blank not in seating.named_blanks:  # type: ignore[union-attr]
+            return "the file does not show what a free cell holds"
+        return None
+
+    def _plays(self, chosen: list[Trial], game: Game) -> bool:
+        """Does it adapt to another game? Only a clear yes counts, as code for one size is not wrong at another."""
+        trial, layout = chosen[0], chosen[0].call.layout
+        grown = resized(layout, game.rows, game.cols) if isinstance(layout, Layout) and game.is_mnk else None
+        other = grown and self._examiner(trial.routine).retry(trial, replace(trial.call, layout=grown, game=game), 1)
+        if not other or len(chosen) > 1 or other.glossary.source != trial.glossary.source:
+            return False
+        known = dict(trial.glossary.entries)
+        same_words = all(known.get(said, trial.glossary.guess(said)) is not None for said, _ in other.glossary.entries)
+        return same_words and (not other.faults or (bool(trial.faults) and other.insight >= trial.insight > 0.6))
+
+    def _nothing_found(self, trials: list[Trial]) -> Finding | None:
+        """Say why a function that is named as a win check could not be read as one."""
+        for routine in [it for it in self._routines if self._tier(it) == 2 and it in self._examiners]:
+            obstacle = self._examiners[routine].obstacle
+            if trial := next((it for it in trials if it.routine is routine), None):
+                reason = f"it finds only {trial.recall():.0%} of the wins under our best reading, so it may be a helper"
+            elif isinstance(obstacle, OutOfSteps):
+                reason = "it did not return"
+            elif obstacle:
+                failure = f"we could not find how to call it: {type(obstacle).__name__}: {obstacle}"
+                reason = our_fault(self._outline.program, obstacle) or failure
+            else:
+                reason = "no way of giving it a board made it tell a win from a game that goes on"
+            return wording.refusal(routine.name, Task.WIN_CHECK, f"Not judged: {reason}.")
+        return None
+
+
+def _misses_whole_lines(trial: Trial) -> bool:
+    """Are its only faults lines that it never finds, among others that it always does? No misreading does that."""
+    found = {(probe.line, probe.outcome) for probe in trial.hits if len(probe.line) == trial.call.game.k}
+    missed = [(probe.line, probe.outcome) for probe in trial.faults]
+    return (
+        trial.call.game == probes.CLASSIC
+        and all(side for _, side in missed)
+        and sum(it in found for it in missed) <= len(missed) / 2
+    )

@@ -1,0 +1,223 @@
+"""Finding the reading under which one function best behaves as a win check."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from harness.loading.foreign import answers, guesses, outcomes, probes
+from harness.loading.foreign.answers import WINS, Glossary, Meaning
+from harness.loading.foreign.calls import LAST_MOVE, Call, Caller
+from harness.loading.foreign.convention import Convention, Role
+from harness.loading.foreign.layouts import CELL_SETS, CellSet, Layout
+from harness.loading.foreign.leash import OutOfSteps
+from harness.loading.foreign.outcomes import Channel, Outcome, Source
+from harness.loading.foreign.outline import Routine
+from harness.loading.foreign.probes import Probe
+from harness.loading.foreign.seats import Seat, Seating
+from harness.truth.referee import Referee
+from strategies import Game
+
+_STEPS_PER_CELL = 1_500
+_MOST_CALLS = 2_500
+"""For one function, over all readings."""
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """How a reading did."""
+
+    routine: Routine
+    seat: Seat
+    call: Call
+    glossary: Glossary
+    results: tuple[tuple[Probe, Meaning | None], ...]
+    """None where the call failed."""
+    errors: tuple[BaseException, ...]
+    declared: bool = True
+    guessed: tuple[str, ...] = ()
+
+    @cached_property
+    def faults(self) -> list[Probe]:
+        draws = self.glossary.knows_draws
+        return [
+            probe
+            for probe, meaning in self.results
+            if not (meaning and (answers.fits(meaning, probe, draws) or self._early_draw(probe, meaning)))
+        ]
+
+    @cached_property
+    def hits(self) -> set[Probe]:
+        return {probe for probe, meaning in self.results if probe.outcome and meaning in WINS}
+
+    def recall(self, *sides: int) -> float:
+        wins = [probe for probe, _ in self.results if probe.outcome and probe.outcome in (sides or (probe.outcome,))]
+        return sum(probe in self.hits for probe in wins) / (len(wins) or 1)
+
+    @cached_property
+    def insight(self) -> float:
+        """How much likelier it is to report a win when there is one: 1 for right code, 0 for any other function."""
+        going = [(probe, meaning) for probe, meaning in self.results if probe.outcome is None]
+        going = [it for it in going if not it[0].has_empty_line] or going
+        return self.recall() - sum(meaning in WINS for _, meaning in going) / (len(going) or 1)
+
+    @property
+    def merit(self) -> tuple[bool, float, int]:
+        return not self.faults, round(self.insight - len(self.faults) / len(self.results), 3), -len(self.guessed)
+
+    def _early_draw(self, probe: Probe, meaning: Meaning) -> bool:
+        says_draw = probe.outcome is None and meaning in (Meaning.DRAW, Meaning.OVER)
+        return says_draw and not probes.can_be_won(Referee(self.call.game, probe.moves))
+
+
+class Examiner:
+    def __init__(self, seating: Seating, stated: Convention, games: tuple[Game, ...]) -> None:
+        self.seating, self._stated, self._games = seating, stated, games
+        self._routine, self._evidence = seating.routine, seating.evidence
+        self._program = self._evidence.outline.program.again()
+        self._pristine = dict(self._program.names)
+        self._calls_left = _MOST_CALLS
+        self.obstacle: BaseException | None = None
+        """What stopped the likeliest reading, if anything did."""
+
+    def best(self, declared: bool) -> Trial | None:
+        """The first faultless reading, else the best. Try either the program's own boards or the usual ones."""
+        best: Trial | None = None
+        self._calls_left = _MOST_CALLS * (1 if declared else 2)
+        for trial in self._trials(declared):
+            best = trial if best is None or trial.merit > best.merit else best
+            if not best.faults:
+                break
+        return best and replace(self._improved(best), declared=declared, guessed=best.guessed)
+
+    def retry(self, trial: Trial, call: Call, rounds: int = 3) -> Trial | None:
+        return self._try(trial.seat, call, probes.positions(call.game, rounds))
+
+    def watch(self, seat: Seat, call: Call, cases: Sequence[Probe], about: int = 1) -> Iterator[Outcome]:
+        """The calls on these positions, about the mover or, with -1, the other player."""
+        self._program.names.update(self._pristine)
+        caller, sources = Caller(self._program, call), self._sources(seat)
+        for case in cases:
+            self._calls_left -= 1
+            yield outcomes.probe(caller, case.moves, case.mover * about, sources, _STEPS_PER_CELL * call.game.cells)
+
+    def _trials(self, declared: bool) -> Iterator[Trial]:
+        seats = [
+            (seat, self.seating.declared(seat) if declared else self.seating.usual()) for seat in self.seating.seats
+        ]
+        if not declared and self._stated.board in (None, "cells"):
+            seats = [(seat, list(CELL_SETS)) for seat in self.seating.apart() if seat.state] + seats
+            seats[1:1] = [(seat, list(CELL_SETS)) for seat in self.seating.apart() if not seat.state]
+        plans = [(seat, it, guesses.arguments(self.seating, seat, self._stated.call, False)) for seat, it in seats]
+        for rank in range(max((len(options) for _, _, options in plans), default=0)):
+            for seat, layouts, options in plans:
+                for layout in layouts if rank < len(options) else ():
+                    if self._calls_left < 0:
+                        return
+                    for trial in self._with_any_marks(seat, options[rank].values, layout):
+                        yield replace(trial, guessed=options[rank].guessed)
+
+    def _with_any_marks(self, seat: Seat, arguments: tuple[object, ...], layout: Layout | CellSet) -> Iterator[Trial]:
+        pairs = [self._stated.marks] if self._stated.marks else self._evidence.marks_for(self._routine, layout)
+        for game in self._games_on(layout):
+            failures, seen = 0, set()
+            for marks in pairs:
+                call = Call(
+                    function=self._routine.name,
+                    arguments=arguments,
+                    state=seat.state,
+                    layout=layout,
+                    marks=marks,
+                    game=game,
+                )
+                reacts = self._screen(seat, call)
+                if not reacts and marks is pairs[0] and (settled := self._with_likely_state(seat, call)) != call:
+                    call, reacts = settled, self._screen(seat, settled)
+                failures += reacts is None
+                if reacts and (trial := self._try(seat, call, probes.positions(game))):
+                    yield trial
+                    if trial.merit in seen:  # the marks make no difference to it
+                        break
+                    seen.add(trial.merit)
+                if failures == 2 or self._calls_left < 0:
+                    break
+
+    def _games_on(self, layout: Layout | CellSet) -> list[Game]:
+        side = min(layout.rows, layout.cols)
+        lengths = [k for k in dict.fromkeys((min(side, 5), side, 4, 3, 6)) if k <= side]
+        stated = [game for game in self._games if game.is_mnk and (game.rows, game.cols) == (layout.rows, layout.cols)]
+        return stated or [Game(layout.rows, layout.cols, k) for k in lengths]
+
+    def _screen(self, seat: Seat, call: Call) -> bool | None:
+        """Does a win change what it does? None if it cannot be called this way at all."""
+        heard: list[list[answers.Word]] = []
+        failures = 0
+        for outcome in self.watch(seat, call, probes.screening(call.game)):
+            failures += outcome.error is not None or (outcome.asked and len(heard) < 2)
+            self._calls_left -= 400 * (isinstance(outcome.error, OutOfSteps) or (outcome.asked and len(heard) < 2))
+            self.obstacle = self.obstacle or outcome.error
+            heard.append([answers.word(*it) for it in outcome.seen.items()])
+            if failures == len(heard) == 2:
+                return None
+        return any(len(set(said)) > 1 and max(map(said.count, said)) > 1 for said in zip(*heard, strict=True))
+
+    def _try(self, seat: Seat, call: Call, cases: Sequence[Probe]) -> Trial | None:
+        if call.uses(*LAST_MOVE):
+            cases = [case for case in cases if case.moves]
+        seen = list(self.watch(seat, call, cases))
+        trials = [self._read(seat, call, source, list(zip(cases, seen, strict=True))) for source in self._sources(seat)]
+        trials = [trial for trial in trials if trial.glossary.is_concise and trial.insight > 0.1]
+        # A result that is mostly right is the answer, even if what is printed is more often so.
+        return max(trials, key=lambda it: (it is trials[0] and it.insight > 0.7, it.merit), default=None)
+
+    def _read(self, seat: Seat, call: Call, source: Source, seen: list[tuple[Probe, Outcome]]) -> Trial:
+        said = [answers.word(source, outcome.seen[source]) for _, outcome in seen]
+        direct = source is Channel.RESULT
+        heard = [(probe, it) for (probe, outcome), it in zip(seen, said, strict=True) if not (outcome.error and direct)]
+        glossary = answers.learn(source, heard, call.marks, call.game.cells)
+        meanings, results, errors = dict(glossary.entries), [], []
+        for (probe, outcome), it in zip(seen, said, strict=True):
+            failed = outcome.error is not None and (direct or meanings[it] is Meaning.NOTHING)
+            errors += [outcome.error] if failed and outcome.error else []
+            results.append((probe, None if failed else meanings[it]))
+        return Trial(self._routine, seat, call, glossary, tuple(results), tuple(errors))
+
+    def _sources(self, seat: Seat) -> list[Source]:
+        if seat not in self._known_sources:
+            written = self._evidence.outline.writes(self._routine)
+            places = [place for place, _ in self.seating.variables(seat.arguments) if place[-1] in written]
+            boards = {place for place, _ in seat.state}
+            self._known_sources[seat] = [
+                Channel.RESULT,
+                *[it for it in places if it not in boards][:6],
+                Channel.PRINTED,
+            ]
+        return self._known_sources[seat]
+
+    @cached_property
+    def _known_sources(self) -> dict[Seat, list[Source]]:
+        return {}
+
+    def _with_likely_state(self, seat: Seat, call: Call) -> Call:
+        for place, values in guesses.state_options(self.seating, seat, call, choosing=False):
+            with suppress(IndexError):
+                call = guesses.with_state(call, place, values[0]) if isinstance(values[0], Role) else call
+        return call
+
+    def _improved(self, trial: Trial) -> Trial:
+        """Try all else that could make right code look wrong: its variables, its blank, and who moves first."""
+        for place, values in guesses.state_options(self.seating, trial.seat, trial.call, choosing=False):
+            trial = self._best_of(trial, [guesses.with_state(trial.call, place, value) for value in values])
+        trial = self._best_of(
+            trial, [replace(trial.call, layout=it) for it in self.seating.refilled(trial.call.layout)]
+        )
+        if not self._stated.marks:
+            swapped = self._best_of(trial, [replace(trial.call, marks=trial.call.marks[::-1])])
+            trial = trial if swapped.faults else swapped
+        return trial
+
+    def _best_of(self, trial: Trial, calls: list[Call]) -> Trial:
+        for call in calls:
+            if trial.faults and (other := self.retry(trial, call)) and other.merit > trial.merit:
+                trial = other
+        return trial

@@ -25,8 +25,12 @@ class Padding(StrEnum):
         """The bits as they are stored: a whole number of bytes."""
         if self is Padding.MARKED:
             bits += "1"
-        zeros = "0" * (-len(bits) % 8)
+        zeros = "0" * (-len(bits) % 8 if bits else 8)
         return zeros + bits if self is Padding.LEADING else bits + zeros
+
+    def as_read(self, stored: str) -> str:
+        """What `decode` is given of the stored bits."""
+        return stored.rpartition("1")[0] if self is Padding.MARKED else stored
 
     def remove(self, bits: str, length: int) -> str:
         """The `length` bits of a position. Raise ValueError unless any others are fewer than eight zeros."""
@@ -51,6 +55,8 @@ class Codec(Contestant):
     keeps: ClassVar[tuple[str, ...]] = FIELDS
     """The fields that `decode` gives back as they were. The others may come back as anything well formed."""
     padding: ClassVar[Padding] = Padding.MARKED
+    _strict: ClassVar[bool] = False
+    """A built-in codec that refuses whatever it could not give back, or would not have written."""
 
     def encode(self, position: str) -> str:
         """The bits of the position. Raise ValueError, with the cause, for one that they cannot hold."""

@@ -1,8 +1,8 @@
 """The positions that codecs are checked and measured on. All that the harness makes up are reached by legal play."""
 
+import os
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
 from random import Random
 
 from harness.chess.games import covering_positions, played_positions
@@ -12,6 +12,7 @@ from harness.notation import format_board
 from harness.settings import Settings
 from harness.textfiles import display_name
 from harness.truth.referee import Referee
+from harness.verify.remembered import remembered
 from strategies import CHESS, Game, O, X
 
 MOST_OWN_POSITIONS = 100_000
@@ -36,11 +37,15 @@ class Cases:
 
 
 def cases_for(game: Game, settings: Settings) -> Cases:
-    return _cases(game, settings.seed, settings.positions)
+    if (path := settings.positions) is None:
+        return _generated(game, settings.seed)
+    own = _own_positions(game, path, os.stat(path).st_mtime_ns if os.path.isfile(path) else None)
+    origin = f"from {display_name(path)}"
+    return replace(_generated(game, settings.seed), sample=tuple(own.values()), origin=origin, lines=tuple(own))
 
 
-@lru_cache(maxsize=32)
-def _cases(game: Game, seed: int, path: str | None) -> Cases:
+@remembered(32)
+def _generated(game: Game, seed: int) -> Cases:
     exhaustive = game.cells <= _EXHAUSTIVE_CELLS
     if exhaustive:
         sample, covering, origin = every_position(game), [], "(all there are)"
@@ -48,11 +53,7 @@ def _cases(game: Game, seed: int, path: str | None) -> Cases:
         sample, covering, origin = played_positions(_SAMPLE, seed), covering_positions(), "from seeded legal play"
     else:
         sample, covering, origin = _played(game, seed), _covering(game, seed), "from seeded legal play"
-    generated = tuple(dict.fromkeys(covering + sample))
-    if path is None:
-        return Cases(tuple(sample), origin, generated, exhaustive)
-    own = _own_positions(game, path)
-    return Cases(tuple(own.values()), f"from {display_name(path)}", generated, exhaustive, tuple(own))
+    return Cases(tuple(sample), origin, tuple(dict.fromkeys(covering + sample)), exhaustive)
 
 
 def every_position(game: Game) -> list[str]:
@@ -71,7 +72,9 @@ def every_position(game: Game) -> list[str]:
     return positions
 
 
-def _own_positions(game: Game, path: str) -> dict[int, str]:
+@remembered(1)
+def _own_positions(game: Game, path: str, modified: int | None) -> dict[int, str]:
+    """By line number. A pipe can be read only once; a file is read again when it has been `modified`."""
     positions = {}
     for number, position in read_texts(game, path):
         positions[number] = position

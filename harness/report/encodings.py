@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from harness.report.standings import Standings, game_order
 from harness.report.wording import count, duration, listing
 from harness.results import Encoding, Row, SizeClaim
-from harness.terms import Task
+from harness.terms import Task, Verdict
 from strategies import CHESS
 from strategies.codec import FIELDS
 
-COLUMNS = ("rank", "codec", "mean bits", "worst", "worst case", "bytes", "encode", "decode", "keeps")
+COLUMNS = ("rank", "codec", "mean bits", "longest", "worst case", "mean bytes", "encode", "decode", "keeps")
 CLAIM_COLUMNS = ("codec", "claimed for", "claimed", "longest", "result", "measured on")
 
 
@@ -20,8 +20,8 @@ class Entry:
     """One codec's line of a table."""
 
     row: Row
-    cells: tuple[str, ...]
-    """One for each of `COLUMNS`."""
+    cells: dict[str, str]
+    """By column."""
     faulty: bool
 
 
@@ -39,6 +39,15 @@ class SizeContest:
         return [entry.row for entry in self.entries if entry.row.rank]
 
     @property
+    def columns(self) -> list[str]:
+        return [column for column in COLUMNS if any(entry.cells.get(column) for entry in self.entries)]
+
+    @property
+    def refusals(self) -> list[str]:
+        rows = (entry.row for entry in self.entries if entry.row.verdict is Verdict.UNSUPPORTED)
+        return [f"{row.strategy}: {row.message}" for row in rows]
+
+    @property
     def positions(self) -> str:
         return f"{count(self.sample.positions, 'position')} {self.sample.origin}"
 
@@ -51,8 +60,8 @@ class SizeContest:
         said = [self.floor]
         if any((entry.row.bits or math.inf) < self.sample.floor_bits for entry in self.entries):
             said.append("A mean can lie below it, where common positions get the short codes.")
-        if any(entry.cells[COLUMNS.index("worst case")] for entry in self.entries):
-            said.append("The worst is of these positions; the worst case is of the hard ones made for checking.")
+        if "longest" in self.columns:
+            said.append("The longest is among these positions; the worst case also counts the hard ones checked.")
         return said
 
 
@@ -72,27 +81,28 @@ def _contest(standings: Standings, game: str, rows: list[Row], sample: Encoding)
     for row in rows:
         place = f"{'=' * (ranks.count(row.rank) > 1)}{row.rank}" if row.rank else standings.status(row)
         faulty = row.verdict.is_fault or standings.is_wrong(row.strategy, row.task)
-        entries.append(Entry(row, (place, row.strategy, *_figures(row, extremes)), faulty))
+        entries.append(Entry(row, {"rank": place, "codec": row.strategy, **_figures(row, extremes)}, faulty))
     return SizeContest(game, tuple(entries), sample)
 
 
-def _figures(row: Row, extremes: bool) -> tuple[str, ...]:
+def _figures(row: Row, extremes: bool) -> dict[str, str]:
     if not (size := row.encoding):
-        return ("",) * (len(COLUMNS) - 2)
-    return (
-        f"{row.bits or 0:,.1f}",
-        f"{size.worst_bits:,}",
-        f"{max(size.extreme_bits, size.worst_bits):,}" if extremes else "",
-        f"{size.mean_bytes:,.1f}",
-        *(duration(time.median) if time else "" for time in (size.encode_seconds, size.decode_seconds)),
-        _kept(size.keeps) if row.game == CHESS.name else "",
-    )
+        return {}
+    return {
+        "mean bits": f"{row.bits or 0:,.1f}",
+        "longest": f"{size.worst_bits:,}" if extremes else "",
+        "worst case": f"{max(size.extreme_bits, size.worst_bits):,}",
+        "mean bytes": f"{size.mean_bytes:,.1f}",
+        "encode": duration(size.encode_seconds.median) if size.encode_seconds else "",
+        "decode": duration(size.decode_seconds.median) if size.decode_seconds else "",
+        "keeps": _kept(size.keeps) if row.game == CHESS.name else "",
+    }
 
 
 def _kept(keeps: tuple[str, ...]) -> str:
     if keeps == FIELDS:
-        return "all 6 fields"
-    return f"first {len(keeps)} fields" if len(keeps) > 1 and keeps == FIELDS[: len(keeps)] else ", ".join(keeps)
+        return "6 fields"
+    return f"{len(keeps)} fields" if len(keeps) > 1 and keeps == FIELDS[: len(keeps)] else ", ".join(keeps)
 
 
 def claim_cells(claim: SizeClaim) -> tuple[str, ...]:
@@ -105,12 +115,13 @@ def _size(bits: int) -> str:
     return f"{bits} bits, {math.ceil(bits / 8)} bytes"
 
 
-def broken_claims(standings: Standings) -> list[str]:
-    return [
-        f"This takes {claim.strategy} {claim.measured_bits} bits: {claim.position}"
-        for claim in standings.results.size_claims
-        if claim.position
-    ]
+def claim_notes(standings: Standings) -> list[str]:
+    """The positions that break a claim, and how far seeded play can test one."""
+    claims = standings.results.size_claims
+    notes = [f"{each.measured_bits} bits in {each.strategy}: {each.position}" for each in claims if each.position]
+    if standings.results.settings.positions is None:
+        notes.append("Random play only stands in for real games. Give some with --positions FILE.")
+    return notes
 
 
 def placing(standings: Standings, name: str) -> str:

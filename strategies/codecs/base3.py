@@ -8,6 +8,7 @@ class Base3(Codec):
     """The board's id: its number in base 3, with empty 0, X 1, O 2 and cell 0 least significant."""
 
     padding = Padding.LEADING
+    _strict = True
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)

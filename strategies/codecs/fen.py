@@ -5,6 +5,7 @@ class Fen(Codec):
     """The text of the FEN itself, eight bits a character. It keeps every field, of any position."""
 
     padding = Padding.TRAILING
+    _strict = True
 
     @classmethod
     def supports(cls, game: Game) -> bool:

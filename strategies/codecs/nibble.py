@@ -15,6 +15,7 @@ class Nibble(Codec):
 
     keeps = ("board", "side", "castling", "en-passant")
     padding = Padding.TRAILING
+    _strict = True
 
     @classmethod
     def supports(cls, game: Game) -> bool:

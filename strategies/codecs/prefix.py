@@ -17,6 +17,7 @@ class Prefix(Codec):
 
     keeps: ClassVar[tuple[str, ...]] = ("board", "side", "castling", "en-passant", "clock")
     padding = Padding.TRAILING
+    _strict = True
     _counter_bits = _REPETITION_BITS + _CLOCK_BITS
 
     @classmethod

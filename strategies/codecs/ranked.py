@@ -15,6 +15,7 @@ class Ranked(Codec):
     """
 
     padding = Padding.LEADING
+    _strict = True
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)

@@ -10,6 +10,7 @@ class TwoBit(Codec):
     """Two bits a cell, with empty 0, X 1, O 2 and cell 0 least significant. One code in four goes unused."""
 
     padding = Padding.LEADING
+    _strict = True
 
     def encode(self, position: str) -> str:
         return marks_of(self.game, position)[::-1].translate(_TO_PAIRS)

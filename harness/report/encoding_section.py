@@ -1,0 +1,86 @@
+"""The page's section on encodings, with its chart of size against time."""
+
+from collections.abc import Sequence
+
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter
+
+from harness.report import encodings, style, wording
+from harness.report.encodings import SizeContest
+from harness.report.line_chart import MOST_CURVES, Chart, label, log_axis, marker
+from harness.report.section import Section
+from harness.report.standings import Standings
+from harness.report.templating import fill
+from harness.results import Row
+from harness.terms import Task
+from strategies import CHESS
+
+_MOST_PANELS = 3
+
+
+def encoding_section(standings: Standings) -> Section | None:
+    contests = encodings.size_contests(standings)
+    if not contests:
+        return None
+    timed = [contest for contest in contests if _drawn(standings, contest)]
+    boards = [contest for contest in timed if contest.game != CHESS.name]
+    if len(boards) > _MOST_PANELS:
+        boards = [boards[0], boards[len(boards) // 2], boards[-1]]
+    groups = {"boards": boards, "chess": [contest for contest in timed if contest.game == CHESS.name]}
+    charts = [_chart(standings, f"encoding-{name}.png", group) for name, group in groups.items() if group]
+    body = fill("encodings.html", standings=standings, contests=contests, charts=charts, encodings=encodings)
+    return Section("encodings", "Encodings", body, charts)
+
+
+def _drawn(standings: Standings, contest: SizeContest) -> list[Row]:
+    """The user's own first. Times from different machines never share a chart."""
+    rows = [row for row in contest.ranked if row.seconds]
+    rows = [row for row in rows if standings.machine_of(row) == standings.machine_of(rows[0])]
+    return sorted(rows, key=lambda row: row.source is None)[:MOST_CURVES]
+
+
+@style.styled()
+def _chart(standings: Standings, name: str, contests: Sequence[SizeContest]) -> Chart:
+    title = f"Encodings on {wording.listing(contest.game for contest in contests)}: size against time"
+    caption = "Lower is smaller, and further left is faster. Points are mean sizes at median times, with 95% intervals."
+    figure = style.new_figure(title, caption, (7.6, 4.6))
+    panels = figure.subplots(1, len(contests), squeeze=False)[0]
+    keys: dict[str, Line2D] = {}
+    for axes, contest in zip(panels, contests, strict=True):
+        keys |= _panel(axes, standings, contest)
+        axes.set_title(contest.game if len(contests) > 1 else "")
+    panels[0].set_ylabel("Bits per position")
+    panels[len(panels) // 2].set_xlabel("Time to encode and decode (log scale)")
+    keys["floor"] = Line2D([], [], color=style.MUTED, linestyle="--", linewidth=1.2)
+    keys["up to the worst case"] = Line2D([], [], color=style.MUTED, linestyle=":", marker="_")
+    if not any(_worst(row) > (row.bits or 0) for contest in contests for row in _drawn(standings, contest)):
+        del keys["up to the worst case"]
+    panels[-1].legend(keys.values(), keys, loc="upper left", bbox_to_anchor=(1.02, 1), fontsize=9)
+    return Chart(name, title, caption, style.to_png(figure))
+
+
+def _panel(axes: Axes, standings: Standings, contest: SizeContest) -> dict[str, Line2D]:
+    """Draw one game, and return the legend's key for each codec."""
+    rows, floor = _drawn(standings, contest), contest.sample.floor_bits
+    keys = {}
+    for row in rows:
+        assert row.seconds is not None
+        look, seconds, bits = standings.look(row.strategy, Task.ENCODING), row.seconds, row.bits or 0
+        axes.hlines(bits, seconds.low, seconds.high, colors=look.colour, linewidth=2)
+        if _worst(row) > bits:
+            axes.plot([seconds.median] * 2, [bits, _worst(row)], ":_", color=look.colour, markevery=[1])
+        (keys[label(row.strategy, look, False)],) = axes.plot([seconds.median], [bits], **marker(look, False))
+    axes.axhline(floor, color=style.MUTED, linestyle="--", linewidth=1.2)
+    where = {"xycoords": axes.get_yaxis_transform(), "textcoords": "offset points"}
+    axes.annotate(f"floor {floor:,.1f}", (0, floor), (4, -4), va="top", color=style.MUTED, fontsize=9, **where)
+    axes.set_xscale("log")
+    times = [end for row in rows if row.seconds for end in (row.seconds.low, row.seconds.high)]
+    axes.set_xlim(log_axis(axes.xaxis, times, wording.round_duration))
+    axes.set_ylim(0, 1.08 * max(floor, *map(_worst, rows)))
+    axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
+    return keys
+
+
+def _worst(row: Row) -> int:
+    return max(row.encoding.worst_bits, row.encoding.extreme_bits) if row.encoding else 0

@@ -11,7 +11,7 @@ from typing import IO, cast
 from harness.errors import UsageError
 from harness.files import replacing
 
-_GZIP_LEVEL = 3  # higher levels take several times as long on these files, and save little
+_GZIP_LEVEL = 2  # the usual 6 takes nearly three times as long on all the orders, and saves 3%
 
 
 @contextmanager

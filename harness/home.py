@@ -1,11 +1,29 @@
 """Where our two packages live, whatever else on the path has their names."""
 
+import os
 import sys
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 
 HARNESS = Path(__file__).resolve().parent
 STRATEGIES = HARNESS.parent / "strategies"
+OWN_MODULES = frozenset(
+    [
+        "__init__",
+        "archives",
+        "base",
+        "board_text",
+        "codec",
+        "game",
+        "network",
+        "openspiel_games",
+        "position",
+        "search",
+        "symmetry",
+        "twist",
+    ]
+)
+"""The files at the top of our `strategies` folder. In a clone, any other file there is the user's."""
 
 
 def claim_strategies() -> None:
@@ -21,3 +39,15 @@ def claim_strategies() -> None:
     assert spec.loader is not None
     sys.modules["strategies"] = module = module_from_spec(spec)
     spec.loader.exec_module(module)
+
+
+def is_library(filename: str) -> bool:
+    """Is this file part of Python, of an installed package or of ours, rather than the user's own?"""
+    path = Path(filename)
+    return (
+        filename.startswith("<frozen")
+        or path.is_relative_to(HARNESS)
+        or (path.is_relative_to(STRATEGIES) and (path.parent != STRATEGIES or path.stem in OWN_MODULES))
+        or path.is_relative_to(Path(os.__file__).parent)
+        or not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
+    )

@@ -37,7 +37,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")  # a narrow terminal encoding must not end a run
     try:
-        status = _dispatch(sys.argv[1:] if argv is None else argv)
+        args = parse(sys.argv[1:] if argv is None else argv)
+        status: int = args.run(args)
         sys.stdout.flush()
         return status
     except UsageError as error:
@@ -51,7 +52,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 0
 
 
-def _dispatch(argv: Sequence[str]) -> int:
+def parse(argv: Sequence[str]) -> argparse.Namespace:
+    """The arguments, with the command's function as `run` and the words that they came from as `words`."""
     parser = Parser(prog="mnk-harness", description="Is your tic-tac-toe algorithm right, and how fast is it?")
     parser.add_argument("--version", action="version", version=f"mnk-harness {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
@@ -64,6 +66,5 @@ def _dispatch(argv: Sequence[str]) -> int:
     command = import_module(f"harness.cli.{name}")  # only this one, so that start-up pays for no other
     command.add_arguments(parsers[name])
     has_subcommands = getattr(command, "HAS_SUBCOMMANDS", False)
-    parse = parsers[name].parse_args if has_subcommands else parsers[name].parse_intermixed_args
-    status: int = command.run(parse(argv[1:]))
-    return status
+    read = parsers[name].parse_args if has_subcommands else parsers[name].parse_intermixed_args
+    return argparse.Namespace(**{**vars(read(argv[1:])), "run": command.run, "words": [*argv]})

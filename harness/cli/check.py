@@ -1,0 +1,56 @@
+"""`check`: verify, and say what is wrong."""
+
+from argparse import ArgumentParser, Namespace
+
+from harness import report
+from harness.cli import INTERRUPTED, running
+from harness.console import err, out, print_json, printable
+from harness.errors import UsageError
+from harness.loading.entrant import Entrant
+from harness.report import terminal
+from harness.results import Results, Row, to_document
+from harness.terms import Verdict
+
+_FURTHER_GAMES = ("3x4", "6x7k4", "15x15k5")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    running.add_arguments(parser, "write a table of the verdicts here, as HTML, CSV, JSON and JUnit XML")
+
+
+def run(args: Namespace) -> int:
+    folder = args.out or (running.DEFAULT_OUT if args.resume else None)
+    with running.session("check", args, folder) as session:
+
+        def show(row: Row) -> None:
+            if not args.json and (row.source or args.only or row.verdict is not Verdict.UNSUPPORTED):
+                terminal.print_row(row)
+
+        results = session.carry_out(show)
+        if args.json:
+            print_json(to_document(results))
+        else:
+            terminal.print_check_summary(results)
+            if not args.games:
+                _suggest_games(results, session.run.entrants)
+        if session.folder:
+            session.folder.write(report.render(results))
+            (err if args.json else out).print(printable(f"Table: {session.folder.path / 'index.html'}"))
+    return INTERRUPTED if results.partial else _status(results, bool(args.only or args.paths))
+
+
+def _status(results: Results, all_were_named: bool) -> int:
+    rows = results.results
+    if any(row.verdict.is_fault and (row.source or all_were_named) for row in rows):
+        return 1
+    if all(row.verdict is Verdict.UNSUPPORTED for row in rows):
+        raise UsageError("nothing could be judged: every row is unsupported")
+    return 0
+
+
+def _suggest_games(results: Results, entrants: list[Entrant]) -> None:
+    """Many faults cannot show on 3x3, so a clean result there should not pass for more than it is."""
+    if len(entrants) <= 3 and all(row.verdict is Verdict.CORRECT for row in results.results):
+        further = [name for name in _FURTHER_GAMES if any(name in map(str, each.games) for each in entrants)]
+        if further := [name for name in further if all(row.game != name for row in results.results)]:
+            out.print(f"It plays other games too, which were not checked. Try: --games {' '.join(further)}")

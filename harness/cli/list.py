@@ -1,0 +1,52 @@
+"""`list`: show the strategies."""
+
+from argparse import ArgumentParser, Namespace
+from contextlib import closing
+
+from rich.table import Table
+from rich.text import Text
+
+from harness.cli import options
+from harness.console import out, print_json, printable
+from harness.loading import sources
+from harness.run import entries
+from harness.run.request import Request
+from harness.terms import Task
+from harness.workers.runner import ThisMachine
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="your files, or folders of them, to list as well")
+    options.add_json(parser)
+
+
+def run(args: Namespace) -> int:
+    with closing(ThisMachine()) as place:
+        entrants = entries.gather(Request(command="compare", given=tuple(sources.named(args.paths))), place)
+    if args.json:
+        listed = [
+            {
+                "name": each.name,
+                "task": each.task,
+                "source": each.source,
+                "description": each.message or each.description,
+            }
+            for each in entrants
+        ]
+        print_json({"format": 1, "strategies": listed})
+        return 0
+    for task in *Task, None:
+        table = Table(box=None, show_header=False, padding=(0, 0, 0, 2))
+        table.add_column(min_width=20, overflow="fold")
+        table.add_column(overflow="fold")
+        for each in (entrant for entrant in entrants if entrant.task is task):
+            origin = f" ({each.source})" if each.source and each.source not in each.name else ""
+            name = Text(printable(each.name), "bold" if each.source else "")
+            table.add_row(name, Text(printable((each.message or each.description) + origin)))
+        if table.rows:
+            out.print(Text(task or "not loaded", "bold"))
+            out.print(table, soft_wrap=False)
+    out.print(
+        "\nA search runs on any win check that has undo, as in minimax+scan. Start your own with: mnk-harness new NAME"
+    )
+    return 0

@@ -1,0 +1,28 @@
+"""From a `Code` to the class that it names. This runs in a worker, or in the user's own test process."""
+
+from pathlib import Path
+from typing import Any
+
+from harness.loading import native
+from harness.loading.entrant import Code
+
+
+def build(code: Code) -> type[Any]:
+    """The contestant's class, from a fresh execution of its source."""
+    cls = _build_alone(code)
+    if code.check is None:
+        return cls
+    check = build(code.check)
+    return type(cls.__name__, (cls,), {"name": f"{cls.name}+{check.name}", "win_check": check})
+
+
+def _build_alone(code: Code) -> type[Any]:
+    cls: type[Any]
+    if code.recipe is not None:
+        from harness.loading import foreign
+
+        if code.pickled is not None:
+            return foreign.build_callable(native.unpickle(code), code.recipe)
+        return foreign.build(Path(code.path or ""), code.recipe)
+    cls = native.unpickle(code) if code.pickled is not None else getattr(native.execute(code), code.attribute or "")
+    return cls

@@ -1,0 +1,55 @@
+"""The part of a run that only `compare` has: time what was verified, and rank it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from harness.loading.entrant import Entrant
+from harness.measure.rounds import HeatResult
+from harness.results import Results, Row
+from harness.run import schedule, sweeps, tally, timing, verifying
+from harness.run.journal import Journal
+from harness.run.request import Request
+from harness.run.sweeps import Sweeps
+from harness.terms import Task
+from harness.workers.runner import Place
+from strategies import Game
+
+
+class Comparison:
+    """`measure` may be interrupted; `finish` makes the most of whatever it got."""
+
+    def __init__(self, request: Request, entrants: Sequence[Entrant], games: Mapping[Task, Sequence[Game]]) -> None:
+        self._request, self._entrants, self._games = request, entrants, games
+        self._sweeps = Sweeps()
+        self._pairing_rows: list[Row] = []
+        self._heats: dict[str, HeatResult] = {}
+
+    def measure(self, rows: Sequence[Row], place: Place, journal: Journal) -> None:
+        settings = self._request.settings
+        if not settings.quick and not self._request.games:
+            self._sweeps = Sweeps.among(self._entrants, rows)
+        pairings = [(pairing, schedule.SWEEP_GAME) for pairing in self._sweeps.pairings]
+        briefly = sweeps.for_pairings(settings)
+        verifying.verify(pairings, briefly, place, journal, self._pairing_rows.append, title="Verifying pairings")
+        jobs = timing.plan(self._entrants, rows, self._games, settings)
+        timing.measure([*jobs, *self._sweeps.jobs(self._pairing_rows, settings)], place, journal, self._heats)
+
+    def finish(self, results: Results) -> Results:
+        seed = self._request.settings.seed
+        rows = list(tally.with_crashes(results.results, self._heats))
+        controls = tally.controls(rows, self._heats, seed)
+        timings = tally.ranked(rows, self._heats, controls, seed)
+        rows = list(tally.with_timings(rows, timings))
+        series = {name: games for name, games in schedule.series_of(self._games[Task.WIN_CHECK]).items() if name}
+        machines = {heat.environment.machine: heat.environment for heat in self._heats.values()}
+        machines.pop(results.environment.machine, None)
+        return replace(
+            results,
+            results=tuple(rows),
+            series={name: tuple(game.name for game in games) for name, games in series.items()},
+            growth=tuple(tally.growth(rows, series, seed)),
+            controls=tuple(controls.values()),
+            open_cells=tuple(self._sweeps.open_cells(timings)),
+            matrix=tuple(self._sweeps.matrix(self._pairing_rows, timings)),
+            machines=tuple(machines.values()),
+        )

@@ -1,0 +1,20 @@
+"""What the user asked a run to do."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from harness.loading.entrant import Code
+from harness.loading.foreign import Convention
+from harness.settings import Settings
+from strategies import Game
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    command: Literal["check", "compare"]
+    given: tuple[Code, ...] = ()
+    """The code that the user named."""
+    only: tuple[str, ...] = ()
+    games: tuple[Game, ...] = ()
+    settings: Settings = field(default_factory=Settings)
+    convention: Convention = field(default_factory=Convention)

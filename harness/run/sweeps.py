@@ -1,0 +1,76 @@
+"""Timings that are not one row per game: selectors against open cells, and each search on each win check."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from harness.loading import roster
+from harness.loading.entrant import Entrant
+from harness.measure import work
+from harness.measure.rounds import Heat, TimingJob
+from harness.results import MatrixPoint, OpenCellsPoint, Row, Timing
+from harness.run.schedule import SWEEP_GAME
+from harness.run.timing import unranked
+from harness.settings import Settings
+from harness.terms import Task, Verdict
+
+OPEN_CELLS = (4, 6, 8, 10, 12, 14)
+_POSITIONS = 2
+_SHARE_OF_CAP = 0.2
+MATRIX_OPEN_CELLS = 7
+_SECONDS_TO_VERIFY_A_PAIRING = 0.05
+
+
+@dataclass(frozen=True)
+class Sweeps:
+    selectors: tuple[Entrant, ...] = ()
+    pairings: tuple[Entrant, ...] = ()
+
+    @classmethod
+    def among(cls, entrants: Sequence[Entrant], rows: Sequence[Row]) -> "Sweeps":
+        verdicts = {row.strategy: row.verdict for row in rows if row.game == SWEEP_GAME.name}
+        answering = [each for each in entrants if verdicts.get(each.name) in (Verdict.CORRECT, Verdict.WRONG)]
+        right = [each for each in answering if each.name not in unranked(rows)]
+        searches = [each for each in right if each.is_plain_search and not each.source and not each.code.check]
+        checks = [each for each in right if each.task is Task.WIN_CHECK and each.has_undo]
+        return cls(
+            tuple(each for each in answering if each.task is Task.MOVE_SELECTION),
+            tuple(roster.pair(search, check) for search in searches for check in checks),
+        )
+
+    def jobs(self, pairing_rows: Sequence[Row], settings: Settings) -> Iterator[TimingJob]:
+        def heat(label: str, open_cells: int, field: Sequence[Entrant], cap: float | None = None) -> Heat:
+            load = work.from_open_cells(SWEEP_GAME, settings.seed, open_cells, _POSITIONS)
+            return Heat(label, SWEEP_GAME, load, tuple(field), cap=cap)
+
+        if self.selectors:
+            cap = settings.cap * _SHARE_OF_CAP
+            yield TimingJob(tuple(heat(f"open {n}", n, self.selectors, cap) for n in OPEN_CELLS), settings, brief=True)
+        right = {row.strategy for row in pairing_rows if row.verdict is Verdict.CORRECT}
+        for search in dict.fromkeys(_parts(each)[0] for each in self.pairings if each.name in right):
+            field = [each for each in self.pairings if _parts(each)[0] == search and each.name in right]
+            yield TimingJob((heat(f"matrix {search}", MATRIX_OPEN_CELLS, field),), settings, brief=True)
+
+    def open_cells(self, timings: Mapping[str, Mapping[str, Timing]]) -> Iterator[OpenCellsPoint]:
+        for cells in OPEN_CELLS:
+            for name, timing in timings.get(f"open {cells}", {}).items():
+                yield OpenCellsPoint(strategy=name, game=SWEEP_GAME.name, open_cells=cells, **vars(timing))
+
+    def matrix(self, pairing_rows: Sequence[Row], timings: Mapping[str, Mapping[str, Timing]]) -> Iterator[MatrixPoint]:
+        verdicts = {row.strategy: row.verdict for row in pairing_rows}
+        for pairing in self.pairings:
+            search, check = _parts(pairing)
+            if pairing.name in verdicts:
+                timing = timings.get(f"matrix {search}", {}).get(pairing.name, Timing())
+                yield MatrixPoint(
+                    search=search, check=check, game=SWEEP_GAME.name, verdict=verdicts[pairing.name], **vars(timing)
+                )
+
+
+def for_pairings(settings: Settings) -> Settings:
+    """Both halves of a pairing have been verified on their own, so a small sample of the whole will do."""
+    return replace(settings, budget=_SECONDS_TO_VERIFY_A_PAIRING)
+
+
+def _parts(pairing: Entrant) -> tuple[str, str]:
+    search, _, check = pairing.name.partition("+")
+    return search, check

@@ -1,0 +1,95 @@
+"""The measuring stage: what is timed against what, and running it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+from harness.loading.entrant import Entrant
+from harness.measure import work
+from harness.measure.rounds import Heat, HeatResult, TimingJob
+from harness.results import Row
+from harness.run import schedule
+from harness.run.journal import Journal, key_of
+from harness.run.stage import run_stage
+from harness.settings import Settings
+from harness.terms import Task, Verdict
+from harness.workers.runner import Place
+from harness.workers.sampling import Workload
+from strategies import Game
+
+_WORK: dict[Task, Callable[[Game, int], Workload]] = {
+    Task.WIN_CHECK: work.for_win_checks,
+    Task.MOVE_SELECTION: work.from_empty_board,
+}
+_CONTROLS = ("window-counters", "alpha-beta")
+"""Preferred as the strategy that is timed against itself, being neither very quick nor very slow."""
+
+
+def label(task: Task | None, game: Game | str | None) -> str:
+    return f"{task} {game}"
+
+
+def unranked(rows: Sequence[Row]) -> set[str]:
+    """Whoever is wrong, or crashes, on one game is ranked on none."""
+    return {row.strategy for row in rows if row.verdict in (Verdict.WRONG, Verdict.CRASHED)}
+
+
+def plan(
+    entrants: Sequence[Entrant], rows: Sequence[Row], games: Mapping[Task, Sequence[Game]], settings: Settings
+) -> list[TimingJob]:
+    """One job for each series of games. A wrong strategy is timed too, to be shown as wrong."""
+    answered = {(row.strategy, row.game) for row in rows if row.verdict in (Verdict.CORRECT, Verdict.WRONG)}
+    jobs = []
+    for task, make_work in _WORK.items():
+        groups = schedule.series_of(games[task]) if task is Task.WIN_CHECK else {"": schedule.by_size(games[task])}
+        for series in groups.values():
+            heats = []
+            for game in series:
+                field = tuple(each for each in entrants if each.task is task and (each.name, game.name) in answered)
+                if field:
+                    heats.append(Heat(label(task, game), game, make_work(game, settings.seed), field, _control(field)))
+            if heats:
+                jobs.append(TimingJob(tuple(heats), settings))
+    return jobs
+
+
+def measure(jobs: Sequence[TimingJob], place: Place, journal: Journal, results: dict[str, HeatResult]) -> None:
+    """Fill in `results` as they come. A heat is reused only whole, so that its rounds stay paired."""
+
+    def done(job: TimingJob, found: list[HeatResult]) -> None:
+        for heat, result in zip(job.heats, found, strict=True):
+            results[heat.label] = result
+            if result.complete:
+                journal.record(keys[heat.label], result)
+
+    keys = {heat.label: _key(heat, job.settings) for job in jobs for heat in job.heats}
+    remaining = []
+    for job in jobs:
+        heats, capped = [], set[str]()
+        for heat in job.heats:
+            if all(each.digest for each in heat.entrants) and (result := journal.recall(keys[heat.label], HeatResult)):
+                results[heat.label] = result
+                capped |= {name for name, timing in result.timings.items() if timing.slower_than and job.escalate}
+            else:
+                heats.append(_without(heat, capped))
+        if heats:
+            remaining.append(replace(job, heats=tuple(heats)))
+    run_stage("Timing", place, remaining, done, total=sum(map(_weight, remaining)), weight=_weight, alone=True)
+
+
+def _control(field: Sequence[Entrant]) -> Entrant:
+    return min(field, key=lambda each: (each.name not in _CONTROLS, each.source is not None))
+
+
+def _without(heat: Heat, names: set[str]) -> Heat:
+    control = None if heat.control is None or heat.control.name in names else heat.control
+    return replace(heat, entrants=tuple(each for each in heat.entrants if each.name not in names), control=control)
+
+
+def _weight(job: TimingJob) -> float:
+    """Roughly in proportion to its time."""
+    lanes = sum(3 if each.task is Task.MOVE_SELECTION else 1 for heat in job.heats for each in heat.entrants)
+    return lanes / (3 if job.brief else 1)
+
+
+def _key(heat: Heat, settings: Settings) -> str:
+    return key_of("time", heat.label, [(each.name, each.digest, each.reading) for each in heat.entrants], settings)

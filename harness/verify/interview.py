@@ -1,0 +1,160 @@
+"""Putting questions to a selector, within a budget of time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+
+from harness.loading.entrant import Entrant
+from harness.settings import Settings
+from harness.terms import Verdict
+from harness.truth import oracle
+from harness.truth.referee import Referee
+from harness.verify import questions
+from harness.verify.batches import is_exhaustive
+from harness.verify.questions import Question
+from harness.verify.rows import budget
+from harness.workers import control, playing
+from harness.workers.playing import Choice, Trial
+from harness.workers.worker import Worker, WorkerFailure
+from strategies import Game
+
+SEEDS_FOR_CHANCE = 5
+_QUICK_BATCH_SECONDS = 0.05
+_LARGEST_BATCH = 256
+_REPEATS = 150
+_PAIRING_STRIDE = 7
+_FEW_MOVES = 7
+"""With no more legal moves than this any search is quick, so one that gives no answer has hung."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    question: Question
+    trial: Trial
+    """It ends with this question."""
+    choice: Choice
+    move: int | None
+    """The choice as its least integer, or None if it is illegal."""
+    counted: bool
+    """It is no repeat of another case."""
+
+    @property
+    def is_right(self) -> bool:
+        return self.move in self.question.best and not self.choice.changed_board
+
+
+class Interview:
+    """Afterwards `answers` holds all that was said, in order, even if the selector failed."""
+
+    def __init__(self, worker: Worker, entrant: Entrant, game: Game, settings: Settings) -> None:
+        self.answers: list[Answer] = []
+        self.complete = False
+        """It saw every position of the game."""
+        self.uses_chance = False
+        self.under_way: Sequence[Trial] = ()
+        self.most_open_cells = 0
+        self._worker, self._entrant, self._game, self._settings = worker, entrant, game, settings
+        self._budget = budget(settings, entrant, game)
+        self._thorough = settings.thorough and not settings.quick
+        self._slowest = 0.0
+
+    def conduct(self) -> None:
+        if is_exhaustive(self._game):
+            self._ask_everything()
+        else:
+            self._climb()
+        if self._worker.is_alive:
+            self._ask_again()
+
+    def _ask_everything(self) -> None:
+        every = questions.every_question(self._game)
+        is_pairing = self._entrant.code.check is not None
+        asked = every[::_PAIRING_STRIDE] if is_pairing else every
+        self.complete = self._ask([[question] for question in asked], self._budget) and not is_pairing
+        self.most_open_cells = self._game.cells - min((len(each.question.moves) for each in self.answers), default=0)
+
+    def _climb(self) -> None:
+        """From one open cell upwards, for as long as the next step promises to fit the budget."""
+        game, reach = self._game, min(oracle.reach(self._game), self._game.cells)
+        for open_cells in range(1, reach + 1):
+            left = self._budget - self._worker.busy_seconds
+            branching = open_cells if game.is_mnk else 8 * open_cells
+            if self.answers and self._slowest * branching > left:
+                return
+            if self.answers and branching > _FEW_MOVES:
+                self._worker.timeout = min(self._settings.timeout, max(left, 1.0))
+            level = questions.with_open_cells(game, self._settings.seed, open_cells, self._per_level(open_cells))
+            try:
+                until = self._worker.busy_seconds + left / min(3, reach + 1 - open_cells)
+                self._ask([[question] for question in level], until)
+            except WorkerFailure as failure:
+                if failure.verdict is Verdict.TIMEOUT and self.answers and branching > _FEW_MOVES:
+                    return  # slow is not wrong
+                raise
+            finally:
+                self._worker.timeout = self._settings.timeout
+            self.most_open_cells = open_cells if level else self.most_open_cells
+
+    def _per_level(self, open_cells: int) -> int:
+        is_cheap = oracle.reach(self._game) - open_cells > 3 or oracle.reach(self._game) == self._game.cells
+        plenty = min(40, 1200 // self._game.cells) if is_cheap and self._game.is_mnk else 4
+        return max(2, plenty * 5 if self._thorough else plenty // 2)
+
+    def _ask_again(self) -> None:
+        """Whole games on one instance, which finds stale caches; then other seeds, if chance plays a part."""
+        seed, spare = self._settings.seed, max(0.2, min(self._budget / 10, self._worker.busy_seconds))
+        first = list(self.answers)
+        if not first:
+            return
+        is_slow = self._slowest > spare / 20
+        opening = min(self.most_open_cells - 2 * is_slow, self._game.cells if self._game.cells <= 16 else 10)
+        number = (200 if self._thorough else 40) if self._game.cells <= 16 and self._game.is_mnk else 4
+        games = questions.whole_games(self._game, seed, max(1, opening), number)
+        sides = [game[start::step] for game in games for start, step in ((0, 1), (0, 2), (1, 2))]
+        self._ask(sides, self._worker.busy_seconds + spare, counted=False)
+        self.uses_chance = any(answer.choice.used_chance for answer in self.answers) or self._varies(first, spare)
+        if self.uses_chance:
+            for _ in range(SEEDS_FOR_CHANCE - 1 if self._thorough else 1):
+                self._ask([[answer.question] for answer in first], self._budget, least=0)
+
+    def _varies(self, first: list[Answer], seconds: float) -> bool:
+        """Chance from a generator of the selector's own shows only as another answer to the same question."""
+        open_ended = [answer for answer in first if len(answer.question.best) > 1 or not answer.is_right]
+        sample = open_ended[:: len(open_ended) // _REPEATS + 1]
+        before = len(self.answers)
+        self._ask([[answer.question] for answer in sample], self._worker.busy_seconds + seconds / 4, counted=False)
+        return any(old.move != new.move for old, new in zip(sample, self.answers[before:], strict=False))
+
+    def _ask(self, games: Sequence[Sequence[Question]], until: float, counted: bool = True, least: int = 1) -> bool:
+        """Put each game's questions to one new instance. False if the worker's time reached `until` first."""
+        games = [own for game in games if (own := [each for each in game if each.player in self._entrant.sides])]
+        seeds = count(self._settings.seed + len(self.answers))
+        done, size = 0, 1
+        while done < len(games):
+            before = self._worker.busy_seconds
+            if done >= least and before > until:
+                return False
+            batch = games[done : done + size]
+            self.under_way = [Trial(g[-1].moves, tuple(len(each.moves) for each in g), next(seeds)) for g in batch]
+            replies = self._worker.call(playing.choose_all, self.under_way)
+            for game, trial, choices in zip(batch, self.under_way, replies, strict=True):
+                self._note(game, trial, choices, counted)
+            seconds = self._worker.busy_seconds - before
+            self._slowest = max(self._slowest, seconds / len(batch))
+            control.report_progress(max(self._worker.busy_seconds / self._budget, done / len(games) / 2))
+            done += len(batch)
+            size = min(2 * size, _LARGEST_BATCH) if seconds < _QUICK_BATCH_SECONDS else max(1, size // 4)
+        return True
+
+    def _note(self, game: Sequence[Question], trial: Trial, choices: list[Choice], counted: bool) -> None:
+        for index, (question, choice) in enumerate(zip(game, choices, strict=True)):
+            so_far = Trial(question.moves, trial.asks[: index + 1], trial.seed)
+
+            self.answers.append(Answer(question, so_far, choice, legal_move(self._game, question, choice), counted))
+
+
+def legal_move(game: Game, question: Question, choice: Choice) -> int | None:
+    if choice.move in question.best:
+        return int(choice.move)
+    referee = Referee(game, question.moves)
+    return referee.canonical(choice.move) if isinstance(choice.move, int) and referee.is_legal(choice.move) else None

@@ -1,0 +1,88 @@
+"""Positions to put to a selector, with their right answers."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from random import Random
+
+from harness.truth import oracle
+from harness.truth.referee import Referee
+from harness.verify.boards import Moves, unfinished
+from harness.verify.remembered import remembered
+from harness.verify.trees import Status, every_position
+from strategies.game import Game, O, X
+
+
+@dataclass(frozen=True)
+class Question:
+    moves: Moves
+    value: int
+    best: tuple[int, ...]
+    is_telling: bool
+    """Some legal move is wrong."""
+    wins: tuple[int, ...]
+    """The moves that win at once."""
+
+    @property
+    def player(self) -> int:
+        return O if len(self.moves) % 2 else X
+
+
+def solve(game: Game, positions: Iterable[Moves]) -> list[Question]:
+    referees = [Referee(game, moves) for moves in positions]
+    analyses = oracle.analyse_many(game, [referee.board for referee in referees])
+    return [
+        Question(
+            tuple(referee.history),
+            analysis.value,
+            analysis.best,
+            len(analysis.best) < len(referee.moves()),
+            _wins_at_once(referee, analysis.best) if analysis.value == referee.player else (),
+        )
+        for referee, analysis in zip(referees, analyses, strict=True)
+    ]
+
+
+@remembered(2)
+def every_question(game: Game) -> tuple[Question, ...]:
+    """All unfinished positions, in an order that serves a slow selector best if its time runs out.
+
+    The many late positions are cheap and come first. The early plies take turns, and the empty board is last.
+    """
+    positions = [moves for moves, status in every_position(game) if status == Status.GOES_ON]
+    late = [moves for moves in reversed(positions) if len(moves) > 3]
+    early = [[moves for moves in positions if len(moves) == ply] for ply in (1, 2, 3)]
+    turns = sorted((index / len(ply), moves) for ply in early for index, moves in enumerate(ply))
+    return tuple(solve(game, [*late, *(moves for _, moves in turns), ()]))
+
+
+@remembered(256)
+def with_open_cells(game: Game, seed: int, open_cells: int, count: int) -> tuple[Question, ...]:
+    """Seeded positions, first those where a move can be wrong and none wins at once."""
+    rng = Random(f"{seed} {game} {open_cells}")
+    positions = dict.fromkeys(unfinished(game, rng, open_cells) for _ in range(2 * count))
+    questions = solve(game, [moves for moves in positions if moves is not None])
+    return tuple(sorted(questions, key=lambda question: (not question.is_telling, bool(question.wins)))[:count])
+
+
+@remembered(64)
+def whole_games(game: Game, seed: int, open_cells: int, count: int) -> tuple[tuple[Question, ...], ...]:
+    """The positions of seeded games from so many open cells to the end. Half the moves are best moves."""
+    rng = Random(f"{seed} {game} {open_cells} games")
+    games = []
+    for _ in range(count):
+        if (opening := unfinished(game, rng, open_cells)) is not None:
+            referee, questions = Referee(game, opening), []
+            while referee.outcome is None:
+                questions += solve(game, [tuple(referee.history)])
+                referee.play(rng.choice(questions[-1].best if rng.random() < 0.5 else referee.moves()))
+            games.append(tuple(questions))
+    return tuple(games)
+
+
+def _wins_at_once(referee: Referee, moves: tuple[int, ...]) -> tuple[int, ...]:
+    player, wins = referee.player, []
+    for move in moves:
+        if referee.play(move) == player:
+            wins.append(move)
+        referee.undo()
+    return tuple(wins)

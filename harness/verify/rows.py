@@ -1,0 +1,36 @@
+"""The parts of a row that every verifier fills in alike."""
+
+from typing import Any
+
+from harness.loading.entrant import Entrant
+from harness.results import Row
+from harness.settings import Settings
+from harness.terms import Verdict
+from strategies import Game
+
+
+def row_of(entrant: Entrant, game: Game | None, verdict: Verdict, **found: Any) -> Row:
+    return Row(
+        strategy=entrant.name,
+        source=entrant.source,
+        task=entrant.task,
+        game=game and game.name,
+        verdict=verdict,
+        description=entrant.description,
+        reading=entrant.reading,
+        timed=entrant.timed,
+        digest=entrant.digest,
+        **found,
+    )
+
+
+def budget(settings: Settings, entrant: Entrant, game: Game) -> float:
+    """Seconds for the cases that a slow strategy may be spared."""
+    if settings.budget is not None:
+        return settings.budget
+    is_main_game = game == entrant.home
+    if settings.quick:
+        return (8.0 if entrant.source else 3.0) if is_main_game else 1.0
+    if settings.thorough:
+        return 120.0 if is_main_game else 10.0
+    return (30.0 if entrant.source else 6.0) if is_main_game else 1.0

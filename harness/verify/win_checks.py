@@ -1,0 +1,201 @@
+"""Verifying a win check."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from harness.loading.entrant import Entrant
+from harness.notation import MARKS, format_board
+from harness.results import Counterexample, Row
+from harness.settings import Settings
+from harness.terms import Claim, Coverage, Verdict
+from harness.truth.referee import Referee
+from harness.verify import batches, patterns, shrinking
+from harness.verify.batches import Batch, Mistake, is_right
+from harness.verify.boards import Moves
+from harness.verify.rows import budget, row_of
+from harness.verify.trees import Status, status_of
+from harness.workers import control, playing
+from harness.workers.blame import Returned
+from harness.workers.worker import Worker, WorkerFailure, start
+from strategies import Game
+
+
+@dataclass(frozen=True)
+class Marked:
+    batch: Batch
+    failures: int
+    mistakes: list[Mistake]
+
+
+def verify(entrant: Entrant, game: Game, settings: Settings) -> Row:
+    return _Examination(entrant, game, settings).run()
+
+
+class _Examination:
+    def __init__(self, entrant: Entrant, game: Game, settings: Settings) -> None:
+        self.entrant, self.game, self.settings = entrant, game, settings
+        self.marked: list[Marked] = []
+        self.complete = True
+
+    def run(self) -> Row:
+        with start(self.entrant.code, self.game, self.settings) as worker:
+            planned = self._plan()
+            for done, batch in enumerate(planned):
+                control.report_progress(done / len(planned))
+                if not batch.essential and worker.busy_seconds > budget(self.settings, self.entrant, self.game):
+                    self.complete = False
+                    continue
+                try:
+                    self.marked.append(Marked(batch, *batch.mark(batch.ask(worker, self.entrant.has_undo))))
+                except WorkerFailure as failure:
+                    return self._after_failure(worker, batch, failure)
+        return self._row()
+
+    def _plan(self) -> Sequence[Batch]:
+        thorough = self.settings.thorough and not self.settings.quick
+        if self.entrant.is_board_function:
+            return batches.positions_for(self.game, self.settings.seed, thorough, self.entrant.sees_last_move)
+        return batches.games_for(self.game, self.settings.seed, thorough)
+
+    def _after_failure(self, worker: Worker, batch: Batch, failure: WorkerFailure) -> Row:
+        """A wrong answer often leads to an exception later, and then it is the better thing to show."""
+        self.complete = False
+        if not failure.fatal:
+            self.marked.append(Marked(batch, *batch.mark(worker.call(playing.answers_so_far))))
+        if failure.verdict is Verdict.UNSUPPORTED:
+            return row_of(self.entrant, self.game, failure.verdict, message=str(failure))
+        if any(each.mistakes for each in self.marked):
+            return replace(self._row(), warnings=(f"The check stopped early. {failure}",))
+        moves = batch.moves(failure.case)
+        example = replace(self._example(moves, None), reproduced=False)
+        if failure.verdict is Verdict.CRASHED:
+            example = self._crash_example(batch, failure, example)
+        return row_of(
+            self.entrant, self.game, failure.verdict, failures=1, message=str(failure), counterexample=example
+        )
+
+    def _crash_example(self, batch: Batch, failure: WorkerFailure, example: Counterexample) -> Counterexample:
+        def crashes(earlier: Sequence[Moves]) -> bool:
+            try:
+                self._replay(earlier, example.moves, taken_back)
+            except WorkerFailure:
+                return True
+            return False
+
+        taken_back = self.entrant.has_undo and not batch.fresh
+        if crashes(()):
+            return replace(example, reproduced=True)
+        earlier = batch.before(failure.case)
+        if not earlier or not crashes(earlier):
+            return example
+        earlier = shrinking.fewest(earlier, crashes)
+        return replace(example, earlier=tuple(earlier), taken_back=taken_back, reproduced=True)
+
+    def _row(self) -> Row:
+        counted = [each for each in self.marked if each.batch.counted]
+        if not counted or sum(each.failures for each in counted) == 0 < sum(each.failures for each in self.marked):
+            counted = self.marked  # only the repeats were run, or only they failed
+        cases, failures = sum(each.batch.size for each in counted), sum(each.failures for each in counted)
+        exhaustive = self.complete and batches.is_exhaustive(self.game)
+        found = {"coverage": Coverage.EXHAUSTIVE if exhaustive else Coverage.SAMPLED, "cases": cases}
+        if not failures:
+            warnings = () if self.complete else ("It used up its time (--budget) before it had seen every case.",)
+            return row_of(self.entrant, self.game, Verdict.CORRECT, warnings=warnings, **found)
+        mistakes = [mistake for each in self.marked for mistake in each.mistakes]
+        example = self._counterexample(exhaustive)
+        message = f"Wrong on {failures:,} of {cases:,} {'positions' if self.entrant.is_board_function else 'games'}."
+        pattern = None
+        if example.earlier:
+            cause = "undo leaves something behind" if example.taken_back else "one game leaves something for the next"
+            message += f" The same moves on their own are answered rightly, so {cause}."
+        else:
+            pattern = patterns.describe(self.game, mistakes)
+            if patterns.only_misses_long_runs(self.game, mistakes):
+                message += (
+                    f" It is right under the exactly-{self.game.k} rule of standard Gomoku, where more don't win."
+                )
+        return row_of(
+            self.entrant,
+            self.game,
+            Verdict.WRONG,
+            failures=failures,
+            message=message,
+            pattern=pattern,
+            counterexample=example,
+            **found,
+        )
+
+    def _counterexample(self, exhaustive: bool) -> Counterexample:
+        """The shortest mistake that happens on its own, or else the first, with what has to go before it."""
+        every = [mistake for each in self.marked for mistake in each.mistakes]
+        fresh = [mistake for each in self.marked if each.batch.fresh for mistake in each.mistakes]
+        shortest = [min(group, key=lambda each: (len(each.moves), each.moves)) for group in (every, fresh) if group]
+        for moves in dict.fromkeys(each.moves for each in shortest):
+            if example := self._reproduce((), moves, False):
+                shrunk = moves if exhaustive else self._shrink(moves)
+                return (shrunk != moves and self._reproduce((), shrunk, False)) or example
+        return self._with_history() or replace(self._example(shortest[0].moves, shortest[0].claim), reproduced=False)
+
+    def _with_history(self) -> Counterexample | None:
+        index, first = next((index, each) for index, each in enumerate(self.marked) if each.mistakes)
+        moves, own = first.mistakes[0].moves, first.batch.before(first.mistakes[0].case)
+        histories = [(own, self.entrant.has_undo and not first.batch.fresh)]
+        if index:
+            histories.append((self.marked[index - 1].batch.before() + own, False))
+        for history, taken_back in histories:
+            if history and self._reproduce(history, moves, taken_back):
+                return self._reproduce(self._least_history(history, moves, taken_back), moves, taken_back)
+        return None
+
+    def _least_history(self, history: list[Moves], moves: Moves, taken_back: bool) -> list[Moves]:
+        history = shrinking.fewest(history, lambda games: bool(self._reproduce(games, moves, taken_back)))
+        if len(history) == 1:
+            starts = (history[0][:length] for length in range(1, min(len(history[0]), 12)))
+            history = next(([game] for game in starts if self._reproduce([game], moves, taken_back)), history)
+        return history
+
+    def _shrink(self, moves: Moves) -> Moves:
+        def first_failing(games: list[Moves]) -> Moves | None:
+            for game in games:
+                with suppress(ValueError):  # leaving moves out can make a game illegal
+                    status = status_of(Referee(self.game, game))
+                    if not is_right(status, worker.call(playing.claim_after, game)):
+                        return game
+            return None
+
+        with suppress(WorkerFailure), start(self.entrant.code, self.game, self.settings) as worker:
+            return shrinking.shortest_game(moves, first_failing)
+        return moves
+
+    def _replay(self, earlier: Sequence[Moves], moves: Moves, taken_back: bool) -> tuple[Claim, Returned | None]:
+        with start(self.entrant.code, self.game, self.settings) as worker:
+            return worker.call(playing.watch_claim, earlier, moves, taken_back)
+
+    def _reproduce(self, earlier: Sequence[Moves], moves: Moves, taken_back: bool) -> Counterexample | None:
+        """The counterexample, if the answer is wrong in a fresh process too."""
+        try:
+            claim, returned = self._replay(earlier, moves, taken_back)
+        except WorkerFailure:
+            return None
+        if is_right(status_of(Referee(self.game, moves)), claim):
+            return None
+        text, place = returned or (None, None)
+        example = self._example(moves, claim)
+        return replace(example, returned=text, returned_at=place, earlier=tuple(earlier), taken_back=taken_back)
+
+    def _example(self, moves: Moves, claim: Claim | None) -> Counterexample:
+        referee = Referee(self.game, moves)
+        status = status_of(referee)
+        words: dict[Claim | None, bool | str | None] = {
+            Claim.NO_WIN: False,
+            Claim.WON: True,
+            Claim.OTHER_WON: f"{MARKS[referee.player]} has won",
+            Claim.DRAW: "a draw",
+            Claim.UNFINISHED: "the game goes on",
+            Claim.NONSENSE: "an answer that fits no position",
+            None: None,
+        }
+        expected = "a draw" if status == Status.DRAWN and claim is Claim.UNFINISHED else status == Status.WON
+        board = format_board(self.game, referee.board)
+        return Counterexample(moves, board, expected, words[claim], referee.winning_cells())

@@ -1,0 +1,107 @@
+"""The one job runner. A job judges on the machine where it runs, and starts its own workers there."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from typing import Any, Protocol, TypeVar
+
+from harness.workers import control
+from harness.workers.control import Cancelled, Control
+
+T_co = TypeVar("T_co", covariant=True)
+
+
+class Job(Protocol[T_co]):
+    def run(self) -> T_co: ...
+
+
+J = TypeVar("J", bound=Job[Any])
+
+
+class Place(Protocol):
+    """Somewhere that jobs run."""
+
+    def slots(self, alone: bool) -> int:
+        """How many jobs to keep under way."""
+
+    def submit(self, job: Job[Any], alone: bool, reached: Callable[[float], None]) -> Future[Any]:
+        """Start a job. One that runs `alone` has its machine to itself."""
+
+    def stop(self) -> None:
+        """Ask the jobs under way to end soon."""
+
+    def close(self) -> None: ...
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def run_under(job: Job[T_co], watch: Control) -> T_co:
+    token = control.current.set(watch)
+    try:
+        return job.run()
+    finally:
+        control.current.reset(token)
+
+
+class ThisMachine:
+    """A thread for each core. The threads mostly wait: the work is done in the processes that they start."""
+
+    def __init__(self) -> None:
+        self._threads = ThreadPoolExecutor(usable_cores())
+        self._stopping = threading.Event()
+
+    def slots(self, alone: bool) -> int:
+        return 1 if alone else usable_cores()
+
+    def submit(self, job: Job[Any], alone: bool, reached: Callable[[float], None]) -> Future[Any]:
+        return self._threads.submit(run_under, job, Control(self._stopping.is_set, reached))
+
+    def stop(self) -> None:
+        self._stopping.set()
+
+    def close(self) -> None:
+        self.stop()
+        self._threads.shutdown()
+
+
+def run_jobs(
+    place: Place,
+    jobs: Iterable[J],
+    done: Callable[[J, Any], None],
+    *,
+    alone: bool = False,
+    reached: Callable[[J, float], None] = lambda job, share: None,
+) -> None:
+    """Run the jobs, handing each result to `done`. The next job is taken only when there is room for it.
+
+    After Ctrl-C, whatever the jobs under way still return is handed over too.
+    """
+    under_way: dict[Future[Any], J] = {}
+
+    def collect() -> None:
+        # A timeout keeps the wait interruptible on Windows.
+        for future in wait(under_way, timeout=0.5, return_when=FIRST_COMPLETED).done:
+            job = under_way.pop(future)
+            done(job, future.result())
+
+    def reporter(job: J) -> Callable[[float], None]:
+        return lambda share: reached(job, share)
+
+    try:
+        for job in jobs:
+            under_way[place.submit(job, alone, reporter(job))] = job
+            while len(under_way) >= place.slots(alone):
+                collect()
+        while under_way:
+            collect()
+    except KeyboardInterrupt:
+        place.stop()
+        for future in wait(under_way, timeout=5).done:
+            with suppress(Cancelled):
+                if not future.cancelled():
+                    done(under_way[future], future.result())
+        raise

@@ -1,0 +1,72 @@
+"""A worker process: answer the judge's requests until it hangs up."""
+
+import faulthandler
+import os
+import pickle
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from queue import SimpleQueue
+from typing import IO, Any, NoReturn
+
+from harness.loading.adapter import CannotJudge
+from harness.workers import blame, pulse, wire
+from harness.workers.session import Session
+
+PULSE_FILE, DUMP_FILE, SCRATCH_FOLDER = "pulse", "dump", "scratch"
+_exit = os._exit
+
+
+def main(folder: Path) -> NoReturn:
+    pulse.share(folder / PULSE_FILE)
+    _leave_last_words(os.dup(sys.stderr.fileno()))
+    requests, replies = _take_standard_streams()
+    inbox: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
+    session = Session()
+    while True:
+        request = inbox.get()
+        try:
+            function, arguments = pickle.loads(request)
+            wire.send(replies, function(session, *arguments))
+        except CannotJudge as error:
+            wire.send(replies, wire.Raised(str(error), None, in_doubt=True))
+        except BaseException as error:  # exit() and a KeyboardInterrupt of the user's own are accidents like any other
+            wire.send(replies, wire.Raised(*blame.describe_exception(session.code, error)))
+
+
+def _take_standard_streams() -> tuple[IO[bytes], IO[bytes]]:
+    """Keep the pipes for ourselves, and give the contestant streams that lead nowhere."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for descriptor in 0, 1, 2:
+        os.dup2(nowhere, descriptor)
+    return requests, replies
+
+
+def _listen(requests: IO[bytes], inbox: SimpleQueue[bytes]) -> None:
+    """Reading on a thread of its own notices a judge that was killed, even while the contestant loops."""
+    while (request := wire.receive(requests)) is not None:
+        inbox.put(request)
+    if hasattr(os, "killpg"):
+        os.killpg(os.getpid(), signal.SIGKILL)  # the group is ours, and holds whatever the contestant started
+    _exit(0)
+
+
+def _leave_last_words(dump: int) -> None:
+    """Write the stack where the judge can read it before any sudden end, and when the judge asks."""
+    faulthandler.enable(dump, all_threads=False)
+    if hasattr(signal, "SIGUSR1"):
+        faulthandler.register(signal.SIGUSR1, dump, all_threads=False)
+
+    def announced(function: Callable[..., Any]) -> Callable[..., Any]:
+        def wrapper(*arguments: Any) -> Any:
+            faulthandler.dump_traceback(dump, all_threads=False)
+            return function(*arguments)
+
+        return wrapper
+
+    for name in "_exit", "kill":
+        setattr(os, name, announced(getattr(os, name)))

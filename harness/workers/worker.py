@@ -1,0 +1,272 @@
+"""The judge's handle on one worker process: ask it something, under limits of time and memory."""
+
+import os
+import pickle
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import Concatenate, ParamSpec, Self, TypeVar
+
+import psutil
+
+from harness.loading.entrant import Code
+from harness.settings import Settings
+from harness.terms import Verdict
+from harness.workers import blame, control, pulse, session, wire
+from harness.workers.serve import DUMP_FILE, PULSE_FILE, SCRATCH_FOLDER
+from harness.workers.session import Session
+from strategies import Game
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_POLL_SECONDS = 0.03
+_POLLS_BETWEEN_CHILD_COUNTS = 10
+_LEAST_SECONDS_TO_LOAD = 5.0
+"""A short --timeout is meant for a call of the strategy, not for importing numpy."""
+_SECONDS_TO_COMPILE = 600.0
+
+
+class WorkerFailure(Exception):
+    """The contestant did not answer. `words` say why, and follow "It"."""
+
+    def __init__(self, verdict: Verdict, words: str, place: str | None, case: int, *, fatal: bool) -> None:
+        where = f", at {place}" if place else ""
+        super().__init__(words if verdict is Verdict.UNSUPPORTED else f"It {words.rstrip('.')}{where}.")
+        self.verdict = verdict
+        self.place = place
+        self.case = case
+        """Which case of the request was under way."""
+        self.fatal = fatal
+        """The worker is gone."""
+
+
+class PastCap(Exception):
+    """Timed work outlasted the timing cap. The worker is gone."""
+
+
+class Worker:
+    def __init__(self, settings: Settings) -> None:
+        self.timeout = settings.timeout
+        self.cap: float | None = None
+        self.busy_seconds = 0.0
+        """The time spent on requests, without what was lost in waiting for a core."""
+        self.code: Code | None = None
+        self._settings = settings
+        self._closed = False
+        self._folder = Path(tempfile.mkdtemp(prefix="mnk-harness-"))
+        (self._folder / SCRATCH_FOLDER).mkdir()
+        (self._folder / PULSE_FILE).write_bytes(bytes(pulse.SIZE))
+        self._pulse = pulse.open_slots(self._folder / PULSE_FILE)
+        self._child = _spawn(self._folder, settings)
+        self._process = psutil.Process(self._child.pid)
+        self._descendants: list[psutil.Process] = []
+        self._replies: SimpleQueue[bytes | None] = SimpleQueue()
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @property
+    def is_alive(self) -> bool:
+        return not self._closed
+
+    def await_start(self) -> None:
+        self.call_patiently(session.answer)
+
+    def load(self, code: Code) -> float:
+        """Import the contestant. Returns the seconds that took."""
+        self.code = code
+        return self.call_patiently(session.load, code)
+
+    def prepare(self, game: Game) -> float:
+        """Let the contestant get ready for a game. Returns the seconds that took."""
+        return self.call_patiently(session.prepare, game)
+
+    def call_patiently(self, request: Callable[Concatenate[Session, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """`call`, with time for imports and compilation, which are not charged to the contestant."""
+        timeout, busy = self.timeout, self.busy_seconds
+        is_ours = self.code is not None and self.code.shown is None and self.code.check is None
+        self.timeout = max(timeout, _SECONDS_TO_COMPILE if is_ours else _LEAST_SECONDS_TO_LOAD)
+        try:
+            return self.call(request, *args, **kwargs)
+        finally:
+            self.timeout, self.busy_seconds = timeout, busy
+
+    def call(self, request: Callable[Concatenate[Session, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Run `request(session, *args)` in the worker. Raises WorkerFailure, PastCap or Cancelled."""
+        assert not kwargs
+        assert self._child.stdin is not None
+        control.check_cancelled()
+        self._pulse[:] = bytes(pulse.SIZE)
+        with suppress(OSError):  # a worker that has died shows as the end of its replies
+            wire.send(self._child.stdin, (request, args))
+        data = self._await_reply()
+        if data is None:
+            raise self._give_up(Verdict.CRASHED, self._manner_of_death())
+        reply: T | wire.Raised = pickle.loads(data)
+        if isinstance(reply, wire.Raised):
+            verdict = Verdict.UNSUPPORTED if reply.in_doubt else Verdict.CRASHED
+            raise WorkerFailure(verdict, reply.words, reply.place, self._slots()[pulse.CASE], fatal=False)
+        return reply
+
+    def close(self) -> None:
+        """End the process and all that it started, and remove its scratch folder."""
+        if self._closed:
+            return
+        self._closed = True
+        if hasattr(os, "killpg"):
+            with suppress(OSError):
+                os.killpg(self._child.pid, signal.SIGKILL)
+        else:
+            self._count_descendants()
+        for process in self._process, *self._descendants:
+            with suppress(psutil.Error):
+                process.kill()
+        self._child.wait()
+        with suppress(OSError):
+            assert self._child.stdin is not None
+            self._child.stdin.close()
+        self._pulse.close()
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _listen(self) -> None:
+        assert self._child.stdout is not None
+        with self._child.stdout as pipe:
+            while (data := wire.receive(pipe)) is not None:
+                self._replies.put(data)
+        self._replies.put(None)
+
+    def _await_reply(self) -> bytes | None:
+        stopwatch = _Stopwatch(self._process)
+        last_pulse, stalled, polls = self._slots(), 0.0, 0
+        while True:
+            with suppress(Empty):
+                data = self._replies.get(timeout=_POLL_SECONDS)
+                self.busy_seconds += stopwatch.lap()
+                self._enforce_memory()
+                return data
+            control.check_cancelled()
+            lap, now, polls = stopwatch.lap(), self._slots(), polls + 1
+            self.busy_seconds += lap
+            last_pulse, stalled = now, stalled + lap if now == last_pulse else 0.0
+            if polls % _POLLS_BETWEEN_CHILD_COUNTS == 0:
+                self._count_descendants()
+                if self._child.poll() is not None and self._replies.empty():
+                    return None  # a child of the worker is holding the pipe open
+            self._enforce_memory()
+            if self.cap is not None and now[pulse.CAPPED]:
+                if stalled > self.cap:
+                    self.close()
+                    raise PastCap
+            elif stalled > self.timeout:
+                raise self._give_up(Verdict.TIMEOUT, f"gave no answer within {self.timeout:g} s (--timeout)")
+
+    def _enforce_memory(self) -> None:
+        resident = 0
+        for process in self._process, *self._descendants:
+            with suppress(psutil.Error):
+                resident += process.memory_info().rss
+        if resident > self._settings.memory * 2**20:
+            raise self._give_up(Verdict.CRASHED, f"used more than {self._settings.memory:,} MB of memory (--memory)")
+
+    def _count_descendants(self) -> None:
+        with suppress(psutil.Error):
+            self._descendants = self._process.children(recursive=True)
+
+    def _slots(self) -> list[int]:
+        return memoryview(self._pulse[:]).cast("q").tolist()
+
+    def _manner_of_death(self) -> str:
+        try:
+            status = self._child.wait(timeout=1)
+        except subprocess.TimeoutExpired:
+            return "closed the pipes of its process"
+        if status < 0:
+            return f"ended its process by signal {-status} ({signal.strsignal(-status)})"
+        return f"ended its process with exit status {status}"
+
+    def _give_up(self, verdict: Verdict, words: str) -> WorkerFailure:
+        case, dump = self._slots()[pulse.CASE], self._folder / DUMP_FILE
+        if hasattr(signal, "SIGUSR1") and self._child.poll() is None:  # only to learn the line; nothing depends on it
+            size = dump.stat().st_size
+            self._child.send_signal(signal.SIGUSR1)
+            for _ in range(50):
+                time.sleep(0.01)
+                if dump.stat().st_size > size:
+                    break
+        stack = dump.read_text(errors="replace").rpartition("(most recent call first)")[2]
+        self.close()
+        return WorkerFailure(verdict, words, blame.place_in_dump(self.code, stack), case, fatal=True)
+
+
+class _Stopwatch:
+    """Time that a process has had, so that a busy machine cannot make right code time out.
+
+    While it computes, that is its CPU time; while it sleeps or waits, the wall clock.
+    """
+
+    def __init__(self, process: psutil.Process) -> None:
+        self._process = process
+        self._wall, self._cpu = time.monotonic(), self._cpu_seconds()
+
+    def lap(self) -> float:
+        wall, cpu = time.monotonic(), self._cpu_seconds()
+        passed, computed = wall - self._wall, cpu - self._cpu
+        self._wall, self._cpu = wall, cpu
+        if computed > 0:
+            return min(passed, computed) if self._is_runnable() else passed
+        return 0.0 if passed >= _POLL_SECONDS and psutil.LINUX and self._is_runnable() else passed
+
+    def _cpu_seconds(self) -> float:
+        with suppress(psutil.Error):
+            return sum(self._process.cpu_times()[:2])
+        return 0.0
+
+    def _is_runnable(self) -> bool:
+        with suppress(psutil.Error):
+            return self._process.status() == psutil.STATUS_RUNNING
+        return False
+
+
+def _spawn(folder: Path, settings: Settings) -> subprocess.Popen[bytes]:
+    environment = {
+        **os.environ,
+        "MNK_HARNESS_MEMORY_MB": str(settings.memory),
+        "PYTHONHASHSEED": str(settings.seed % 2**32),  # the order of a set must not change a verdict
+        "PYTHONIOENCODING": "utf-8:replace",
+        "MPLBACKEND": "agg",
+    }
+    with (folder / DUMP_FILE).open("wb") as dump:
+        return subprocess.Popen(
+            [sys.executable, "-P", str(Path(__file__).with_name("boot.py")), str(folder)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=dump,
+            cwd=folder / SCRATCH_FOLDER,
+            env=environment,
+            start_new_session=True,  # Ctrl-C is for the judge, which then ends its workers in order
+        )
+
+
+def start(code: Code, game: Game, settings: Settings) -> Worker:
+    """A worker with the contestant loaded, ready for the game."""
+    worker = Worker(settings)
+    try:
+        worker.load(code)
+        worker.prepare(game)
+    except BaseException:
+        worker.close()
+        raise
+    return worker

@@ -1,5 +1,6 @@
 """One row put into words, the same for the terminal, the page and the exports."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -39,19 +40,20 @@ def outcome(row: Row) -> str:
     """What happened, in sentences without a subject."""
     if row.message:
         return row.message
+    noun = "position" if row.task is not Task.WIN_CHECK else "case" if row.reading else "game"
     if row.verdict is Verdict.CORRECT:
-        extent = "all" if row.coverage is Coverage.EXHAUSTIVE else "a sample of"
-        return f"Right on {extent} {count(row.cases, 'case')}."
+        return f"Right on {'all' if row.coverage is Coverage.EXHAUSTIVE else 'a sample of'} {count(row.cases, noun)}."
     if row.verdict is Verdict.WRONG:
-        return f"Wrong on {row.failures:,} of {count(row.cases, 'case')}."
+        return f"Wrong on {row.failures:,} of {count(row.cases, noun)}."
     return f"{row.verdict.capitalize()}."
 
 
 def headline(row: Row) -> str:
     said = outcome(row)
-    if row.game and said.startswith(("Right on ", "Wrong on ")):
-        first, stop, rest = said.partition(". ")
-        return f"{subject(row)} is {first[0].lower()}{first[1:].removesuffix('.')} of {row.game}.{stop[1:]}{rest}"
+    tally = re.match(r"(Right|Wrong)( on [\w ,]*?[0-9] [a-z]+)(?=[.,])", said)
+    if tally and row.game:
+        game = "" if (row.reading or "").startswith(f"{row.game} ") else f" of {row.game}"  # the reading names it
+        return f"{subject(row)} is {tally[1].lower()}{tally[2]}{game}{said[tally.end() :]}"
     place = f" on {row.game}" if row.game else ""
     return f"{subject(row)}{place} ({row.verdict}): {said}"
 
@@ -129,7 +131,7 @@ def _expected(game: Game, example: Counterexample) -> str:
         return example.expected + line
     if example.expected:
         return f"{MARKS[mover]} has won{line}"
-    return "a draw: nobody has won" if len(example.moves) == game.cells else "nobody has won"
+    return "no win: a draw" if len(example.moves) == game.cells else "no win: the game goes on"
 
 
 def _got(row: Row, game: Game, example: Counterexample) -> str:
@@ -161,7 +163,7 @@ def remarks(row: Row) -> list[str]:
         said.append(f"Its score: {right} of its moves are right.")
     if example and example.never_loses:
         said.append("It loses no game from the empty board that it could have saved, whatever the opponent plays.")
-    if example and not example.reproduced:
+    if example and not example.reproduced and row.verdict is not Verdict.TIMEOUT:  # a hang is not waited for twice
         said.append("This did not happen again in a fresh process: it depends on chance, or on state left behind.")
     return said
 

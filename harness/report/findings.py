@@ -202,7 +202,7 @@ def _caveats(standings: Standings) -> Iterator[Finding]:
     if noisy := [control for control in standings.results.controls if control.noisy]:
         games = listing(dict.fromkeys(control.game for control in noisy))
         yield Finding(
-            f"The machine was too noisy to rank finely on {games}. A strategy did not tie with itself. There, gaps of "
+            f"The machine was too noisy to rank finely on {games}. A strategy timed against itself did not agree closely. There, gaps of "
             f"up to {max(control.least_gap for control in noisy):.0%} count as ties. Run again on a quieter machine.",
             "method",
             caveat=True,

@@ -10,27 +10,37 @@ from harness.results import Counterexample, Row
 from harness.terms import Task, Verdict
 from harness.truth.referee import Referee
 
+_SEEDS = 20
+
 
 def pytest_case(row: Row) -> str | None:
     if row.game is None or not row.verdict.is_fault or row.task not in (Task.WIN_CHECK, Task.MOVE_SELECTION):
         return None
     example = row.counterexample
-    # A crash or a hang would take the user's test run with it, so those go through a worker.
-    if example is None or row.verdict is not Verdict.WRONG or not example.reproduced:
+    if example is None or not _can_replay(row, example):
         target = _quoted(row.strategy if row.reading or not row.source else row.source)
         return _module(
             row, ["from harness import assert_correct"], [f"assert_correct({target}, games=[{_quoted(row.game)}])"]
         )
-    body = [
-        f"make, game = load({_target(row)}), Game.parse({_quoted(row.game)})",
-        *_earlier(example),
-        *(_choice(example) if row.task is Task.MOVE_SELECTION else _claim(row, example)),
-    ]
+    replay = [*_earlier(example), *(_choice(example) if row.task is Task.MOVE_SELECTION else _claim(row, example))]
+    if example.seed is not None:  # further seeds catch a selector with a generator of its own
+        loop = f"for seed in range({example.seed}, {example.seed + _SEEDS}):"
+        replay = [loop, *(f"    {line}" for line in ("random.seed(seed)", *replay))]
+    body = [f"make, game = load({_target(row)}), Game.parse({_quoted(row.game)})", *replay]
     imports = ["import random", ""] if example.seed is not None else []
     imports.append("from harness import load")
     if any("Claim." in line for line in body[1:]):
         imports.append("from harness.terms import Claim")
     return _module(row, [*imports, "from strategies import Game, O, X"], body)
+
+
+def _can_replay(row: Row, example: Counterexample) -> bool:
+    """A crash or a hang would take the user's test run with it, and some faults do not show in one answer."""
+    if row.verdict is not Verdict.WRONG or not example.reproduced:
+        return False
+    if row.task is Task.WIN_CHECK:
+        return not (row.reading and example.earlier)
+    return not example.earlier and isinstance(example.expected, tuple) and example.got not in example.expected
 
 
 def _module(row: Row, imports: list[str], body: list[str]) -> str:
@@ -43,7 +53,7 @@ def _quoted(text: str) -> str:
 
 
 def _target(row: Row) -> str:
-    if row.source is None or row.reading:
+    if row.source is None or row.strategy.startswith(f"{row.source}:"):
         return _quoted(row.strategy)
     return f"{_quoted(row.source)}, {_quoted(row.strategy)}"
 
@@ -92,8 +102,7 @@ def _claim(row: Row, example: Counterexample) -> list[str]:
 
 
 def _choice(example: Counterexample) -> list[str]:
-    seeding = [] if example.seed is None else [f"random.seed({example.seed})"]
-    lines = [*_assign("moves", example.moves), *seeding, "for turn, move in enumerate(moves):"]
+    lines = [*_assign("moves", example.moves), "for turn, move in enumerate(moves):"]
     if example.asked_at:
         lines += [f"    if turn in {list(example.asked_at)}:", "        strategy.choose(O if turn % 2 else X)"]
     right = example.expected if isinstance(example.expected, tuple) else ()

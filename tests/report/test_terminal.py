@@ -38,13 +38,20 @@ def printed(capsys, monkeypatch):
 
 def test_a_wrong_function_is_shown_with_its_board_and_how_it_was_read():
     assert describe(replace(foreign(), message="Wrong on 9 of 5,478 positions.")) == (
-        "tictactoe.py: winner() is wrong on 9 of 5,478 positions of 3x3. The shortest game that shows it:\n"
+        "tictactoe.py: winner() is wrong on 9 of 5,478 positions. The shortest game that shows it:\n"
         "\n"
         "   . X O      moves     1 2 4 5 7\n"
         "   . X O      expected  X has won, with 1 4 7\n"
         "   . X .      got       None, returned at tictactoe.py:31\n"
         "\n"
         "Read as: 3x3 nested list, blank None, marks 'X' and 'O'."
+    )
+
+
+def test_the_game_is_named_beside_the_count():
+    said = "Right on a sample of 1,200 positions, with up to 9 open cells."
+    assert describe(row(game="4x4", message=said)) == (
+        "scan is right on a sample of 1,200 positions of 4x4, with up to 9 open cells."
     )
 
 

@@ -1,0 +1,54 @@
+"""`report`: draw saved runs again, without measuring."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+from harness import regression, report
+from harness.cli import options
+from harness.cli.running import DEFAULT_OUT
+from harness.console import err, out, print_json, printable, warn
+from harness.report import terminal
+from harness.report.saved import load_run
+from harness.results import Results, to_document
+from harness.runfolder import RunFolder
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "runs", nargs="+", type=Path, metavar="RESULTS.json", help="a saved run, or its folder; several draw a history"
+    )
+    parser.add_argument(
+        "--out", type=Path, default=DEFAULT_OUT, metavar="DIR", help="where to write (default %(default)s)"
+    )
+    options.add_json(parser)
+
+
+def run(args: Namespace) -> int:
+    *history, latest = _in_order(args.runs)
+    changes = regression.compare_runs(history[-1], latest) if history else None
+    with RunFolder(args.out) as folder:
+        folder.write(report.render(latest, changes, history))
+    if args.json:
+        print_json(to_document(latest))
+    elif latest.command == "check":
+        terminal.print_check_summary(latest)
+        if changes:
+            terminal.print_changes(changes)
+    else:
+        terminal.print_comparison(latest, changes)
+    (err if args.json else out).print(printable(f"Report: {args.out / 'index.html'}"))
+    return 0
+
+
+def _in_order(paths: Sequence[Path]) -> list[Results]:
+    """Oldest first, and each once: a run that was drawn again is in two folders."""
+    loaded = [(path, load_run(path)) for path in paths]
+    any_timed = any(each.command != "check" for _, each in loaded)
+    runs: list[Results] = []
+    for path, each in loaded:
+        if any_timed and each.command == "check":
+            warn(f"{path} comes from check, which times nothing, so it is left out of the history")
+        elif each not in runs:
+            runs.append(each)
+    return sorted(runs, key=lambda each: each.started)

@@ -10,8 +10,10 @@ _RUNS = [(str(length), "." * length) for length in range(8, 0, -1)]
 _PIECES = "pnbrqkPNBRQK"
 _COUNTER = re.compile(r"[0-9]{1,9}")
 _TIDY = re.compile(
-    rf"([1-8{_PIECES}/]+) [wb] (?:-|(?=[KQkq])K?Q?k?q?) (?:-|[a-h][36]) (?:0|[1-9][0-9]{{0,8}}) [1-9][0-9]{{0,8}}"
+    rf"(?P<four>(?P<board>[1-8{_PIECES}/]+) [wb] (?:-|(?=[KQkq])K?Q?k?q?) (?:-|[a-h][36]))"
+    r"(?:(?P<counters> (?:0|[1-9][0-9]{0,8}) [1-9][0-9]{0,8})(?:[;, ][^/]*)?|(?!.*(?:hmvc|fmvn))(?: ?;| [ab]m )[^/]*|)"
 )
+"""Nearly every line is like this, and needs no closer look."""
 _TWO_DIGITS = re.compile(r"[1-8]{2}")
 _WRAPPED = re.compile(r"""(?:\[FEN\s+)?["']([^"']*)["'](?:[\],;\s].*)?""", re.IGNORECASE)
 _QUOTED = re.compile(r'"[^"]*"')
@@ -39,8 +41,8 @@ def read_fens(path: str) -> Iterator[tuple[int, str]]:
 def parse_fen(text: str) -> str:
     """A line of FEN or EPD as a FEN of six fields, in the one standard spelling."""
     if tidy := _TIDY.fullmatch(text):
-        _require_board(tidy[1])
-        return text
+        _require_board(tidy["board"])
+        return tidy["four"] + (tidy["counters"] or " 0 1")
     if wrapped := _WRAPPED.fullmatch(text):
         text = wrapped[1]
     text = _COMMENT.sub("", _QUOTED.sub('""', text))

@@ -23,8 +23,8 @@ def respell(game: Game, decoded: str) -> str:
     """What a codec gave back, in the standard spelling. It may leave off the last fields of a FEN."""
     if game != CHESS:
         return format_board(game, parse_board(game, decoded))
-    fields = decoded.split()
-    return parse_fen(" ".join([*fields, *_UNSAID[len(fields) :]]))
+    unsaid = _UNSAID[len(decoded.split()) :]
+    return parse_fen(" ".join([decoded, *unsaid]) if unsaid else decoded)
 
 
 def kept_fields(game: Game, keeps: Sequence[str]) -> tuple[str, ...]:

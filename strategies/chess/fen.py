@@ -1,6 +1,7 @@
 """A chess position as the codecs see it. Squares count from 0 in the order of a FEN: a8 is 0 and h1 is 63."""
 
 import re
+from operator import itemgetter
 from typing import NamedTuple
 
 EMPTY = "."
@@ -9,6 +10,7 @@ CASTLING_SQUARES = {"K": (60, 63), "Q": (60, 56), "k": (4, 7), "q": (4, 0)}
 """Where each right needs its king and its rook."""
 
 _FEN = re.compile(r"([1-8pnbrqkPNBRQK/]+) ([wb]) (-|(?=[KQkq])K?Q?k?q?) (-|[a-h][36]) ([0-9]+) [0-9]+")
+_RANKS = itemgetter(*(slice(start, start + 8) for start in range(0, 64, 8)))
 _RUNS = [(str(length), EMPTY * length) for length in range(8, 0, -1)]
 
 
@@ -55,7 +57,7 @@ def write(position: Position) -> str:
     """The FEN, with move number 1. Raise ValueError for a position that `require_sound` refuses."""
     require_sound(position)
     squares, side, castling, file, clock = position
-    board = "/".join([squares[start : start + 8] for start in range(0, 64, 8)])
+    board = "/".join(_RANKS(squares))
     for digit, run in _RUNS:
         board = board.replace(run, digit)
     passed = "-" if file is None else FILES[file] + ("6" if side == "w" else "3")
@@ -65,26 +67,25 @@ def write(position: Position) -> str:
 def require_sound(position: Position) -> None:
     """Raise ValueError unless the facts hold that a compact code takes for granted. Checks are not looked at."""
     squares = position.squares
-    _require_army(squares, "White", "K", "P", "NBRQ")
-    _require_army(squares, "Black", "k", "p", "nbrq")
-    if "p" in squares[56:].lower():
-        raise ValueError("a pawn stands on the first rank")
-    if "p" in squares[:8].lower():
-        raise ValueError("a pawn stands on the last rank")
+    letters = squares.encode()  # bytes can be sifted several times faster than text
+    _require_army(letters.translate(None, b".pnbrqk"), "White", ord("K"), ord("P"))
+    _require_army(letters.translate(None, b".PNBRQK"), "Black", ord("k"), ord("p"))
+    if "p" in (edges := (squares[:8] + squares[56:]).lower()):
+        raise ValueError(f"a pawn stands on the {'first' if 'p' in edges[8:] else 'last'} rank")
     for right in position.castling:
         _require_castling(squares, right)
     if position.en_passant is not None:
         _require_double_step(squares, position.side, position.en_passant)
 
 
-def _require_army(squares: str, colour: str, king: str, pawn: str, others: str) -> None:
-    kings, pawns = squares.count(king), squares.count(pawn)
+def _require_army(army: bytes, colour: str, king: int, pawn: int) -> None:
+    kings, pawns = army.count(king), army.count(pawn)
     if kings != 1:
         raise ValueError(f"{colour} has {kings} kings" if kings else f"{colour} has no king")
     if pawns > 8:
         raise ValueError(f"{colour} has {pawns} pawns")
-    if (men := 1 + pawns + sum(map(squares.count, others))) > 16:
-        raise ValueError(f"{colour} has {men} pieces and pawns")
+    if len(army) > 16:
+        raise ValueError(f"{colour} has {len(army)} pieces and pawns")
 
 
 def _require_castling(squares: str, right: str) -> None:

@@ -5,7 +5,7 @@ from functools import cache
 from strategies.chess.fen import EMPTY
 
 _ALL_PAWNS = 16
-_WINDOW = 10
+_WINDOW = 13
 """Bits read at a time. What each window spells is remembered, which is faster than going square by square."""
 _OVERRUN = "0" * (64 + _WINDOW)
 """Enough empty squares that reading never runs out."""
@@ -28,20 +28,20 @@ class _Code:
 
     def read(self, bits: str, at: int, count: int) -> tuple[str, int]:
         """The next `count` letters, and where their bits end."""
-        letters = ""
+        letters, read_window = "", self._read_window
         while len(letters) < count:
-            more, length = self._read_window(bits[at : at + _WINDOW])
+            more, length = read_window(bits[at : at + _WINDOW])
             letters += more
             at += length
-        return letters[:count], at - len(self.write(letters[count:]))
+        return letters[:count], at - len(letters[count:].translate(self._table))
 
     def _whole_words(self, window: str) -> tuple[str, int]:
         """The letters of the words that fit in a few bits, and their length."""
-        letters, at = "", 0
-        while letter := next((letter for letter, bits in self._words.items() if window.startswith(bits, at)), ""):
-            letters += letter
-            at += len(self._words[letter])
-        return letters, at
+        for letter, bits in self._words.items():
+            if window.startswith(bits):
+                letters, length = self._read_window(window[len(bits) :])
+                return letter + letters, len(bits) + length
+        return "", 0
 
 
 _INNER = _Code({EMPTY: "0", "P": "100", "p": "101"} | {letter: "11" + bits for letter, bits in _PIECES.items()})

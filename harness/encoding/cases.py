@@ -1,7 +1,7 @@
 """The positions that codecs are checked and measured on. All that the harness makes up are reached by legal play."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
@@ -36,6 +36,15 @@ class Cases:
     """The line numbers of a sample from the user's file, which a codec is allowed to refuse."""
 
 
+def require_readable_positions(games: Sequence[Game], settings: Settings) -> None:
+    """Refuse a bad `--positions` before any long work."""
+    if settings.positions is None:
+        return
+    if len(games) != 1:
+        raise UsageError("--positions needs the one game that they belong to, as in --games chess")
+    cases_for(games[0], settings)
+
+
 def cases_for(game: Game, settings: Settings) -> Cases:
     if (path := settings.positions) is None:
         return _generated(game, settings.seed)
@@ -51,6 +60,8 @@ def _generated(game: Game, seed: int) -> Cases:
         sample, covering, origin = every_position(game), [], "(all there are)"
     elif game == CHESS:
         sample, covering, origin = played_positions(_SAMPLE, seed), covering_positions(), "from seeded legal play"
+    elif not game.is_mnk:
+        sample, covering, origin = _played_with_turns(game, seed), [], "from seeded legal play"
     else:
         sample, covering, origin = _played(game, seed), _covering(game, seed), "from seeded legal play"
     return Cases(tuple(sample), origin, tuple(dict.fromkeys(covering + sample)), exhaustive)
@@ -98,6 +109,19 @@ def _played(game: Game, seed: int) -> list[str]:
         plies = rng.sample(range(len(moves) + 1), min(len(moves), 8))
         positions += (_board(game, moves[:ply]) for ply in plies)
     return positions[: _sample_size(game)]
+
+
+def _played_with_turns(game: Game, seed: int) -> list[str]:
+    """Every position of random games of Tritego or Pentago, where a board is more than the list of its moves."""
+    rng, referee = Random(f"boards {game} {seed}"), Referee(game)
+    positions: list[str] = []
+    while len(positions) < _sample_size(game):
+        positions.append(format_board(game, referee.board))
+        if moves := referee.moves():
+            referee.play(rng.choice(moves))
+        else:
+            referee = Referee(game)
+    return positions
 
 
 def _covering(game: Game, seed: int) -> list[str]:

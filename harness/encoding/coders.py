@@ -74,13 +74,10 @@ def _require_support(name: str, game: Game, supported: bool) -> None:
 
 
 def _entrants(paths: list[str], game: Game, settings: Settings) -> list[Entrant]:
-    from harness.loading import foreign, sources, survey
-    from harness.workers.worker import Worker
+    from harness.loading import foreign, roster, sources  # only a user's codec pays for importing these
 
     codes = sources.named(paths) if paths else [*sources.built_in(), *sources.local(), *sources.installed()]
-    with Worker(settings) as worker:
-        return [
-            e
-            for code in codes
-            for e in worker.call_patiently(survey.survey, code, (game,), (game,), foreign.Convention())
-        ]
+    jobs = roster.survey_jobs(
+        codes, lambda some: roster.SurveyJob(some, (game,), (game,), foreign.Convention(), settings)
+    )
+    return [entrant for job in jobs for entrant in job.run()]

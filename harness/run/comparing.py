@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from harness.encoding.sizes import size_claims
 from harness.loading.entrant import Entrant
+from harness.measure import codecs
 from harness.measure.rounds import HeatResult
 from harness.results import Results, Row
 from harness.run import schedule, sweeps, tally, timing, verifying
@@ -32,6 +34,7 @@ class Comparison:
         briefly = sweeps.for_pairings(settings)
         verifying.verify(pairings, briefly, place, journal, self._pairing_rows.append, title="Verifying pairings")
         jobs = timing.plan(self._entrants, rows, self._games, settings)
+        jobs += codecs.jobs(self._entrants, rows, self._games[Task.ENCODING], settings)
         timing.measure([*jobs, *self._sweeps.jobs(self._pairing_rows, settings)], place, journal, self._heats)
 
     def finish(self, results: Results) -> Results:
@@ -40,6 +43,7 @@ class Comparison:
         controls = tally.controls(rows, self._heats, seed)
         timings = tally.ranked(rows, self._heats, controls, seed)
         rows = list(tally.with_timings(rows, timings))
+        rows = list(codecs.with_ranks(list(codecs.with_times(rows, self._heats, seed)), timing.unranked(rows)))
         series = {name: games for name, games in schedule.series_of(self._games[Task.WIN_CHECK]).items() if name}
         machines = {heat.environment.machine: heat.environment for heat in self._heats.values()}
         machines.pop(results.environment.machine, None)
@@ -51,5 +55,6 @@ class Comparison:
             controls=tuple(controls.values()),
             open_cells=tuple(self._sweeps.open_cells(timings)),
             matrix=tuple(self._sweeps.matrix(self._pairing_rows, timings)),
+            size_claims=tuple(size_claims(rows)),
             machines=tuple(machines.values()),
         )

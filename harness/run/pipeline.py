@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from datetime import UTC, datetime
 
+from harness.encoding.cases import require_readable_positions
 from harness.environment import this_machine
 from harness.results import Results, Row
 from harness.run import entries, schedule, verifying
@@ -19,6 +20,7 @@ class Run:
         self._started, self._clock = datetime.now(UTC), time.monotonic()
         self._request, self._place = request, place
         schedule.refuse_oversized(request.games)
+        require_readable_positions(request.games, request.settings)
         self.entrants = entries.gather(request, place)
 
     def carry_out(self, journal: Journal, on_row: Callable[[Row], None] = lambda row: None) -> Results:

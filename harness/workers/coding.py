@@ -1,10 +1,12 @@
-"""What a worker does with a codec: it encodes and decodes. Judging the answers is left to the judge."""
+"""What a worker does with a codec: it encodes, decodes, and is timed at both. The judge marks the answers."""
 
 import reprlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from harness.workers import blame, pulse
+from harness.workers.sampling import Pass
 from harness.workers.session import Session
 from strategies import Codec, Padding
 from strategies.codec import FIELDS
@@ -26,6 +28,37 @@ Answer = str | Refusal
 class Declaration:
     keeps: tuple[str, ...]
     padding: Padding
+
+
+@dataclass(frozen=True)
+class Conversions:
+    """The timed work: encoding these positions, or turning their bits `back`."""
+
+    positions: tuple[str, ...]
+    warm_up: str
+    """A position whose round trip builds any tables before the clock starts."""
+    back: bool
+
+    @property
+    def units(self) -> int:
+        return len(self.positions)
+
+    def bound(self, cap: float) -> float:
+        return cap / self.units
+
+    def begin(self, session: Session) -> Pass:
+        inputs = self.positions
+        if self.back:
+            inputs = tuple(bits for bits in encode_all(session.instance(), inputs) if isinstance(bits, str))
+
+        def one_pass() -> Iterator[Callable[[], object]]:
+            session.reload()  # or a codec that remembers positions would be timed at looking them up
+            session.cls.prepare(session.game)
+            codec = session.instance()
+            codec.decode(codec.encode(self.warm_up))
+            yield partial(list, map(codec.decode if self.back else codec.encode, inputs))
+
+        return one_pass
 
 
 def declare(session: Session) -> Declaration:

@@ -120,15 +120,17 @@ def _add_train(parser: ArgumentParser) -> None:
 
 def _train(args: Namespace) -> int:
     require("sklearn", "learn", "dataset train")
-    from harness.datasets import training_folder, training_report
+    from harness.datasets import training_report
     from harness.datasets.training import Recipe, train
+    from harness.runfolder import RunFolder
 
     if len(args.hidden) > _MAX_LAYERS or max(args.hidden) > _MAX_UNITS:
         raise UsageError(f"--hidden takes up to {_MAX_LAYERS} layers of up to {_MAX_UNITS} units")
-    training_folder.check_writable(args.out)
-    with progress("Training", args.epochs) as advance:
+    if args.out.suffix.lower() == ".npz":
+        raise UsageError(f"--out names a folder for the weights and charts, not a file like {args.out}")
+    with RunFolder(args.out) as folder, progress("Training", args.epochs) as advance:
         training = train(Recipe(tuple(args.hidden), args.epochs, args.sample, args.seed), advance)
-    training_folder.save(args.out, training_report.files(training))
+        folder.write(training_report.files(training))
     if args.json:
         print_json(training_report.document(training))
     else:

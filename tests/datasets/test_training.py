@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from harness.cli import main
-from harness.datasets import orders, training, training_folder
+from harness.datasets import orders, training
 from harness.datasets.training import Recipe, train
 from tests.datasets.plain import label_of
 
@@ -75,22 +75,18 @@ def test_ctrl_c_stops_the_training(monkeypatch):
 
 @pytest.mark.usefixtures("needs_sklearn")
 def test_a_run_leaves_weights_that_the_judge_can_find_wrong(cli, tmp_path):
+    (tmp_path / "net").mkdir()
+    (tmp_path / "net" / "weights.npz").write_text("earlier")
     done = cli("dataset", "train", "--out", "net", "--hidden", 8, "--epochs", 1, "--sample", 300)
     assert (done.returncode, done.stderr.count("arning")) == (0, 0)
     assert "Majority baseline" in done.stdout
+    assert [path.read_text() for path in tmp_path.glob("net/previous/*/weights.npz")] == ["earlier"]
     record = json.loads((tmp_path / "net" / "training.json").read_text())
     assert np.sum(record["confusion"]["counts"]) == record["test"]["lists"] == record["questions"]["winner"]["cases"]
     for chart in "learning-curve.png", "confusion-matrix.png":
         assert (tmp_path / "net" / chart).read_bytes().startswith(b"\x89PNG")
     [row] = json.loads(cli("check", "net/my_neural.py", "--json").stdout)["results"]
     assert (row["strategy"], row["game"], row["verdict"]) == ("my-neural", "3x3", "wrong")
-
-
-def test_earlier_weights_are_kept(tmp_path):
-    for content in b"1", b"2", b"3":
-        training_folder.save(tmp_path, {"weights.npz": content})
-    assert (tmp_path / "weights.npz").read_bytes() == b"3"
-    assert sorted(path.read_bytes() for path in tmp_path.glob("previous/*/weights.npz")) == [b"1", b"2"]
 
 
 def test_without_scikit_learn_it_prints_the_install_command(monkeypatch, capsys):

@@ -7,7 +7,9 @@ from contextlib import suppress
 from harness.arguments import as_game
 from harness.cli import options
 from harness.console import printable
-from harness.opponent import open_opponent
+from harness.errors import UsageError
+from harness.notation import MARKS
+from harness.opponent import Opponent, open_opponent
 from harness.settings import Settings
 from harness.solving.match import Match
 from strategies.game import Game, O, X
@@ -19,8 +21,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("game", type=options.game, metavar="GAME", help="such as 3x3, 5x5k4, tritego or pentago")
     meaning = f"a selector's name or file (default: prover up to {_PROVER_REPLIES_AT_ONCE} cells, else mcts)"
     parser.add_argument("--against", "--only", metavar="SELECTOR", help=meaning)
-    meaning = "your side; X moves first (default X)"
-    parser.add_argument("--as", dest="side", type=str.upper, choices=["X", "O"], default="X", help=meaning)
+    meaning = "your side; X moves first (default X, unless the selector plays only X)"
+    parser.add_argument("--as", dest="side", type=str.upper, choices=["X", "O"], help=meaning)
     options.add_seed(parser)
     options.add_timeout(parser, Settings.timeout, "time for one move of the selector")
     options.add_memory(parser, Settings.memory, "resident memory for the selector")
@@ -35,12 +37,19 @@ def run(args: Namespace) -> int:
     elif hasattr(sys.stdin, "reconfigure"):
         sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
     with open_opponent(args.against or _default_selector(game), game, settings) as opponent:
-        Match(game, opponent, X if args.side == "X" else O, _ask).play()
+        Match(game, opponent, _persons_side(args.side, opponent), _ask).play()
     return 0
 
 
 def _default_selector(game: Game) -> str:
     return "prover" if game.is_mnk and game.cells <= _PROVER_REPLIES_AT_ONCE else "mcts"
+
+
+def _persons_side(asked: str | None, opponent: Opponent) -> int:
+    for side in X, O:
+        if asked in (None, MARKS[side]) and -side in opponent.sides:
+            return side
+    raise UsageError(f"{opponent.name} plays only {asked}. Leave out --as to take the other side.")
 
 
 def _ask(prompt: str) -> str:

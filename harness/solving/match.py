@@ -9,6 +9,7 @@ from harness.notation import MARKS, format_board, format_history, format_move, m
 from harness.solving import text
 from harness.solving.solver import Solver
 from harness.solving.waiting import steady_progress
+from harness.truth.oracle import reach
 from harness.truth.referee import Referee
 from strategies.game import EMPTY, Game
 
@@ -20,6 +21,9 @@ class Opponent(Protocol):
     @property
     def name(self) -> str: ...
 
+    @property
+    def sides(self) -> tuple[int, ...]: ...
+
     def choose(self, moves: Sequence[int]) -> int: ...
 
 
@@ -30,7 +34,8 @@ class Match:
         self._game, self._opponent, self._person, self._ask = game, opponent, person, ask
         self._name = printable(opponent.name)
         self._referee = Referee(game)
-        self._solver = Solver(game, timeout=HINT_SECONDS)
+        solved_once = reach(game) == game.cells  # giving up would only throw away what every later hint needs
+        self._solver = Solver(game, timeout=None if solved_once else HINT_SECONDS)
 
     def play(self) -> None:
         """Play until the person quits or the input ends. A finished game can still be taken back."""
@@ -108,13 +113,18 @@ class Match:
             with steady_progress("Solving for a hint", 1.0) as advance:
                 solution = self._solver.solve(board, advance)
         except UsageError:
-            move = format_move(self._game, self._opponent.choose(tuple(self._referee.history)), board)
-            out.print(f"This position is too hard to solve for a hint. In your place, {self._name} would play {move}.")
+            out.print(f"This position is too hard to solve for a hint.{self._second_opinion()}")
         else:
             out.print(f"{text.prospects(solution.value)}. {text.best_moves(self._game, board, solution)}")
 
+    def _second_opinion(self) -> str:
+        if self._person not in self._opponent.sides:
+            return ""
+        move = self._opponent.choose(tuple(self._referee.history))
+        return f" In your place, {self._name} would play {format_move(self._game, move, self._referee.board)}."
+
     def _help(self) -> None:
-        out.print(f"To move, {move_help(self._game)}. Or write {_COMMANDS}.")
+        out.print(f"To move, {move_help(self._game)}.\nOr write {_COMMANDS}.")
 
     def _draw(self) -> None:
         """Open cells show their numbers, unless the game is over."""

@@ -8,6 +8,7 @@ from strategies import Game, O, X
 
 class LowestMove:
     name = "lowest"
+    sides = X, O
 
     def __init__(self, game):
         self.game = game
@@ -68,8 +69,21 @@ def test_a_hint_gives_the_value_and_the_best_moves_and_plays_none(play):
     assert "Moves: 0\n" in shown
 
 
+def test_a_hint_in_a_game_solved_whole_is_exact_however_slow_the_machine(play, monkeypatch):
+    monkeypatch.setattr("harness.solving.match.HINT_SECONDS", 1e-9)
+    monkeypatch.setattr("harness.truth.twist.tritego._solved", [])
+    assert "X wins with best play." in play("hint", game="tritego")
+
+
 def test_a_hint_that_is_out_of_reach_gives_the_selectors_move_as_such(play):
     assert "too hard to solve for a hint. In your place, lowest would play 0." in play("hint", game="15x15k5")
+
+
+def test_a_selector_that_plays_one_side_is_not_asked_for_a_hint_on_the_other(play):
+    class OnlyO(LowestMove):
+        sides = (O,)
+
+    assert "too hard to solve for a hint.\n" in play("hint", game="15x15k5", opponent=OnlyO)
 
 
 @pytest.mark.parametrize(

@@ -55,6 +55,13 @@ class Fresh:
     kind: type
 
 
+@dataclass(frozen=True)
+class Leaf:
+    """One cell, where a program has a variable for each."""
+
+    cell: int
+
+
 Place = tuple[int | str, ...]
 """A global's name or an argument's position, then any attributes: `("board",)`, `(0, "grid")`."""
 
@@ -188,6 +195,8 @@ class Caller:
             return self.board
         if isinstance(value, Role):
             return _ROLES[value](self, moves, player)
+        if isinstance(value, Leaf):
+            return self.board[value.cell]
         if isinstance(value, Instance):
             if (value, player) not in self._prototypes:
                 arguments = [self._value(inner, (), player) for inner in value.arguments]
@@ -196,7 +205,7 @@ class Caller:
         return self._constant(value)
 
     def _fresh(self, prototype: Any, depth: int = 2) -> Any:
-        if type(prototype).__new__ is not object.__new__ or not hasattr(prototype, "__dict__"):
+        if isinstance(prototype, tuple | list | dict) or not hasattr(prototype, "__dict__"):
             return copy(prototype)
         twin = object.__new__(type(prototype))
         for name, value in vars(prototype).items():

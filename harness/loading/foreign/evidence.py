@@ -9,15 +9,17 @@ from dataclasses import dataclass
 from enum import EnumType
 from functools import cached_property, partial
 from itertools import combinations, pairwise
+from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from harness.loading.foreign.calls import Absent, Instance, Place, attributes, construct, find, is_own_object
 from harness.loading.foreign.convention import NUMBERED, Role
-from harness.loading.foreign.layouts import Layout, is_plain, portable, recognise
+from harness.loading.foreign.layouts import Layout, Member, is_plain, portable, recognise
 from harness.loading.foreign.leash import Halt, Leash
 from harness.loading.foreign.outline import Outline, Routine, last_name
 from harness.loading.foreign.standins import StandIn
-from harness.loading.foreign.vocabulary import hinted_roles
+from harness.loading.foreign.vocabulary import GOMOKU, hinted_roles
 
 BLANKS = (" ", "", None, 0, "-", "_", ".", -1, "*")
 _USUAL_MARKS = (
@@ -43,6 +45,9 @@ class Evidence:
     def __init__(self, outline: Outline) -> None:
         self.outline, self._program = outline, outline.program.again()
         self._leash = Leash(self._program.files)
+        self.is_gomoku = bool(GOMOKU.search(" ".join([Path(self._program.filename).name, *self._program.names])))
+        self._side = 15 if self.is_gomoku else 3
+        """The size to give code that asks for one."""
         self.marks_seen: list[tuple[Any, Any]] = []
         self.boards = list(dict.fromkeys(it for name, value in self._values() for it in self._declared(name, value)))
 
@@ -57,7 +62,8 @@ class Evidence:
         routine = next((it for it in self.outline.routines if it.name == f"{kind}.__init__"), None)
         if routine is None:
             return Instance(kind)
-        sites, arguments = self.outline.call_sites(routine), []
+        sites = self.outline.call_sites(routine)
+        arguments: list[Any] = []
         for parameter in routine.parameters:
             given = [portable(self.evaluate(site[parameter.name])) for site in sites if parameter.name in site]
             plain = [value for value in given if is_plain(value)]
@@ -65,15 +71,16 @@ class Evidence:
             holders = (
                 [name for name in self.outline.classes if name != kind and self.holds_board(name)] if depth else []
             )
-            if hint is Role.MARK and not (plain and len(str(plain[0])) > 2):
-                arguments.append(hint)
-            elif hint in (Role.SIZE, Role.K) and not plain and parameter.default is parameter.empty:
+            if (hint is Role.MARK and not (plain and len(str(plain[0])) > 2)) or (
+                hint in (Role.SIZE, Role.K) and not plain and parameter.default is parameter.empty
+            ):
                 arguments.append(hint)
             elif plain or is_plain(portable(parameter.default)):
                 arguments.append(plain[0] if plain else portable(parameter.default))
             elif parameter.default is not parameter.empty:
                 break
             elif hint is Role.BOARD:
+                holders = [it for it in self.outline.classes if depth and it != kind and self.holds_board(it)]
                 arguments.append(self.instance(holders[0], 0) if holders else hint)
             else:
                 arguments.append(hint if hint is Role.OTHER else Absent(parameter.name))
@@ -84,21 +91,26 @@ class Evidence:
 
     def sample(self, instance: Instance) -> Any:
         """An object to look at, built with likely arguments."""
-        likely = {Role.SIZE: 3, Role.K: 3, Role.MARK: "X", Role.OTHER: "O"}
-        arguments = [
-            self.sample(it) if isinstance(it, Instance)
-            else likely.get(it, StandIn("an argument")) if isinstance(it, Role | Absent)
-            else self._program.names[it.kind][it.name] if hasattr(it, "kind") else it
-            for it in instance.arguments
-        ]  # fmt: skip
+        arguments = list(map(self._likely, instance.arguments))
         return self._attempt(partial(construct, self._program, instance.kind, arguments))
+
+    def _likely(self, argument: Any) -> Any:
+        if isinstance(argument, Instance):
+            return self.sample(argument)
+        if isinstance(argument, Member):
+            return self._program.names[argument.kind][argument.name]
+        if isinstance(argument, Role | Absent):
+            known: dict[Any, Any] = {Role.SIZE: self._side, Role.K: min(self._side, 5), Role.MARK: "X", Role.OTHER: "O"}
+            return known.get(argument, StandIn("an argument of its constructor"))
+        return argument
 
     def variables(self, root: Place, value: Any, depth: int = 2) -> Iterator[tuple[Place, Any]]:
         """A variable and, if it is an object or a class of the user's, those inside it."""
         yield root, value
         is_class = isinstance(value, type) and value.__name__ in self.outline.classes
-        if depth and (is_class or is_own_object(self._program, value)):
-            inside = dict(vars(value)) if is_class else {**vars(type(value)), **attributes(value)}
+        is_scope = is_class or (isinstance(value, ModuleType) and value.__name__.startswith("_foreign_"))
+        if depth and (is_scope or is_own_object(self._program, value)):
+            inside = dict(vars(value)) if is_scope else {**vars(type(value)), **attributes(value)}
             for name, inner in inside.items():
                 if not name.startswith("__") and (isinstance(inner, StandIn) or not callable(inner)):
                     yield from self.variables((*root, name), inner, depth - 1)
@@ -122,8 +134,11 @@ class Evidence:
         near = [it for it in _with_letters(near) if _could_be_mark(it)]
         known = {(type(it), it) for it in (*near, *self._constants)}
         usual = [pair for pair in _USUAL_MARKS if all((type(mark), mark) in known for mark in pair)]
-        own = list(combinations(list(dict.fromkeys(it for it in near if isinstance(it, str)))[:5], 2))
-        pairs = [*usual, *self.marks_seen, *self._paired, *own, ("X", "O"), (1, 2), (1, -1)]
+        words = [it for it in near if isinstance(it, str) and it not in (*getattr(layout, "keys", ()), "text", "bg")]
+        own = list(combinations(list(dict.fromkeys(words))[:5], 2))
+        letters = [pair for pair in usual if all(isinstance(mark, str) for mark in pair)]
+        likely = [*letters, *self.marks_seen, *(pair for pair in self._paired if set(pair) <= set(near) - {0, 1})]
+        pairs = [*likely, ("X", "O"), *usual, *self._paired, *own, (1, 2), (1, -1)]
         free = {layout.leaves[place] for place in layout.places} if isinstance(layout, Layout) else set()
         pairs = [pair for pair in dict.fromkeys(map(_x_first, pairs)) if pair[0] != pair[1] and not free & set(pair)]
         if isinstance(layout, Layout) and (layout.dtype or layout.outer == "str") and layout.dtype != "|O":
@@ -141,7 +156,7 @@ class Evidence:
                 -sum(mark in near for mark in pair if isinstance(mark, str)) * (pair in usual),
             )
 
-        return sorted(pairs, key=rank)[:8]
+        return sorted(pairs, key=rank)[:10]
 
     @cached_property
     def stored(self) -> list[Any]:
@@ -163,9 +178,13 @@ class Evidence:
     def _paired(self) -> list[tuple[Any, Any]]:
         """Values that the file sets side by side: enum members, neighbouring constants, `a if turn else b`."""
         values = [value for name, value in self._program.names.items() if not name.startswith("__")]
-        runs = [list(it) for it in values if isinstance(it, EnumType) and it.__module__ != "enum"]
+        runs: list[list[Any]] = [list(it) for it in values if isinstance(it, EnumType) and it.__module__ != "enum"]
         pairs = [pair for run in runs for pair in combinations(run[:4], 2)]
         pairs += pairwise(dict.fromkeys(self.stored))
+        faces = [it.value for it in self.outline.nodes if isinstance(it, ast.keyword) and it.arg == "text"]
+        pairs += pairwise(
+            dict.fromkeys(it.value for it in faces if isinstance(it, ast.Constant) and len(str(it.value)) == 1)
+        )
         for node in self.outline.nodes:
             two = [node.body, node.orelse] if isinstance(node, ast.IfExp) else getattr(node, "elts", [])
             if len(two) == 2 and all(isinstance(it, ast.Constant | ast.Name | ast.Attribute) for it in two):
@@ -189,14 +208,16 @@ class Evidence:
                 target = node.targets[0] if isinstance(node, ast.Assign) else node.target
                 if not isinstance(target, ast.Subscript):
                     unbound = {it.id for it in ast.walk(node.value) if isinstance(it, ast.Name)} - vars(builtins).keys()
-                    sizes = {it: 3 for it in unbound - self._program.names.keys() if Role.SIZE in hinted_roles(it)}
+                    sizes = {
+                        it: self._side for it in unbound - self._program.names.keys() if Role.SIZE in hinted_roles(it)
+                    }
                     yield last_name(target), self.evaluate(node.value, sizes)
             elif isinstance(node, ast.Call):  # `check([[...]])`, in a test or a demonstration
                 boards = [it for it in node.args if isinstance(it, ast.List)]
                 yield from ((last_name(node.func), self.evaluate(it)) for it in boards)
         for routine in self._set_ups(None):
-            sizes = [3 for it in routine.parameters if it.default is it.empty]
-            yield routine.short, self._attempt(partial(find(self._program, routine.name), *sizes))
+            sides = [self._side for it in routine.parameters if it.default is it.empty]
+            yield routine.short, self._attempt(partial(find(self._program, routine.name), *sides))
             yield from self._globals()
 
     def _globals(self) -> Iterator[tuple[str, Any]]:
@@ -205,12 +226,12 @@ class Evidence:
                 yield from ((str(place[-1]), inner) for place, inner in self.variables((name,), value))
 
     def _set_ups(self, owner: str | None) -> Iterator[Routine]:
-        """The routines that may make a board: those that need nothing but a size, and are no search."""
+        """The routines that may make a board: those that need nothing but a size."""
         for routine in self.outline.routines:
             needed = [it.name for it in routine.parameters if it.default is it.empty]
             fits = not needed or (owner is None and all(Role.SIZE in hinted_roles(name) for name in needed))
             wanted = routine.owner == owner and fits and not routine.short.startswith("__")
-            if wanted and not self.outline.searches(routine) and "random" not in routine.reads:
+            if wanted and not self.outline.is_recursive(routine):
                 yield routine
 
     def _may_be_board(self, node: ast.expr) -> bool:

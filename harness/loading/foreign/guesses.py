@@ -85,6 +85,7 @@ def _options(seating: Seating, parameter: inspect.Parameter, choosing: bool) -> 
             options.append(Option(value, (1 if likely else 2) + at / 10, guessed=at > 1))
     else:
         options += [Option(role, (0 if role in hints else 1) + at / 10) for at, role in enumerate(_WIN_ROLES)]
+        options += [Option(Role.PLAYED, 1.05)] * (9 in seating.routine.constants)
         options = [replace(it, cost=it.cost + 1) if it.value is Role.OTHER else it for it in options]
     options += [Option(Absent(name), 1.9), Option("someone", 2.5, guessed=True)]
     cheapest = {repr(it.value): it for it in sorted(options, key=lambda it: -it.cost)}
@@ -125,11 +126,14 @@ def levels(seating: Seating, given: list[Any]) -> list[Any]:
 def state_options(seating: Seating, seat: Seat, call: Call, choosing: bool) -> list[tuple[Place, list[Any]]]:
     """The variables that a game would have changed by now, and what each might hold."""
     outline, found = seating.evidence.outline, []
+    own = outline.writes(seating.routine)
     taken = {place for place, _ in seat.state}
     for place, raw in seating.variables(seat.arguments):
         name, value = str(place[-1]), portable(raw)
         if place in taken or name not in outline.reads(seating.routine) or is_own_object(outline.program, raw):
             continue
+        if isinstance(raw, StandIn) and f"`{name}`" not in raw.origin and "argument" not in raw.origin:
+            continue  # a window or a package, not a variable of the game
         unset = isinstance(raw, StandIn) or value is None or (isinstance(value, str) and not value.strip())
         changes = name in outline.changing or name.rpartition("__")[2] in outline.changing
         if choosing and LEVEL.search(name) and (is_plain(value) or unset):
@@ -137,10 +141,10 @@ def state_options(seating: Seating, seat: Seat, call: Call, choosing: bool) -> l
         elif is_plain(value) and type(value) is not bool and value in call.marks and (changes or choosing):
             counts = [Role.TURN] * (value == 1) + [Role.PLAYED] * (value == 0)
             found.append((place, [Role.MARK, Role.OTHER, *counts]))
-        elif unset and (changes or isinstance(raw, StandIn) or name not in outline.writes(seating.routine)):
+        elif unset and (changes or isinstance(raw, StandIn) or name not in own):
             hints = [role for role in hinted_roles(name) if role is not Role.BOARD]
             last = [Role.PAIR, Role.CELL] if "last" in name.lower() else []
-            found += [(place, [*last, *hints, Role.MARK, Role.OTHER])] * bool(hints or last)
+            found += [(place, [*last, *hints, Role.MARK, Role.OTHER])] * bool(hints or last or name not in own)
         elif changes and type(value) is bool:
             found.append((place, [not value, Role.IS_FIRST, Role.IS_SECOND]))
         elif changes and type(value) is int:

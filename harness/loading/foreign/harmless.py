@@ -54,7 +54,7 @@ class Console:
 
 def builtins_for(console: Console) -> dict[str, Any]:
     talk = {"print": console.print, "display": console.print, "input": console.input, "raw_input": console.input}
-    ours = {"exit": sys.exit, "quit": sys.exit, "open": _open, "get_ipython": StandIn("IPython")}
+    ours = {"exit": sys.exit, "quit": sys.exit, "open": _open, "xrange": range, "get_ipython": StandIn("IPython")}
     return {**dict(_leetcode_names()), **vars(builtins), **talk, **ours}
 
 

@@ -179,7 +179,7 @@ def _placings(leaves: list[Any], width: int) -> Iterator[tuple[int, int, Sequenc
         if len(digits) == 9 == len({leaves[place] for place in digits}) and count > 16:
             yield 3, 3, digits
     if width:
-        if 3 <= min(width, count // width) and max(width, count // width) <= _LARGEST_SIDE:
+        if min(width, count // width) >= 3 and max(width, count // width) <= _LARGEST_SIDE:
             yield count // width, width, range(count)
         if (count, width) == (16, 4):
             yield 3, 3, [row * 4 + col for row in (1, 2, 3) for col in (1, 2, 3)]

@@ -2,6 +2,7 @@
 
 import inspect
 import time
+from contextlib import suppress
 from copy import copy
 from functools import partial
 from types import FunctionType, ModuleType
@@ -27,15 +28,14 @@ def adopt(obj: Any) -> Program:
         if name != "__builtins__":
             program.names[name] = _rehomed(value, home, program)
     program.files.add(program.filename)
-    try:
+    with suppress(OSError, TypeError, SyntaxError):  # typed at a prompt, or sent from a notebook
         program.trees.append(source.parse(inspect.getsource(inspect.getmodule(function) or obj), program.filename))
-    except (OSError, TypeError, SyntaxError):
-        pass  # typed at a prompt or sent from a notebook: the code objects must do
     return program
 
 
 def _first_function(obj: Any) -> FunctionType | None:
-    members = vars(obj).values() if isinstance(obj, type) else (obj, getattr(obj, "func", None), type(obj).__call__)
+    members: list[Any] = [obj, getattr(obj, "func", None), type(obj).__call__]
+    members = list(vars(obj).values()) if isinstance(obj, type) else members
     unwrapped = (inspect.unwrap(getattr(member, "__func__", member)) for member in members)
     return next((member for member in unwrapped if isinstance(member, FunctionType)), None)
 

@@ -48,7 +48,7 @@ def answer(caller: Caller, outcome: Outcome, decoder: Decoder) -> Any:
         return outcome.seen[decoder.source]
     places = [place for place, value in caller.call.state if value is Role.BOARD]
     passed = any(value is Role.BOARD for value in caller.call.arguments)
-    return leaves_of(caller.board if passed else caller.get(places[0]))
+    return leaves_of(caller.board if passed or not places else caller.get(places[0]))
 
 
 class Examiner:
@@ -62,7 +62,8 @@ class Examiner:
     def best(self) -> Trial | None:
         best: Trial | None = None
         for trial in self._trials():
-            best = trial if best is None or trial.merit > best.merit else best
+            # A puzzle or two is luck: the earlier reading, in which X starts, stands unless it is clearly beaten.
+            best = trial if best is None or trial.good == 1 or trial.good > best.good + 0.2 else best
             if best.good == 1:
                 break
         return best
@@ -149,9 +150,7 @@ class Examiner:
 def _judge(caller: Caller, outcome: Outcome, decoder: Decoder, puzzle: Puzzle) -> bool | None:
     """Is the move one of the best? None if it is no legal move."""
     assert isinstance(caller.call.layout, Layout)
-    if outcome.error and (
-        decoder != IN_PLACE or isinstance(outcome.error, OutOfSteps) or not caller.arguments + [*caller.call.state]
-    ):
+    if outcome.error and not (decoder == IN_PLACE and outcomes.our_fault(caller.program, outcome.error)):
         return None
     try:
         cell = decoder.cell(answer(caller, outcome, decoder), caller.call.layout, puzzle.moves, caller.call.marks)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from harness.loading.foreign.convention import Numbering
@@ -57,7 +58,7 @@ def decoders(source: Source, answer: Any) -> Iterator[Decoder]:
         keys = list(answer)[:4]
     elif not is_plain(portable(answer)) and not isinstance(answer, StandIn):
         keys = list(getattr(answer, "__dict__", ()))[:6]
-    pairs = list(zip(keys, keys[1:], strict=False)) if len(keys) > 2 or not isinstance(answer, list | tuple) else []
+    pairs = list(pairwise(keys)) if len(keys) > 2 or not isinstance(answer, list | tuple) else []
     for part in None, *keys, *pairs:
         yield from (Decoder(source, part, numbering) for numbering in Numbering)
 

@@ -46,6 +46,7 @@ def positions(game: Game, rounds: int = 3) -> tuple[Probe, ...]:
                 win = _win(game, line, player, (extra + 1) % 3, chance)
                 free = [cell for cell in range(game.cells) if cell not in win]
                 games += [win, (*win[:-1], chance.choice(free)) if free else win[:-1]] if win else []
+                games += [win[:-2]] * (game.k > 3)  # one short, for code that looks only through the last move
     played = [_random_game(game, chance) for _ in range(20 * rounds if game.cells <= 25 else 0)]
     games += [moves for moves in played if Referee(game, moves).outcome == 0]
     games += [tuple(chance.sample(range(game.cells), length)) for length in (0, 1, 2, 3, 4) * (rounds // 3 or 1)]

@@ -36,7 +36,7 @@ class Program:
     def rewind(self) -> None:
         """Put back the plain globals, such as `winner` and `game_over`, as they were before the first call."""
         if self._at_start is None:
-            plain = (int, str, float, Enum, type(None))
+            plain = (int, str, float, Enum, StandIn, type(None))
             self._at_start = {name: value for name, value in self.names.items() if isinstance(value, plain)}
         self.names.update(self._at_start)
 

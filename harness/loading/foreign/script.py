@@ -72,6 +72,8 @@ class _Picker:
                 yield from self.pick(node.body, in_game)
             elif not in_game and not self._started and self._only_builds(node):
                 yield node, False
+            elif isinstance(node, ast.Try) and not in_game:
+                yield from self.pick(node.body, in_game)
             elif not isinstance(node, ast.Expr):
                 self._started |= isinstance(node, ast.While) and not in_game
                 yield from self.pick(_inner_statements(node), in_game=True)

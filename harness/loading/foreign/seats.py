@@ -1,11 +1,12 @@
 """Where a function gets its position from: an argument, a global, or an attribute of an object."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from harness.loading.foreign.calls import Instance, Place
+from harness.loading.foreign.calls import Instance, Leaf, Place
 from harness.loading.foreign.convention import NUMBERED, UNSTATED, Convention, Form, Role
 from harness.loading.foreign.evidence import BLANKS, Evidence
 from harness.loading.foreign.layouts import CELL_SETS, CellSet, Layout, is_plain, portable, recognise, resized, standard
@@ -53,16 +54,14 @@ class Seating:
         sites, seats = self._outline.call_sites(self.routine), []
         parameters = list(enumerate(self.routine.parameters, len(self._own)))
         for index, parameter in sorted(parameters, key=lambda it: Role.BOARD not in hinted_roles(it[1].name))[:3]:
-            names = {parameter.name, *(last_name(site[parameter.name]) for site in sites if parameter.name in site)}
-            names |= {
-                last_name(site[parameter.name].func) for site in sites if hasattr(site.get(parameter.name), "func")
-            }  # type: ignore[attr-defined]
+            passed = [site[parameter.name] for site in sites if parameter.name in site]
+            names = {parameter.name, *(last_name(getattr(node, "func", node)) for node in passed)}
             twins = [(place, Role.BOARD) for place, _ in self.variables(self._own) if place[-1] in names]
             seats.append(Seat((*self._own, (index, Role.BOARD)), tuple(twins), frozenset({*names, self.routine.short})))
             for kind in self._outline.classes if self.routine.named("LOAD_ATTR", "LOAD_METHOD") else ():
                 arguments = (*self._own, (index, self.evidence.instance(kind)))
                 seats += [seat for seat in self._held(arguments) if seat.state[0][0][0] == index]
-        seats += self._held(self._own)
+        seats += [*self._held(self._own), *self._scattered()]
         return sorted(seats, key=lambda seat: not self.evidence.layouts_for(set(seat.names)))
 
     def _held(self, arguments: tuple[tuple[int, Any], ...]) -> Iterator[Seat]:
@@ -71,22 +70,38 @@ class Seating:
             unfilled = (
                 value is None or isinstance(value, StandIn) or (isinstance(value, list | dict) and len(value) < 4)
             )
-            if self.evidence.layouts_for({name}) or recognise(value) or (unfilled and Role.BOARD in hinted_roles(name)):
+            if self.evidence.layouts_for({name}) or recognise(value) or (unfilled and self._may_hold_board(name)):
                 yield Seat(arguments, ((place, Role.BOARD),), frozenset({name}))
+
+    def _may_hold_board(self, name: str) -> bool:
+        return Role.BOARD in hinted_roles(name) or ("text" in self._constants and name in self.routine.reads)
+
+    def _scattered(self) -> Iterator[Seat]:
+        """Nine variables with like names, such as `b1` to `b9` or `a1` to `c3`."""
+        groups: dict[str, list[Place]] = {}
+        for place, _ in self.variables(self._own):
+            groups.setdefault(re.sub(r"^[a-c](?=\d)|\d", "", str(place[-1])), []).append(place)
+        for places in [sorted(it, key=str) for it in groups.values() if len(it) == 9]:
+            yield Seat(self._own, tuple((place, Leaf(cell)) for cell, place in enumerate(places)), frozenset())
 
     def declared(self, seat: Seat) -> list[Layout | CellSet]:
         """The boards that the program itself puts in this seat, changed by whatever the user has stated."""
         layouts = self.evidence.layouts_for(set(seat.names))
+        if seat.state and isinstance(seat.state[0][1], Leaf):
+            values = dict(self.variables(self._own))
+            layouts = recognise([values[place] for place, _ in seat.state])
         if not layouts and self._stated.board is None:
             layouts = list(dict.fromkeys(it.layout for it in self.evidence.boards if it.empty))[:4]
         constants = self._constants
         if "text" in constants:  # a grid of placeholders, to be filled with buttons
             blanks = [it for it in ("", " ") if it in constants] or [""]
+            layouts = layouts or [*standard(Form.NESTED, 3, 3, ""), *standard(Form.FLAT, 3, 3, "")]
             layouts += [
                 replace(it.with_blank(blank), widgets=True) for it in layouts if not it.widgets for blank in blanks
             ]
         if self._stated.blank is not UNSTATED:
             layouts = [layout.with_blank(self._stated.blank) for layout in layouts]
+        layouts.sort(key=lambda it: not (isinstance(it.blank, str) and it.blank in self.named_blanks))
         return [layout for layout in dict.fromkeys(layouts) if self._stated.board in (None, layout.form)]
 
     def refilled(self, layout: Layout | CellSet) -> list[Layout]:

@@ -26,7 +26,7 @@ class SelectorSearch:
         self, evidence: Evidence, routines: list[Routine], named: bool, stated: Convention, known: Call | None
     ) -> None:
         self._outline, self._stated = evidence.outline, stated
-        self._named = named
+        self._named, self._known = named, known
         self._examiners = {
             routine: Examiner(Seating(evidence, routine, stated, ()), stated, known)
             for routine in routines
@@ -66,11 +66,14 @@ class SelectorSearch:
             return False
         if "input" in routine.reads and not names_a_chooser(routine.words):
             return False
-        checks = known is not None and any(it.name == known.function for it in self._outline.reach(routine))
+        checks = self._consults_check(routine)
         return names_a_chooser(routine.words) or (
             not win_likeness(routine.words)
             and (checks or self._outline.searches(routine) or len(routine.instructions) > 90)
         )
+
+    def _consults_check(self, routine: Routine) -> bool:
+        return self._known is not None and any(it.name == self._known.function for it in self._outline.reach(routine))
 
     def _is_random(self, routine: Routine) -> bool:
         return bool(self._outline.reads(routine) & _CHANCE)
@@ -80,7 +83,12 @@ class SelectorSearch:
             return True
         if names_casual_play(trial.routine.words) or trial.legal < 0.75:
             return False
-        return trial.good >= _SKILL or (self._outline.searches(trial.routine) and not self._is_random(trial.routine))
+        tries = trial.good >= 0.5 and names_a_chooser(trial.routine.words) and self._consults_check(trial.routine)
+        return (
+            tries
+            or trial.good >= _SKILL
+            or (self._outline.searches(trial.routine) and not self._is_random(trial.routine))
+        )
 
     def _standing(self, trial: Trial) -> tuple[object, ...]:
         """The strongest player; then the one called with least guessing; then the one that the game itself calls."""
@@ -99,7 +107,7 @@ class SelectorSearch:
         other = self._examiners[trial.routine].other_side(trial)
         takes_mark = any(it is Role.MARK for it in trial.call.arguments)
         open_to_both = takes_mark and not self._outline.call_sites(trial.routine) and other is not None
-        alike = other is not None and (other.good == 1 or (takes_mark and other.good >= trial.good))
+        alike = other is not None and (other.good == 1 or (takes_mark and other.good >= min(trial.good, 0.9)))
         return (X, O) if self._stated.plays == "both" or open_to_both or alike else (trial.side,)
 
     def _doubt(self, trial: Trial) -> str | None:

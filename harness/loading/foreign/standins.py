@@ -16,22 +16,22 @@ class StandIn:
     """Where to note the words put on screen, while a call is being watched."""
 
     def __init__(self, origin: str, text: object = "") -> None:
-        self._origin = origin
+        self.origin = origin
         self.text = text
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("__") or name == "_origin":
+        if name.startswith("__") or name == "origin":
             raise AttributeError(name)
-        return StandIn(self._origin)
+        return StandIn(self.origin)
 
     def __call__(self, *args: Any, **options: Any) -> Any:
         if len(args) == 1 and not options and isinstance(args[0], FunctionType | type):
             return args[0]  # used as a decorator
         self._show(*args, *options.values())
-        return StandIn(self._origin, options.get("text", ""))
+        return StandIn(self.origin, options.get("text", ""))
 
     def __getitem__(self, key: object) -> Any:
-        return self.text if key == "text" else StandIn(self._origin)
+        return self.text if key == "text" else StandIn(self.origin)
 
     def __setitem__(self, key: object, value: object) -> None:
         if key == "text":
@@ -46,7 +46,7 @@ class StandIn:
             StandIn.shown.append(tuple(value for value in values if isinstance(value, str)))
 
     def __mro_entries__(self, bases: object) -> tuple[type]:
-        origin = self._origin
+        origin = self.origin
 
         def inherited(_: object, name: str) -> Any:
             return getattr(StandIn(origin), name)
@@ -63,7 +63,7 @@ class StandIn:
         return self
 
     def needed(self, *_: object) -> NoReturn:
-        raise Needed(self._origin)
+        raise Needed(self.origin)
 
     cget, config = __getitem__, configure
     __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __or__ = __ror__ = __neg__ = _absorb

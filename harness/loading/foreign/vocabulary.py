@@ -32,6 +32,7 @@ _CHOOSER = re.compile(
     r"|ordi|maquina|robot|get_?move|next_?move|think|decide|smart|strateg"
 )
 LEVEL = re.compile(r"level|diffic|dific|mode|nive|hard|skill|schwier", re.IGNORECASE)
+GOMOKU = re.compile(r"gomoku|gobang|omok|wuziqi|five_?in", re.IGNORECASE)
 GRAVITY = re.compile(r"connect_?(4|four)|drop|gravit|puissance|vier_?gewinnt|open_?row|four_?in", re.IGNORECASE)
 
 
@@ -48,9 +49,7 @@ def win_likeness(words: str) -> int:
 
 def strongest_first(levels: list[str]) -> list[str]:
     """The names of levels of play. Programs tend to list them from the weakest up."""
-    return sorted(
-        reversed(levels), key=lambda level: (not _STRONG.search(level.lower()), names_casual_play(level.lower()))
-    )
+    return sorted(levels[::-1], key=lambda level: (not _STRONG.search(level.lower()), names_casual_play(level.lower())))
 
 
 def names_a_part(words: str) -> bool:

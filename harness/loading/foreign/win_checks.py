@@ -15,6 +15,7 @@ from harness.loading.foreign.outcomes import Channel, our_fault
 from harness.loading.foreign.outline import Routine
 from harness.loading.foreign.recipes import BoardCheck, Question
 from harness.loading.foreign.seats import Seating
+from harness.loading.foreign.standins import StandIn
 from harness.loading.foreign.vocabulary import GRAVITY, looks_ahead, names_a_part, win_likeness
 from harness.loading.foreign.win_trials import Examiner, Trial
 from harness.terms import Task
@@ -125,11 +126,9 @@ class WinSearch:
 
     def _misreports_draws(self, outer: Trial, core: Trial) -> bool:
         """Is it built on a right win check, but calls a win on the last free cell a draw?"""
-        said = dict(outer.results)
         wraps = self._outline.calls(outer.routine, core.routine) and self._tier(outer.routine) > 0
         same_call = outer.call.marks == core.call.marks and not outer.guessed
-        last_cell = all(it.outcome and len(it.moves) == outer.call.game.cells for it in outer.faults)
-        return wraps and same_call and last_cell and {said[it] for it in outer.faults} == {Meaning.DRAW}
+        return wraps and same_call and outer.calls_last_win_a_draw
 
     def _parts(self, trials: list[Trial]) -> list[Trial]:
         """Functions that each find wins that the others do not, and between them nearly all."""
@@ -174,17 +173,19 @@ class WinSearch:
         for error in (error for part in chosen for error in part.errors):
             if reason := our_fault(self._outline.program, error):
                 return reason
+        if trial.faults and self._outline.reads(trial.routine) & {"xrange", "raw_input"} and trial.errors:
+            return "this is Python 2, and it fails under Python 3"
         undeclared = not trial.declared and self._stated.blank is UNSTATED and isinstance(trial.call.layout, Layout)
         if undeclared and getattr(trial.call.layout, "blank", None) == NUMBERED:
             return "it is right only if every free cell holds something different, and the file shows no board"
-        if len(chosen) > 1 or not trial.faults or _misses_whole_lines(trial):
+        if len(chosen) > 1 or not trial.faults or trial.calls_last_win_a_draw or _misses_whole_lines(trial):
             return None
         seating = self._examiner(trial.routine).seating
         stale = guesses.unsettled(seating, guesses.state_options(seating, trial.seat, trial.call, False), trial.call)
         if stale or trial.guessed:
             return f"its answer may depend on `{(*stale, *trial.guessed)[0]}`, and we cannot tell what that should hold"
         if not trial.declared and not self._stated.board and trial.insight < 0.7:
-            return "it fails under every reading that we tried, and the file shows no board that would settle which is meant"
+            return "it fails under every reading that we tried, and the file shows no board that would settle it"
         if undeclared and trial.call.layout.blank not in seating.named_blanks:  # type: ignore[union-attr]
             return "the file does not show what a free cell holds"
         return None
@@ -202,7 +203,8 @@ class WinSearch:
 
     def _nothing_found(self, trials: list[Trial]) -> Finding | None:
         """Say why a function that is named as a win check could not be read as one."""
-        for routine in [it for it in self._routines if self._tier(it) == 2 and it in self._examiners]:
+        named = [it for it in self._routines if self._tier(it) == 2 and it in self._examiners]
+        for routine in sorted(named, key=lambda it: -len(it.instructions)):
             obstacle = self._examiners[routine].obstacle
             if trial := next((it for it in trials if it.routine is routine), None):
                 reason = f"it finds only {trial.recall():.0%} of the wins under our best reading, so it may be a helper"
@@ -211,6 +213,8 @@ class WinSearch:
             elif obstacle:
                 failure = f"we could not find how to call it: {type(obstacle).__name__}: {obstacle}"
                 reason = our_fault(self._outline.program, obstacle) or failure
+            elif absent := [it for _, it in self._examiners[routine].seating.variables(()) if isinstance(it, StandIn)]:
+                reason = f"it may need {absent[0].origin}"
             else:
                 reason = "no way of giving it a board made it tell a win from a game that goes on"
             return wording.refusal(routine.name, Task.WIN_CHECK, f"Not judged: {reason}.")

@@ -11,12 +11,13 @@ from harness.loading.foreign.calls import LAST_MOVE, Call, Caller
 from harness.loading.foreign.convention import Convention, Role
 from harness.loading.foreign.layouts import CELL_SETS, CellSet, Layout
 from harness.loading.foreign.leash import OutOfSteps
-from harness.loading.foreign.outcomes import Channel, Outcome, Source
+from harness.loading.foreign.outcomes import Channel, Outcome, Source, Stop
 from harness.loading.foreign.outline import Routine
 from harness.loading.foreign.probes import Probe
 from harness.loading.foreign.seats import Seat, Seating
+from harness.loading.foreign.vocabulary import win_likeness
 from harness.truth.referee import Referee
-from strategies import Game
+from strategies import Game, O, X
 
 _STEPS_PER_CELL = 1_500
 _MOST_CALLS = 2_500
@@ -65,6 +66,22 @@ class Trial:
     def merit(self) -> tuple[bool, float, int]:
         return not self.faults, round(self.insight - len(self.faults) / len(self.results), 3), -len(self.guessed)
 
+    @property
+    def only_stops(self) -> bool:
+        """All that we hear of it is whether it ends the program."""
+        return {said.text for said, _ in self.glossary.entries} <= {"None", repr(Stop.STOPPED)}
+
+    @property
+    def returns_answer(self) -> bool:
+        """A result that is mostly right is the answer, even if what is printed is more often so."""
+        return self.glossary.source is Channel.RESULT and self.insight > 0.7 and not self.only_stops
+
+    @property
+    def calls_last_win_a_draw(self) -> bool:
+        """Is that its one fault? No misreading could cause it."""
+        said, full = dict(self.results), self.call.game.cells
+        return {(bool(it.outcome), len(it.moves), said[it]) for it in self.faults} == {(True, full, Meaning.DRAW)}
+
     def _early_draw(self, probe: Probe, meaning: Meaning) -> bool:
         says_draw = probe.outcome is None and meaning in (Meaning.DRAW, Meaning.OVER)
         return says_draw and not probes.can_be_won(Referee(self.call.game, probe.moves))
@@ -106,8 +123,8 @@ class Examiner:
             (seat, self.seating.declared(seat) if declared else self.seating.usual()) for seat in self.seating.seats
         ]
         if not declared and self._stated.board in (None, "cells"):
-            seats = [(seat, list(CELL_SETS)) for seat in self.seating.apart() if seat.state] + seats
-            seats[1:1] = [(seat, list(CELL_SETS)) for seat in self.seating.apart() if not seat.state]
+            cell_sets: list[Layout | CellSet] = list(CELL_SETS)
+            seats += [(seat, cell_sets) for seat in self.seating.apart()]
         plans = [(seat, it, guesses.arguments(self.seating, seat, self._stated.call, False)) for seat, it in seats]
         for rank in range(max((len(options) for _, _, options in plans), default=0)):
             for seat, layouts, options in plans:
@@ -136,7 +153,9 @@ class Examiner:
                 failures += reacts is None
                 if reacts and (trial := self._try(seat, call, probes.positions(game))):
                     yield trial
-                    if trial.merit in seen:  # the marks make no difference to it
+                    if (
+                        trial.merit in seen and trial.recall(X) and trial.recall(O)
+                    ):  # the marks make no difference to it
                         break
                     seen.add(trial.merit)
                 if failures == 2 or self._calls_left < 0:
@@ -145,6 +164,7 @@ class Examiner:
     def _games_on(self, layout: Layout | CellSet) -> list[Game]:
         side = min(layout.rows, layout.cols)
         lengths = [k for k in dict.fromkeys((min(side, 5), side, 4, 3, 6)) if k <= side]
+        lengths = [5] if side in (15, 19) or (side > 5 and self._evidence.is_gomoku) else lengths
         stated = [game for game in self._games if game.is_mnk and (game.rows, game.cols) == (layout.rows, layout.cols)]
         return stated or [Game(layout.rows, layout.cols, k) for k in lengths]
 
@@ -167,8 +187,7 @@ class Examiner:
         seen = list(self.watch(seat, call, cases))
         trials = [self._read(seat, call, source, list(zip(cases, seen, strict=True))) for source in self._sources(seat)]
         trials = [trial for trial in trials if trial.glossary.is_concise and trial.insight > 0.1]
-        # A result that is mostly right is the answer, even if what is printed is more often so.
-        return max(trials, key=lambda it: (it is trials[0] and it.insight > 0.7, it.merit), default=None)
+        return max(trials, key=lambda it: (it.returns_answer, not it.only_stops, it.merit), default=None)
 
     def _read(self, seat: Seat, call: Call, source: Source, seen: list[tuple[Probe, Outcome]]) -> Trial:
         said = [answers.word(source, outcome.seen[source]) for _, outcome in seen]
@@ -186,6 +205,7 @@ class Examiner:
         if seat not in self._known_sources:
             written = self._evidence.outline.writes(self._routine)
             places = [place for place, _ in self.seating.variables(seat.arguments) if place[-1] in written]
+            places.sort(key=lambda place: -win_likeness(str(place[-1]).lower()))
             boards = {place for place, _ in seat.state}
             self._known_sources[seat] = [
                 Channel.RESULT,
@@ -207,7 +227,14 @@ class Examiner:
     def _improved(self, trial: Trial) -> Trial:
         """Try all else that could make right code look wrong: its variables, its blank, and who moves first."""
         for place, values in guesses.state_options(self.seating, trial.seat, trial.call, choosing=False):
-            trial = self._best_of(trial, [guesses.with_state(trial.call, place, value) for value in values])
+            calls = [guesses.with_state(trial.call, place, value) for value in values]
+            trial = self._best_of(trial, calls)
+            if not trial.faults and not trial.glossary.knows_draws and values[:1] == [Role.PLAYED]:
+                counted = filter(None, (self.retry(trial, call) for call in calls))  # it may count its way to a draw
+                sound = [
+                    it for it in counted if it.glossary.knows_draws and (not it.faults or it.calls_last_win_a_draw)
+                ]
+                trial = max(sound, key=lambda it: it.merit, default=trial)
         trial = self._best_of(
             trial, [replace(trial.call, layout=it) for it in self.seating.refilled(trial.call.layout)]
         )

@@ -4,7 +4,7 @@ from typing import Any
 
 from harness.loading.adapter import Finding
 from harness.loading.foreign.answers import Meaning
-from harness.loading.foreign.calls import Call, Instance, Place
+from harness.loading.foreign.calls import Call, Instance, Leaf, Place
 from harness.loading.foreign.convention import NUMBERED, Role
 from harness.loading.foreign.layouts import Layout
 from harness.loading.foreign.outcomes import Channel
@@ -47,6 +47,8 @@ def signature(call: Call) -> str:
     is_method = "." in call.function and bool(call.arguments) and isinstance(call.arguments[0], Instance)
     text = f"{call.function}({', '.join(map(_input, call.arguments[is_method:]))})"
     state = [f"{_input(value)} in {_variable(call, place)}" for place, value in call.state]
+    if call.state and isinstance(call.state[0][1], Leaf):
+        state[:9] = [f"the cells in {_variable(call, call.state[0][0])} to {_variable(call, call.state[8][0])}"]
     return f"{text} with {' and '.join(state)}" if state else text
 
 

@@ -131,7 +131,9 @@ def _expected(game: Game, example: Counterexample) -> str:
         return example.expected + line
     if example.expected:
         return f"{MARKS[mover]} has won{line}"
-    return "no win: a draw" if len(example.moves) == game.cells else "no win: the game goes on"
+    outcome = Referee(game, example.moves).outcome  # in a twist game, a move can give the other player a line
+    ending = "the game goes on" if outcome is None else f"{MARKS[outcome]} has won" if outcome else "a draw"
+    return f"no win for {MARKS[mover]}: {ending}{line}" if outcome else f"no win: {ending}"
 
 
 def _got(row: Row, game: Game, example: Counterexample) -> str:

@@ -49,7 +49,7 @@ def _mine(standings: Standings) -> Iterator[Finding]:
     for entrant in mine[:_MOST_OF_A_KIND]:
         if entrant.verdict is Verdict.CORRECT and entrant.task is Task.ENCODING:
             placing = encodings.placing(standings, entrant.name)
-            yield Finding(f"Your {entrant.name} {_rightness(entrant)}.{placing}", "encodings", mine=True)
+            yield Finding(f"{entrant.name} (yours) {_rightness(entrant)}.{placing}", "encodings", mine=True)
         elif entrant.verdict is Verdict.CORRECT:
             yield Finding(
                 f"{entrant.name} (yours) {_rightness(entrant)}.{_placing(standings, entrant)}", "rankings", True
@@ -202,8 +202,9 @@ def _caveats(standings: Standings) -> Iterator[Finding]:
     if noisy := [control for control in standings.results.controls if control.noisy]:
         games = listing(dict.fromkeys(control.game for control in noisy))
         yield Finding(
-            f"The machine was too noisy to rank finely on {games}. A strategy timed against itself did not agree closely. There, gaps of "
-            f"up to {max(control.least_gap for control in noisy):.0%} count as ties. Run again on a quieter machine.",
+            f"The machine was too noisy to rank finely on {games}. A strategy timed against itself did not agree "
+            f"closely, so gaps of up to {max(control.least_gap for control in noisy):.0%} count as ties there. "
+            "Run again on a quieter machine.",
             "method",
             caveat=True,
         )

@@ -9,6 +9,7 @@ from harness.notation import parse_game
 from harness.results import Counterexample, Row
 from harness.terms import Task, Verdict
 from harness.truth.referee import Referee
+from strategies import O, X
 
 _SEEDS = 20
 
@@ -95,7 +96,11 @@ def _claim(row: Row, example: Counterexample) -> list[str]:
         "    answer = strategy.play(cell, O if turn % 2 else X)",
     ]
     if row.reading is None:
-        return [*lines, 'assert answer, "the last move wins"' if outcome else 'assert not answer, "nobody has won"']
+        won = outcome == (X if len(example.moves) % 2 else O)
+        return [
+            *lines,
+            'assert answer, "the last move wins"' if won else 'assert not answer, "the last move does not win"',
+        ]
     if outcome:
         return [*lines, "assert answer == Claim.WON"]
     return [*lines, f"assert answer in (Claim.NO_WIN, Claim.{'UNFINISHED' if outcome is None else 'DRAW'})"]

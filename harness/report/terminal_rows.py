@@ -26,6 +26,7 @@ _INDENT = "   "
 _WHOLE_SIDE = 19  # a Go board is drawn whole; of a larger one, only the part that matters
 _WINDOW = 24
 _LONGEST_FACT = 400
+_GLUE = "~"  # keeps the words of one twist move on one line
 
 
 def paragraph(text: str, width: int, first: str = "", rest: str = "") -> str:
@@ -90,10 +91,14 @@ def _scene_text(scene: Scene, width: int) -> Text:
 def _fact_lines(scene: Scene, width: int) -> list[str]:
     lines = []
     for label, value in scene.facts:
+        has_phrases = not scene.game.is_mnk and label in ("earlier", "moves")
+        if has_phrases:
+            value = re.sub(r"(?<!,) ", _GLUE, value)
         if len(value) > _LONGEST_FACT:
             head, tail = value[:120].rpartition(" ")[0], value[-120:].partition(" ")[2]
-            value = f"{head} ... {tail} (in full with --json)"
-        lines += paragraph(value, width, f"{label:<10}", " " * 10).split("\n")
+            value = f"{head or value[:120]} ... {tail} (in full with --json)"
+        wrapped = paragraph(value, width, f"{label:<10}", " " * 10)
+        lines += (wrapped.replace(_GLUE, " ") if has_phrases else wrapped).split("\n")
     return lines
 
 

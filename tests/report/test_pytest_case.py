@@ -116,7 +116,7 @@ def test_the_case_fails_until_the_fault_is_mended(fault, tmp_path, monkeypatch):
 
 
 def test_the_case_of_a_built_in_strategy_needs_no_file():
-    with pytest.raises(AssertionError, match="nobody has won"):
+    with pytest.raises(AssertionError, match="does not win"):
         run_case(wrong("equidistant-tree"))
 
 

@@ -1,3 +1,4 @@
+import random
 import subprocess
 import sys
 from dataclasses import replace
@@ -9,6 +10,8 @@ from harness.console import out
 from harness.regression import compare_runs
 from harness.report.terminal import describe, print_check_summary, print_comparison, print_row
 from harness.terms import Coverage, Task, Verdict
+from harness.truth.referee import Referee
+from strategies.game import TRITEGO, O
 from tests.report.records import (
     HOSTILE,
     checked,
@@ -103,6 +106,19 @@ def test_a_twist_game_has_quadrants_and_spoken_moves():
     text = describe(twist())
     assert ". X | . O" in text
     assert "0 top-left clockwise" in text
+
+
+def test_a_twist_move_is_never_split_between_lines(printed):
+    assert "10 top-right anticlockwise" in printed(print_row, twist())
+
+
+def test_a_turn_that_gives_the_opponent_a_line_is_said_to():
+    rng, referee = random.Random(0), Referee(TRITEGO)
+    while referee.outcome != O or referee.player != O:
+        referee = referee if referee.outcome is None else Referee(TRITEGO)
+        referee.play(rng.choice(referee.moves()))
+    found = wrong(game="tritego", moves=referee.history, example={"expected": False, "got": True})
+    assert "no win for X: O has won" in describe(found)
 
 
 def test_a_huge_board_is_cropped_about_its_last_move(printed):

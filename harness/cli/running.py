@@ -78,7 +78,7 @@ class Session:
 def session(command: Literal["check", "compare"], args: Namespace, out: Path | None) -> Iterator[Session]:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # a polite kill keeps what Ctrl-C keeps
     with ExitStack() as stack:
-        request, folder, finished, words = _request(command, args), None, {}, args.words
+        request, folder, finished, words = _request(command, args), None, dict[str, object](), args.words
         if out is not None:
             from harness.runfolder import RunFolder
 
@@ -91,7 +91,7 @@ def session(command: Literal["check", "compare"], args: Namespace, out: Path | N
                 raise UsageError(f"the run in {out} is not one of {command}, but of {' '.join(words[:1])}")
             request = _request(command, _carried_over(args, parse(words), parse([command])))
         run = Run(request, stack.enter_context(closing(_place(args.scheduler))))
-        log = Journal(folder and folder.journal, finished)
+        log = Journal(folder.journal if folder else None, finished)
         if folder and not args.resume:
             folder.set_aside()
             log.open_with(words)

@@ -17,12 +17,13 @@ def build(code: Code) -> type[Any]:
 
 
 def _build_alone(code: Code) -> type[Any]:
-    cls: type[Any]
     if code.recipe is not None:
         from harness.loading import foreign
 
         if code.pickled is not None:
             return foreign.build_callable(native.unpickle(code), code.recipe)
         return foreign.build(Path(code.path or ""), code.recipe)
-    cls = native.unpickle(code) if code.pickled is not None else getattr(native.execute(code), code.attribute or "")
+    cls: type[Any] = (
+        native.unpickle(code) if code.pickled is not None else getattr(native.execute(code), code.attribute or "")
+    )
     return cls

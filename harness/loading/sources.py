@@ -40,7 +40,7 @@ def local() -> list[Code]:
 
 def named(paths: Sequence[str]) -> list[Code]:
     """Files, `file.py:function`, and folders with their sub-folders."""
-    codes = []
+    codes: list[Code] = []
     for text in paths:
         path, function = _split(text)
         if path.is_dir():

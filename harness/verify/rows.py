@@ -14,7 +14,7 @@ def row_of(entrant: Entrant, game: Game | None, verdict: Verdict, **found: Any) 
         strategy=entrant.name,
         source=entrant.source,
         task=entrant.task,
-        game=game and game.name,
+        game=game.name if game else None,
         verdict=verdict,
         description=entrant.description,
         reading=entrant.reading,

@@ -97,11 +97,10 @@ def every_game(game: Game) -> list[Tree]:
     trees = []
     for first in referee.moves():
         referee.play(first)
-        for second in referee.moves() or [None]:
+        for rest in [subtree(second) for second in referee.moves()] or [Tree()]:
             trees.append(Tree())
             trees[-1].add(first, 0, status_of(referee))
-            if second is not None:
-                trees[-1].extend(subtree(second))
+            trees[-1].extend(rest)
         referee.undo()
     return trees
 

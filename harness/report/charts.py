@@ -23,7 +23,7 @@ Placed = list[tuple[float, Timing]]
 
 _MOST_BARS = 24
 _INTERVALS = "Points are medians, with 95% intervals."
-_BOUNDS = " An arrow is a lower bound: the choice passed the timing cap."
+_BOUNDS = " An arrow is a lower bound: timing stopped there."
 _WRONG = " A hollow marker is a wrong strategy, timed but not ranked."
 
 
@@ -49,12 +49,12 @@ def _by_strategy(placed: Iterable[tuple[float, T]]) -> dict[str, Placed]:
 
 
 def _time_curve(standings: Standings, name: str, task: Task, placed: Placed) -> Curve:
+    points = [(x, timing.seconds) for x, timing in placed if timing.seconds]
+    bounds = [(x, timing.slower_than) for x, timing in placed if timing.slower_than and not timing.seconds][:1]
+    if points and bounds and bounds[0][0] > points[-1][0] and bounds[0][1] < points[-1][1].median:
+        bounds = []  # it says less than the point before it, and would read as a fall
     return Curve(
-        name=name,
-        look=standings.look(name, task),
-        wrong=standings.is_wrong(name, task),
-        points=[(x, timing.seconds) for x, timing in placed if timing.seconds],
-        bounds=[(x, timing.slower_than) for x, timing in placed if timing.slower_than and not timing.seconds][:1],
+        name=name, look=standings.look(name, task), wrong=standings.is_wrong(name, task), points=points, bounds=bounds
     )
 
 

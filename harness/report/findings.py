@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from harness.report import encodings, growth
 from harness.report.explanation import score
-from harness.report.standings import RANKED_TASKS, Contest, Entrant, Standings, cost
+from harness.report.standings import RANKED_TASKS, Contest, Entrant, Standings, cost, game_order
 from harness.report.wording import KINDS, WORK, count, duration, listing, round_duration, share, times
 from harness.results import Row
 from harness.terms import Coverage, Task, Verdict
@@ -128,10 +128,26 @@ def _correctness(standings: Standings) -> Iterator[Finding]:
 def _fastest(standings: Standings) -> Iterator[Finding]:
     for task in RANKED_TASKS:
         contests = [contest for contest in standings.contests_at(task) if len(contest.ranked) > 1]
-        if len(contests) == 1:
-            yield Finding(_win(contests[0]), "rankings")
-        elif contests and (showcase := standings.showcase(task)):
-            yield Finding(f"{_wins(task, contests)} {_win(showcase)}", "rankings")
+        said = []
+        if len(contests) > 1:
+            said.append(_wins(task, contests, uncontested=len(contests) < len(standings.contests_at(task))))
+        if contests and (showcase := standings.showcase(task)):
+            said.append(_win(showcase))
+        if said := [*said, *_capped(standings, task)]:
+            yield Finding(" ".join(said), "rankings")
+
+
+def _capped(standings: Standings, task: Task) -> Iterator[str]:
+    """Where each strategy first became too slow to time."""
+    first = {
+        row.strategy: contest.game
+        for contest in reversed(standings.contests_at(task))
+        for row in contest.rows
+        if row.slower_than
+    }
+    games = sorted(set(first.values()), key=game_order)
+    if parts := [f"{listing(sorted(name for name in first if first[name] == game))} on {game}" for game in games]:
+        yield f"Past the timing cap: {'; '.join(parts)}."
 
 
 def _win(contest: Contest) -> str:
@@ -150,13 +166,20 @@ def _win(contest: Contest) -> str:
     )
 
 
-def _wins(task: Task, contests: list[Contest]) -> str:
+def _wins(task: Task, contests: list[Contest], uncontested: bool) -> str:
     firsts = Counter(row.strategy for contest in contests for row in contest.winners)
     if not firsts:
         return f"No {KINDS[task]} ranks first on any game."
     most = max(firsts.values())
     leaders = [name for name, number in firsts.items() if number == most]
-    games = "every game with a rival" if most == len(contests) else f"{most} of {len(contests)} games"
+    games = (
+        f"{most} of {len(contests)} games"
+        if most < len(contests)
+        else "both games"
+        if most == 2
+        else f"all {most} games"
+    )
+    games += " that have a ranked rival" if uncontested else ""
     tied = sum(len(each.winners) > 1 for each in contests if leaders[0] in (row.strategy for row in each.winners))
     ties = "" if not tied or len(leaders) > 1 else f", {tied} of them in a tie" if tied < most else ", in a tie"
     verb = "ranks" if len(leaders) == 1 else "each rank"

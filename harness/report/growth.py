@@ -37,8 +37,8 @@ def summary(standings: Standings, series: str) -> str | None:
     if flat:
         said.append(f"the time of a move barely changes for {listing(fit.strategy for fit in flat)}")
     elif len(right) > 1:
-        said.append(f"the time of a move grows least for {right[0].strategy}")
-        said.append(f"Its fit is {law(right[0])}")
+        said.append(f"{right[0].strategy} has the flattest fit")
+        said.append(f"Its time goes as {law(right[0])}")
     else:
         return f"As the board grows with {series}, the time of a move goes as {law(steepest)} for {steepest.strategy}."
     if steepest not in flat:

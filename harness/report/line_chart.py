@@ -69,7 +69,7 @@ def line_chart(name: str, title: str, caption: str, frame: Frame, curves: Sequen
     for curve in shown:
         _draw(axes, curve, joined=not frame.categories)
     values = [y for curve in shown for _, each in curve.points for y in (each.low, each.high)]
-    values += [y * factor for curve in shown for _, y in curve.bounds for factor in (1, 1.3)]
+    values += [y * factor for curve in shown for _, y in curve.bounds for factor in (1, 1.6)]
     axes.set_yscale("log")
     axes.set_ylim(log_axis(axes.yaxis, values, frame.y_format))
     axes.set_ylabel(frame.y_label)
@@ -120,7 +120,7 @@ def _draw(axes: Axes, curve: Curve, joined: bool) -> None:
     keywords: dict[str, Any] = marker(curve.look, curve.wrong) | {"linestyle": (0, (4, 2)) if curve.wrong else "-"}
     axes.vlines(xs, [y.low for _, y in curve.points], [y.high for _, y in curve.points], colors=colour, linewidth=1.2)
     if not joined:
-        keywords["linestyle"] = ""
+        keywords |= {"linestyle": "", "markersize": keywords["markersize"] + 1.5}
     if curve.fit:
         fitted: dict[str, Any] = keywords | {"marker": "", "alpha": 0.75}
         axes.plot(*zip(*curve.fit, strict=True), **fitted)
@@ -128,8 +128,9 @@ def _draw(axes: Axes, curve: Curve, joined: bool) -> None:
     axes.plot(xs, ys, **keywords)
     for x, y in curve.bounds:
         arrow = {"arrowstyle": "<|-", "color": colour, "shrinkA": 0, "shrinkB": 0}
-        axes.annotate("", (x, y), (0, 15), textcoords="offset points", arrowprops=arrow)
-        axes.plot([x], [y], marker="_", markersize=9, markeredgewidth=1.5, color=colour)
+        axes.annotate("", (x, y), (0, 19), textcoords="offset points", arrowprops=arrow)
+        axes.plot([x], [y], marker="_", markersize=13, markeredgewidth=1.2, color=colour)
+        axes.plot([x], [y], **keywords)
     if curve.bounds and xs and joined:
         x, y = curve.bounds[0]
         axes.plot([xs[-1], x], [ys[-1], y], color=colour, linestyle=":", linewidth=1.2)

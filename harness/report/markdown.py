@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from harness.console import printable
 from harness.regression import Changes
-from harness.report import change_notes, wording
+from harness.report import change_notes, encodings, wording
 from harness.report.findings import findings
 from harness.report.standings import RANKED_TASKS, Contest, Standings, Table
 from harness.report.terminal import describe
@@ -25,11 +25,13 @@ def summary(results: Results, changes: Changes | None) -> str:
             series = f", {_literal(table.series)}" if table.series else ""
             title = f"### {wording.TITLES[task]}{series}: median time per {wording.WORK[task]} (rank)"
             blocks += [title, _table(standings, table)]
+    for contest in encodings.size_contests(standings):
+        blocks += [f"### Encodings on {_literal(contest.game)}", _sizes(contest), _literal(contest.floor)]
     if standings.faulty:
         blocks.append("### Faults")
         blocks += [_fenced(describe(entrant.chief)) for entrant in standings.faulty[:_MOST_FAULTS]]
     environment = results.environment
-    about = [wording.moment(results.started), environment.cpu, environment.python and f"Python {environment.python}"]
+    about = [wording.moment(results.started), environment.cpu, environment.python]
     return "\n\n".join(filter(None, [*blocks, _literal(" · ".join(filter(None, about)))])) + "\n"
 
 
@@ -47,6 +49,12 @@ def _table(standings: Standings, table: Table) -> str:
         lines.append([label, *(_cell(standings, contest, name) for contest in table.contests)])
     hidden = len(table.names) - _MOST_ROWS
     return "\n".join(f"| {' | '.join(line)} |" for line in lines) + (f"\n\nand {hidden:,} more." if hidden > 0 else "")
+
+
+def _sizes(contest: encodings.SizeContest) -> str:
+    lines = [contest.columns, ["--:", ":--", *["--:"] * (len(contest.columns) - 2)]]
+    lines += [[_literal(each.cells.get(name, "")) for name in lines[0]] for each in contest.entries[:_MOST_ROWS]]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
 def _cell(standings: Standings, contest: Contest, name: str) -> str:

@@ -63,7 +63,9 @@ class Entrant:
 
     @property
     def warnings(self) -> list[str]:
-        return list(dict.fromkeys(warning for row in self.rows for warning in row.warnings))
+        """Each once, and with its game where there are several."""
+        games = {warning: row.game for row in reversed(self.rows) for warning in row.warnings}
+        return [text if len(self.rows) == 1 else f"{text} ({game})" for text, game in reversed(games.items())]
 
 
 @dataclass(frozen=True)

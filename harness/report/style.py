@@ -86,7 +86,7 @@ def line(look: Look) -> dict[str, Any]:
     return {
         "color": look.colour,
         "marker": look.marker,
-        "markersize": 12 if look.marker == "*" else 7.5 if look.mine else 5.5,
+        "markersize": 12 if look.marker == "*" else 8 if look.mine else 7.5 if look.marker in "^v<>Phpd" else 6,
         "markeredgecolor": "white",
         "markeredgewidth": 0.5,
         "linewidth": 3.0 if look.mine else 1.5,

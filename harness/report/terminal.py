@@ -9,7 +9,7 @@ from harness.console import out
 from harness.regression import Changes
 from harness.report import change_notes, explanation
 from harness.report.findings import findings
-from harness.report.standings import RANKED_TASKS, WORST_FIRST, Standings
+from harness.report.standings import RANKED_TASKS, WORST_FIRST, Entrant, Standings
 from harness.report.submission import Submission, gather
 from harness.report.terminal_encodings import encoding_tables
 from harness.report.terminal_rows import VERDICT_STYLES, paragraph, row_text
@@ -93,18 +93,20 @@ def print_comparison(results: Results, changes: Changes | None = None) -> None:
 
 def _faults(standings: Standings) -> list[Text]:
     """One row for each strategy that has something to explain, the user's own last."""
-    entrants = [
-        entrant
-        for entrant in standings.entrants
-        if entrant.verdict.is_fault
-        or (entrant.mine and (entrant.chief.reading or entrant.verdict is Verdict.UNSUPPORTED))
-    ]
+    entrants = [entrant for entrant in standings.entrants if _needs_explaining(entrant)]
     entrants.sort(key=lambda entrant: not entrant.verdict.is_fault)
     shown = sorted(entrants[:_MOST_FAULTS], key=lambda entrant: entrant.mine)
     blocks = [row_text(each.chief, _width(), list(filter(None, [explanation.elsewhere(each)]))) for each in shown]
     if hidden := len(entrants) - len(shown):
         blocks.append(Text(f"The report has {count(hidden, 'more such verdict')}."))
     return blocks
+
+
+def _needs_explaining(entrant: Entrant) -> bool:
+    row = entrant.chief
+    return row.verdict.is_fault or (
+        entrant.mine and bool(row.reading or row.warnings or row.verdict is Verdict.UNSUPPORTED)
+    )
 
 
 def print_changes(changes: Changes, console: Console = out) -> None:

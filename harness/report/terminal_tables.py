@@ -46,11 +46,15 @@ def rankings(standings: Standings, task: Task, width: int) -> Iterator[Text]:
         for contest in contests:
             yield Text.assemble((title % f" on {printable(contest.title)}", "bold"), "\n", _detail(standings, contest))
         return
-    for table in standings.tables(task):
+    tables = standings.tables(task)
+    for table in tables:
         if len(table.contests) == 1:
             about, body = f" on {table.contests[0].title}", _detail(standings, table.contests[0])
         else:
-            about, body = f", {table.series}" if table.series else "", _overview(standings, table, width)
+            about, body = (
+                f", {table.series or 'other games'}" if len(tables) > 1 or table.series else "",
+                _overview(standings, table, width),
+            )
         yield Text.assemble((title % printable(about), "bold"), "\n", body)
 
 
@@ -134,8 +138,9 @@ def legend(standings: Standings) -> str:
     keys = {
         "# rank": compact,
         "= tied": any(contest.is_tied(row) for contest, row in rows),
-        "x wrong, so unranked": compact and any(standings.is_wrong(row.strategy, row.task) for _, row in rows),
-        "> past the timing cap": any(row.slower_than for _, row in rows),
+        "x wrong": compact and any(standings.is_wrong(row.strategy, row.task) for _, row in rows),
+        "> past the cap": any(row.slower_than for _, row in rows),
+        "- not timed": compact and any(standings.status(row) == "not timed" for _, row in rows),
         "* yours": any(row.source for _, row in rows),
     }
     return "   ".join(key for key, used in keys.items() if used)

@@ -10,7 +10,7 @@ from harness.errors import UsageError
 from harness.textfiles import display_name, numbered_lines
 from harness.workers.coding import Answer, Refusal
 from harness.workers.worker import WorkerFailure
-from strategies import Game, Padding
+from strategies import CHESS, Game, Padding
 
 _BATCH_LINES = 1000
 _BATCH_CHARACTERS = 200_000
@@ -99,10 +99,9 @@ def _require_return(coder: Coder, position: str, back: Answer) -> None:
 
 
 def _decode(coder: Coder, stored: list[str]) -> Iterator[str]:
-    positions = [
-        _position(coder.game, text, coder.strict)
-        for text in coder.decode([coder.padding.as_read(bits) for bits in stored])
-    ]
+    positions = coder.decode(list(map(coder.padding.as_read, stored)))
+    if not (coder.strict and coder.game == CHESS):  # even our board codecs hold boards that no game reaches
+        positions = [_position(coder.game, decoded) for decoded in positions]
     if not coder.strict:
         again = coder.encode(_until_refusal(positions))
     for index, position in enumerate(positions):
@@ -115,14 +114,11 @@ def _decode(coder: Coder, stored: list[str]) -> Iterator[str]:
         yield position
 
 
-def _position(game: Game, decoded: Answer, exact: bool) -> Answer:
-    if isinstance(decoded, Refusal):
-        return decoded
+def _position(game: Game, decoded: Answer) -> Answer:
     try:
-        position = respell(game, decoded)
+        return decoded if isinstance(decoded, Refusal) else respell(game, decoded)
     except UsageError as error:
         return Refusal(str(error))
-    return Refusal(f"{decoded[:100]!r} is not a whole position") if exact and position != decoded else position
 
 
 def _until_refusal(answers: Sequence[Answer]) -> list[str]:

@@ -27,7 +27,7 @@ def jobs(
     for game in games:
         if field := tuple(each for each in entrants if (each.name, game.name) in sized):
             heats += [Heat(_label(game, back), game, _work(game, settings, back), field) for back in (False, True)]
-    return [TimingJob(tuple(heats), settings, escalate=False, brief=len(heats) > 2)] if heats else []
+    return [TimingJob(tuple(heats), settings, escalate=False, brief=settings.quick or len(heats) > 2)] if heats else []
 
 
 def with_times(rows: Sequence[Row], heats: Mapping[str, HeatResult], seed: int) -> Iterator[Row]:

@@ -85,7 +85,7 @@ class _Record:
 class _Meeting:
     def __init__(self, job: TimingJob) -> None:
         self.job, self.settings = job, job.settings
-        self.processes, self.rounds = (3, 4) if job.settings.quick else (3, 2) if job.brief else (5, 3)
+        self.processes, self.rounds = (3, 2) if job.brief else (3, 4) if job.settings.quick else (5, 3)
         self.rng = Random(job.settings.seed)
         self.records = [self._lanes(heat) for heat in job.heats]
         self.workers: dict[Lane, Worker] = {}

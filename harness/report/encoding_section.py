@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter
+from matplotlib.ticker import MaxNLocator, NullLocator
 
 from harness.report import encodings, style, wording
 from harness.report.encodings import SizeContest
@@ -43,20 +43,23 @@ def _drawn(standings: Standings, contest: SizeContest) -> list[Row]:
 @style.styled()
 def _chart(standings: Standings, name: str, contests: Sequence[SizeContest]) -> Chart:
     title = f"Encodings on {wording.listing(contest.game for contest in contests)}: size against time"
-    caption = "Lower is smaller, and further left is faster. Points are mean sizes at median times, with 95% intervals."
-    figure = style.new_figure(title, caption, (7.6, 4.6))
+    caption = "Lower is smaller, and left is faster. Points are mean bits at median times, with 95% intervals."
+    figure = style.new_figure(title, caption, (7.6, 5.2))
     panels = figure.subplots(1, len(contests), squeeze=False)[0]
     keys: dict[str, Line2D] = {}
     for axes, contest in zip(panels, contests, strict=True):
         keys |= _panel(axes, standings, contest)
-        axes.set_title(contest.game if len(contests) > 1 else "")
-    panels[0].set_ylabel("Bits per position")
+        axes.set_title(f"{contest.game}: floor {contest.sample.floor_bits:,.1f} bits", fontsize=10)
+        if len(contests) > 1 and len(ticks := axes.get_xticks()) > 2:
+            axes.set_xticks([ticks[0], ticks[-1]])  # a narrow panel has room for no more
+    panels[0].set_ylabel("Bits per position (log scale)")
     panels[len(panels) // 2].set_xlabel("Time to encode and decode (log scale)")
     keys["floor"] = Line2D([], [], color=style.MUTED, linestyle="--", linewidth=1.2)
     keys["up to the worst case"] = Line2D([], [], color=style.MUTED, linestyle=":", marker="_")
     if not any(_worst(row) > (row.bits or 0) for contest in contests for row in _drawn(standings, contest)):
         del keys["up to the worst case"]
-    panels[-1].legend(keys.values(), keys, loc="upper left", bbox_to_anchor=(1.02, 1), fontsize=9)
+    columns = min(len(keys), 90 // (max(map(len, keys)) + 6))
+    figure.legend(keys.values(), keys, loc="outside lower center", ncols=columns, fontsize=9)
     return Chart(name, title, caption, style.to_png(figure))
 
 
@@ -72,13 +75,13 @@ def _panel(axes: Axes, standings: Standings, contest: SizeContest) -> dict[str, 
             axes.plot([seconds.median] * 2, [bits, _worst(row)], ":_", color=look.colour, markevery=[1])
         (keys[label(row.strategy, look, False)],) = axes.plot([seconds.median], [bits], **marker(look, False))
     axes.axhline(floor, color=style.MUTED, linestyle="--", linewidth=1.2)
-    where = {"xycoords": axes.get_yaxis_transform(), "textcoords": "offset points"}
-    axes.annotate(f"floor {floor:,.1f}", (0, floor), (4, -4), va="top", color=style.MUTED, fontsize=9, **where)
-    axes.set_xscale("log")
+    axes.set(xscale="log", yscale="log")
     times = [end for row in rows if row.seconds for end in (row.seconds.low, row.seconds.high)]
     axes.set_xlim(log_axis(axes.xaxis, times, wording.round_duration))
-    axes.set_ylim(0, 1.08 * max(floor, *map(_worst, rows)))
-    axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
+    sizes = [size for size in (floor, *map(_worst, rows), *(row.bits for row in rows)) if size]
+    axes.set_ylim(min(sizes) / 1.06, max(sizes) * 1.06)
+    axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_minor_locator(NullLocator())
     return keys
 
 

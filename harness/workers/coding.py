@@ -47,9 +47,9 @@ class Conversions:
         return cap / self.units
 
     def begin(self, session: Session) -> Pass:
-        inputs = self.positions
-        if self.back:
-            inputs = tuple(bits for bits in encode_all(session.instance(), inputs) if isinstance(bits, str))
+        codes = [bits for bits in encode_all(session.instance(), self.positions) if isinstance(bits, str)]
+        decode_all(session.instance(), codes)  # a new process is slow at first, whatever the codec
+        inputs = codes if self.back else self.positions
 
         def one_pass() -> Iterator[Callable[[], object]]:
             session.reload()  # or a codec that remembers positions would be timed at looking them up

@@ -34,8 +34,8 @@ def double_step(side: str, file: int) -> tuple[str, int, int, int]:
     return ("p", 8 + file, 16 + file, 24 + file) if side == "w" else ("P", 48 + file, 40 + file, 32 + file)
 
 
-def parse(fen: str) -> Position:
-    """Read a FEN of six fields. Raise ValueError for one that is malformed, or that `require_sound` refuses."""
+def split(fen: str) -> tuple[str, str, str, str, str]:
+    """The 64 squares and the next four fields of a FEN of six. Raise ValueError for one that is malformed."""
     match = _FEN.fullmatch(fen)
     if not match:
         raise ValueError("it is not a FEN of six fields")
@@ -45,6 +45,12 @@ def parse(fen: str) -> Position:
     squares = board.replace("/", "")
     if len(squares) != 64 or board[8::9] != "///////" or len(board) != 71:
         raise ValueError("the board is not 8 ranks of 8 squares")
+    return squares, side, castling, passed, clock
+
+
+def parse(fen: str) -> Position:
+    """Raise ValueError for a FEN that is malformed, or that `require_sound` refuses."""
+    squares, side, castling, passed, clock = split(fen)
     if passed != "-" and passed[1] != ("6" if side == "w" else "3"):
         raise ValueError(f"the en passant square {passed} is on the wrong rank for the side to move")
     file = None if passed == "-" else FILES.index(passed[0])

@@ -1,4 +1,5 @@
 from strategies import CHESS, Codec, Game, Padding
+from strategies.chess import fen
 
 
 class Fen(Codec):
@@ -17,7 +18,6 @@ class Fen(Codec):
     def decode(self, bits: str) -> str:
         if not bits or len(bits) % 8:
             raise ValueError("it is not a whole number of characters")
-        text = int(bits, 2).to_bytes(len(bits) // 8)
-        if not text.isascii():
-            raise ValueError("it is not ASCII text")
-        return text.decode("ascii")
+        text = int(bits, 2).to_bytes(len(bits) // 8).decode("ascii", errors="replace")
+        fen.split(text)  # which refuses what is no FEN
+        return text

@@ -103,8 +103,8 @@ def _row(entrant: Entrant, game: Game, cases: Cases, trip: _RoundTrip) -> Row:
     """A codec may refuse a position of the user's, which need not be legal, but none of ours."""
     refusals = {position: answer for position, answer in trip.codes.items() if isinstance(answer, Refusal)}
     ours = set(cases.generated)
-    losses = [*trip.losses.values()]
-    losses += [_Loss(each, _nothing("encode", why)) for each, why in refusals.items() if why.misfit or each in ours]
+    unfit = {each: _Loss(each, _nothing("encode", why)) for each, why in refusals.items() if why.misfit or each in ours}
+    losses = [loss for position in trip.codes if (loss := trip.losses.get(position) or unfit.get(position))]
     coverage = Coverage.EXHAUSTIVE if cases.exhaustive and ours <= trip.codes.keys() else Coverage.SAMPLED
     row = row_of(entrant, game, Verdict.CORRECT, coverage=coverage, cases=len(trip.codes))
     if losses:

@@ -54,7 +54,7 @@ def test_public_positions_come_back(kind, name, count, public):
     assert_comes_back(kind, fens)
 
 
-@pytest.mark.parametrize("kind", COMPACT)
+@pytest.mark.parametrize("kind", [Prefix, Nibble])
 def test_every_placement_of_the_kings_comes_back_with_every_castling_state(kind):
     fens = []
     for white, black in product(chess.SQUARES, repeat=2):

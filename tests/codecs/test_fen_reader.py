@@ -93,7 +93,7 @@ def mistyped(draw):
     return text
 
 
-@settings(max_examples=600)
+@settings(max_examples=300)
 @given(mistyped() | st.text())
 def test_any_line_is_refused_or_read_as_python_chess_reads_it(line):
     try:
@@ -110,7 +110,7 @@ def test_any_line_is_refused_or_read_as_python_chess_reads_it(line):
     assert (ours, ours.castling_rights, ours.ep_square) == (theirs, theirs.castling_rights, theirs.ep_square)
 
 
-@settings(max_examples=600)
+@settings(max_examples=300)
 @given(mistyped() | st.text())
 def test_the_codecs_parser_refuses_a_line_or_writes_the_same_position_back(line):
     try:

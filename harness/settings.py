@@ -15,7 +15,7 @@ class Settings:
     """Resident megabytes for one worker."""
     budget: float | None = None
     """Seconds for verifying one strategy on one game, after which its coverage is `sampled`."""
-    cap: float = 1.0
+    cap: float = 2.0
     """Seconds for one timed choice."""
     positions: str | None = None
     """A file of positions for the codecs."""

@@ -7,7 +7,8 @@ from harness import regression, report
 from harness.cli import INTERRUPTED, options, running
 from harness.console import err, out, print_json, printable
 from harness.report import terminal
-from harness.results import load, to_document
+from harness.report.saved import load_run
+from harness.results import to_document
 from harness.settings import Settings
 
 
@@ -31,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    baseline = load(args.baseline) if args.baseline else None
+    baseline = load_run(args.baseline) if args.baseline else None
     with running.session("compare", args, args.out or running.DEFAULT_OUT) as session:
         assert session.folder is not None
         results = session.carry_out()

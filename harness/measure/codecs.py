@@ -23,11 +23,14 @@ def jobs(
 ) -> list[TimingJob]:
     """Time decides no rank here, so there is no control, and several games share fewer samples."""
     sized = {(row.strategy, row.game) for row in rows if row.encoding}
-    heats = []
+    heats, brief = [], settings.quick or len(games) > 1
     for game in games:
         if field := tuple(each for each in entrants if (each.name, game.name) in sized):
-            heats += [Heat(_label(game, back), game, _work(game, settings, back), field) for back in (False, True)]
-    return [TimingJob(tuple(heats), settings, escalate=False, brief=settings.quick or len(heats) > 2)] if heats else []
+            heats += [
+                Heat(_label(game, back), game, _work(game, settings, back), field, brief=brief)
+                for back in (False, True)
+            ]
+    return [TimingJob(tuple(heats), settings)] if heats else []
 
 
 def with_times(rows: Sequence[Row], heats: Mapping[str, HeatResult], seed: int) -> Iterator[Row]:

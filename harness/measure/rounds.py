@@ -1,9 +1,12 @@
 """The job that times contestants against each other: in shuffled rounds, from several fresh processes each."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import copy_context
 from dataclasses import dataclass, field
 from random import Random
+from typing import NamedTuple
 
 from harness.environment import this_machine
 from harness.loading.entrant import Entrant
@@ -13,16 +16,25 @@ from harness.settings import Settings
 from harness.terms import Clock, Verdict
 from harness.workers import control, sampling
 from harness.workers.control import Cancelled
+from harness.workers.runner import usable_cores
 from harness.workers.sampling import Sample, Workload
 from harness.workers.worker import PastCap, Worker, WorkerFailure
 from strategies import Game
 
 SAMPLE_SECONDS = 0.010
 SLOW_SECONDS = 0.1
-"""A pass that takes longer than this gets three samples in all."""
-_SLOW_SAMPLES = 3
+"""Work that takes longer than this gets one sample from each of a few processes."""
 _LEEWAY = 3
 """Once work has come in under the cap, later samples get this much more, so that noise does not decide."""
+
+
+class Effort(NamedTuple):
+    processes: int
+    rounds: int
+    slow_samples: int
+
+
+FULL, QUICK, BRIEF = Effort(5, 3, 3), Effort(3, 4, 2), Effort(3, 2, 3)
 
 
 @dataclass(frozen=True)
@@ -37,6 +49,10 @@ class Heat:
     """One of them, to be timed a second time as if it were another."""
     cap: float | None = None
     """In place of the one in the settings."""
+    series: str | None = None
+    """The heats of a series get harder, so whoever passes the cap in one sits out the rest."""
+    brief: bool = False
+    """Take fewer samples."""
 
 
 @dataclass(frozen=True)
@@ -52,13 +68,10 @@ class HeatResult:
 
 @dataclass(frozen=True)
 class TimingJob:
-    """A series of heats, on one machine. Where they `escalate`, whoever passes the cap sits out the rest."""
+    """Heats that share their workers, and so their machine."""
 
     heats: tuple[Heat, ...]
     settings: Settings
-    escalate: bool = True
-    brief: bool = False
-    """Take fewer samples, as `--quick` does."""
 
     def run(self) -> list[HeatResult]:
         return _Meeting(self).run()
@@ -85,74 +98,81 @@ class _Record:
 class _Meeting:
     def __init__(self, job: TimingJob) -> None:
         self.job, self.settings = job, job.settings
-        self.processes, self.rounds = (3, 2) if job.brief else (3, 4) if job.settings.quick else (5, 3)
         self.rng = Random(job.settings.seed)
         self.records = [self._lanes(heat) for heat in job.heats]
         self.workers: dict[Lane, Worker] = {}
         self.load_seconds: dict[Lane, float] = {}
 
     def run(self) -> list[HeatResult]:
-        finished = 0
+        heats, finished = self.job.heats, 0
+        processes = max(self._effort(heat).processes for heat in heats)
         try:
-            for process in range(self.processes):
-                with ExitStack() as stack:
-                    self._start_workers(stack, process)
-                    for index in range(len(self.job.heats)):
-                        self._run_heat(stack, index, process)
-                        control.report_progress((process + (index + 1) / len(self.job.heats)) / self.processes)
+            for process in range(processes):
+                with self._fresh_workers():
+                    for index in range(len(heats)):
+                        self._run_heat(index, process)
+                        control.report_progress((process + (index + 1) / len(heats)) / processes)
                 finished += 1
         except Cancelled:
             if finished < 2:
                 raise
-        return [self._result(heat, lanes, finished) for heat, lanes in zip(self.job.heats, self.records, strict=True)]
+        return [self._result(heat, lanes, finished) for heat, lanes in zip(heats, self.records, strict=True)]
 
     @staticmethod
     def _lanes(heat: Heat) -> dict[Lane, _Record]:
         lanes = {(entrant.name, False): _Record(entrant) for entrant in heat.entrants}
         return lanes | ({(heat.control.name, True): _Record(heat.control)} if heat.control else {})
 
-    def _running(self, index: int, process: int) -> dict[Lane, _Record]:
-        return {
-            lane: record
-            for lane, record in self.records[index].items()
-            if not record.is_out and not (record.is_slow and process >= _SLOW_SAMPLES)
-        }
+    def _effort(self, heat: Heat) -> Effort:
+        return BRIEF if heat.brief else QUICK if self.settings.quick else FULL
 
-    def _start_workers(self, stack: ExitStack, process: int) -> None:
-        """All start at once, and all have finished starting before the first sample is taken."""
-        lanes = {lane for index in range(len(self.records)) for lane in self._running(index, process)}
-        self.workers = {lane: stack.enter_context(Worker(self.settings)) for lane in sorted(lanes)}
-        for worker in self.workers.values():
-            worker.await_start()
+    @contextmanager
+    def _fresh_workers(self) -> Iterator[None]:
+        try:
+            yield
+        finally:
+            while self.workers:
+                self.workers.popitem()[1].close()
 
-    def _run_heat(self, stack: ExitStack, index: int, process: int) -> None:
-        heat = self.job.heats[index]
-        for lane, record in self._running(index, process).items():
-            with self._minding(index, lane):
-                self._get_ready(stack, heat, lane, record)
-        for _ in range(self.rounds):
-            order = [(lane, record) for lane, record in self._running(index, process).items() if self._is_due(record)]
-            self.rng.shuffle(order)
-            for lane, record in order:
+    def _running(self, index: int, process: int) -> list[Lane]:
+        effort, lanes = self._effort(self.job.heats[index]), self.records[index]
+        return [
+            lane
+            for lane, record in lanes.items()
+            if process < (effort.slow_samples if record.is_slow else effort.processes)
+            and not (record.is_out or lanes[lane[0], False].is_out)
+        ]
+
+    def _run_heat(self, index: int, process: int) -> None:
+        heat, lanes = self.job.heats[index], self.records[index]
+        with ThreadPoolExecutor(usable_cores()) as threads:  # all are ready before the first sample is taken
+            tasks = [
+                threads.submit(copy_context().run, self._get_ready, index, n) for n in self._running(index, process)
+            ]
+        for task in tasks:
+            task.result()
+        for lane in lanes:
+            if not lanes[lane].passes and lane in self._running(index, process):
                 with self._minding(index, lane):
-                    record.processes[-1].append(self.workers[lane].call(sampling.take, record.passes))
+                    self._calibrate(self.workers[lane], heat, lanes[lane])
+        for _ in range(self._effort(heat).rounds):
+            order = [n for n in self._running(index, process) if not (lanes[n].is_slow and lanes[n].processes[-1])]
+            self.rng.shuffle(order)
+            for lane in order:
+                with self._minding(index, lane):
+                    lanes[lane].processes[-1].append(self.workers[lane].call(sampling.take, lanes[lane].passes))
 
-    def _is_due(self, record: _Record) -> bool:
-        return not (record.is_slow and record.processes[-1])
-
-    def _get_ready(self, stack: ExitStack, heat: Heat, lane: Lane, record: _Record) -> None:
-        if not self.workers[lane].is_alive:
-            self.workers[lane] = stack.enter_context(Worker(self.settings))
-        worker = self.workers[lane]
-        if worker.code is None:
-            self.load_seconds.setdefault(lane, worker.load(record.entrant.code))
-        worker.cap = self._cap(heat) * (_LEEWAY if record.passes else 1)
-        setup = worker.prepare(heat.game) + worker.call_patiently(sampling.begin, heat.work)
-        record.processes.append([])
-        if not record.passes:
-            record.setup_seconds = self.load_seconds[lane] + setup
-            self._calibrate(worker, heat, record)
-            worker.cap *= _LEEWAY
+    def _get_ready(self, index: int, lane: Lane) -> None:
+        heat, record = self.job.heats[index], self.records[index][lane]
+        with self._minding(index, lane):
+            if lane not in self.workers or not self.workers[lane].is_alive:
+                self.workers[lane] = Worker(self.settings)
+                self.load_seconds.setdefault(lane, self.workers[lane].load(record.entrant.code))
+            worker = self.workers[lane]
+            worker.cap = self._cap(heat) * (_LEEWAY if record.passes else 1)
+            setup = worker.prepare(heat.game) + worker.call_patiently(sampling.begin, heat.work)
+            record.setup_seconds = record.setup_seconds or self.load_seconds[lane] + setup
+            record.processes.append([])
 
     def _calibrate(self, worker: Worker, heat: Heat, record: _Record) -> None:
         before = worker.busy_seconds
@@ -163,7 +183,7 @@ class _Meeting:
         elif sample.elapsed < SAMPLE_SECONDS:  # a first pass is colder than the rest, so try a longer run
             passes = sampling.passes_for(sample, heat.work.units, SAMPLE_SECONDS / 2)
             passes = sampling.passes_for(worker.call(sampling.take, passes), heat.work.units, SAMPLE_SECONDS)
-        record.passes = passes
+        record.passes, worker.cap = passes, self._cap(heat) * _LEEWAY
 
     def _cap(self, heat: Heat) -> float:
         return heat.cap or self.settings.cap
@@ -182,20 +202,29 @@ class _Meeting:
             elif failure.verdict is Verdict.CRASHED:
                 record.crash = str(failure)
                 return
-            for later in self.records[index + 1 :] if self.job.escalate else ():
-                if lane in later and not later[lane].passes:
+            for harder, later in zip(self.job.heats[index:], self.records[index:], strict=True):
+                if (
+                    heat.series is not None
+                    and harder.series == heat.series
+                    and lane in later
+                    and not later[lane].passes
+                ):
                     later[lane].is_out = True
 
     def _result(self, heat: Heat, lanes: dict[Lane, _Record], finished: int) -> HeatResult:
-        timings = {lane: self._timing(record, finished) for lane, record in lanes.items()}
+        timings = {
+            n: self._timing(record, finished)
+            for n, record in lanes.items()
+            if not n[1] or not lanes[n[0], False].is_out
+        }
         return HeatResult(
             label=heat.label,
             environment=this_machine(),
             timings={name: timing for (name, is_twin), timing in timings.items() if timing and not is_twin},
             crashes={name: record.crash for (name, _), record in lanes.items() if record.crash},
             control=heat.control.name if heat.control else None,
-            twin=timings[heat.control.name, True] if heat.control else None,
-            complete=finished == self.processes,
+            twin=timings.get((heat.control.name, True)) if heat.control else None,
+            complete=finished >= self._effort(heat).processes,
         )
 
     def _timing(self, record: _Record, finished: int) -> Timing | None:

@@ -9,6 +9,7 @@ from strategies import Game
 
 WHOLE_GAMES_UP_TO = 64
 """Cells. On a larger board, only a slice of each game is timed."""
+TWIST_OPEN_CELLS = 3
 _MOVES_OF_WHOLE_GAMES = 400
 _SLICES, _SLICE_LENGTH = 2, 64
 
@@ -26,8 +27,11 @@ def for_win_checks(game: Game, seed: int) -> Slices:
     return Slices(tuple(games), 0)
 
 
-def from_empty_board(game: Game, seed: int) -> Choices:
-    return Choices(((),), _late_position(game, seed), seed)
+def for_selectors(game: Game, seed: int) -> Choices:
+    """The empty board; but no plain search gets far in a twist game, so there, late positions."""
+    if game.is_mnk:
+        return Choices(((),), _late_position(game, seed), seed)
+    return from_open_cells(game, seed, TWIST_OPEN_CELLS, 2)
 
 
 def from_open_cells(game: Game, seed: int, open_cells: int, count: int) -> Choices:
@@ -38,6 +42,8 @@ def from_open_cells(game: Game, seed: int, open_cells: int, count: int) -> Choic
 def _late_position(game: Game, seed: int) -> tuple[int, ...] | None:
     rng = Random(f"{seed} {game} warm-up")
     found = (
-        unfinished(game, rng, open_cells) for open_cells in (3 if game.is_mnk else 2, 4, 6) if open_cells < game.cells
+        unfinished(game, rng, open_cells)
+        for open_cells in ((3, 4, 6) if game.is_mnk else (2, 3))
+        if open_cells < game.cells
     )
     return next((moves for moves in found if moves is not None), None)

@@ -34,8 +34,9 @@ class Comparison:
         briefly = sweeps.for_pairings(settings)
         verifying.verify(pairings, briefly, place, journal, self._pairing_rows.append, title="Verifying pairings")
         jobs = timing.plan(self._entrants, rows, self._games, settings)
+        jobs = timing.joined(jobs, self._sweeps.open_cells_heats(settings))
         jobs += codecs.jobs(self._entrants, rows, self._games[Task.ENCODING], settings)
-        timing.measure([*jobs, *self._sweeps.jobs(self._pairing_rows, settings)], place, journal, self._heats)
+        timing.measure([*jobs, *self._sweeps.matrix_jobs(self._pairing_rows, settings)], place, journal, self._heats)
 
     def finish(self, results: Results) -> Results:
         seed = self._request.settings.seed

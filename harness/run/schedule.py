@@ -19,7 +19,7 @@ def _games(names: str) -> tuple[Game, ...]:
 
 
 DEFAULT = {
-    Task.WIN_CHECK: _games("3x3 4x4 8x8 16x16 32x32 64x64 4x4k3 8x8k3 12x12k3 20x20k3 6x7k4 15x15k5"),
+    Task.WIN_CHECK: _games("3x3 4x4 8x8 24x24 64x64 4x4k3 7x7k3 11x11k3 16x16k3 6x7k4 15x15k5"),
     Task.MOVE_SELECTION: _games("3x3 3x4 4x4 5x5k4"),
     Task.ENCODING: _games("3x3 4x4 15x15k5"),
 }

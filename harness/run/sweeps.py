@@ -13,10 +13,10 @@ from harness.run.timing import unranked
 from harness.settings import Settings
 from harness.terms import Task, Verdict
 
-OPEN_CELLS = (4, 6, 8, 10, 12, 14)
+OPEN_CELLS = (4, 6, 8, 10, 12)
 _POSITIONS = 2
-_SHARE_OF_CAP = 0.2
-MATRIX_OPEN_CELLS = 7
+_SHARE_OF_CAP = 0.15
+MATRIX_OPEN_CELLS = 6
 _SECONDS_TO_VERIFY_A_PAIRING = 0.05
 
 
@@ -37,18 +37,16 @@ class Sweeps:
             tuple(roster.pair(search, check) for search in searches for check in checks),
         )
 
-    def jobs(self, pairing_rows: Sequence[Row], settings: Settings) -> Iterator[TimingJob]:
-        def heat(label: str, open_cells: int, field: Sequence[Entrant], cap: float | None = None) -> Heat:
-            load = work.from_open_cells(SWEEP_GAME, settings.seed, open_cells, _POSITIONS)
-            return Heat(label, SWEEP_GAME, load, tuple(field), cap=cap)
+    def open_cells_heats(self, settings: Settings) -> list[Heat]:
+        cap = settings.cap * _SHARE_OF_CAP
+        heats = (_heat(f"open {cells}", cells, self.selectors, settings) for cells in OPEN_CELLS if self.selectors)
+        return [replace(heat, cap=cap, series="open cells") for heat in heats]
 
-        if self.selectors:
-            cap = settings.cap * _SHARE_OF_CAP
-            yield TimingJob(tuple(heat(f"open {n}", n, self.selectors, cap) for n in OPEN_CELLS), settings, brief=True)
+    def matrix_jobs(self, pairing_rows: Sequence[Row], settings: Settings) -> Iterator[TimingJob]:
         right = {row.strategy for row in pairing_rows if row.verdict is Verdict.CORRECT}
         for search in dict.fromkeys(_parts(each)[0] for each in self.pairings if each.name in right):
             field = [each for each in self.pairings if _parts(each)[0] == search and each.name in right]
-            yield TimingJob((heat(f"matrix {search}", MATRIX_OPEN_CELLS, field),), settings, brief=True)
+            yield TimingJob((_heat(f"matrix {search}", MATRIX_OPEN_CELLS, field, settings),), settings)
 
     def open_cells(self, timings: Mapping[str, Mapping[str, Timing]]) -> Iterator[OpenCellsPoint]:
         for cells in OPEN_CELLS:
@@ -69,6 +67,11 @@ class Sweeps:
 def for_pairings(settings: Settings) -> Settings:
     """Both halves of a pairing have been verified on their own, so a small sample of the whole will do."""
     return replace(settings, budget=_SECONDS_TO_VERIFY_A_PAIRING)
+
+
+def _heat(label: str, open_cells: int, field: Sequence[Entrant], settings: Settings) -> Heat:
+    load = work.from_open_cells(SWEEP_GAME, settings.seed, open_cells, _POSITIONS)
+    return Heat(label, SWEEP_GAME, load, tuple(field), brief=True)
 
 
 def _parts(pairing: Entrant) -> tuple[str, str]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from harness.measure import ranking, statistics
 from harness.measure.rounds import HeatResult
+from harness.measure.work import TWIST_OPEN_CELLS
 from harness.results import Control, Growth, Row, Timing
 from harness.run.schedule import FEWEST_SIZES_TO_FIT
 from harness.run.timing import label, unranked
@@ -54,6 +55,8 @@ def ranked(
 def with_timings(rows: Sequence[Row], timings: Mapping[str, Mapping[str, Timing]]) -> Iterator[Row]:
     for row in rows:
         timing = timings.get(label(row.task, row.game), {}).get(row.strategy)
+        if timing and row.task is Task.MOVE_SELECTION and not Game.parse(row.game or "").is_mnk:
+            row = replace(row, timed=f"a choice with {TWIST_OPEN_CELLS} open cells, not from the empty board")
         yield replace(row, **vars(timing)) if timing else row
 
 

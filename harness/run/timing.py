@@ -1,5 +1,6 @@
 """The measuring stage: what is timed against what, and running it."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
@@ -18,7 +19,7 @@ from strategies import Game
 
 _WORK: dict[Task, Callable[[Game, int], Workload]] = {
     Task.WIN_CHECK: work.for_win_checks,
-    Task.MOVE_SELECTION: work.from_empty_board,
+    Task.MOVE_SELECTION: work.for_selectors,
 }
 _CONTROLS = ("window-counters", "alpha-beta")
 """Preferred as the strategy that is timed against itself, being neither very quick nor very slow."""
@@ -46,10 +47,19 @@ def plan(
             for game in series:
                 field = tuple(each for each in entrants if each.task is task and (each.name, game.name) in answered)
                 if field:
-                    heats.append(Heat(label(task, game), game, make_work(game, settings.seed), field, _control(field)))
+                    load, ladder = make_work(game, settings.seed), task.value if game.is_mnk else None
+                    heats.append(Heat(label(task, game), game, load, field, _control(field), series=ladder))
             if heats:
                 jobs.append(TimingJob(tuple(heats), settings))
     return jobs
+
+
+def joined(jobs: Sequence[TimingJob], heats: Sequence[Heat]) -> list[TimingJob]:
+    """The jobs, with more heats for the one that times selectors, whose workers can be slow to start."""
+    return [
+        replace(job, heats=(*job.heats, *heats)) if job.heats[0].entrants[0].task is Task.MOVE_SELECTION else job
+        for job in jobs
+    ]
 
 
 def measure(jobs: Sequence[TimingJob], place: Place, journal: Journal, results: dict[str, HeatResult]) -> None:
@@ -64,13 +74,15 @@ def measure(jobs: Sequence[TimingJob], place: Place, journal: Journal, results: 
     keys = {heat.label: _key(heat, job.settings) for job in jobs for heat in job.heats}
     remaining = []
     for job in jobs:
-        heats, capped = [], set[str]()
+        heats, capped = [], defaultdict[str | None, set[str]](set)
         for heat in job.heats:
             if all(each.digest for each in heat.entrants) and (result := journal.recall(keys[heat.label], HeatResult)):
                 results[heat.label] = result
-                capped |= {name for name, timing in result.timings.items() if timing.slower_than and job.escalate}
+                capped[heat.series] |= {
+                    name for name, each in result.timings.items() if each.slower_than and heat.series
+                }
             else:
-                heats.append(_without(heat, capped))
+                heats.append(_without(heat, capped[heat.series]))
         if heats:
             remaining.append(replace(job, heats=tuple(heats)))
     run_stage("Timing", place, remaining, done, total=sum(map(_weight, remaining)), weight=_weight, alone=True)
@@ -87,8 +99,11 @@ def _without(heat: Heat, names: set[str]) -> Heat:
 
 def _weight(job: TimingJob) -> float:
     """Roughly in proportion to its time."""
-    lanes = sum(3 if each.task is Task.MOVE_SELECTION else 1 for heat in job.heats for each in heat.entrants)
-    return lanes / (3 if job.brief else 1)
+    return sum(
+        (1 if heat.brief else 2) * (2 if each.task is Task.MOVE_SELECTION else 1)
+        for heat in job.heats
+        for each in heat.entrants
+    )
 
 
 def _key(heat: Heat, settings: Settings) -> str:

@@ -23,6 +23,7 @@ _QUICK_BATCH_SECONDS = 0.05
 _LARGEST_BATCH = 256
 _REPEATS = 150
 _PAIRING_STRIDE = 7
+_TURNS = 40
 _FEW_MOVES = 7
 """With no more legal moves than this any search is quick, so one that gives no answer has hung."""
 
@@ -67,11 +68,24 @@ class Interview:
             self._ask_again()
 
     def _ask_everything(self) -> None:
-        every = questions.every_question(self._game)
+        """The plies take turns of equal time, so a slow selector sees some of each. The empty board comes last."""
         is_pairing = self._entrant.code.check is not None
-        asked = every[::_PAIRING_STRIDE] if is_pairing else every
-        self.complete = self._ask([[question] for question in asked], self._budget) and not is_pairing
-        self.most_open_cells = self._game.cells - min((len(each.question.moves) for each in self.answers), default=0)
+        empty, *waiting = (
+            [[each] for each in ply[:: _PAIRING_STRIDE if is_pairing else 1] if each.player in self._entrant.sides]
+            for ply in questions.every_question(self._game, self._settings.seed)
+        )
+        while any(waiting) and self._has_time():
+            for ply in reversed(waiting):
+                if self._has_time():
+                    del ply[: self._ask(ply, self._worker.busy_seconds + self._budget / _TURNS)]
+        if not any(waiting) and self._has_time():
+            self._ask(empty, self._budget)
+            self.complete = not is_pairing
+        plies = (len(answer.question.moves) for answer in self.answers)
+        self.most_open_cells = self._game.cells - (0 if self.complete else min(plies, default=0))
+
+    def _has_time(self) -> bool:
+        return not self.answers or self._worker.busy_seconds < self._budget
 
     def _climb(self) -> None:
         """From one open cell upwards, for as long as the next step promises to fit the budget."""
@@ -97,7 +111,7 @@ class Interview:
 
     def _per_level(self, open_cells: int) -> int:
         is_cheap = oracle.reach(self._game) - open_cells > 3 or oracle.reach(self._game) == self._game.cells
-        plenty = min(40, 1200 // self._game.cells) if is_cheap and self._game.is_mnk else 4
+        plenty = min(40, 1200 // self._game.cells) if is_cheap else 4
         return max(2, plenty * 5 if self._thorough else plenty // 2)
 
     def _ask_again(self) -> None:
@@ -113,8 +127,8 @@ class Interview:
         sides = [game[start::step] for game in games for start, step in ((0, 1), (0, 2), (1, 2))]
         self._ask(sides, self._worker.busy_seconds + spare, counted=False)
         self.uses_chance = any(answer.choice.used_chance for answer in self.answers) or self._varies(first, spare)
-        if self.uses_chance:
-            for _ in range(SEEDS_FOR_CHANCE - 1 if self._thorough else 1):
+        if self.uses_chance and all(answer.is_right for answer in self.answers):
+            for _ in range(SEEDS_FOR_CHANCE - 1):
                 self._ask([[answer.question] for answer in first], self._budget, least=0)
 
     def _varies(self, first: list[Answer], seconds: float) -> bool:
@@ -125,15 +139,15 @@ class Interview:
         self._ask([[answer.question] for answer in sample], self._worker.busy_seconds + seconds / 4, counted=False)
         return any(old.move != new.move for old, new in zip(sample, self.answers[before:], strict=False))
 
-    def _ask(self, games: Sequence[Sequence[Question]], until: float, counted: bool = True, least: int = 1) -> bool:
-        """Put each game's questions to one new instance. False if the worker's time reached `until` first."""
+    def _ask(self, games: Sequence[Sequence[Question]], until: float, counted: bool = True, least: int = 1) -> int:
+        """Put each game's questions to one new instance. Returns how many it got through by the time `until`."""
         games = [own for game in games if (own := [each for each in game if each.player in self._entrant.sides])]
         seeds = count(self._settings.seed + len(self.answers))
         done, size = 0, 1
         while done < len(games):
             before = self._worker.busy_seconds
             if done >= least and before > until:
-                return False
+                break
             batch = games[done : done + size]
             self.under_way = [Trial(g[-1].moves, tuple(len(each.moves) for each in g), next(seeds)) for g in batch]
             replies = self._worker.call(playing.choose_all, self.under_way)
@@ -141,10 +155,10 @@ class Interview:
                 self._note(game, trial, choices, counted)
             seconds = self._worker.busy_seconds - before
             self._slowest = max(self._slowest, seconds / len(batch))
-            control.report_progress(max(self._worker.busy_seconds / self._budget, done / len(games) / 2))
+            control.report_progress(self._worker.busy_seconds / self._budget)
             done += len(batch)
             size = min(2 * size, _LARGEST_BATCH) if seconds < _QUICK_BATCH_SECONDS else max(1, size // 4)
-        return True
+        return done
 
     def _note(self, game: Sequence[Question], trial: Trial, choices: list[Choice], counted: bool) -> None:
         for index, (question, choice) in enumerate(zip(game, choices, strict=True)):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import groupby
 from random import Random
 
 from harness.truth import oracle
@@ -43,16 +44,11 @@ def solve(game: Game, positions: Iterable[Moves]) -> list[Question]:
 
 
 @remembered(2)
-def every_question(game: Game) -> tuple[Question, ...]:
-    """All unfinished positions, in an order that serves a slow selector best if its time runs out.
-
-    The many late positions are cheap and come first. The early plies take turns, and the empty board is last.
-    """
-    positions = [moves for moves, status in every_position(game) if status == Status.GOES_ON]
-    late = [moves for moves in reversed(positions) if len(moves) > 3]
-    early = [[moves for moves in positions if len(moves) == ply] for ply in (1, 2, 3)]
-    turns = sorted((index / len(ply), moves) for ply in early for index, moves in enumerate(ply))
-    return tuple(solve(game, [*late, *(moves for _, moves in turns), ()]))
+def every_question(game: Game, seed: int) -> tuple[tuple[Question, ...], ...]:
+    """All unfinished positions by ply, each ply shuffled so that any first part of it is a fair sample."""
+    questions = solve(game, [moves for moves, status in every_position(game) if status == Status.GOES_ON])
+    plies = [list(ply) for _, ply in groupby(questions, lambda question: len(question.moves))]
+    return tuple(tuple(Random(seed).sample(ply, len(ply))) for ply in plies)
 
 
 @remembered(256)

@@ -5,7 +5,7 @@ from typing import Any
 from harness.loading.entrant import Entrant
 from harness.results import Row
 from harness.settings import Settings
-from harness.terms import Verdict
+from harness.terms import Task, Verdict
 from strategies import Game
 
 
@@ -28,9 +28,10 @@ def budget(settings: Settings, entrant: Entrant, game: Game) -> float:
     """Seconds for the cases that a slow strategy may be spared."""
     if settings.budget is not None:
         return settings.budget
-    is_main_game = game == entrant.home
-    if settings.quick:
-        return (8.0 if entrant.source else 3.0) if is_main_game else 1.0
-    if settings.thorough:
-        return 120.0 if is_main_game else 10.0
-    return (30.0 if entrant.source else 6.0) if is_main_game else 1.0
+    if settings.thorough and not settings.quick:
+        return 120.0 if game == entrant.home else 10.0
+    if entrant.task is Task.WIN_CHECK:
+        return 30.0 if game == entrant.home else 3.0
+    if entrant.source:
+        return (30.0 if game == entrant.home else 2.0) / (4 if settings.quick else 1)
+    return (6.0 if game == entrant.home else 0.4) / (5 if settings.quick else 1)

@@ -29,10 +29,6 @@ class Session:
         return self.cls(self.game)
 
 
-def answer(session: Session) -> None:
-    """Do nothing, which shows that the worker is up."""
-
-
 def load(session: Session, code: Code) -> float:
     """Import the contestant. Returns the seconds that took."""
     started = time.perf_counter()

@@ -82,9 +82,6 @@ class Worker:
     def is_alive(self) -> bool:
         return not self._closed
 
-    def await_start(self) -> None:
-        self.call_patiently(session.answer)
-
     def load(self, code: Code) -> float:
         """Import the contestant. Returns the seconds that took."""
         self.code = code

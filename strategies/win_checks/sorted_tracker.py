@@ -1,30 +1,30 @@
-from sortedcontainers import SortedList
+from sortedcontainers import SortedSet
 
 from strategies import Game, O, Strategy, X
 from strategies.game import DIRECTIONS
 
 
 class SortedTracker(Strategy):
-    """Keep each player's cells sorted, and seek k equally spaced along a real line. A move costs O(k log n)."""
+    """Keep each player's cells sorted, and seek k equally spaced along a real line. A move costs O(k + log n)."""
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)
-        self._cells = {X: SortedList(), O: SortedList()}
+        self._cells = {X: SortedSet(), O: SortedSet()}
+        onward = [(down * game.cols + across, across) for down, across in DIRECTIONS]
+        self._lines = [((spacing, across), (-spacing, -across)) for spacing, across in onward]
 
     def play(self, cell: int, player: int) -> bool:
-        self._cells[player].add(cell)
-        for down, across in DIRECTIONS:
-            if self._run(cell, player, down, across) + 1 + self._run(cell, player, -down, -across) >= self.game.k:
+        own, cols = self._cells[player], self.game.cols
+        own.add(cell)
+        for both_ways in self._lines:
+            length = 1
+            for spacing, across in both_ways:
+                other, col = cell + spacing, cell % cols + across
+                while 0 <= col < cols and other in own:  # the column shows where a run would cross the edge
+                    length, other, col = length + 1, other + spacing, col + across
+            if length >= self.game.k:
                 return True
         return False
 
     def undo(self, cell: int, player: int) -> None:
         self._cells[player].remove(cell)
-
-    def _run(self, cell: int, player: int, down: int, across: int) -> int:
-        """How many of the player's cells follow `cell` at this spacing, before the edge."""
-        cols, own = self.game.cols, self._cells[player]
-        spacing, col, length = down * cols + across, cell % cols, 0
-        while 0 <= (col := col + across) < cols and (cell := cell + spacing) in own:
-            length += 1
-        return length

@@ -31,8 +31,15 @@ def open_coder(name: str | None, game: Game, settings: Settings) -> Iterator[Cod
         with start(entrant.code, game, settings) as writer, start(entrant.code, game, settings) as reader:
             declared = writer.call(coding.declare)
             reader.call(coding.declare)
-            encode, decode = partial(writer.call, coding.encode), partial(reader.call, coding.decode)
-            yield Coder(entrant.name, game, declared.keeps, declared.padding, encode, decode, strict=False)
+            yield Coder(
+                entrant.name,
+                game,
+                declared.keeps,
+                declared.padding,
+                encode=lambda positions: writer.call(coding.encode, positions),
+                decode=lambda codes: reader.call(coding.decode, codes),
+                strict=False,
+            )
     except WorkerFailure as failure:
         raise UsageError(f"cannot use the codec {entrant.name}. {failure}") from None
 

@@ -112,13 +112,14 @@ def claim_cells(claim: SizeClaim) -> tuple[str, ...]:
 
 
 def _size(bits: int) -> str:
-    return f"{bits} bits, {math.ceil(bits / 8)} bytes"
+    return f"{bits} bits, {math.ceil(bits / 8)} B"
 
 
 def claim_notes(standings: Standings) -> list[str]:
     """The positions that break a claim, and how far seeded play can test one."""
     claims = standings.results.size_claims
-    notes = [f"{each.measured_bits} bits in {each.strategy}: {each.position}" for each in claims if each.position]
+    broken = [each for each in claims if each.position]
+    notes = [f"This takes {each.measured_bits} bits in {each.strategy}:\n  {each.position}" for each in broken]
     if standings.results.settings.positions is None:
         notes.append("Random play only stands in for real games. Give some with --positions FILE.")
     return notes

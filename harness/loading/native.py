@@ -3,7 +3,9 @@
 import inspect
 import pickle
 import sys
-from functools import cache
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -15,7 +17,7 @@ from strategies import Codec, Selector, Strategy
 from strategies.base import Contestant
 
 _siblings: set[str] = set()
-"""The modules that users' files have imported from beside them."""
+"""The user's own modules that their code has imported."""
 
 
 def locate(code: Code) -> Path:
@@ -38,26 +40,27 @@ def execute(code: Code) -> ModuleType:
         module.__package__ = "strategies"
     elif str(path.parent) not in sys.path:
         sys.path.insert(0, str(path.parent))
-    earlier = {name: sys.modules.pop(name) for name in (*_siblings, module.__name__) if name in sys.modules}
-    known = set(sys.modules)
-    sys.modules[module.__name__] = module
-    writes_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, code.shown is not None
-    try:
-        exec(_compiled(path), vars(module))
-    finally:
-        sys.dont_write_bytecode = writes_bytecode
-    if code.module is None:
-        _siblings.update(name for name in sys.modules.keys() - known if _lies_under(sys.modules[name], path.parent))
-    for name, old in earlier.items():
-        if name in sys.modules:
-            _keep_compiled_functions(old, sys.modules[name])
+    with _afresh(code, module.__name__):
+        sys.modules[module.__name__] = module
+        exec(_compiled(path.read_bytes(), path), vars(module))
     return module
 
 
 def unpickle(code: Code) -> Any:
+    """The class or function, with the user's modules that it comes from imported afresh."""
     assert code.pickled is not None
     sys.path.extend(entry for entry in code.import_path if entry not in sys.path)
-    return pickle.loads(code.pickled)
+    with _afresh(code):
+        thing = pickle.loads(code.pickled)
+    home = getattr(thing, "__module__", None) or ""
+    if getattr(sys.modules.get(home), getattr(thing, "__name__", ""), None) is thing:
+        _siblings.add(home)  # it may be installed, and so not count as the user's
+    return thing
+
+
+def cached(function: Callable[..., object], parameters: dict[str, Any]) -> object:
+    """How a function under `functools.cache` comes out of a pickle."""
+    return lru_cache(**parameters)(function)
 
 
 def is_contestant(thing: object) -> bool:
@@ -78,18 +81,35 @@ def contestants(module: ModuleType) -> dict[str, type[Contestant]]:
     }
 
 
+@contextmanager
+def _afresh(code: Code, *also: str) -> Iterator[None]:
+    """Forget the user's modules, and note those that the block imports, to forget them next time."""
+    earlier = {name: sys.modules.pop(name) for name in (*_siblings, *also) if name in sys.modules}
+    known = {*sys.modules, *also}
+    writes_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, code.shown is not None
+    try:
+        yield
+    finally:
+        sys.dont_write_bytecode = writes_bytecode
+    if code.shown is not None:
+        _siblings.update(name for name in sys.modules.keys() - known if _is_users(sys.modules[name]))
+    for name, old in earlier.items():
+        if name in sys.modules:
+            _keep_compiled_functions(old, sys.modules[name])
+
+
 @cache
-def _compiled(path: Path) -> CodeType:
+def _compiled(content: bytes, path: Path) -> CodeType:
     if path.suffix == ".ipynb":
         from harness.loading.foreign import read_source
 
         return compile(read_source(path), str(path), "exec", dont_inherit=True)
-    return compile(path.read_bytes(), str(path), "exec", dont_inherit=True)
+    return compile(content, str(path), "exec", dont_inherit=True)
 
 
-def _lies_under(module: ModuleType, folder: Path) -> bool:
+def _is_users(module: ModuleType) -> bool:
     file = getattr(module, "__file__", None) or ""
-    return file.endswith(".py") and Path(file).is_relative_to(folder) and not is_library(file)
+    return file.endswith(".py") and not is_library(file)
 
 
 def _keep_compiled_functions(old: ModuleType, new: ModuleType) -> None:

@@ -1,7 +1,7 @@
 """The contestants of a run: found by workers, told apart by name, and narrowed by `--only`."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -70,7 +70,7 @@ def tidied(entrants: Iterable[Entrant]) -> list[Entrant]:
     for rename in _with_path, _with_attribute, _with_task:
         counts = Counter(entrant.name for entrant in kept)
         kept = [replace(each, name=rename(each)) if counts[each.name] > 1 and each.source else each for each in kept]
-    return kept
+    return list(_numbered(kept))
 
 
 def pick(names: Sequence[str], entrants: Sequence[Entrant]) -> list[Entrant]:
@@ -124,11 +124,19 @@ def _with_path(entrant: Entrant) -> str:
 
 
 def _with_attribute(entrant: Entrant) -> str:
-    return f"{entrant.source}:{entrant.code.attribute}"
+    return f"{entrant.source}:{entrant.code.attribute}" if entrant.code.attribute else entrant.name
 
 
 def _with_task(entrant: Entrant) -> str:
-    return f"{entrant.name} ({entrant.task})"
+    return entrant.name if entrant.code.pickled else f"{entrant.name} ({entrant.task})"
+
+
+def _numbered(entrants: list[Entrant]) -> Iterator[Entrant]:
+    """For names that nothing else tells apart, such as those of two lambdas."""
+    seen: Counter[str] = Counter()
+    for entrant in entrants:
+        seen[entrant.name] += 1
+        yield entrant if seen[entrant.name] == 1 else replace(entrant, name=f"{entrant.name} #{seen[entrant.name]}")
 
 
 def _without_supporting_files(entrants: list[Entrant]) -> list[Entrant]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from harness.errors import UsageError, suggestion
 from harness.home import OWN_MODULES, STRATEGIES
+from harness.loading.build import WEIGHTS_SUFFIX
 from harness.loading.entrant import Code
 
 ENTRY_POINT_GROUP = "mnk_harness.strategies"
@@ -21,6 +22,11 @@ def built_in() -> list[Code]:
         for kind in _KINDS
         for file in sorted((STRATEGIES / kind).glob("[!_.]*.py"))
     ]
+
+
+def is_built_in(name: str) -> bool:
+    """Ours are named after their files."""
+    return any(Path(code.path or "").stem == name.replace("-", "_") for code in built_in())
 
 
 def installed() -> list[Code]:
@@ -52,8 +58,8 @@ def named(paths: Sequence[str]) -> list[Code]:
             near = suggestion(path.name, os.listdir(path.parent)) if path.parent.is_dir() else ""
             hint = " A built-in strategy is named with --only." if not path.suffix else ""
             raise UsageError(f"there is no file or folder {str(path)!r}.{near or hint}")
-        elif path.suffix.lower() not in (*SUFFIXES, ".pyw", ""):
-            raise UsageError(f"{path} is not a Python file or a notebook (.py or .ipynb)")
+        elif path.suffix.lower() not in (*SUFFIXES, WEIGHTS_SUFFIX, ".pyw", ""):
+            raise UsageError(f"{path} is not a Python file, a notebook or a network's weights (.py, .ipynb or .npz)")
         else:
             codes.append(_file(path, function))
     return codes
@@ -62,7 +68,7 @@ def named(paths: Sequence[str]) -> list[Code]:
 def is_path(text: str) -> bool:
     """Does this stand for a file, rather than for a strategy's name?"""
     path = _split(text)[0]
-    return path.suffix.lower() in SUFFIXES or path.is_file() or len(path.parts) > 1
+    return path.suffix.lower() in (*SUFFIXES, WEIGHTS_SUFFIX) or path.is_file() or len(path.parts) > 1
 
 
 def shown(path: Path) -> str:
@@ -77,8 +83,9 @@ def _file(path: Path, function: str | None = None) -> Code:
 
 def _split(text: str) -> tuple[Path, str | None]:
     head, colon, function = text.rpartition(":")
-    if colon and not os.path.exists(text) and all(part.isidentifier() for part in function.split(".")):
-        return Path(head).expanduser(), function
+    is_name = all(part.isidentifier() for part in function.split(".")) or head.lower().endswith(SUFFIXES)
+    if colon and is_name and not os.path.exists(text):
+        return Path(head).expanduser(), function or None
     return Path(text).expanduser(), None
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from harness.loading import foreign, native
 from harness.loading.adapter import Adapter, BoardAdapter, Finding
-from harness.loading.build import build
+from harness.loading.build import build, holds_weights
 from harness.loading.entrant import Code, Entrant
 from harness.terms import Task, Verdict
 from harness.workers import pulse
@@ -27,6 +27,8 @@ def survey(
 ) -> list[Entrant]:
     """The contestants in `code`, and which of the `candidates` each plays. `asked` is what the user named."""
     session.code = code
+    if holds_weights(code):
+        return [_survey_weights(code, candidates)]
     if code.pickled is not None:
         thing = native.unpickle(code)
         if native.is_contestant(thing):
@@ -66,6 +68,19 @@ def _uses_our_interface(path: Path, seen: frozenset[Path] = frozenset()) -> bool
     return False
 
 
+def _survey_weights(code: Code, candidates: tuple[Game, ...]) -> Entrant:
+    try:
+        return _describe(build(code), code, candidates)
+    except ValueError as error:
+        cause = str(error).replace(code.path or "", code.shown or "")
+        return _nothing_to_judge(code, cause[:1].upper() + cause[1:])
+
+
+def _nothing_to_judge(code: Code, message: str) -> Entrant:
+    name = code.shown or code.module or ""
+    return Entrant(name=name, code=code, task=None, refusal=Verdict.UNSUPPORTED, message=message)
+
+
 def _survey_classes(code: Code, candidates: tuple[Game, ...]) -> list[Entrant]:
     module = native.execute(code)
     if code.module is not None and code.shown is not None:  # an entry point: now its file is known
@@ -77,8 +92,7 @@ def _survey_classes(code: Code, candidates: tuple[Game, ...]) -> list[Entrant]:
         classes = named or ({code.attribute: chosen} if native.is_contestant(chosen) else {})
     if not classes:
         message = f"It defines no subclass of Strategy, Selector or Codec{' by that name' if code.attribute else ''}."
-        name = code.shown or code.module or ""
-        return [Entrant(name=name, code=code, task=None, refusal=Verdict.UNSUPPORTED, message=message)]
+        return [_nothing_to_judge(code, message)]
     return [
         _describe(cls, replace(code, attribute=attribute), candidates)
         for attribute, cls in classes.items()

@@ -1,0 +1,136 @@
+"""`load` and `benchmark_strategy`, which run a strategy in the caller's own process, under no limits."""
+
+import os
+import random
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from typing import Any, Protocol
+
+from harness.api import travel
+from harness.api.requests import Thing, request_for
+from harness.errors import UsageError
+from harness.loading import roster
+from harness.loading.build import build
+from harness.loading.entrant import Entrant
+from harness.loading.foreign import Convention
+from harness.run import entries
+from harness.run.request import Request
+from harness.settings import Settings
+from harness.terms import Task
+from harness.workers import session
+from harness.workers.runner import ThisMachine
+from harness.workers.sampling import Pass, Workload
+from strategies import Game
+
+_SECONDS_OF_ROUNDS = 0.5
+_FEWEST_ROUNDS, _MOST_ROUNDS = 3, 500
+
+
+class Benchmark(Protocol):
+    """What is used of pytest-benchmark's fixture."""
+
+    extra_info: dict[str, Any]
+
+    def pedantic(self, target: Any, *, setup: Any, rounds: int) -> Any: ...
+
+
+def load(
+    name_or_path: str | os.PathLike[str], name: str | None = None, *, convention: Convention | None = None
+) -> type[Any]:
+    """The class of a strategy, such as `scan`, `minimax+scan`, `mine.py` or `ttt.py:winner`.
+
+    `name` picks one from a file that holds several. A plain function comes wrapped as a `Strategy`.
+    """
+    return build(_find(request_for("check", [name_or_path], (), Settings(), convention), name).code)
+
+
+def benchmark_strategy(
+    benchmark: Benchmark,
+    thing: Thing,
+    game: Game | str = "3x3",
+    *,
+    open_cells: int | None = None,
+    rounds: int | None = None,
+    seed: int = Settings.seed,
+    convention: Convention | None = None,
+) -> None:
+    """Time a strategy through the `benchmark` fixture, on the work that `compare` gives it. It is not verified.
+
+    A round is `benchmark.extra_info["units"]` moves of a win check, or one choice of a selector from a cold start:
+    on the empty board, or on a seeded position with so many `open_cells`.
+    """
+    request = request_for("check", [thing], game, Settings(seed=seed), convention)
+    entrant, game = _find(request, None), request.games[0]
+    if game not in entrant.games:
+        raise UsageError(f"{entrant.name} does not play {game}")
+    if rounds is not None and rounds < 1:
+        raise UsageError(f"rounds must be 1 or more, not {rounds!r}")
+    work, state = _workload(entrant, game, seed, open_cells), session.Session()
+    with _leaving_no_trace():
+        session.load(state, entrant.code)
+        session.prepare(state, game)
+        calls = _endless(work.begin(state))
+        started = time.perf_counter()
+        next(calls)()
+        fitting = int(_SECONDS_OF_ROUNDS / max(time.perf_counter() - started, 1e-6))
+        rounds = rounds or max(_FEWEST_ROUNDS, min(fitting, _MOST_ROUNDS))
+        benchmark.pedantic(lambda call: call(), setup=lambda: ((next(calls),), {}), rounds=rounds)
+    benchmark.extra_info.update(strategy=entrant.name, game=game.name, units=work.units, nodes=state.notes.get("nodes"))
+
+
+def _find(request: Request, name: str | None) -> Entrant:
+    """The one contestant that is meant. Looking runs in a worker, as it calls functions that may never return."""
+    if name is not None and "+" in name and request.given:  # a pairing, whose other half may be built in
+        request = replace(request, only=(name,))
+    with closing(ThisMachine()) as place:
+        found = entries.gather(request, place)
+    if name is not None:
+        found = roster.pick([name], found)
+    usable = [entrant for entrant in found if not entrant.refusal]
+    if not usable:
+        raise UsageError(f"cannot use {found[0].name}. {found[0].message}")
+    if len(usable) > 1:
+        raise UsageError(f"that could mean any of {', '.join(entrant.name for entrant in usable)}. Name one.")
+    return usable[0]
+
+
+def _workload(entrant: Entrant, game: Game, seed: int, open_cells: int | None) -> Workload:
+    from harness.measure import work  # brings in the solved tables, which `load` does without
+
+    if entrant.task is Task.ENCODING:
+        raise UsageError(f"{entrant.name} is a codec: time it with compare")
+    if entrant.task is Task.WIN_CHECK:
+        if open_cells is not None:
+            raise UsageError(f"open_cells is for a selector, and {entrant.name} is a win check")
+        return work.for_win_checks(game, seed)
+    if open_cells is None:
+        return work.from_empty_board(game, seed)
+    if 0 < open_cells <= game.cells and (choices := work.from_open_cells(game, seed, open_cells, 1)).units:
+        return choices
+    raise UsageError(f"found no unfinished position of {game} with {open_cells} open cells")
+
+
+def _endless(one_pass: Pass) -> Iterator[Callable[[], object]]:
+    while True:
+        yield from one_pass()
+
+
+@contextmanager
+def _leaving_no_trace() -> Iterator[None]:
+    """A cold start imports the user's modules again, and the caller must get its own back afterwards."""
+    modules, chance = dict(sys.modules), random.getstate()
+    for name in travel.users_modules():
+        del sys.modules[name]
+    try:
+        yield
+    finally:
+        for name, module in modules.items():
+            if sys.modules.get(name) is not module:
+                sys.modules[name] = module
+                parent, _, child = name.rpartition(".")
+                if parent in modules:
+                    setattr(modules[parent], child, module)
+        random.setstate(chance)

@@ -1,0 +1,73 @@
+"""From the arguments of a call in Python to the request of a run."""
+
+import math
+import os
+from collections.abc import Callable, Iterable
+from typing import Literal, TypeAlias
+
+from harness.api import travel
+from harness.errors import UsageError
+from harness.loading import sources
+from harness.loading.entrant import Code
+from harness.loading.foreign import Convention
+from harness.notation import parse_game
+from harness.run.request import Request
+from harness.settings import Settings
+from strategies import Game
+from strategies.base import Contestant
+
+Thing: TypeAlias = str | os.PathLike[str] | Callable[..., object]
+"""A class, a function, a path, `file.py:function`, or a strategy's name."""
+Games: TypeAlias = Game | str | Iterable[Game | str]
+
+
+def request_for(
+    command: Literal["check", "compare"],
+    things: Iterable[Thing],
+    games: Games,
+    settings: Settings,
+    convention: Convention | None,
+) -> Request:
+    _require_valid(settings)
+    if not isinstance(convention, Convention | None):
+        raise UsageError(f"convention must be a harness.Convention, not {convention!r}")
+    given: list[Code] = []
+    names: list[str] = []
+    for thing in things:
+        if isinstance(thing, str) and not sources.is_path(thing) and not _is_folder_of_code(thing):
+            names.append(thing)
+        else:
+            given += _codes(thing)
+    listed = [games] if isinstance(games, Game | str) else games
+    return Request(
+        command=command,
+        given=tuple(given),
+        only=tuple(names),
+        games=tuple(dict.fromkeys(game if isinstance(game, Game) else parse_game(str(game)) for game in listed)),
+        settings=settings,
+        convention=convention or Convention(),
+    )
+
+
+def _is_folder_of_code(text: str) -> bool:
+    """A folder that has a built-in strategy's name does not hide it: write ./scan for the folder."""
+    return os.path.isdir(text) and not sources.is_built_in(text)
+
+
+def _codes(thing: object) -> list[Code]:
+    if isinstance(thing, str | os.PathLike):
+        return sources.named([os.fspath(thing)])
+    if isinstance(thing, Contestant):
+        raise UsageError(f"give the class {type(thing).__name__} itself, not an instance of it")
+    if not callable(thing):
+        raise UsageError(f"expected a class, a function, a path or a strategy's name, not a {type(thing).__name__}")
+    return [travel.pack(thing)]
+
+
+def _require_valid(settings: Settings) -> None:
+    for name in "timeout", "memory", "budget", "cap":
+        value = getattr(settings, name)
+        if not (isinstance(value, int | float) and 0 < value < math.inf) and (name, value) != ("budget", None):
+            raise UsageError(f"{name} must be a number above 0, not {value!r}")
+    if not isinstance(settings.seed, int) or settings.seed < 0:
+        raise UsageError(f"seed must be a whole number of 0 or more, not {settings.seed!r}")

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass
 
+from harness.workers.janitor import Janitor
+
 
 class Cancelled(BaseException):
     """The run is ending. Not an Exception, so that nothing takes it for a contestant's failure."""
@@ -13,6 +15,7 @@ class Cancelled(BaseException):
 class Control:
     should_stop: Callable[[], bool] = lambda: False
     reached: Callable[[float], None] = lambda share: None
+    janitor: Janitor | None = None
 
 
 current: ContextVar[Control | None] = ContextVar("control", default=None)
@@ -22,6 +25,12 @@ def check_cancelled() -> None:
     control = current.get()
     if control is not None and control.should_stop():
         raise Cancelled
+
+
+def janitor() -> Janitor | None:
+    """Who cleans up after the current job, should its process be killed."""
+    control = current.get()
+    return control.janitor if control else None
 
 
 def report_progress(share: float) -> None:

@@ -9,6 +9,7 @@ from typing import Any, Protocol, TypeVar
 
 from harness.workers import control
 from harness.workers.control import Cancelled, Control
+from harness.workers.janitor import Janitor
 
 T_co = TypeVar("T_co", covariant=True)
 
@@ -53,19 +54,23 @@ class ThisMachine:
     def __init__(self) -> None:
         self._threads = ThreadPoolExecutor(usable_cores())
         self._stopping = threading.Event()
+        self._janitor = Janitor()
 
     def slots(self, alone: bool) -> int:
         return 1 if alone else usable_cores()
 
     def submit(self, job: Job[Any], alone: bool, reached: Callable[[float], None]) -> Future[Any]:
-        return self._threads.submit(run_under, job, Control(self._stopping.is_set, reached))
+        return self._threads.submit(run_under, job, Control(self._stopping.is_set, reached, self._janitor))
 
     def stop(self) -> None:
         self._stopping.set()
 
     def close(self) -> None:
         self.stop()
-        self._threads.shutdown()
+        try:
+            self._threads.shutdown()
+        finally:
+            self._janitor.close()
 
 
 def run_jobs(

@@ -62,11 +62,16 @@ class Worker:
         self.code: Code | None = None
         self._settings = settings
         self._closed = False
-        self._folder = Path(tempfile.mkdtemp(prefix="mnk-harness-"))
+        self._janitor = control.janitor()
+        self._folder = Path(
+            tempfile.mkdtemp(prefix="mnk-harness-", dir=self._janitor.folder if self._janitor else None)
+        )
         (self._folder / SCRATCH_FOLDER).mkdir()
         (self._folder / PULSE_FILE).write_bytes(bytes(pulse.SIZE))
         self._pulse = pulse.open_slots(self._folder / PULSE_FILE)
         self._child = _spawn(self._folder, settings)
+        if self._janitor:
+            self._janitor.watch(self._child.pid)
         self._process = psutil.Process(self._child.pid)
         self._descendants: list[psutil.Process] = []
         self._replies: SimpleQueue[bytes | None] = SimpleQueue()
@@ -131,6 +136,8 @@ class Worker:
         for process in self._process, *self._descendants:
             with suppress(psutil.Error):
                 process.kill()
+        if self._janitor:
+            self._janitor.forget(self._child.pid)
         self._child.wait()
         with suppress(OSError):
             assert self._child.stdin is not None

@@ -138,6 +138,10 @@ class Evidence:
         own = list(combinations(list(dict.fromkeys(words))[:5], 2))
         letters = [pair for pair in usual if all(isinstance(mark, str) for mark in pair)]
         likely = [*letters, *self.marks_seen, *(pair for pair in self._paired if set(pair) <= set(near) - {0, 1})]
+        named = [it for it in self._program.names.values() if type(it) is int]
+        likely += [
+            pair for pair in usual if all(mark in named and type(mark) is int for mark in pair) and 0 not in pair
+        ]
         pairs = [*likely, ("X", "O"), *usual, *self._paired, *own, (1, 2), (1, -1)]
         free = {layout.leaves[place] for place in layout.places} if isinstance(layout, Layout) else set()
         pairs = [pair for pair in dict.fromkeys(map(_x_first, pairs)) if pair[0] != pair[1] and not free & set(pair)]
@@ -146,6 +150,8 @@ class Evidence:
                 pair for pair in pairs if all(isinstance(it, str) == isinstance(layout.leaves[-1], str) for it in pair)
             ]
         blank = getattr(layout, "blank", None)
+        if isinstance(blank, str) and blank != NUMBERED:
+            pairs = [pair for pair in pairs if pair != (0, 1) or 0 in self.stored]
 
         def rank(pair: tuple[Any, Any]) -> tuple[bool, bool, int]:
             alike = blank is None or blank == NUMBERED or isinstance(pair[0], str) == isinstance(blank, str)

@@ -120,7 +120,7 @@ def levels(seating: Seating, given: list[Any]) -> list[Any]:
     constants = [*given, *seating.evidence.outline.constants(seating.routine)]
     words = [it for it in constants if isinstance(it, str) and 0 < len(it) < 12 and it.isalnum() and it not in "XOxo"]
     members = [it for it in constants if hasattr(it, "kind")]
-    return [*strongest_first(list(dict.fromkeys(words)))[:5], *members, 9, 3, 2, 1, "hard"]
+    return [*members, *strongest_first(list(dict.fromkeys(["hard", *words])))[:4] * bool(words), 9, 3, 2, 1, "hard"]
 
 
 def state_options(seating: Seating, seat: Seat, call: Call, choosing: bool) -> list[tuple[Place, list[Any]]]:

@@ -45,6 +45,6 @@ class Leash:
 
     def _step(self, frame: FrameType, event: str, argument: Any) -> Any:
         self.steps += 1
-        if self.steps > self._limit:
+        if self.steps > self._limit and event == "line":  # raised as a generator closes, it would be swallowed
             raise OutOfSteps
         return self._step

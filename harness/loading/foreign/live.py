@@ -1,6 +1,7 @@
 """A function or class that is already in memory, made to look like a loaded file."""
 
 import inspect
+import linecache
 import time
 from contextlib import suppress
 from copy import copy
@@ -28,8 +29,8 @@ def adopt(obj: Any) -> Program:
         if name != "__builtins__":
             program.names[name] = _rehomed(value, home, program)
     program.files.add(program.filename)
-    with suppress(OSError, TypeError, SyntaxError):  # typed at a prompt, or sent from a notebook
-        program.trees.append(source.parse(inspect.getsource(inspect.getmodule(function) or obj), program.filename))
+    with suppress(SyntaxError):  # its file may have changed since it was imported
+        program.trees.append(source.parse("".join(linecache.getlines(program.filename)), program.filename))
     return program
 
 

@@ -20,7 +20,7 @@ from strategies import O, X
 IN_PLACE = Decoder(("board",), None, Numbering.BOARD)
 _STEPS = {3: 40_000, 4: 150_000, 5: 600_000}
 """The lines allowed for one choice, by the number of free cells: some ten times what plain minimax needs."""
-_MOST_CALLS = 450
+_MOST_CALLS = 330
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +57,9 @@ class Examiner:
         self._routine, self._outline = seating.routine, seating.evidence.outline
         self._sides = {"first": (X,), "second": (O,)}.get(stated.plays or "", (O, X))
         self._calls_left = _MOST_CALLS
+        self._is_first_call = True
         self.obstacle: BaseException | None = None
+        """What stopped the likeliest reading, if anything did."""
 
     def best(self) -> Trial | None:
         best: Trial | None = None
@@ -127,7 +129,8 @@ class Examiner:
         for count, puzzle in enumerate(puzzles):
             outcome = outcomes.probe(caller, puzzle.moves, side, sources, _STEPS[CLASSIC.cells - len(puzzle.moves)])
             self._calls_left -= 1 + 110 * (isinstance(outcome.error, OutOfSteps) or (outcome.asked and not count))
-            self.obstacle = self.obstacle or outcome.error
+            self.obstacle = outcome.error if self._is_first_call else self.obstacle
+            self._is_first_call = False
             errors += [outcome.error] if outcome.error else []
             for way in [decoder] if decoder else self._decoders(outcome) if count < 3 else ():
                 tally.setdefault(way, [None] * count)

@@ -139,6 +139,12 @@ def _binds(node: ast.AST) -> set[str]:
 
 
 class _LetHaltThrough(ast.NodeTransformer):
+    def visit_While(self, node: ast.While) -> ast.While:
+        self.generic_visit(node)
+        if len(node.body) == 1 and isinstance(node.body[0], ast.Pass | ast.Continue):  # too tight for a tracer to see
+            node.body[0] = ast.fix_missing_locations(ast.copy_location(ast.Expr(ast.Name(HALT, ast.Load())), node))
+        return node
+
     def visit_Try(self, node: ast.Try) -> ast.Try:
         self.generic_visit(node)
         if any(handler.type is None or "BaseException" in _names(handler.type) for handler in node.handlers):

@@ -133,7 +133,7 @@ class SelectorSearch:
                 reason = obstacle and our_fault(self._outline.program, obstacle)
                 if isinstance(obstacle, OutOfSteps):
                     reason = "it did not answer in time with three free cells"
-                if reason or self._named:
+                if (reason and "a value for" not in reason) or self._named:
                     reason = reason or "no way of calling it gave legal moves"
                     return wording.refusal(routine.name, Task.MOVE_SELECTION, f"Not judged: {reason}.", CLASSIC)
         return None

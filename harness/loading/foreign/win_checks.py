@@ -94,6 +94,8 @@ class WinSearch:
             return False
         if (looks_ahead(words) or self._outline.is_recursive(trial.routine)) and self._tier(trial.routine) < 2:
             return trial.insight > 0.8 and not self._outline.searches(trial.routine)
+        if self._tier(trial.routine) == 2 and trial.declared and trial.recall() > 0.75 and not trial.guessed:
+            needed = 0.1  # it finds the wins, and sees many that are not there
         needed = max(needed, 0.6) if trial.call.uses(*LAST_MOVE) else needed
         return trial.insight >= needed and min(trial.recall(X), trial.recall(O)) >= 0.25
 

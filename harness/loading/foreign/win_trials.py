@@ -59,8 +59,8 @@ class Trial:
     def insight(self) -> float:
         """How much likelier it is to report a win when there is one: 1 for right code, 0 for any other function."""
         going = [(probe, meaning) for probe, meaning in self.results if probe.outcome is None]
-        going = [it for it in going if not it[0].has_empty_line] or going
-        return self.recall() - sum(meaning in WINS for _, meaning in going) / (len(going) or 1)
+        crowded = [it for it in going if not it[0].has_empty_line] or going  # where a wrong blank does not show
+        return self.recall() - min(sum(it[1] in WINS for it in some) / (len(some) or 1) for some in (going, crowded))
 
     @property
     def merit(self) -> tuple[bool, float, int]:
@@ -102,7 +102,8 @@ class Examiner:
         best: Trial | None = None
         self._calls_left = _MOST_CALLS * (1 if declared else 2)
         for trial in self._trials(declared):
-            best = trial if best is None or trial.merit > best.merit else best
+            # A likelier reading stands unless it is clearly beaten: odd marks can hide part of a fault by luck.
+            best = trial if best is None or not trial.faults or trial.merit[1] > best.merit[1] + 0.15 else best
             if not best.faults:
                 break
         return best and replace(self._improved(best), declared=declared, guessed=best.guessed)
@@ -173,8 +174,10 @@ class Examiner:
         heard: list[list[answers.Word]] = []
         failures = 0
         for outcome in self.watch(seat, call, probes.screening(call.game)):
-            failures += outcome.error is not None or (outcome.asked and len(heard) < 2)
-            self._calls_left -= 400 * (isinstance(outcome.error, OutOfSteps) or (outcome.asked and len(heard) < 2))
+            cut_short = outcome.error is not None or outcome.seen[Channel.RESULT] is Stop.STOPPED
+            plays = outcome.asked and cut_short and len(heard) < 2
+            failures += outcome.error is not None or plays
+            self._calls_left -= 400 * (isinstance(outcome.error, OutOfSteps) or plays)
             self.obstacle = self.obstacle or outcome.error
             heard.append([answers.word(*it) for it in outcome.seen.items()])
             if failures == len(heard) == 2:

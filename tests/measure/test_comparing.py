@@ -1,0 +1,103 @@
+"""`compare` as a user runs it. The strategies differ by far more than any noise, and no test reads a clock."""
+
+import json
+
+import pandas as pd
+import pytest
+
+from tests.conftest import run_cli
+
+FIELD = """
+import time
+from strategies import Selector, Strategy
+from strategies.selectors.alpha_beta import AlphaBeta
+from strategies.win_checks.scan import Scan
+
+class Laborious(Scan):
+    def play(self, cell, player):
+        sum(range(3000))
+        return super().play(cell, player)
+
+class RightOnSquares(Scan):
+    def play(self, cell, player):
+        return super().play(cell, player) and self.game.rows == self.game.cols
+
+KNOWN = {}
+
+class Remembering(AlphaBeta):
+    def choose(self, player):
+        key = self.game, tuple(self.board)
+        if key not in KNOWN:
+            KNOWN[key] = super().choose(player)
+        return KNOWN[key]
+
+class Dozing(AlphaBeta):
+    def choose(self, player):
+        if not any(self.board):
+            time.sleep(0.02 if self.game.cells == 4 else 2)
+        return super().choose(player)
+"""
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("compare")
+    (folder / "field.py").write_text(FIELD)
+    options = "--only", "scan", "alpha-beta", "--games", "2x2", "2x3", "2x4", "--quick", "--cap", "0.5", "--json"
+    done = run_cli("compare", "field.py", *options, cwd=folder)
+    assert done.returncode == 0, done.stderr
+    document = json.loads(done.stdout)
+    return folder / "reports" / "latest", document, {(row["strategy"], row["game"]): row for row in document["results"]}
+
+
+def test_far_more_work_ranks_below(run):
+    rows = run[2]
+    assert rows["scan", "2x2"]["rank"] == 1
+    assert rows["laborious", "2x2"]["ratio"]["low"] > 2
+    assert len(rows["scan", "2x2"]["samples"]) == 3 * 4
+
+
+def test_wrong_on_one_game_is_ranked_on_none_but_still_timed(run):
+    square, oblong = run[2]["right-on-squares", "2x2"], run[2]["right-on-squares", "2x3"]
+    assert (square["verdict"], square["rank"], oblong["verdict"]) == ("correct", None, "wrong")
+    assert square["seconds"]["median"] > 0
+
+
+def test_a_module_level_cache_is_cold_in_every_sample(run):
+    assert run[2]["remembering", "2x3"]["nodes"] == run[2]["alpha-beta", "2x3"]["nodes"] > 0
+
+
+def test_a_strategy_that_waits_is_timed_by_the_wall_clock(run):
+    row = run[2]["dozing", "2x2"]
+    assert row["clock"] == "wall"
+    assert row["seconds"]["low"] >= 0.02
+
+
+def test_past_the_cap_it_keeps_its_verdict_is_a_bound_and_sits_out_harder_games(run):
+    capped, harder = run[2]["dozing", "2x3"], run[2]["dozing", "2x4"]
+    assert (capped["verdict"], capped["rank"], capped["seconds"], capped["slower_than"]) == ("correct", None, None, 0.5)
+    assert (harder["verdict"], harder["seconds"], harder["slower_than"]) == ("correct", None, None)
+
+
+def test_every_game_of_every_task_has_a_control(run):
+    tasks, games = ("win-check", "move-selection"), ("2x2", "2x3", "2x4")
+    assert {(each["task"], each["game"]) for each in run[1]["controls"]} == {(t, g) for t in tasks for g in games}
+
+
+def test_the_files_hold_what_was_printed(run):
+    folder, document, rows = run
+    assert json.loads((folder / "results.json").read_text()) == document
+    assert len(pd.read_csv(folder / "results.csv")) == len(rows)
+    assert list(folder.glob("*.png"))
+
+
+def test_the_default_games_bring_growth_and_both_sweeps(cli):
+    done = cli("compare", "--only", "counters", "cached-symmetric", "--cap", "0.3", "--budget", "0.2", "--json")
+    document = json.loads(done.stdout)
+    (fit,) = document["growth"]
+    assert (fit["strategy"], fit["series"], fit["games"][0], fit["games"][-1]) == ("counters", "k = n", "3x3", "64x64")
+    assert [(each["search"], each["check"], each["verdict"]) for each in document["matrix"]] == [
+        ("cached-symmetric", "counters", "correct")
+    ]
+    nodes = [point["nodes"] for point in document["open_cells"][:2]]
+    assert 0 < nodes[0] < nodes[1]

@@ -1,0 +1,46 @@
+"""One sample, on a clock that the test moves."""
+
+from functools import partial
+
+import pytest
+
+from harness.measure import work
+from harness.truth.referee import Referee
+from harness.workers.sampling import Clocks, Sample, measure, passes_for
+from strategies import Game
+
+
+class FakeTime:
+    def __init__(self):
+        self.wall = self.cpu = self.thread = 0.0
+        self.clocks = Clocks(lambda: self.wall, lambda: self.cpu, lambda: self.thread)
+
+    def spend(self, seconds, threads=1):
+        self.wall += seconds
+        self.cpu += seconds * threads
+        self.thread += seconds
+
+
+@pytest.mark.parametrize(("threads", "needs_wall_clock"), [(1, False), (2, True)])
+def test_only_the_yielded_calls_are_timed_and_threads_call_for_the_wall_clock(threads, needs_wall_clock):
+    time = FakeTime()
+
+    def one_pass():
+        time.spend(100)
+        yield partial(time.spend, 8, threads)
+
+    assert measure(one_pass, 3, 4, time.clocks) == Sample(2 * threads, 2, needs_wall_clock, None, 108)
+
+
+@pytest.mark.parametrize(("timed", "elapsed", "passes"), [(1, 1, 64), (1, 16, 10), (500, 500, 1)])
+def test_calibration_aims_at_the_length_of_a_sample_but_bounds_the_untimed_work(timed, elapsed, passes):
+    assert passes_for(Sample(timed, timed, False, None, elapsed), 1, 64) == passes
+
+
+@pytest.mark.parametrize("name", ["1x1", "2x2", "3x3", "1x9k2", "6x7k4", "16x16k3", "15x15k5", "20x20k1", "tritego"])
+def test_the_work_of_a_win_check_is_legal_and_follows_the_seed(name):
+    game = Game.parse(name)
+    slices = work.for_win_checks(game, 7)
+    assert slices == work.for_win_checks(game, 7)
+    assert slices.units > 0
+    assert all(Referee(game, moves).history == list(moves) for moves in slices.games)

@@ -9,6 +9,8 @@ from harness.encoding.coders import open_coder
 from harness.encoding.hexlines import Coder, encode_file
 from harness.settings import Settings
 
+_LINES_TO_A_WRITE = 250
+
 
 def add_arguments(parser: ArgumentParser, content: str = "boards, or FEN or EPD for chess") -> None:
     parser.add_argument("game", type=options.game, metavar="GAME", help="chess, or a game such as 3x3 or 15x15k5")
@@ -22,8 +24,19 @@ def add_arguments(parser: ArgumentParser, content: str = "boards, or FEN or EPD 
 
 def run(args: Namespace, convert: Callable[[Coder, str], Iterator[str]] = encode_file) -> int:
     with open_coder(args.codec, args.game, Settings(timeout=args.timeout, memory=args.memory)) as coder:
-        try:
-            sys.stdout.writelines(f"{line}\n" for line in convert(coder, args.file))
-        finally:
-            sys.stdout.flush()  # the lines before a bad one come before its message
+        _print_lines(convert(coder, args.file))
     return 0
+
+
+def _print_lines(lines: Iterator[str]) -> None:
+    """Many to a write, since standard output may be unbuffered. Those before a bad line come before its message."""
+    waiting: list[str] = []
+    try:
+        for line in lines:
+            waiting.append(f"{line}\n")
+            if len(waiting) == _LINES_TO_A_WRITE:
+                text, waiting = "".join(waiting), []
+                sys.stdout.write(text)
+    finally:
+        sys.stdout.write("".join(waiting))
+        sys.stdout.flush()

@@ -3,19 +3,21 @@
 import functools
 import inspect
 import io
+import linecache
+import marshal
 import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from types import FrameType, ModuleType
+from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 import cloudpickle
 
 from harness.errors import UsageError
 from harness.home import is_library
-from harness.loading import native, sources
+from harness.loading import sources, unpacking
 from harness.loading.entrant import Code
 
 NO_FILE = "<interactive>"
@@ -54,7 +56,10 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
     def reducer_override(self, obj: Any) -> Any:
         if isinstance(obj, _CACHED_FUNCTION) and not _is_importable_by_name(obj):
-            return native.cached, (obj.__wrapped__, obj.cache_parameters())
+            return unpacking.cached_function, (obj.__wrapped__, obj.cache_parameters())
+        if isinstance(obj, CodeType):  # cloudpickle would drop the file's name, which a verdict points to
+            lines = [] if os.path.isfile(obj.co_filename) else linecache.getlines(obj.co_filename)
+            return unpacking.code_object, (marshal.dumps(_relabelled(obj, _label(obj.co_filename))), lines)
         reduced = super().reducer_override(obj)
         return _untracked(reduced) if isinstance(obj, type) and isinstance(reduced, tuple) else reduced
 
@@ -62,6 +67,18 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 def _is_importable_by_name(function: Any) -> bool:
     by_value = {"__main__", *cloudpickle.list_registry_pickle_by_value()}
     return function.__module__ not in by_value and "<locals>" not in function.__qualname__
+
+
+def _label(filename: str) -> str:
+    """IPython files each cell under a made-up name, and people know it as `In[3]`."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    known = shell and hasattr(shell.compile, "format_code_name") and shell.compile.format_code_name(filename)
+    return str(known[1]) if known else filename
+
+
+def _relabelled(code: CodeType, filename: str) -> CodeType:
+    constants = tuple(_relabelled(each, filename) if isinstance(each, CodeType) else each for each in code.co_consts)
+    return code.replace(co_filename=filename, co_consts=constants)
 
 
 def _untracked(reduced: tuple[Any, ...]) -> tuple[Any, ...]:

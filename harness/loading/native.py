@@ -3,9 +3,9 @@
 import inspect
 import pickle
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache, lru_cache
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -56,11 +56,6 @@ def unpickle(code: Code) -> Any:
     if getattr(sys.modules.get(home), getattr(thing, "__name__", ""), None) is thing:
         _siblings.add(home)  # it may be installed, and so not count as the user's
     return thing
-
-
-def cached(function: Callable[..., object], parameters: dict[str, Any]) -> object:
-    """How a function under `functools.cache` comes out of a pickle."""
-    return lru_cache(**parameters)(function)
 
 
 def is_contestant(thing: object) -> bool:

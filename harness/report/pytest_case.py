@@ -27,7 +27,7 @@ def pytest_case(row: Row) -> str | None:
     if example.seed is not None:  # further seeds catch a selector with a generator of its own
         loop = f"for seed in range({example.seed}, {example.seed + _SEEDS}):"
         replay = [loop, *(f"    {line}" for line in ("random.seed(seed)", *replay))]
-    body = [f"make, game = load({_target(row)}), Game.parse({_quoted(row.game)})", *replay]
+    body = [f"make, game = load({_target(row)}), Game.parse({_quoted(row.game)})", "make.prepare(game)", *replay]
     imports = ["import random", ""] if example.seed is not None else []
     imports.append("from harness import load")
     if any("Claim." in line for line in body[1:]):

@@ -96,4 +96,8 @@ def _shown(code: Code, filename: str) -> str:
     for part in code, code.check:
         if part and part.path and part.shown and Path(filename).is_relative_to(Path(part.path).parent):
             return (Path(part.shown).parent / Path(filename).relative_to(Path(part.path).parent)).as_posix()
+    if (
+        code.path is None and code.shown and Path(filename).as_posix().endswith(code.shown)
+    ):  # sent by a caller in Python
+        return code.shown
     return Path(filename).name

@@ -12,7 +12,7 @@ from harness.results import load
 from tests.report.records import checked, foreign, full_run, row
 
 TRIALS = int(os.environ.get("BASELINE_TRIALS", 20))
-OPTIONS = "--only", "mine", "scan", "last-move", "window-counters", "--games", "3x3", "5x5k4"
+OPTIONS = "--only", "mine", "scan", "last-move", "window-counters", "--games", "4x4", "5x5k4"
 
 # The passes are nearly all of its time, so three for two is half as slow again, or a little less.
 STRATEGY = """

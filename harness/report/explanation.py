@@ -52,7 +52,7 @@ def headline(row: Row) -> str:
     said = outcome(row)
     tally = re.match(r"(Right|Wrong)( on [\w ,]*?[0-9] [a-z]+)(?=[.,])", said)
     if tally and row.game:
-        game = "" if (row.reading or "").startswith(f"{row.game} ") else f" of {row.game}"  # the reading names it
+        game = "" if row.game in (row.reading or "").split() else f" of {row.game}"  # the reading names it
         return f"{subject(row)} is {tally[1].lower()}{tally[2]}{game}{said[tally.end() :]}"
     place = f" on {row.game}" if row.game else ""
     return f"{subject(row)}{place} ({row.verdict}): {said}"

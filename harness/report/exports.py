@@ -13,7 +13,7 @@ from harness.report import explanation
 from harness.report.frame import to_csv
 from harness.report.markdown import summary
 from harness.report.terminal import describe
-from harness.results import Results, Row, to_document
+from harness.results import Results, Row, to_json
 from harness.terms import Clock, Verdict
 
 _JUNIT_ELEMENTS = {
@@ -34,20 +34,7 @@ def of_check(results: Results) -> dict[str, bytes]:
 
 
 def _data(results: Results) -> dict[str, bytes]:
-    return {"results.csv": to_csv(results).encode(), "results.json": _results_json(results).encode()}
-
-
-def _results_json(results: Results) -> str:
-    """One record to a line, so that two runs can be compared by eye and with diff."""
-
-    def value(item: object) -> str:
-        if isinstance(item, list | tuple) and item:
-            return "[\n" + ",\n".join(f"  {json.dumps(each, allow_nan=False)}" for each in item) + "\n ]"
-        return json.dumps(item, allow_nan=False)
-
-    return (
-        "{\n" + ",\n".join(f" {json.dumps(key)}: {value(item)}" for key, item in to_document(results).items()) + "\n}\n"
-    )
+    return {"results.csv": to_csv(results).encode(), "results.json": to_json(results).encode()}
 
 
 def _benchmark_document(results: Results) -> dict[str, object]:

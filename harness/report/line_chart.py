@@ -105,7 +105,7 @@ def log_axis(axis: Axis, values: Sequence[float], spell: Callable[[float], str])
 
 def label(name: str, look: Look, wrong: bool) -> str:
     tags = [tag for tag, applies in (("yours", look.mine), ("wrong", wrong)) if applies]
-    return shorten(printable(name).replace("\n", " "), 28) + (f" ({', '.join(tags)})" if tags else "")
+    return shorten(printable(name).replace("\n", " "), 23) + (f" ({', '.join(tags)})" if tags else "")
 
 
 def marker(look: Look, wrong: bool) -> dict[str, Any]:
@@ -177,7 +177,8 @@ def _label_ends(axes: Axes, curves: Sequence[Curve], leaders: bool) -> None:
         axes.plot([1.06], [height], **marker(curve.look, curve.wrong) | free)
         text = label(curve.name, curve.look, curve.wrong) + (f"  {curve.note}" if curve.note else "")
         weight = "bold" if curve.look.mine else "normal"
-        axes.text(1.085, height, text, va="center_baseline", fontsize=9.5, weight=weight, **free)
+        beside: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points", "annotation_clip": False}
+        axes.annotate(text, (1.06, height), (9, 0), va="center_baseline", fontsize=9.5, weight=weight, **beside)
 
 
 def spread(wanted: Sequence[float], gap: float) -> list[float]:

@@ -7,10 +7,13 @@ INK = "#1b1f24"
 MUTED = "#59636e"
 GRID = "#e3e6ea"
 
-COLOURS = ("#332288", "#44aa99", "#cc6677", "#117733", "#5aa9dd", "#882255", "#999933", "#aa4499", "#d4b53c", "#777777")
-"""After Paul Tol's muted scheme for colour-blind readers, with its palest tones darkened to show as thin lines."""
+COLOURS = (
+    *("#332288", "#44aa99", "#cc6677", "#117733", "#5aa9dd", "#882255", "#999933", "#aa4499", "#d4b53c"),
+    *("#777777", "#7a4a12", "#9d8fe0"),
+)
+"""Paul Tol's muted scheme for colour-blind readers, its palest tones darkened to show as thin lines; and 3 more."""
 MARKERS = ("o", "s", "^", "D", "v", "P", "<", "h", ">", "p", "d")
-"""One more than there are colours, so that a colour used again comes with another marker."""
+"""Their number shares no factor with that of the colours, so a colour used again comes with another marker."""
 USERS_COLOURS = ("#d55e00", "#000000", "#0072b2")
 USERS_MARKERS = ("*", "o", "s", "D")
 

@@ -103,5 +103,8 @@ def to_png(figure: Figure) -> bytes:
                 axis.set_minor_formatter(NullFormatter())
     image = io.BytesIO()
     with styled():
+        if engine := figure.get_layout_engine():  # left in place, it would make savefig draw everything twice
+            engine.execute(figure)
+            figure.set_layout_engine(None)
         figure.savefig(image, format="png", dpi=DPI, metadata={"Software": None})
     return image.getvalue()

@@ -231,6 +231,19 @@ def to_document(results: Results) -> dict[str, Any]:
     return document
 
 
+def to_json(results: Results) -> str:
+    """One record to a line, so that two runs can be compared by eye and with diff."""
+
+    def value(item: object) -> str:
+        if isinstance(item, list | tuple) and item:
+            return "[\n" + ",\n".join(f"  {json.dumps(each, allow_nan=False)}" for each in item) + "\n ]"
+        return json.dumps(item, allow_nan=False)
+
+    return (
+        "{\n" + ",\n".join(f" {json.dumps(key)}: {value(item)}" for key, item in to_document(results).items()) + "\n}\n"
+    )
+
+
 def load(path: Path) -> Results:
     """Read a `results.json`, or the one in a folder."""
     if path.is_dir():

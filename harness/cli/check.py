@@ -12,6 +12,8 @@ from harness.results import Results, Row, to_document
 from harness.terms import Verdict
 
 _FURTHER_GAMES = ("3x4", "6x7k4", "15x15k5")
+_MOST_FILES_IN_FULL = 20
+"""More than this get only their line in the closing table."""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,9 +23,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     folder = args.out or (running.DEFAULT_OUT if args.resume else None)
     with running.session("check", args, folder) as session:
+        is_class = len({each.source for each in session.run.entrants} - {None}) > _MOST_FILES_IN_FULL
 
         def show(row: Row) -> None:
-            if not args.json and (row.source or args.only or row.verdict is not Verdict.UNSUPPORTED):
+            if not (args.json or is_class) and (row.source or args.only or row.verdict is not Verdict.UNSUPPORTED):
                 terminal.print_row(row)
 
         results = session.carry_out(show)
@@ -31,6 +34,8 @@ def run(args: Namespace) -> int:
             print_json(to_document(results))
         else:
             terminal.print_check_summary(results)
+            if is_class:
+                out.print("To see how a file was read, and the game that shows its fault: mnk-harness check FILE")
             if not args.games:
                 _suggest_games(results, session.run.entrants)
         if session.folder:

@@ -1,19 +1,23 @@
 """What `check` and `compare` share: their options, and a run with its folder and its journal."""
 
+import os
+import secrets
+import shlex
 import signal
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from itertools import count
 from pathlib import Path
+from types import FrameType
 from typing import TYPE_CHECKING, Literal
 
-from harness.cli import convention, options, parse
+from harness.cli import convention, options, resuming
 from harness.console import err, printable
 from harness.errors import UsageError
-from harness.loading import sources
-from harness.results import Results, Row
-from harness.run import journal
-from harness.run.journal import Journal
+from harness.loading import companions, sources
+from harness.results import Results, Row, to_json
+from harness.run.journal import Journal, Sitting
 from harness.run.pipeline import Run
 from harness.run.request import Request
 from harness.settings import Settings
@@ -23,8 +27,7 @@ if TYPE_CHECKING:
     from harness.runfolder import RunFolder
 
 DEFAULT_OUT = Path("reports/latest")
-_NOT_CARRIED_OVER = ("out", "json", "resume", "scheduler", "baseline", "words", "run")
-"""A resumed run takes its other options from the run that it continues, unless they are given again."""
+_Handler = Callable[[int, FrameType | None], object]
 
 
 def add_arguments(parser: ArgumentParser, out_help: str) -> None:
@@ -59,50 +62,110 @@ class Session:
 
     def __init__(self, args: Namespace, run: Run, folder: "RunFolder | None", log: Journal) -> None:
         self.args, self.run, self.folder, self._journal = args, run, folder, log
+        self.is_saved = False
 
     def carry_out(self, on_row: Callable[[Row], None] = lambda row: None) -> Results:
-        results = self.run.carry_out(self._journal, on_row)
+        """Save results.json before anything is drawn, so that no failure or Ctrl-C after this can lose it."""
+        loaded = self._journal.reused
+        with _interruptible(_sparing_the_second()):
+            results = self.run.carry_out(self._journal, on_row)
+            if self.folder:
+                self.folder.write({"results.json": to_json(results).encode()})
+                self.is_saved = True
         if self.args.resume:
-            err.print(f"Resumed: {self._journal.reused:,} finished pieces of work were kept.")
+            err.print(f"Resumed: kept {self._journal.reused - loaded:,} of the verdicts and timings made earlier.")
         if results.partial:
-            hint = (
-                f" Continue with: mnk-harness {results.command} --resume --out {self.folder.path}"
-                if self.folder
-                else ""
-            )
+            hint = f" {_how_to_resume(self.args, self.folder.path)}" if self.folder else ""
             err.print(printable(f"Interrupted: these results are partial.{hint}"))
         return results
 
 
 @contextmanager
 def session(command: Literal["check", "compare"], args: Namespace, out: Path | None) -> Iterator[Session]:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a polite kill keeps what Ctrl-C keeps
     with ExitStack() as stack:
-        request, folder, finished, words = _request(command, args), None, dict[str, object](), args.words
+        stack.enter_context(_interruptible(signal.default_int_handler))
+        request, folder, finished = _request(command, args), None, dict[str, object]()
         if out is not None:
             from harness.runfolder import RunFolder
 
-            if args.resume and not RunFolder(out).journal.is_file():
+            if args.resume and not RunFolder(out).latest_journal():
                 raise UsageError(f"there is no run to resume in {out}")
             folder = stack.enter_context(RunFolder(out))
-        if folder and args.resume:
-            words, finished = journal.read(folder.journal)
-            if words[:1] != [command]:
-                raise UsageError(f"the run in {out} is not one of {command}, but of {' '.join(words[:1])}")
-            request = _request(command, _carried_over(args, parse(words), parse([command])))
-        run = Run(request, stack.enter_context(closing(_place(args.scheduler))))
-        log = Journal(folder.journal if folder else None, finished)
-        if folder and not args.resume:
-            folder.set_aside()
-            log.open_with(words)
-        yield Session(args, run, folder, log)
+        path = folder and (folder.latest_journal() if args.resume else folder.first_journal)
+        if path and args.resume:
+            finished = resuming.pick_up(command, args, path)
+            request = _request(command, args)
+        place = stack.enter_context(closing(_place(args.scheduler)))
+        log = Journal(path, finished, _digest_of_positions(request.settings))
+        started = Session(args, _loaded(args, request, place, folder, log), folder, log)
+        try:
+            yield started
+        except BaseException as error:
+            if folder and not started.is_saved:
+                err.print(printable(f"The finished work is kept. {_how_to_resume(args, folder.path)}"))
+            elif folder and not isinstance(error, UsageError | BrokenPipeError):
+                words = ["mnk-harness", "report", str(folder.path), "--out", str(folder.path)]
+                err.print(printable(f"The results are saved. Draw them with: {shlex.join(words)}"))
+            raise
 
 
-def _carried_over(args: Namespace, earlier: Namespace, defaults: Namespace) -> Namespace:
-    for name, default in vars(defaults).items():
-        if name not in _NOT_CARRIED_OVER and getattr(args, name) == default:
-            setattr(args, name, getattr(earlier, name))
-    return args
+def _loaded(args: Namespace, request: Request, place: Place, folder: "RunFolder | None", log: Journal) -> Run:
+    """Loading may show the request to be at fault, so until it is over the earlier run and its arguments stay."""
+    if folder is None:
+        return Run(request, place)
+    sitting = Sitting(tuple(args.words), os.getcwd())
+    if not args.resume:
+        folder.first_journal.unlink(missing_ok=True)
+        log.begin(sitting)
+    try:
+        run = Run(request, place, log)
+    except UsageError:
+        if not args.resume:
+            folder.first_journal.unlink()
+        raise
+    except KeyboardInterrupt:
+        err.print(printable(f"Nothing has been judged yet. {_how_to_resume(args, folder.path)}"))
+        raise
+    if args.resume:
+        log.begin(sitting)
+    if log.path == folder.first_journal:
+        folder.set_aside()
+        log.move_to(folder.journal)
+    return run
+
+
+def _how_to_resume(args: Namespace, out: Path) -> str:
+    cluster = ["--scheduler", args.scheduler] if args.scheduler else []
+    return f"Continue with: {shlex.join(['mnk-harness', args.words[0], '--resume', '--out', str(out), *cluster])}"
+
+
+@contextmanager
+def _interruptible(handler: _Handler) -> Iterator[None]:
+    """A polite kill counts as Ctrl-C, and so keeps what that keeps."""
+    earlier = {number: signal.signal(number, handler) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for number, each in earlier.items():
+            signal.signal(number, each)
+
+
+def _sparing_the_second() -> _Handler:
+    """People press Ctrl-C twice. The second press would throw away the results that the first is saving."""
+    presses = count(1)
+
+    def handler(number: int, frame: FrameType | None) -> None:
+        if next(presses) != 2:
+            raise KeyboardInterrupt
+
+    return handler
+
+
+def _digest_of_positions(settings: Settings) -> str:
+    if settings.positions is None:
+        return ""
+    path = Path(settings.positions)
+    return companions.digest([path]) if os.path.isfile(path) else secrets.token_hex(8)  # a pipe cannot be read twice
 
 
 def _request(command: Literal["check", "compare"], args: Namespace) -> Request:

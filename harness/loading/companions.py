@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -37,15 +38,29 @@ def _mentioned(file: Path, root: Path) -> Iterator[Path]:
         tree = ast.parse(read_source(file))
     except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
         return
+    texts: dict[str, None] = {}
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             for alias in node.names:
-                yield from _module_files(root, alias.name)
+                yield from _imported(root, alias.name)
         elif isinstance(node, ast.ImportFrom):
-            for alias in node.names:
-                yield from _module_files(file.parent if node.level else root, f"{node.module or ''}.{alias.name}")
-        elif isinstance(node, ast.Constant) and isinstance(node.value, str) and _looks_like_a_file(node.value):
-            yield file.parent / node.value
+            for dotted in (f"{node.module or ''}.{alias.name}" for alias in node.names):
+                if node.level:
+                    yield from _module_files(file.parents[min(node.level, len(file.parents)) - 1], dotted)
+                else:
+                    yield from _imported(root, dotted)
+        elif isinstance(node, ast.Constant) and isinstance(node.value, str) and _may_be_a_path(node.value):
+            texts[node.value] = None
+    if names := [text for text in texts if "." in text]:
+        folders = [text for text in texts if os.path.isdir(file.parent / text)]  # as in HERE / "data" / "book.json"
+        yield from (file.parent / folder / name for folder in ("", *folders) for name in names)
+
+
+def _imported(root: Path, dotted: str) -> Iterator[Path]:
+    """An absolute import may point beside the file, or at a package that the file is in."""
+    packages = (folder for folder in (root, root.parent) if folder.name == dotted.partition(".")[0])
+    for folder in root, *(package.parent for package in packages):
+        yield from _module_files(folder, dotted)
 
 
 def _module_files(folder: Path, dotted: str) -> Iterator[Path]:
@@ -58,5 +73,5 @@ def _module_files(folder: Path, dotted: str) -> Iterator[Path]:
         yield folder / "__init__.py"
 
 
-def _looks_like_a_file(text: str) -> bool:
-    return len(text) < _LONGEST_FILE_NAME and "." in text and ".." not in text and not Path(text).is_absolute()
+def _may_be_a_path(text: str) -> bool:
+    return len(text) < _LONGEST_FILE_NAME and ".." not in text and not Path(text).is_absolute()

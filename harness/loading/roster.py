@@ -48,7 +48,7 @@ class SurveyJob:
             return [
                 Entrant(name=name, code=code, task=None, refusal=verdict, message=f"It could not be loaded. {failure}")
             ]
-        return [replace(entrant, digest=_digest(entrant.code)) for entrant in found]
+        return [replace(entrant, digest=digest(entrant.code)) for entrant in found]
 
 
 def survey_jobs(codes: Iterable[Code], job: Callable[[tuple[Code, ...]], SurveyJob]) -> list[SurveyJob]:
@@ -153,7 +153,8 @@ def _is_empty(entrant: Entrant) -> bool:
     return entrant.task is None and entrant.refusal is Verdict.UNSUPPORTED
 
 
-def _digest(code: Code) -> str | None:
+def digest(code: Code) -> str | None:
+    """A hash of the source, with all that it needs beside it."""
     if code.shown is None:
         return companions.digest([Path(code.path or "")], _digest_of_support())
     file = code.path or (code.module and code.shown)

@@ -2,7 +2,10 @@
 
 import hashlib
 import json
-from contextlib import suppress
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -20,52 +23,92 @@ def key_of(*parts: object) -> str:
     return hashlib.sha256(repr((__version__, parts)).encode(errors="backslashreplace")).hexdigest()[:24]
 
 
-def read(path: Path) -> tuple[list[str], dict[str, Any]]:
-    """The run's arguments and its finished work. A line that a kill cut short is left out."""
-    entries = []
+@dataclass(frozen=True)
+class Sitting:
+    """One start of the program on a run: the first, or one with `--resume`."""
+
+    arguments: tuple[str, ...]
+    directory: str
+
+
+@dataclass(frozen=True)
+class Contents:
+    sittings: list[Sitting]
+    finished: dict[str, Any]
+    damaged: int
+    """How many lines were left out."""
+
+
+def read(path: Path) -> Contents:
     try:
-        for line in path.read_bytes().splitlines():
-            with suppress(ValueError):
-                entries.append(json.loads(line))
+        entries = [_entry(line) for line in path.read_bytes().splitlines() if line.strip()]
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
-    entries = [entry for entry in entries if isinstance(entry, dict)]
-    if not entries or type(entries[0].get("format")) is not int or not isinstance(entries[0].get("arguments"), list):
-        raise UsageError(f"{path} is damaged, so the run cannot be resumed. Run it again without --resume.")
-    if entries[0]["format"] > FORMAT:
+    version = entries[0].get("format") if entries else None
+    if type(version) is int and version > FORMAT:
         raise UsageError(f"{path} has a newer format than this release reads. Upgrade mnk-harness.")
-    finished = {
-        entry["key"]: entry["value"] for entry in entries if isinstance(entry.get("key"), str) and "value" in entry
-    }
-    return [str(argument) for argument in entries[0]["arguments"]], finished
+    if version != FORMAT or not _sitting(entries[0]):
+        raise UsageError(f"{path} is damaged, so the run cannot be resumed. Run it again without --resume.")
+    sittings = [sitting for entry in entries if (sitting := _sitting(entry))]
+    work = [entry for entry in entries if "value" in entry and entry.get("crc") == _crc(entry["value"])]
+    finished = {str(entry.get("key")): entry["value"] for entry in work}
+    return Contents(sittings, finished, len(entries) - len(sittings) - len(work))
+
+
+def _entry(line: bytes) -> dict[str, Any]:
+    with suppress(ValueError, RecursionError):
+        if isinstance(entry := json.loads(line), dict):
+            return entry
+    return {}
+
+
+def _sitting(entry: dict[str, Any]) -> Sitting | None:
+    with suppress(msgspec.ValidationError):
+        return msgspec.convert(entry, Sitting)
+    return None
+
+
+def _crc(value: object) -> int:
+    return zlib.crc32(json.dumps(value).encode())
 
 
 class Journal:
-    """With no path, it remembers nothing."""
+    """With no path, it remembers nothing. `inputs` stands for whatever the work depends on and its keys leave out."""
 
-    def __init__(self, path: Path | None = None, finished: dict[str, Any] | None = None) -> None:
-        self._path, self._finished = path, finished or {}
+    def __init__(self, path: Path | None = None, finished: dict[str, Any] | None = None, inputs: str = "") -> None:
+        self.path = path
         self.reused = 0
+        self._finished, self._inputs = finished or {}, inputs
 
-    def open_with(self, arguments: list[str]) -> None:
-        self._append({"format": FORMAT, "arguments": arguments})
+    def begin(self, sitting: Sitting) -> None:
+        self._append({"format": FORMAT, **msgspec.to_builtins(sitting)})
 
     def recall(self, key: str, kind: type[T]) -> T | None:
         with suppress(KeyError, msgspec.ValidationError):
-            value = msgspec.convert(self._finished[key], kind)
+            value = msgspec.convert(self._finished[key + self._inputs], kind)
             self.reused += 1
             return value
         return None
 
     def record(self, key: str, value: object) -> None:
-        self._append({"key": key, "value": msgspec.to_builtins(value)})
+        if self.path is not None:
+            plain = msgspec.to_builtins(value)
+            self._append({"key": key + self._inputs, "crc": _crc(plain), "value": plain})
+
+    def move_to(self, path: Path) -> None:
+        assert self.path is not None
+        with self._reporting():
+            self.path = self.path.replace(path)
 
     def _append(self, entry: dict[str, object]) -> None:
-        if self._path is not None:
-            try:
-                with self._path.open("a", encoding="ascii") as file:
-                    file.write(
-                        f"\n{json.dumps(entry)}"
-                    )  # the line break goes first, to end any line that was cut short
-            except OSError as error:
-                raise UsageError(f"cannot write {self._path}: {error.strerror}") from None
+        if self.path is not None:
+            with self._reporting(), self.path.open("a", encoding="ascii") as file:
+                # The line break goes first, to end any line that a kill cut short.
+                file.write(("\n" if file.tell() else "") + json.dumps(entry))
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise UsageError(f"cannot write {self.path}: {error.strerror}") from None

@@ -16,12 +16,12 @@ from harness.workers.runner import Place
 class Run:
     """Making one finds the contestants, and so raises any UsageError before long work or any change on disk."""
 
-    def __init__(self, request: Request, place: Place) -> None:
+    def __init__(self, request: Request, place: Place, journal: Journal | None = None) -> None:
         self._started, self._clock = datetime.now(UTC), time.monotonic()
         self._request, self._place = request, place
         schedule.refuse_oversized(request.games)
         require_readable_positions(request.games, request.settings)
-        self.entrants = entries.gather(request, place)
+        self.entrants = entries.gather(request, place, journal)
 
     def carry_out(self, journal: Journal, on_row: Callable[[Row], None] = lambda row: None) -> Results:
         """After Ctrl-C the results hold what was finished, and are marked partial."""

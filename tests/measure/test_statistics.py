@@ -24,8 +24,8 @@ def ranks(timings, eligible=None, gap=ranking.LEAST_GAP):
 @pytest.mark.parametrize(("processes", "rounds", "noise"), [(5, 3, 0.04), (3, 4, 0.04), (3, 1, 0.15), (2, 1, 0.15)])
 def test_twins_nearly_always_tie(processes, rounds, noise):
     rng = Random(1)
-    runs = [ranks({name: timing(rng, 1.0, processes, rounds, noise) for name in "ab"}) for _ in range(100)]
-    assert runs.count({"a": 1, "b": 1}) >= 92
+    runs = [ranks({name: timing(rng, 1.0, processes, rounds, noise) for name in "ab"}) for _ in range(400)]
+    assert runs.count({"a": 1, "b": 1}) >= 370  # 95% less two standard errors
 
 
 def test_a_quarter_more_work_nearly_always_ranks_below():

@@ -82,7 +82,7 @@ def _options(seating: Seating, parameter: inspect.Parameter, choosing: bool) -> 
         options += [Option(role, 0) for role in hints[:1] if role in (Role.MARK, Role.OTHER, Role.SIZE)]
         for at, value in enumerate(_SEARCH_VALUES):
             likely = value in hints or (Role.LEFT in hints and value == 0 and value is not False)
-            options.append(Option(value, (1 if likely else 2) + at / 10, guessed=at > 1))
+            options.append(Option(value, (1 if likely else 1.5 if at == 0 else 2) + at / 10, guessed=at > 1))
     else:
         options += [Option(role, (0 if role in hints else 1) + at / 10) for at, role in enumerate(_WIN_ROLES)]
         options += [Option(Role.PLAYED, 1.05)] * (9 in seating.routine.constants)
@@ -149,8 +149,8 @@ def state_options(seating: Seating, seat: Seat, call: Call, choosing: bool) -> l
             found.append((place, [not value, Role.IS_FIRST, Role.IS_SECOND]))
         elif changes and type(value) is int:
             found.append((place, [Role.LEFT] if value == call.game.cells else [Role.PLAYED, Role.TURN]))
-        elif changes and isinstance(value, list | set | dict) and (len(value) == call.game.cells or not value):
-            found.append((place, [Role.FREE] if value else []))
+        elif changes and isinstance(value, list | set | dict):
+            found.append((place, [Role.FREE] if len(value) == call.game.cells else []))
     return found
 
 

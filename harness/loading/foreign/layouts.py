@@ -181,8 +181,8 @@ def _placings(leaves: list[Any], width: int) -> Iterator[tuple[int, int, Sequenc
     if width:
         if min(width, count // width) >= 3 and max(width, count // width) <= _LARGEST_SIDE:
             yield count // width, width, range(count)
-        if (count, width) == (16, 4):
-            yield 3, 3, [row * 4 + col for row in (1, 2, 3) for col in (1, 2, 3)]
+        for inner in [it for it in (3, 15, 19) if count == width * width and width - it in (1, 2)]:  # with a border
+            yield inner, inner, [row * width + col for row in range(1, inner + 1) for col in range(1, inner + 1)]
     elif side >= 3 and side * side == count:
         yield side, side, range(count)
     elif count == 10:

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any
 
 from harness.loading.foreign import guesses, moves, outcomes, probes
@@ -58,6 +59,7 @@ class Examiner:
         self._sides = {"first": (X,), "second": (O,)}.get(stated.plays or "", (O, X))
         self._calls_left = _MOST_CALLS
         self._is_first_call = True
+        self._has_a_reading = False
         self.obstacle: BaseException | None = None
         """What stopped the likeliest reading, if anything did."""
 
@@ -66,6 +68,7 @@ class Examiner:
         for trial in self._trials():
             # A puzzle or two is luck: the earlier reading, in which X starts, stands unless it is clearly beaten.
             best = trial if best is None or trial.good == 1 or trial.good > best.good + 0.2 else best
+            self._has_a_reading = best.good >= 0.8
             if best.good == 1:
                 break
         return best
@@ -76,25 +79,27 @@ class Examiner:
     def _trials(self) -> Iterator[Trial]:
         seats = self.seating.seats
         plans = [(seat, guesses.arguments(self.seating, seat, self._stated.call, choosing=True)) for seat in seats]
-        for rank in range(max((len(options) for _, options in plans), default=0)):
+        deepest = max((len(options) for _, options in plans), default=0)
+        for pair, rank in sorted(product(range(3), range(deepest)), key=lambda it: 3 * it[0] + it[1]):
             for seat, options in plans:
-                for call in self._calls(seat, options[rank].values) if rank < len(options) else ():
+                for call in self._calls(seat, options[rank].values, pair) if rank < len(options) else ():
                     for side in self._sides:
                         if self._calls_left < 0:
                             return
                         if trial := self._settled(seat, call, side):
                             yield replace(trial, guessed=options[rank].guessed)
 
-    def _calls(self, seat: Seat, arguments: tuple[Any, ...]) -> Iterator[Call]:
+    def _calls(self, seat: Seat, arguments: tuple[Any, ...], pair: int) -> Iterator[Call]:
+        """The calls with the likeliest pair of marks, or the next, in both orders."""
         known = self._known
         layouts = self.seating.declared(seat) or ([] if known else self.seating.usual())
         if known and (known.layout in layouts or not self.seating.evidence.layouts_for(set(seat.names))):
             layouts = [known.layout]
         for layout in [it for it in layouts if isinstance(it, Layout) and (it.rows, it.cols) == (3, 3)]:
-            pairs = self.seating.evidence.marks_for(self._routine, layout)[: 2 if known else 3]
+            pairs = self.seating.evidence.marks_for(self._routine, layout)
             pairs = list(dict.fromkeys([known.marks, *pairs])) if known and known.layout == layout else pairs
-            orders = [order for pair in pairs for order in (pair, pair[::-1])]
-            for marks in [self._stated.marks] if self._stated.marks else orders:
+            orders = [order for it in pairs[pair : pair + 1] for order in (it, it[::-1])]
+            for marks in [self._stated.marks][pair:] if self._stated.marks else orders:
                 name = self._routine.name
                 yield Call(
                     function=name, arguments=arguments, state=seat.state, layout=layout, marks=marks, game=CLASSIC
@@ -137,6 +142,8 @@ class Examiner:
             for way, marks in tally.items():
                 marks.append(_judge(caller, outcome, way, puzzle))
             tally = {way: marks for way, marks in tally.items() if marks.count(None) <= (1 if count < 3 else 4)}
+            if self._has_a_reading and not decoder:  # only a faultless one can displace it
+                tally = {way: marks for way, marks in tally.items() if all(marks)}
             if (count and not tally) or (isinstance(outcome.error, OutOfSteps) and not count):
                 return None
         way, marks = max(tally.items(), key=lambda it: (-it[1].count(None), it[1].count(True)))

@@ -77,6 +77,8 @@ def _numbered(value: Any, numbering: Numbering, layout: Layout) -> int | None:
         labels = [layout.coordinates(cell) if layout.inner else layout.label(cell) for cell in cells]
         return labels.index(portable(value)) if layout.keys else None
     if numbering in _PAIRS:
+        if not isinstance(value, list | tuple | str) and type(value).__name__ != "ndarray":
+            return None  # to iterate over anything else could run the user's code
         base, swapped = _PAIRS[numbering]
         first, second = (_whole(it) - base for it in value)
         row, col = (second, first) if swapped else (first, second)

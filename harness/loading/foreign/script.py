@@ -5,6 +5,7 @@ import __future__
 import ast
 import warnings
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import lru_cache
 from types import CodeType
@@ -64,7 +65,7 @@ class _Picker:
             if isinstance(node, _DEFINITIONS):
                 yield node, in_game
                 if isinstance(node, ast.FunctionDef) and _wraps_program(node):
-                    yield from self.pick([_NonlocalToGlobal().visit(_copy(inner)) for inner in node.body], True)
+                    yield from self.pick([_NonlocalToGlobal().visit(deepcopy(inner)) for inner in node.body], True)
             elif isinstance(node, _ASSIGNMENTS):
                 if not _called(node) & (self._playing - _INPUT) and (not in_game or _binds(node)):
                     yield node, in_game or self._started
@@ -108,12 +109,6 @@ def _compile(body: list[ast.stmt], filename: str) -> CodeType:
     with warnings.catch_warnings(action="ignore"):
         code: CodeType = compile(ast.Module(body, []), filename, "exec", flags=flags, dont_inherit=True)
     return code
-
-
-def _copy(node: ast.stmt) -> ast.stmt:
-    from copy import deepcopy
-
-    return deepcopy(node)
 
 
 def _names(node: ast.AST) -> set[str]:

@@ -62,7 +62,9 @@ class Seating:
                 arguments = (*self._own, (index, self.evidence.instance(kind)))
                 seats += [seat for seat in self._held(arguments) if seat.state[0][0][0] == index]
         seats += [*self._held(self._own), *self._scattered()]
-        return sorted(seats, key=lambda seat: not self.evidence.layouts_for(set(seat.names)))
+        declared = [seat for seat in seats if self.evidence.layouts_for(set(seat.names))]
+        named = [seat for seat in seats if any(Role.BOARD in hinted_roles(name) for name in seat.names)]
+        return list(dict.fromkeys([*declared, *(named if declared and self._stated.call is None else seats)]))
 
     def _held(self, arguments: tuple[tuple[int, Any], ...]) -> Iterator[Seat]:
         for place, value in self.variables(arguments):

@@ -116,6 +116,9 @@ class SelectorSearch:
         for error in trial.errors:
             if reason := our_fault(self._outline.program, error):
                 return reason
+        searches = [it for it in self._examiners if names_a_chooser(it.words) and self._outline.searches(it)]
+        if searches and not self._named and not self._outline.searches(trial.routine):
+            return f"it may be only the weaker player beside {searches[0].name}(), which we could not call"
         seating = self._examiners[trial.routine].seating
         options = guesses.state_options(seating, trial.seat, trial.call, choosing=True)
         levels = [str(place[-1]) for place, _ in options if LEVEL.search(str(place[-1]))]

@@ -45,6 +45,8 @@ class WinSearch:
         chosen = self._choose(trials)
         if not chosen:
             return self._nothing_found(trials)
+        if len(chosen) == 1 and chosen[0].faults:
+            chosen = [self._examiner(chosen[0].routine).by_players() or chosen[0]]
         chosen = [self._confirmed(trial) for trial in chosen]
         first, name = chosen[0], "+".join(trial.routine.name for trial in chosen)
         questions = tuple(map(self._question, chosen))
@@ -209,7 +211,9 @@ class WinSearch:
         for routine in sorted(named, key=lambda it: -len(it.instructions)):
             obstacle = self._examiners[routine].obstacle
             if trial := next((it for it in trials if it.routine is routine), None):
-                reason = f"it finds only {trial.recall():.0%} of the wins under our best reading, so it may be a helper"
+                reason = (
+                    "it is right too seldom under our best reading, so it may be a helper, or we may have misread it"
+                )
             elif isinstance(obstacle, OutOfSteps):
                 reason = "it did not return"
             elif obstacle:

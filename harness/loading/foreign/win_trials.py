@@ -108,6 +108,12 @@ class Examiner:
                 break
         return best and replace(self._improved(best), declared=declared, guessed=best.guessed)
 
+    def by_players(self) -> Trial | None:
+        """A faultless reading in which what looks like a board holds the cells of one player."""
+        self._calls_left = _MOST_CALLS
+        trials = self._trials_in([(seat, list(CELL_SETS)) for seat in self.seating.apart()])
+        return next((trial for trial in trials if not trial.faults), None) if self._stated.board is None else None
+
     def retry(self, trial: Trial, call: Call, rounds: int = 3) -> Trial | None:
         return self._try(trial.seat, call, probes.positions(call.game, rounds))
 
@@ -126,6 +132,9 @@ class Examiner:
         if not declared and self._stated.board in (None, "cells"):
             cell_sets: list[Layout | CellSet] = list(CELL_SETS)
             seats += [(seat, cell_sets) for seat in self.seating.apart()]
+        return self._trials_in(seats)
+
+    def _trials_in(self, seats: list[tuple[Seat, list[Layout | CellSet]]]) -> Iterator[Trial]:
         plans = [(seat, it, guesses.arguments(self.seating, seat, self._stated.call, False)) for seat, it in seats]
         for rank in range(max((len(options) for _, _, options in plans), default=0)):
             for seat, layouts, options in plans:
@@ -165,7 +174,7 @@ class Examiner:
     def _games_on(self, layout: Layout | CellSet) -> list[Game]:
         side = min(layout.rows, layout.cols)
         lengths = [k for k in dict.fromkeys((min(side, 5), side, 4, 3, 6)) if k <= side]
-        lengths = [5] if side in (15, 19) or (side > 5 and self._evidence.is_gomoku) else lengths
+        lengths = [5] if side > 5 and self._evidence.is_gomoku else lengths
         stated = [game for game in self._games if game.is_mnk and (game.rows, game.cols) == (layout.rows, layout.cols)]
         return stated or [Game(layout.rows, layout.cols, k) for k in lengths]
 

@@ -1,5 +1,6 @@
 """Saying how a file was read, and how to settle a reading that is in doubt."""
 
+from textwrap import shorten
 from typing import Any
 
 from harness.loading.adapter import Finding
@@ -24,8 +25,8 @@ _WRAPPERS = {
 
 def refusal(function: str | None, task: Task | None, reason: str, game: Game | None = None, read: str = "") -> Finding:
     name = "Name the function as FILE.py:FUNCTION, state" if function is None else "State"
-    options = "--board, --blank, --marks and --call" + " and --move" * (task is Task.MOVE_SELECTION)
-    settle = f"{name} the convention with {options.replace(' and --call and', ', --call and')}, or add a wrapper"
+    options = "--board, --blank, --marks" + (", --call and --move" if task is Task.MOVE_SELECTION else " and --call")
+    settle = f"{name} the convention with {options}, or add a wrapper"
     message = f"{reason} {settle} and name that:\n\n{_WRAPPERS[task or Task.WIN_CHECK]}"
     return Finding(
         function=function, task=task, game=game, refusal=Verdict.UNSUPPORTED, message=message, reading=read or None
@@ -55,8 +56,12 @@ def signature(call: Call) -> str:
 def question(asked: Question) -> str:
     source, said = asked.glossary.source, []
     for meaning in Meaning:
-        words = [word.text or "nothing" for word, it in asked.glossary.entries if it is meaning]
-        said += [f"{words[0][:40]}{' or the like' * (len(words) > 1)} for {_SHORT[meaning]}"] if words else []
+        words = [word.text for word, it in asked.glossary.entries if it is meaning]
+        if words:
+            first = words[0].partition(" / ")[0] if source is Channel.PRINTED else words[0]
+            shown = repr(shorten(first, 40, placeholder="...")) if source is Channel.PRINTED else first
+            shown = shown if first else "nothing"
+            said.append(f"{shown}{' or the like' * (len(words) > 1)} for {_SHORT[meaning]}")
     verb = "returns" if source is Channel.RESULT else "prints"
     verb = f"sets {_variable(asked.call, source)} to" if isinstance(source, tuple) else verb
     return f"{signature(asked.call)} {verb} {', '.join(said)}"

@@ -1,0 +1,52 @@
+"""Whole programs, each with the verdicts that a careful reader would give."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.foreign.judging import LINES, adapter, first_fault, replayed, survey, verdicts, write
+
+_PARTS = re.split(r"^#### (.*) \| (.*)\n", Path(__file__).with_name("programs.txt").read_text("utf-8"), flags=re.M)[1:]
+PROGRAMS = [pytest.param(*_PARTS[at + 1 : at + 3], id=_PARTS[at]) for at in range(0, len(_PARTS), 3)]
+SAMPLES = Path(__file__).parent.parent / "data" / "samples"
+EXPECTED = [
+    row
+    for row in json.loads((SAMPLES / "expected.json").read_text("utf-8"))
+    if row["game"] == "3x3" and "from strategies" not in (SAMPLES / row["file"]).read_text("utf-8")
+]
+
+
+def unordered(name):
+    return "+".join(sorted(str(name).split("+")))
+
+
+@pytest.mark.parametrize(("expected", "program"), PROGRAMS)
+def test_the_right_function_gets_the_right_verdict(tmp_path, expected, program):
+    found = verdicts(write(tmp_path, f"LINES = {LINES}", program), step=3)
+    wanted = dict(pair.split("=") for pair in expected.split())
+    assert {unordered(name): it for name, it in found.items()} == {unordered(name): it for name, it in wanted.items()}
+
+
+@pytest.mark.parametrize("row", [it for it in EXPECTED if it["task"] == "win-check"], ids=lambda row: row["file"])
+def test_the_samples_first_go_wrong_where_they_should(row):
+    path = SAMPLES / row["file"]
+    finding = next(it for it in survey(path) if it.task == "win-check")
+    fault = first_fault(adapter(path, finding), finding)
+    assert (fault and len(fault)) == row.get("fewest_moves")
+
+
+def test_a_selector_that_sleeps_and_exits_is_judged_for_its_one_side():
+    path = SAMPLES / "global_board.py"
+    finding = survey(path)[1]
+    assert (finding.function, finding.sides) == ("computer_move", (-1,))
+    assert replayed(adapter(path, finding), (1, 0, 2, 4, 5))[0].choose(-1) == 8
+
+
+def test_the_size_and_the_run_come_from_the_file():
+    path = SAMPLES / "gomoku_exactly_five.py"
+    [finding] = survey(path)
+    check = adapter(path, finding)(finding.game)
+    five, six = (0, 30, 1, 32, 2, 34, 3, 36, 4), (0, 30, 1, 32, 2, 34, 4, 36, 5, 38, 3)
+    assert (str(finding.game), check.claim(five), check.claim(six), check.sees_last_move) == ("15x15k5", 1, 0, True)

@@ -18,7 +18,7 @@ _MARKS = {"x": X, "X": X, "o": O, "O": O} | dict.fromkeys(".-_bB", EMPTY)
 _MARK_CHARS = "".join(_MARKS)
 _LEADING_NUMBERS = re.compile(r"^[\s,;|]*(?:-?\d+[.):]?[\s,;|]+(?=[^\s,;|]))*")
 _PIECE_AND_GAP = re.compile(r"([^\s,;|/]+)([\s,;|/]*)")
-_QUOTES = re.compile(r"[\"'“”‘’\[\]]")
+_QUOTES = re.compile(r"[\"'“”‘’\[\]]|(?<!\S)-+\+-+(?!\S)")
 _MOST_HEADINGS = 5
 _QUOTED_LENGTH = 60
 
@@ -122,7 +122,7 @@ def _board(marks: str) -> Board:
 
 
 def _plain(text: str) -> str:
-    """The text without its comment, its quotes, or an editor's `…` for three blanks."""
+    """The text without its comment, its quotes, the rule between quadrants, or an editor's `…` for three blanks."""
     return _QUOTES.sub("", unicodedata.normalize("NFKC", text).partition("#")[0]).strip()
 
 

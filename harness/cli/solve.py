@@ -94,7 +94,8 @@ def _answer(solver: Solver, questions: list[Question]) -> Iterator[tuple[Questio
             solution = _answer_one(solver, questions[0].board)
         yield questions[0], solution
         return
-    with steady_progress(f"Solving {len(questions):,} positions", len(questions)) as advance:
+    total = sum(solver.effort(question.board) for question in questions)
+    with steady_progress(f"Solving {len(questions):,} positions", total) as advance:
         solutions = solver.solve_each((question.board for question in questions), advance)
         for question in questions:
             with located(question.place):

@@ -27,7 +27,7 @@ class Run:
         """After Ctrl-C the results hold what was finished, and are marked partial."""
         request, rows, comparison, partial = self._request, list[Row](), None, False
         games = schedule.games_by_task(request, self.entrants)
-        wanted = verifying.entries(self.entrants, games if request.command == "compare" or request.games else None)
+        wanted = verifying.entries(request, self.entrants, games)
 
         def found(row: Row) -> None:
             rows.append(row)

@@ -6,24 +6,33 @@ from dataclasses import replace
 from harness.loading.entrant import Entrant
 from harness.results import Row
 from harness.run.journal import Journal, key_of
+from harness.run.request import Request
 from harness.run.stage import run_stage
 from harness.settings import Settings
 from harness.terms import Task, Verdict
 from harness.verify.job import VerifyJob
 from harness.verify.rows import row_of
 from harness.workers.runner import Place
-from strategies import Game
+from strategies import CHESS, Game
 
 Entry = tuple[Entrant, Game | None]
 
 
-def entries(entrants: Sequence[Entrant], games: Mapping[Task, Sequence[Game]] | None) -> list[Entry]:
-    """What gets a row. With no games given, each contestant plays the one that it is written for."""
-    return [
-        (entrant, game)
-        for entrant in entrants
-        for game in (games[entrant.task] if games and entrant.task and not entrant.refusal else [entrant.home])
-    ]
+def entries(request: Request, entrants: Sequence[Entrant], games: Mapping[Task, Sequence[Game]]) -> list[Entry]:
+    """What gets a row. In a `check` with no games given, each contestant plays the one that it is written for."""
+    wanted: list[Entry] = []
+    for entrant in entrants:
+        if entrant.task is None or entrant.refusal or (request.command == "check" and not request.games):
+            wanted.append((entrant, entrant.home))
+        elif entrant.source or request.only or not _is_bystander(entrant, games[entrant.task], request):
+            wanted += [(entrant, game) for game in games[entrant.task]]
+    return wanted
+
+
+def _is_bystander(entrant: Entrant, games: Sequence[Game], request: Request) -> bool:
+    """Nobody needs telling that a chess codec cannot play 3x3, or a win check chess."""
+    is_elsewhere = all((game == CHESS) != (entrant.home == CHESS) for game in games)
+    return entrant.games.isdisjoint(games) and (is_elsewhere or not request.games)
 
 
 def verify(

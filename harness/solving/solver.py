@@ -101,11 +101,17 @@ class Solver:
         try:
             return self._solve(board, advance)
         except TimeoutError:
-            advice = "Allow more with --timeout" + ("" if self.value_only else ", or skip the moves with --value-only")
+            moves_cost = not self.value_only and self.method(board) is Method.PROVER
+            advice = "Allow more with --timeout" + (", or skip the moves with --value-only" if moves_cost else "")
             raise OutOfTime(f"the position was not solved within {self._timeout:g} s. {advice}.") from None
 
+    def effort(self, board: Sequence[int]) -> float:
+        """Its share in the work on a file. Pentago positions differ a thousandfold, about as their tables do."""
+        is_table = not self.game.is_mnk and self.method(board) is Method.TWIST_TABLE
+        return twist.memory_needed(self.game, board) / MEGABYTE if is_table else 1.0
+
     def solve_each(self, boards: Iterable[Sequence[int]], advance: Advance) -> Iterator[Solution]:
-        """`solve` for each board in turn, with `advance` told of exactly 1 for each."""
+        """`solve` for each board in turn, with `advance` told of exactly its `effort`."""
         boards = iter(boards)
         while oracle.is_solved_whole(self.game) and (batch := list(islice(boards, _LOOK_UPS_AT_ONCE))):
             for board, analysis in zip(batch, oracle.analyse_many(self.game, batch), strict=True):
@@ -115,12 +121,13 @@ class Solver:
 
         def tell(share: float) -> None:
             told.append(share)
-            advance(share)
+            advance(share * effort)
 
         for board in boards:
             told.clear()
+            effort = self.effort(board)
             yield self.solve(board, tell)
-            advance(1 - sum(told))
+            advance((1 - sum(told)) * effort)
 
     def _solution(self, board: Sequence[int], value: int, best: Sequence[int]) -> Solution:
         return Solution(format_board(self.game, board), value, None if self.value_only else tuple(best))

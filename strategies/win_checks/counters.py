@@ -16,15 +16,15 @@ class Counters(Strategy):
         self._diagonal = self._anti_diagonal = 0
 
     def play(self, cell: int, player: int) -> bool:
-        n = self._n
-        row, col = cell // n, cell % n
-        self._rows[row] += player
-        self._cols[col] += player
+        n, rows, cols = self._n, self._rows, self._cols
+        row, col, full = cell // n, cell % n, player * n
+        rows[row] += player
+        cols[col] += player
         if row == col:
             self._diagonal += player
         if row + col == n - 1:
             self._anti_diagonal += player
-        return player * n in (self._rows[row], self._cols[col], self._diagonal, self._anti_diagonal)
+        return rows[row] == full or cols[col] == full or self._diagonal == full or self._anti_diagonal == full
 
     def undo(self, cell: int, player: int) -> None:
         Counters.play(self, cell, -player)  # adding the opposite cancels a move

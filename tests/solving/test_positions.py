@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness.errors import UsageError
-from harness.notation import format_board
+from harness.notation import draw_board, format_board
 from harness.positions import parse_board, parse_marks, read_positions
 from strategies import Game
 from strategies.game import TRITEGO
@@ -118,3 +118,9 @@ def test_headings_before_the_first_board_are_skipped_with_a_warning(tmp_path, ca
 def test_a_mistyped_board_is_not_taken_for_a_heading(tmp_path, content, line):
     with pytest.raises(UsageError, match=f"boards.txt, line {line}: "):
         boards_in(tmp_path, content)
+
+
+def test_a_twist_board_can_be_pasted_as_it_is_drawn():
+    game = Game.parse("tritego")
+    board = parse_board(game, "X.../..../..O./....")
+    assert parse_board(game, "\n".join(draw_board(game, board))) == board

@@ -91,7 +91,7 @@ def session(command: Literal["check", "compare"], args: Namespace, out: Path | N
             if args.resume and not RunFolder(out).latest_journal():
                 raise UsageError(f"there is no run to resume in {out}")
             folder = stack.enter_context(RunFolder(out))
-        path = folder and (folder.latest_journal() if args.resume else folder.first_journal)
+        path = None if folder is None else folder.latest_journal() if args.resume else folder.first_journal
         if path and args.resume:
             finished = resuming.pick_up(command, args, path)
             request = _request(command, args)

@@ -36,9 +36,9 @@ def execute(code: Code) -> ModuleType:
     module.__file__ = str(path)
     if code.module is not None:
         module.__package__ = code.module if path.stem == "__init__" else code.module.rpartition(".")[0]
-    elif path.parent == STRATEGIES:
+    elif path.parent.name == "strategies":  # by name, as on a cluster it is a copy of the clone's folder
         module.__package__ = "strategies"
-    elif str(path.parent) not in sys.path:
+    if code.module is None and path.parent != STRATEGIES and str(path.parent) not in sys.path:
         sys.path.insert(0, str(path.parent))
     with _afresh(code, module.__name__):
         sys.modules[module.__name__] = module

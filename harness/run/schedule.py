@@ -19,15 +19,17 @@ def _games(names: str) -> tuple[Game, ...]:
 
 
 DEFAULT = {
-    Task.WIN_CHECK: _games("3x3 4x4 8x8 24x24 64x64 4x4k3 7x7k3 11x11k3 16x16k3 6x7k4 15x15k5"),
+    Task.WIN_CHECK: _games("3x3 4x4 8x8 24x24 64x64 4x4k3 6x6k3 9x9k3 13x13k3 18x18k3 6x7k4 15x15k5"),
     Task.MOVE_SELECTION: _games("3x3 3x4 4x4 5x5k4"),
     Task.ENCODING: _games("3x3 4x4 15x15k5"),
 }
 QUICK = {
-    Task.WIN_CHECK: _games("3x3 6x7k4 15x15k5"),
+    Task.WIN_CHECK: _games("3x3 15x15k5"),
     Task.MOVE_SELECTION: _games("3x3"),
     Task.ENCODING: _games("3x3"),
 }
+OBLONG = Game.parse("6x7k4")
+"""Even `--quick` tries a user's win check on one board whose height is not its width."""
 SWEEP_GAME = Game.parse("4x4")
 """Where selectors are timed against the number of open cells, and on each win check."""
 
@@ -55,6 +57,8 @@ def games_by_task(request: Request, entrants: Sequence[Entrant]) -> dict[Task, t
         return dict.fromkeys(Task, request.games)
     games = dict(QUICK if request.settings.quick else DEFAULT)
     for entrant in entrants:
+        if entrant.source and entrant.task is Task.WIN_CHECK and OBLONG in entrant.games - {*games[entrant.task]}:
+            games[entrant.task] += (OBLONG,)
         is_wanted = entrant.source is not None or bool(request.only)
         if entrant.task and entrant.home and is_wanted and entrant.games.isdisjoint(games[entrant.task]):
             games[entrant.task] += (entrant.home,)

@@ -1,6 +1,6 @@
 from strategies import Game, O, Strategy, X
 
-Tree = tuple["Tree", int, "Tree"] | None
+Tree = tuple["Tree | None", int, "Tree | None"]
 """Left subtree, cell, right subtree. Trees are never changed, so `undo` only has to forget the newest."""
 
 
@@ -13,18 +13,19 @@ class EquidistantTree(Strategy):
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)
-        self._trees: dict[int, list[Tree]] = {X: [None], O: [None]}
+        self._trees: dict[int, list[Tree | None]] = {X: [None], O: [None]}
 
     def play(self, cell: int, player: int) -> bool:
         trees = self._trees[player]
-        trees.append(_rebalance(_insert(trees[-1], cell)))
-        return _has_equidistant_children(trees[-1])
+        tree = _rebalance(_insert(trees[-1], cell))
+        trees.append(tree)
+        return _has_equidistant_children(tree)
 
     def undo(self, cell: int, player: int) -> None:
         self._trees[player].pop()
 
 
-def _insert(tree: Tree, cell: int) -> Tree:
+def _insert(tree: Tree | None, cell: int) -> Tree:
     if tree is None:
         return None, cell, None
     left, value, right = tree
@@ -33,20 +34,22 @@ def _insert(tree: Tree, cell: int) -> Tree:
 
 def _rebalance(tree: Tree) -> Tree:
     """One pass, bottom up: an only child is rotated into its parent's place."""
-    if tree is None:
-        return None
-    left, value, right = _rebalance(tree[0]), tree[1], _rebalance(tree[2])
-    if left and not right:
-        return left[0], left[1], (left[2], value, None)
-    if right and not left:
-        return (None, value, right[0]), right[1], right[2]
-    return left, value, right
+    left, value, right = tree
+    if left and right:
+        return _rebalance(left), value, _rebalance(right)
+    if left:
+        outer, child, inner = _rebalance(left)
+        return outer, child, (inner, value, None)
+    if right:
+        inner, child, outer = _rebalance(right)
+        return (None, value, inner), child, outer
+    return tree
 
 
 def _has_equidistant_children(tree: Tree) -> bool:
-    if tree is None:
-        return False
     left, value, right = tree
     if left and right and value - left[1] == right[1] - value:
         return True
-    return _has_equidistant_children(left) or _has_equidistant_children(right)
+    return (left is not None and _has_equidistant_children(left)) or (
+        right is not None and _has_equidistant_children(right)
+    )

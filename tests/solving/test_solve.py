@@ -152,10 +152,12 @@ def test_a_timeout_in_python_is_a_timeout_error():
 
 
 @pytest.mark.parametrize("name", ["3x3", "4x5", "tritego"])
-def test_progress_adds_up_to_the_number_of_positions(name):
+def test_progress_adds_up_to_the_effort_of_the_positions(name):
     game, steps = Game.parse(name), []
-    list(Solver(game).solve_each([(0,) * game.cells] * 3, steps.append))
-    assert sum(steps) == pytest.approx(3)
+    solver, empty = Solver(game), (0,) * game.cells
+    list(solver.solve_each([empty] * 3, steps.append))
+    assert sum(steps) == pytest.approx(3 * solver.effort(empty))
+    assert sum(steps) > 0
 
 
 @pytest.mark.parametrize("name", ["4x4k3", "5x5k4"])

@@ -83,7 +83,8 @@ class Glossary:
         """The meaning of a word that no probe drew out, if the code answers by truth or falsehood."""
         if any(said.truthy != (meaning is not Meaning.NOTHING) for said, meaning in self.entries):
             return Meaning.NOTHING if unseen.text == "None" else None
-        return Meaning.WIN if unseen.truthy else Meaning.NOTHING
+        only_over = {meaning for _, meaning in self.entries} == {Meaning.NOTHING, Meaning.OVER}
+        return Meaning.NOTHING if not unseen.truthy else Meaning.OVER if only_over else Meaning.WIN
 
 
 def learn(source: Source, heard: Sequence[tuple[Probe, Word]], marks: tuple[Any, Any], cells: int) -> Glossary:

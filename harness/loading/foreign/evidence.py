@@ -178,7 +178,8 @@ class Evidence:
         values = [value for routine in self.outline.routines for value in routine.constants]
         values += [node.value for node in self.outline.nodes if isinstance(node, ast.Constant)]
         values += [portable(value) for value in self._program.names.values()]
-        return [it for it in _with_letters(values) if _could_be_mark(it)] + [-1] * (1 in values)
+        marks = [it for it in _with_letters(values) if _could_be_mark(it)]
+        return marks + [-1] * (1 in marks)
 
     @cached_property
     def _paired(self) -> list[tuple[Any, Any]]:

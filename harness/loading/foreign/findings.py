@@ -7,6 +7,7 @@ from harness.loading.adapter import Finding
 from harness.loading.foreign import known, live, program, source, wording
 from harness.loading.foreign.convention import Convention
 from harness.loading.foreign.evidence import Evidence
+from harness.loading.foreign.leash import Halt
 from harness.loading.foreign.outline import Outline, Routine
 from harness.loading.foreign.selectors import SelectorSearch
 from harness.loading.foreign.win_checks import WinSearch
@@ -20,7 +21,7 @@ def in_file(path: Path, function: str | None, stated: Convention, games: tuple[G
     except OSError as error:
         return [_about_file(Verdict.CRASHED, f"Cannot read {path.name}: {error.strerror}.")]
     except SyntaxError as error:
-        where = f"{path.name}:{error.lineno}"
+        where = f"{Path(error.filename or path).name}:{error.lineno or 1}"
         if path.suffix != ".ipynb" and source.is_python_2(source.read(path), error):
             message = (
                 f"This is Python 2 (see {where}), and only Python 3 can be judged. Convert it first, as with 2to3."
@@ -44,10 +45,15 @@ def _survey(
     if function is not None and not wanted:
         nearest = suggestion(function, [it.name for it in routines])
         return [_about_file(Verdict.UNSUPPORTED, f"There is no Python function or method called {function}.{nearest}")]
-    evidence, named = Evidence(outline), function is not None and len(wanted) == 1
-    found = {it.task: it for it in known.findings(evidence, wanted)} if stated == Convention(task=stated.task) else {}
-    if not found:
-        found = {it.task: it for it in _by_behaviour(evidence, routines, wanted, named, stated, games)}
+    named = function is not None and len(wanted) == 1
+    try:
+        evidence = Evidence(outline)
+        found = (
+            {it.task: it for it in known.findings(evidence, wanted)} if stated == Convention(task=stated.task) else {}
+        )
+        found = found or {it.task: it for it in _by_behaviour(evidence, routines, wanted, named, stated, games)}
+    except (Exception, Halt) as error:  # calls of the user's code are guarded, so this is no fault of theirs
+        return [wording.refusal(None, None, f"Not judged: we failed to read it ({type(error).__name__}: {error}).")]
     chosen = [it for task, it in found.items() if stated.task in (None, task)]
     if named and len(chosen) > 1:
         chosen = [min(chosen, key=lambda it: it.refusal is not None)]

@@ -22,6 +22,7 @@ IN_PLACE = Decoder(("board",), None, Numbering.BOARD)
 _STEPS = {3: 40_000, 4: 150_000, 5: 600_000}
 """The lines allowed for one choice, by the number of free cells: some ten times what plain minimax needs."""
 _MOST_CALLS = 330
+_LUCK = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +60,7 @@ class Examiner:
         self._sides = {"first": (X,), "second": (O,)}.get(stated.plays or "", (O, X))
         self._calls_left = _MOST_CALLS
         self._is_first_call = True
-        self._has_a_reading = False
+        self._to_beat = 0.0
         self.obstacle: BaseException | None = None
         """What stopped the likeliest reading, if anything did."""
 
@@ -67,8 +68,8 @@ class Examiner:
         best: Trial | None = None
         for trial in self._trials():
             # A puzzle or two is luck: the earlier reading, in which X starts, stands unless it is clearly beaten.
-            best = trial if best is None or trial.good == 1 or trial.good > best.good + 0.2 else best
-            self._has_a_reading = best.good >= 0.8
+            best = trial if best is None or trial.good == 1 or trial.good > best.good + _LUCK else best
+            self._to_beat = min(1, best.good + _LUCK)
             if best.good == 1:
                 break
         return best
@@ -133,7 +134,11 @@ class Examiner:
         random.seed(0)
         for count, puzzle in enumerate(puzzles):
             outcome = outcomes.probe(caller, puzzle.moves, side, sources, _STEPS[CLASSIC.cells - len(puzzle.moves)])
-            self._calls_left -= 1 + 110 * (isinstance(outcome.error, OutOfSteps) or (outcome.asked and not count))
+            self._calls_left -= (
+                1
+                + 2 * bool(self._to_beat)
+                + 110 * (isinstance(outcome.error, OutOfSteps) or (outcome.asked and not count))
+            )
             self.obstacle = outcome.error if self._is_first_call else self.obstacle
             self._is_first_call = False
             errors += [outcome.error] if outcome.error else []
@@ -142,8 +147,8 @@ class Examiner:
             for way, marks in tally.items():
                 marks.append(_judge(caller, outcome, way, puzzle))
             tally = {way: marks for way, marks in tally.items() if marks.count(None) <= (1 if count < 3 else 4)}
-            if self._has_a_reading and not decoder:  # only a faultless one can displace it
-                tally = {way: marks for way, marks in tally.items() if all(marks)}
+            spare = len(puzzles) * (1 - (0 if decoder else self._to_beat))
+            tally = {way: marks for way, marks in tally.items() if len(marks) - marks.count(True) <= spare}
             if (count and not tally) or (isinstance(outcome.error, OutOfSteps) and not count):
                 return None
         way, marks = max(tally.items(), key=lambda it: (-it[1].count(None), it[1].count(True)))

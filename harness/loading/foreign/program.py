@@ -13,10 +13,12 @@ from types import ModuleType
 from typing import Any
 
 from harness.loading.foreign import harmless, script, source
-from harness.loading.foreign.leash import Halt, Leash, Needed
+from harness.loading.foreign.leash import Halt, Leash, Needed, OutOfSteps
 from harness.loading.foreign.standins import StandIn
 
 _STEPS_PER_STATEMENT = 3_000_000
+_endless: set[script.Step] = set()
+"""Statements that ran out of steps, so that the next load need not wait for them again."""
 
 
 @dataclass
@@ -82,11 +84,16 @@ class _Loader:
 
     def _execute(self, step: script.Step, names: dict[str, Any]) -> str:
         """Run one statement. If it fails, return what code that needs its result is lacking."""
+        if step in _endless:
+            return f"the result of line {step.line}, which does not finish"
         cause = ""
         for reply in (next(self._marks), "3") if step.asks else ("",):  # a question is for a mark, a name or a size
             self._program.console.reset(reply)
             try:
                 Leash(self._program.files).run(partial(exec, step.code, names), _STEPS_PER_STATEMENT)
+            except OutOfSteps:
+                _endless.add(step)
+                return self._execute(step, names)
             except Needed as needed:
                 cause = str(needed)
             except (Exception, Halt, SystemExit) as error:

@@ -19,7 +19,7 @@ _ASSIGNMENTS = (ast.Assign, ast.AnnAssign, ast.AugAssign)
 _INPUT = frozenset({"input", "raw_input"})
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Step:
     code: CodeType
     line: int

@@ -49,7 +49,8 @@ def win_likeness(words: str) -> int:
 
 def strongest_first(levels: list[str]) -> list[str]:
     """The names of levels of play. Programs tend to list them from the weakest up."""
-    return sorted(levels[::-1], key=lambda level: (not _STRONG.search(level.lower()), names_casual_play(level.lower())))
+    last_first = levels[::-1]
+    return sorted(last_first, key=lambda level: (not _STRONG.search(level.lower()), names_casual_play(level.lower())))
 
 
 def names_a_part(words: str) -> bool:

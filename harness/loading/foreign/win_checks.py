@@ -210,7 +210,7 @@ class WinSearch:
         named = [it for it in self._routines if self._tier(it) == 2 and it in self._examiners]
         for routine in sorted(named, key=lambda it: -len(it.instructions)):
             obstacle = self._examiners[routine].obstacle
-            if trial := next((it for it in trials if it.routine is routine), None):
+            if any(trial.routine is routine for trial in trials):
                 reason = (
                     "it is right too seldom under our best reading, so it may be a helper, or we may have misread it"
                 )

@@ -47,7 +47,8 @@ def plan(text: str, filename: str) -> Script:
     picker = _Picker(tree)
     steps = tuple(_step(node, late, filename) for node, late in picker.pick(tree.body, in_game=False))
     declared = {name for node in ast.walk(tree) if isinstance(node, ast.Global) for name in node.names}
-    bound = declared.union(*(_binds(node) for node in tree.body))
+    mains = [node for node in tree.body if isinstance(node, ast.FunctionDef) and _wraps_program(node)]
+    bound = declared.union(*map(_binds, tree.body), *(_binds(node) for main in mains for node in main.body))
     return Script(tree, steps, frozenset(bound), frozenset(_names(tree)))
 
 

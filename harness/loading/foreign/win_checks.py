@@ -1,12 +1,14 @@
 """Choosing a program's win check from among its functions, and deciding whether we are sure enough to judge it."""
 
 import ast
+import traceback
 from dataclasses import replace
+from pathlib import Path
 
 from harness.loading.adapter import Finding
 from harness.loading.foreign import answers, guesses, probes, wording
 from harness.loading.foreign.answers import Meaning
-from harness.loading.foreign.calls import LAST_MOVE, Call
+from harness.loading.foreign.calls import LAST_MOVE, Call, Instance
 from harness.loading.foreign.convention import NUMBERED, UNSTATED, Convention, Role
 from harness.loading.foreign.evidence import Evidence
 from harness.loading.foreign.layouts import Layout, resized
@@ -18,7 +20,9 @@ from harness.loading.foreign.seats import Seating
 from harness.loading.foreign.standins import StandIn
 from harness.loading.foreign.vocabulary import GRAVITY, looks_ahead, names_a_part, win_likeness
 from harness.loading.foreign.win_trials import Examiner, Trial
-from harness.terms import Task
+from harness.notation import format_board
+from harness.terms import Task, Verdict
+from harness.truth.referee import Referee
 from strategies import Game, O, X
 
 _INSIGHT_NEEDED = (0.7, 0.55, 0.3)
@@ -205,11 +209,32 @@ class WinSearch:
         same_words = all(known.get(said, trial.glossary.guess(said)) is not None for said, _ in other.glossary.entries)
         return same_words and (not other.faults or (bool(trial.faults) and other.insight >= trial.insight > 0.6))
 
+    def _plainly_broken(self, routine: Routine) -> Finding | None:
+        """It hangs on the program's own board, or uses a name that exists nowhere. No reading would mend that."""
+        examiner = self._examiners[routine]
+        found = Finding(function=routine.name, task=Task.WIN_CHECK, game=probes.CLASSIC)
+        if type(examiner.obstacle) is NameError and self._outline.program.trees:
+            line = traceback.extract_tb(examiner.obstacle.__traceback__)[-1]
+            message = f"NameError at {Path(line.filename).name}:{line.lineno}: {examiner.obstacle}."
+            return replace(found, refusal=Verdict.CRASHED, message=message)
+        if examiner.hung_on and not self._outline.reads(routine) & {"input", "time", "event"}:
+            call, case = examiner.hung_on
+            is_plain = all(it is Role.BOARD or it is Role.MARK or isinstance(it, Instance) for it in call.arguments)
+            if is_plain and any(it.layout == call.layout for it in self._evidence.boards):
+                board = format_board(call.game, Referee(call.game, case.moves).board)
+                message = f"It does not return on {board}: it was stopped after two million lines."
+                return replace(
+                    found, game=call.game, refusal=Verdict.TIMEOUT, message=message, reading=wording.board(call)
+                )
+        return None
+
     def _nothing_found(self, trials: list[Trial]) -> Finding | None:
         """Say why a function that is named as a win check could not be read as one."""
         named = [it for it in self._routines if self._tier(it) == 2 and it in self._examiners]
         for routine in sorted(named, key=lambda it: -len(it.instructions)):
             obstacle = self._examiners[routine].obstacle
+            if broken := self._plainly_broken(routine):
+                return broken
             if any(trial.routine is routine for trial in trials):
                 reason = (
                     "it is right too seldom under our best reading, so it may be a helper, or we may have misread it"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from harness.loading.foreign import answers, guesses, outcomes, probes
 from harness.loading.foreign.answers import WINS, Glossary, Meaning
@@ -20,6 +20,8 @@ from harness.truth.referee import Referee
 from strategies import Game, O, X
 
 _STEPS_PER_CELL = 1_500
+_MOST_STEPS = 2_000_000
+"""For a function that is named as a win check, before we say that it does not return."""
 _MOST_CALLS = 2_500
 """For one function, over all readings."""
 
@@ -94,6 +96,8 @@ class Examiner:
         self._program = self._evidence.outline.program.again()
         self._pristine = dict(self._program.names)
         self._calls_left = _MOST_CALLS
+        self._steps, self._may_be_slow = 0, win_likeness(self._routine.words) == 2
+        self.hung_on: tuple[Call, Probe] | None = None
         self.obstacle: BaseException | None = None
         """What stopped the likeliest reading, if anything did."""
 
@@ -123,7 +127,13 @@ class Examiner:
         caller, sources = Caller(self._program, call), self._sources(seat)
         for case in cases:
             self._calls_left -= 1
-            yield outcomes.probe(caller, case.moves, case.mover * about, sources, _STEPS_PER_CELL * call.game.cells)
+            ask = partial(outcomes.probe, caller, case.moves, case.mover * about, sources)
+            outcome = ask(self._steps or _STEPS_PER_CELL * call.game.cells)
+            if isinstance(outcome.error, OutOfSteps) and self._may_be_slow:
+                self._may_be_slow, outcome = False, ask(_MOST_STEPS)
+                self._steps = 0 if outcome.error else _MOST_STEPS
+                self.hung_on = (call, case) if isinstance(outcome.error, OutOfSteps) and not outcome.asked else None
+            yield outcome
 
     def _trials(self, declared: bool) -> Iterator[Trial]:
         seats = [
@@ -163,9 +173,9 @@ class Examiner:
                 failures += reacts is None
                 if reacts and (trial := self._try(seat, call, probes.positions(game))):
                     yield trial
-                    if (
-                        trial.merit in seen and trial.recall(X) and trial.recall(O)
-                    ):  # the marks make no difference to it
+                    # Marks that it knows, or that make no difference to it. Odder ones could only hide a fault.
+                    recall = min(trial.recall(X), trial.recall(O))
+                    if (recall > 0.5 and isinstance(marks[0], str)) or (recall and trial.merit in seen):
                         break
                     seen.add(trial.merit)
                 if failures == 2 or self._calls_left < 0:

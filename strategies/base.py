@@ -62,7 +62,10 @@ class Selector(Strategy):
         self.nodes = 0
 
     def play(self, cell: int, player: int) -> bool:
-        self.nodes += 1
+        try:  # noqa: SIM105  # unlike `suppress`, this costs nothing
+            self.nodes += 1
+        except TypeError:  # the subclass keeps something else under that name, such as its tree
+            pass
         self._outcome = outcome = self._position.play(cell, player)
         return outcome == player
 

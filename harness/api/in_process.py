@@ -44,7 +44,9 @@ def load(
 
     `name` picks one from a file that holds several. A plain function comes wrapped as a `Strategy`.
     """
-    return build(_find(request_for("check", [name_or_path], (), Settings(), convention), name).code)
+    entrant = _find(request_for("check", [name_or_path], (), Settings(), convention), name)
+    with _leaving_no_trace():
+        return build(entrant.code)
 
 
 def benchmark_strategy(
@@ -70,6 +72,8 @@ def benchmark_strategy(
         raise UsageError(f"rounds must be 1 or more, not {rounds!r}")
     work, state = _workload(entrant, game, seed, open_cells), session.Session()
     with _leaving_no_trace():
+        for module in travel.users_modules():
+            del sys.modules[module]
         session.load(state, entrant.code)
         session.prepare(state, game)
         calls = _endless(work.begin(state))
@@ -120,10 +124,8 @@ def _endless(one_pass: Pass) -> Iterator[Callable[[], object]]:
 
 @contextmanager
 def _leaving_no_trace() -> Iterator[None]:
-    """A cold start imports the user's modules again, and the caller must get its own back afterwards."""
+    """Building a strategy executes its modules afresh, and the caller must get its own back afterwards."""
     modules, chance = dict(sys.modules), random.getstate()
-    for name in travel.users_modules():
-        del sys.modules[name]
     try:
         yield
     finally:

@@ -1,5 +1,6 @@
 """Executing a file that is written for our interface. This runs in a worker."""
 
+import dis
 import inspect
 import pickle
 import sys
@@ -38,8 +39,11 @@ def execute(code: Code) -> ModuleType:
         module.__package__ = code.module if path.stem == "__init__" else code.module.rpartition(".")[0]
     elif path.parent.name == "strategies":  # by name, as on a cluster it is a copy of the clone's folder
         module.__package__ = "strategies"
-    if code.module is None and path.parent != STRATEGIES and str(path.parent) not in sys.path:
-        sys.path.insert(0, str(path.parent))
+        folders = sys.modules["strategies"].__path__
+        if str(path.parent) not in folders:
+            folders.append(str(path.parent))  # last, so that `.helper` is found and none of ours is hidden
+    if code.module is None and path.parent != STRATEGIES:
+        sys.path[:] = dict.fromkeys([str(path.parent), *sys.path])
     with _afresh(code, module.__name__):
         sys.modules[module.__name__] = module
         exec(_compiled(path.read_bytes(), path), vars(module))
@@ -62,6 +66,14 @@ def is_contestant(thing: object) -> bool:
     return isinstance(thing, type) and issubclass(thing, Strategy | Codec)
 
 
+def has_undo(cls: type[Any]) -> bool:
+    """An `undo` that only raises NotImplementedError, as the inherited one does, is none."""
+    undo = getattr(cls, "undo", None)
+    if not inspect.isfunction(undo) or "NotImplementedError" not in undo.__code__.co_names:
+        return callable(undo)
+    return any(step.opname.startswith("RETURN") for step in dis.get_instructions(undo))
+
+
 def contestants(module: ModuleType) -> dict[str, type[Contestant]]:
     """The module's own contestants by attribute, without private classes and the unfinished bases of others."""
     own = {
@@ -80,6 +92,10 @@ def contestants(module: ModuleType) -> dict[str, type[Contestant]]:
 def _afresh(code: Code, *also: str) -> Iterator[None]:
     """Forget the user's modules, and note those that the block imports, to forget them next time."""
     earlier = {name: sys.modules.pop(name) for name in (*_siblings, *also) if name in sys.modules}
+    for name in _siblings.intersection(earlier):  # or `from package import module` would find the old one
+        package, _, child = name.rpartition(".")
+        if getattr(sys.modules.get(package), child, None) is earlier[name]:
+            delattr(sys.modules[package], child)
     known = {*sys.modules, *also}
     writes_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, code.shown is not None
     try:

@@ -106,13 +106,16 @@ def _called(name: str, entrants: Sequence[Entrant]) -> list[Entrant]:
     return [entrant for entrant in entrants if entrant.name == name] or [
         entrant
         for entrant in entrants
-        if name.lower()
-        in (entrant.name.lower(), entrant.name.rpartition(":")[2].lower(), (entrant.source or "").lower())
+        if name.lower() in (entrant.name.lower(), entrant.name.rpartition(":")[2].lower())
+        or (entrant.source and name.lower() == entrant.source.lower())
     ]
 
 
 def _the_one(name: str, entrants: Sequence[Entrant]) -> Entrant:
-    if found := _called(name, entrants):
+    found = _called(name, entrants)
+    if len(found) > 1:
+        raise UsageError(f"{name!r} could mean any of {', '.join(entrant.name for entrant in found)}")
+    if found:
         return found[0]
     near = suggestion(name, [entrant.name for entrant in entrants if entrant.task])
     broken = [f" {entrant.name}: {entrant.message}" for entrant in entrants if entrant.refusal is Verdict.CRASHED]

@@ -7,12 +7,13 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from harness.errors import suggestion
 from harness.loading import foreign, native
 from harness.loading.adapter import Adapter, BoardAdapter, Finding
 from harness.loading.build import build, holds_weights
 from harness.loading.entrant import Code, Entrant
 from harness.terms import Task, Verdict
-from harness.workers import pulse
+from harness.workers import blame, pulse
 from harness.workers.session import Session
 from strategies import Codec, Game, Selector, Strategy
 from strategies.game import NAMED_GAMES
@@ -32,7 +33,7 @@ def survey(
     if code.pickled is not None:
         thing = native.unpickle(code)
         if native.is_contestant(thing):
-            return [_describe(thing, code, candidates)]
+            return [_describe_or_blame(thing, code, candidates)]
         findings = foreign.survey_callable(thing, convention, asked)
     elif code.module is not None or _uses_our_interface(Path(code.path or "")):
         return _survey_classes(code, candidates)
@@ -86,18 +87,29 @@ def _survey_classes(code: Code, candidates: tuple[Game, ...]) -> list[Entrant]:
     if code.module is not None and code.shown is not None:  # an entry point: now its file is known
         code = replace(code, shown=module.__file__)
     classes = native.contestants(module)
+    near = suggestion(code.attribute or "", [cls.name for cls in classes.values()])
     if code.attribute is not None:
         named = {attribute: cls for attribute, cls in classes.items() if code.attribute in (attribute, cls.name)}
         chosen: Any = getattr(module, code.attribute, None)
         classes = named or ({code.attribute: chosen} if native.is_contestant(chosen) else {})
     if not classes:
         message = f"It defines no subclass of Strategy, Selector or Codec{' by that name' if code.attribute else ''}."
-        return [_nothing_to_judge(code, message)]
+        return [_nothing_to_judge(code, message + near)]
     return [
-        _describe(cls, replace(code, attribute=attribute), candidates)
+        _describe_or_blame(cls, replace(code, attribute=attribute), candidates)
         for attribute, cls in classes.items()
         if code.shown is not None or all(map(find_spec, getattr(cls, "requires", ())))
     ]
+
+
+def _describe_or_blame(cls: type[Any], code: Code, candidates: tuple[Game, ...]) -> Entrant:
+    """A `supports` that raises is the fault of one class, not of the others in its file."""
+    try:
+        return _describe(cls, code, candidates)
+    except Exception as error:
+        words, place = blame.describe_exception(code, error, cls)
+        message = f"It could not say which games it plays. It {words.rstrip('.')}{f', at {place}' if place else ''}."
+        return Entrant(name=str(cls.name), code=code, task=None, refusal=Verdict.CRASHED, message=message)
 
 
 def _describe(cls: type[Any], code: Code, candidates: tuple[Game, ...], home: Game | None = None) -> Entrant:
@@ -113,7 +125,7 @@ def _describe(cls: type[Any], code: Code, candidates: tuple[Game, ...], home: Ga
         description=" ".join(inspect.cleandoc(cls.__doc__ or "").partition("\n\n")[0].split()),
         games=frozenset(game for game in (*candidates, home) if game and _plays(cls, game)),
         home=home,
-        has_undo=issubclass(cls, Strategy) and callable(cls.undo) and cls.undo is not Strategy.undo,
+        has_undo=issubclass(cls, Strategy) and native.has_undo(cls),
         is_board_function=issubclass(cls, BoardAdapter),
         sees_last_move=issubclass(cls, BoardAdapter) and cls.sees_last_move,
         is_plain_search=issubclass(cls, Selector) and not issubclass(cls, Adapter) and not _has_kernel(cls),

@@ -1,5 +1,6 @@
 """What a win check's mistakes have in common, in words."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from harness.notation import MARKS
@@ -45,14 +46,18 @@ def _won_with(game: Game, mistake: Mistake) -> Moves:
 def _traits_of_misses(game: Game, misses: list[Mistake]) -> Iterator[str]:
     runs = {_won_with(game, miss) for miss in misses}
     directions = {_direction(game, run) for run in runs}
+    side = min(game.rows, game.cols)
     if all(len(miss.moves) == game.cells for miss in misses):
         yield "a win on the last free cell"
-    elif all(len(run) > game.k for run in runs):
+        return
+    if all(len(run) > game.k for run in runs):
         yield f"a run longer than {game.k}"
     elif len(runs) <= _MOST_LINES_TO_NAME:
         yield " or ".join(_line_name(game, run) for run in sorted(runs))
     elif len(directions) == 1:
         yield f"in a {directions.pop()}"
+    elif game.k <= side and all(any(max(divmod(cell, game.cols)) >= side for cell in run) for run in runs):
+        yield f"a line that leaves the top-left {side}x{side} square, as if rows and columns were mixed up"
     elif all(any(_on_edge(game, cell) for cell in run) for run in runs) and min(game.rows, game.cols) > game.k + 1:
         yield "a line that touches the edge"
     if game.cells <= 16 and all(_has_empty_line(game, miss) for miss in misses):
@@ -68,6 +73,8 @@ def _traits_of_false_wins(game: Game, false_wins: list[Mistake]) -> Iterator[str
         yield "is on a board with a line of empty cells"
     if all(len(each.moves) == game.cells for each in false_wins):
         yield "is on a full board"
+    elif all(_has_scattered_marks(game, each) for each in false_wins):
+        yield f"has {game.k} marks in one row, column or diagonal that are not next to each other"
 
 
 def _has_empty_line(game: Game, mistake: Mistake) -> bool:
@@ -79,6 +86,14 @@ def _has_equal_steps(game: Game, mistake: Mistake) -> bool:
     own = set(mistake.moves[::-2])
     steps = {1, game.cols - 1, game.cols, game.cols + 1} - {0}
     return any(own.issuperset(range(cell, cell + game.k * step, step)) for cell in own for step in steps)
+
+
+def _has_scattered_marks(game: Game, mistake: Mistake) -> bool:
+    if mistake.claim is not Claim.WON:
+        return False
+    places = [divmod(cell, game.cols) for cell in mistake.moves[::-2]]
+    counts = Counter(axis for row, col in places for axis in enumerate((row, col, row - col, row + col)))
+    return max(counts.values(), default=0) >= game.k
 
 
 def _on_edge(game: Game, cell: int) -> bool:

@@ -37,6 +37,7 @@ class _Examination:
         self.entrant, self.game, self.settings = entrant, game, settings
         self.marked: list[Marked] = []
         self.complete = True
+        self.has_reported_a_win = False
 
     def run(self) -> Row:
         with start(self.entrant.code, self.game, self.settings) as worker:
@@ -47,10 +48,14 @@ class _Examination:
                     self.complete = False
                     continue
                 try:
-                    self.marked.append(Marked(batch, *batch.mark(batch.ask(worker, self.entrant.has_undo))))
+                    self._mark(batch, batch.ask(worker, self.entrant.has_undo))
                 except WorkerFailure as failure:
                     return self._after_failure(worker, batch, failure)
         return self._row()
+
+    def _mark(self, batch: Batch, answers: bytes) -> None:
+        self.marked.append(Marked(batch, *batch.mark(answers)))
+        self.has_reported_a_win |= Claim.WON in answers or Claim.OTHER_WON in answers
 
     def _plan(self) -> Sequence[Batch]:
         thorough = self.settings.thorough and not self.settings.quick
@@ -62,7 +67,7 @@ class _Examination:
         """A wrong answer often leads to an exception later, and then it is the better thing to show."""
         self.complete = False
         if not failure.fatal:
-            self.marked.append(Marked(batch, *batch.mark(worker.call(playing.answers_so_far))))
+            self._mark(batch, worker.call(playing.answers_so_far))
         if failure.verdict is Verdict.UNSUPPORTED:
             return row_of(self.entrant, self.game, failure.verdict, message=str(failure))
         if any(each.mistakes for each in self.marked):
@@ -109,6 +114,8 @@ class _Examination:
         if example.earlier:
             cause = "undo leaves something behind" if example.taken_back else "one game leaves something for the next"
             message += f" The same moves on their own are answered rightly, so {cause}."
+        elif self.complete and not self.has_reported_a_win and any(each.status == Status.WON for each in mistakes):
+            pattern = "It never reports a win. Does it look before the mark is placed, or forget to return?"
         else:
             pattern = patterns.describe(self.game, mistakes)
             if patterns.only_misses_long_runs(self.game, mistakes):

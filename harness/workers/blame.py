@@ -3,9 +3,9 @@
 import re
 import sys
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from types import FrameType
+from types import FrameType, FunctionType
 from typing import Any, NamedTuple
 
 from harness.home import is_library
@@ -33,7 +33,7 @@ def place_in_dump(code: Code | None, dump: str) -> str | None:
     return place(code, ((name, int(line)) for name, line in re.findall(r'File "(.*)", line (\d+) in', dump)))
 
 
-def describe_exception(code: Code | None, error: BaseException) -> tuple[str, str | None]:
+def describe_exception(code: Code | None, error: BaseException, cls: type | None = None) -> tuple[str, str | None]:
     """What happened, as words to follow "It", and where."""
     frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
     frames_inward: list[tuple[str, int | None]] = [*reversed(frames)]
@@ -49,7 +49,7 @@ def describe_exception(code: Code | None, error: BaseException) -> tuple[str, st
         words = "ran out of memory (MemoryError)"
     else:
         words = f"raised {type(error).__name__}{': ' if detail else ''}{detail}"
-    return words, place(code, frames_inward)
+    return words, place(code, [*frames_inward, *_definitions_named(detail, cls)])
 
 
 def watch_return(code: Code | None, call: Callable[..., object], *arguments: object) -> tuple[object, Returned | None]:
@@ -84,6 +84,15 @@ def shorten(text: Callable[[], str]) -> str:
     except Exception:
         return "(unprintable)"
     return words if len(words) <= _LONGEST_TEXT else words[:_LONGEST_TEXT] + "…"
+
+
+def _definitions_named(message: str, cls: type | None) -> Iterator[tuple[str, int]]:
+    """A method with the wrong parameters is never entered, so only the error's message points to it."""
+    for base in cls.__mro__ if cls else ():
+        for member in vars(base).values():
+            function = member.__func__ if isinstance(member, classmethod | staticmethod) else member
+            if isinstance(function, FunctionType) and message.startswith(f"{function.__qualname__}()"):
+                yield function.__code__.co_filename, function.__code__.co_firstlineno
 
 
 def _is_own(code: Code, filename: str) -> bool:

@@ -177,8 +177,9 @@ def _in_own_terms(strategy: object, returned: Returned | None) -> Returned | Non
 
 
 def _board(selector: object) -> list[int] | None:
-    """The board that `Selector` keeps, unless the subclass has put something of its own under that name."""
-    return list(selector.board) if isinstance(selector, Selector) and type(selector.board) is list else None
+    """The board that `Selector` keeps. A subclass may have put something of its own under the name `board`."""
+    position = getattr(selector, "_position", None) if isinstance(selector, Selector) else None
+    return list(position.board) if position is not None and hasattr(position, "board") else None
 
 
 def _state_of_chance() -> object:

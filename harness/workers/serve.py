@@ -34,7 +34,9 @@ def main(folder: Path) -> NoReturn:
         except CannotJudge as error:
             wire.send(replies, wire.Raised(str(error), None, in_doubt=True))
         except BaseException as error:  # exit() and a KeyboardInterrupt of the user's own are accidents like any other
-            wire.send(replies, wire.Raised(*blame.describe_exception(session.code, error)))
+            wire.send(
+                replies, wire.Raised(*blame.describe_exception(session.code, error, getattr(session, "cls", None)))
+            )
 
 
 def _take_standard_streams() -> tuple[IO[bytes], IO[bytes]]:

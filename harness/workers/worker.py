@@ -73,7 +73,7 @@ class Worker:
         if self._janitor:
             self._janitor.watch(self._child.pid)
         self._process = psutil.Process(self._child.pid)
-        self._descendants: list[psutil.Process] = []
+        self._descendants: set[psutil.Process] = set()
         self._replies: SimpleQueue[bytes | None] = SimpleQueue()
         threading.Thread(target=self._listen, daemon=True).start()
 
@@ -128,11 +128,10 @@ class Worker:
         if self._closed:
             return
         self._closed = True
+        self._count_descendants()  # one that has a session of its own is not in the worker's group
         if hasattr(os, "killpg"):
             with suppress(OSError):
                 os.killpg(self._child.pid, signal.SIGKILL)
-        else:
-            self._count_descendants()
         for process in self._process, *self._descendants:
             with suppress(psutil.Error):
                 process.kill()
@@ -186,8 +185,10 @@ class Worker:
             raise self._give_up(Verdict.CRASHED, f"used more than {self._settings.memory:,} MB of memory (--memory)")
 
     def _count_descendants(self) -> None:
+        """Those seen earlier stay on the list, since an orphan is nobody's descendant."""
+        self._descendants = {process for process in self._descendants if process.is_running()}
         with suppress(psutil.Error):
-            self._descendants = self._process.children(recursive=True)
+            self._descendants.update(self._process.children(recursive=True))
 
     def _slots(self) -> list[int]:
         return memoryview(self._pulse[:]).cast("q").tolist()

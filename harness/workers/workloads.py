@@ -7,10 +7,11 @@ from functools import partial
 from typing import Any
 
 from harness.loading.adapter import BoardAdapter
+from harness.loading.native import has_undo
 from harness.workers import pulse
 from harness.workers.sampling import Pass
 from harness.workers.session import Session, reseed
-from strategies import O, Strategy, X
+from strategies import O, X
 
 Moves = tuple[int, ...]
 Turns = list[tuple[int, int]]
@@ -40,7 +41,7 @@ class Slices:
             strategies = [_after(session, opening) for opening in openings]
             yield partial(_play, [(each.play, turns) for each, turns in zip(strategies, slices, strict=True)])
 
-        if session.cls.undo is Strategy.undo:
+        if not has_undo(session.cls):
             session.instance()
             return by_new_instances
 

@@ -110,8 +110,9 @@ def _workload(entrant: Entrant, game: Game, seed: int, open_cells: int | None) -
         if open_cells is not None:
             raise UsageError(f"open_cells is for a selector, and {entrant.name} is a win check")
         return work.for_win_checks(game, seed)
-    if open_cells is None:
-        return work.from_empty_board(game, seed)
+    if open_cells is None and game.is_mnk:
+        return work.for_selectors(game, seed)
+    open_cells = work.TWIST_OPEN_CELLS if open_cells is None else open_cells
     if 0 < open_cells <= game.cells and (choices := work.from_open_cells(game, seed, open_cells, 1)).units:
         return choices
     raise UsageError(f"found no unfinished position of {game} with {open_cells} open cells")

@@ -60,7 +60,7 @@ def _codes(thing: object) -> list[Code]:
     if isinstance(thing, Contestant):
         raise UsageError(f"give the class {type(thing).__name__} itself, not an instance of it")
     if not callable(thing):
-        raise UsageError(f"expected a class, a function, a path or a strategy's name, not a {type(thing).__name__}")
+        raise UsageError(f"expected a class, a function, a path or a strategy's name, not {type(thing).__name__}")
     return [travel.pack(thing)]
 
 

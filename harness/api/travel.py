@@ -66,7 +66,8 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
 def _is_importable_by_name(function: Any) -> bool:
     by_value = {"__main__", *cloudpickle.list_registry_pickle_by_value()}
-    return function.__module__ not in by_value and "<locals>" not in function.__qualname__
+    module = sys.modules.get(function.__module__)
+    return function.__module__ not in by_value and getattr(module, function.__qualname__, None) is function
 
 
 def _label(filename: str) -> str:
@@ -87,7 +88,7 @@ def _untracked(reduced: tuple[Any, ...]) -> tuple[Any, ...]:
     if not inspect.isfunction(make):
         return reduced
     named = zip(inspect.signature(make).parameters, arguments, strict=False)
-    return make, tuple(None if name == "class_tracking_id" else value for name, value in named), *rest
+    return make, tuple(None if name == "class_tracker_id" else value for name, value in named), *rest
 
 
 def _out_of_reach(import_path: tuple[str, ...]) -> Iterator[ModuleType]:

@@ -45,6 +45,7 @@ if TYPE_CHECKING:
     from harness.solving.api import solve as solve
     from harness.solving.api import solve_batch as solve_batch
 else:
+    __all__ = [*_PUBLIC]
 
     def __getattr__(name: str) -> object:
         if name not in _PUBLIC:

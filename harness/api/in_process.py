@@ -46,7 +46,10 @@ def load(
     """
     entrant = _find(request_for("check", [name_or_path], (), Settings(), convention), name)
     with _leaving_no_trace():
-        return build(entrant.code)
+        cls = build(entrant.code)
+    if entrant.code.recipe is not None:  # the wrapper of a plain function has no name of its own
+        cls.name = entrant.name
+    return cls
 
 
 def benchmark_strategy(

@@ -43,6 +43,7 @@ def request_for(
         command=command,
         given=tuple(given),
         only=tuple(names),
+        keeps_given=True,
         games=tuple(dict.fromkeys(game if isinstance(game, Game) else parse_game(str(game)) for game in listed)),
         settings=settings,
         convention=convention or Convention(),

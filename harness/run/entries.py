@@ -27,7 +27,8 @@ def gather(request: Request, place: Place, journal: Journal | None = None) -> li
         return entrants
     picked = roster.pick(request.only, entrants)
     named = [entrant for entrant in entrants if _is_from(entrant.code, request.given)]
-    if any(_is_from(code, request.given) for each in picked for code in (each.code, each.code.check) if code):
+    parts = [code for each in picked for code in (each.code, each.code.check) if code]
+    if not request.keeps_given and any(_is_from(code, request.given) for code in parts):
         named = [entrant for entrant in named if entrant.task is None]
     return picked + [entrant for entrant in named if entrant not in picked]
 

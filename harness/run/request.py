@@ -15,6 +15,8 @@ class Request:
     given: tuple[Code, ...] = ()
     """The code that the user named."""
     only: tuple[str, ...] = ()
+    keeps_given: bool = False
+    """All of `given` takes part, even where `only` names some of it."""
     games: tuple[Game, ...] = ()
     settings: Settings = field(default_factory=Settings)
     convention: Convention = field(default_factory=Convention)

@@ -104,12 +104,14 @@ class _Examination:
         cases, failures = sum(each.batch.size for each in counted), sum(each.failures for each in counted)
         exhaustive = self.complete and batches.is_exhaustive(self.game)
         found = {"coverage": Coverage.EXHAUSTIVE if exhaustive else Coverage.SAMPLED, "cases": cases}
+        scope = f"{cases:,} {'position' if self.entrant.is_board_function else 'game'}{'s' * (cases != 1)}"
         if not failures:
+            message = f"Right on {'all' if exhaustive else 'a sample of'} {scope}."
             warnings = () if self.complete else ("It used up its time (--budget) before it had seen every case.",)
-            return row_of(self.entrant, self.game, Verdict.CORRECT, warnings=warnings, **found)
+            return row_of(self.entrant, self.game, Verdict.CORRECT, message=message, warnings=warnings, **found)
         mistakes = [mistake for each in self.marked for mistake in each.mistakes]
         example = self._counterexample(exhaustive)
-        message = f"Wrong on {failures:,} of {cases:,} {'positions' if self.entrant.is_board_function else 'games'}."
+        message = f"Wrong on {failures:,} of {scope}."
         pattern = None
         if example.earlier:
             cause = "undo leaves something behind" if example.taken_back else "one game leaves something for the next"

@@ -106,6 +106,11 @@ def test_namesakes_get_a_row_each_and_a_report_is_written(tmp_path):
     assert (tmp_path / "index.html").is_file()
 
 
+def test_a_class_keeps_its_row_when_a_pairing_names_it():
+    frame = check(Remembers, "remembers+scan", games="tritego")
+    assert sorted(frame.strategy) == ["remembers", "remembers+scan"]
+
+
 def test_compare_brings_in_only_the_rivals_at_the_same_task(monkeypatch):
     def stop(run, journal):
         raise StopIteration({each.name for each in run.entrants})

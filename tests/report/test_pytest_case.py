@@ -126,6 +126,6 @@ def test_any_name_reaches_load_unchanged(name):
     code = pytest_case(replace(long_game(), strategy=name, source=name)).replace("from harness import load", "")
     namespace = {"load": lambda *names: asked.extend(names)}
     exec(code, namespace)
-    with pytest.raises(TypeError):
+    with pytest.raises(AttributeError):
         next(function for key, function in namespace.items() if key.startswith("test_"))()
     assert asked == [name, name]

@@ -22,7 +22,7 @@ from harness.workers.worker import PastCap, Worker, WorkerFailure
 from strategies import Game
 
 SAMPLE_SECONDS = 0.010
-SLOW_SECONDS = 0.1
+SLOW_SECONDS = 0.06
 """Work that takes longer than this gets one sample from each of a few processes."""
 _LEEWAY = 3
 """Once work has come in under the cap, later samples get this much more, so that noise does not decide."""

@@ -85,7 +85,9 @@ class Interview:
         self.most_open_cells = self._game.cells - (0 if self.complete else min(plies, default=0))
 
     def _has_time(self) -> bool:
-        return not self.answers or self._worker.busy_seconds < self._budget
+        """A fallible player has no shortest mistake to seek, so in `compare` a third of the time will do."""
+        is_settled = not self._thorough and any(each.choice.used_chance and not each.is_right for each in self.answers)
+        return not self.answers or self._worker.busy_seconds < self._budget / (3 if is_settled else 1)
 
     def _climb(self) -> None:
         """From one open cell upwards, for as long as the next step promises to fit the budget."""

@@ -1,5 +1,6 @@
 """The judge's handle on one worker process: ask it something, under limits of time and memory."""
 
+import compileall
 import os
 import pickle
 import shutil
@@ -11,12 +12,14 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
 import psutil
 
+from harness.home import HARNESS, STRATEGIES
 from harness.loading.entrant import Code
 from harness.settings import Settings
 from harness.terms import Verdict
@@ -245,6 +248,14 @@ class _Stopwatch:
         return False
 
 
+@cache
+def _cache_our_bytecode() -> None:
+    """A run starts hundreds of workers. Where Python is told to write no bytecode, each would compile us anew."""
+    if sys.dont_write_bytecode and os.access(HARNESS, os.W_OK):
+        for package in HARNESS, STRATEGIES:
+            compileall.compile_dir(package, quiet=2)
+
+
 def _spawn(folder: Path, settings: Settings) -> subprocess.Popen[bytes]:
     environment = {
         **os.environ,
@@ -252,7 +263,9 @@ def _spawn(folder: Path, settings: Settings) -> subprocess.Popen[bytes]:
         "PYTHONHASHSEED": str(settings.seed % 2**32),  # the order of a set must not change a verdict
         "PYTHONIOENCODING": "utf-8:replace",
         "MPLBACKEND": "agg",
+        "OPENBLAS_THREAD_TIMEOUT": "10",  # idle threads that spin would pass for a strategy's own
     }
+    _cache_our_bytecode()
     with (folder / DUMP_FILE).open("wb") as dump:
         return subprocess.Popen(
             [sys.executable, "-P", str(Path(__file__).with_name("boot.py")), str(folder)],

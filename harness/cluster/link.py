@@ -1,5 +1,6 @@
 """The judge's connection to a Dask scheduler. No call waits for long, and a failure is a UsageError."""
 
+import asyncio
 import logging
 import pickle
 import warnings
@@ -7,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from distributed import Client, Future
+from distributed import Client, Future, Security, rpc
 from distributed.versions import VersionMismatchWarning
 
 from harness.cluster import identity, remote
@@ -27,9 +28,10 @@ class Link:
         if not address.strip():
             raise UsageError(f"--scheduler is empty. {advice}")
         try:
+            asyncio.run(asyncio.wait_for(_knock(address.strip()), _SECONDS_TO_CONNECT))
             self._client = Client(address.strip(), timeout=_SECONDS_TO_CONNECT, set_as_default=False)
         except Exception as error:  # a malformed address, or another kind of server, fails in many ways
-            cause = f"no answer within {_SECONDS_TO_CONNECT} s" if isinstance(error, OSError) else error
+            cause = "none answers there" if isinstance(error, OSError) else error
             raise UsageError(f"cannot reach a Dask scheduler at {address}: {cause}. {advice}") from None
 
     def threads(self) -> dict[str, int]:
@@ -72,6 +74,13 @@ class Link:
             if not isinstance(error, OSError) and self._client.status == "running":
                 raise
             raise UsageError(f"lost the Dask scheduler at {self.address}.") from None
+
+
+async def _knock(address: str) -> None:
+    """A Client waits for ever on a port that accepts the connection and then says nothing."""
+    async with rpc(address, connection_args=Security().get_connection_args("client")) as server:
+        if (await server.identity()).get("type") != "Scheduler":
+            raise ValueError("that is the address of a worker")
 
 
 def _sealed(function: Callable[..., object], *arguments: object) -> bytes:

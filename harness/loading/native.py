@@ -111,11 +111,12 @@ def _afresh(code: Code, *also: str) -> Iterator[None]:
 
 @cache
 def _compiled(content: bytes, path: Path) -> CodeType:
-    if path.suffix == ".ipynb":
-        from harness.loading.foreign import read_source
+    """`content` is part of the key, as a file may be edited between two loads in one notebook."""
+    if path.suffix == ".py" and content.isascii() and b"\0" not in content:
+        return compile(content, str(path), "exec", dont_inherit=True)
+    from harness.loading.foreign import read_source
 
-        return compile(read_source(path), str(path), "exec", dont_inherit=True)
-    return compile(content, str(path), "exec", dont_inherit=True)
+    return compile(read_source(path), str(path), "exec", dont_inherit=True)
 
 
 def _is_users(module: ModuleType) -> bool:

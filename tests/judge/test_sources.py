@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import sys
 from contextlib import closing
 
 import pytest
@@ -11,6 +12,8 @@ from harness import UsageError
 from harness.cli import main
 from harness.home import OWN_MODULES, STRATEGIES
 from harness.loading import roster, sources
+from harness.loading.build import build
+from harness.loading.entrant import Code
 from harness.run import entries
 from harness.run.request import Request
 from harness.terms import Verdict
@@ -153,6 +156,14 @@ def test_bad_input_exits_2_with_one_message(tmp_path, monkeypatch, capsys, argum
     assert main(arguments.split()) == 2
     (message,) = [line for line in capsys.readouterr().err.splitlines() if not line.startswith("Loading")]
     assert words in message
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_strategy_loads_however_its_file_was_saved(tmp_path, monkeypatch, encoding):
+    monkeypatch.setattr("sys.path", [*sys.path])
+    file = tmp_path / "saved.py"
+    file.write_text(NEVER_WINS.format("Mine") + '    name = "café"\n', encoding=encoding, newline="\r\n")
+    assert build(Code(path=str(file), shown=file.name, attribute="Mine")).name == "café"
 
 
 def test_a_file_of_weights_is_a_win_check(tmp_path):

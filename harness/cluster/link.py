@@ -22,7 +22,8 @@ SECONDS_TO_ANSWER = 20
 class Link:
     def __init__(self, address: str) -> None:
         self.address = address
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # what matters reaches the user as one message
+        for name in "distributed", "distributed.client":  # what matters reaches the user as one message
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         warnings.simplefilter("ignore", VersionMismatchWarning)
         advice = "Give the address that `dask scheduler` prints, such as tcp://HOST:8786."
         if not address.strip():

@@ -53,19 +53,6 @@ def test_limits_of_time_and_memory_hold_there(project, cluster):
     assert project.verdicts() == {("slow", "2x3"): "timeout", ("greedy", "2x3"): "crashed"}
 
 
-def test_two_workers_on_one_host_never_time_at_once_even_for_two_runs(project, cluster):
-    project.add("a", "b")
-    options = "--games", "2x2", "--quick", "--scheduler", cluster.address
-    timer = project.start("compare", "a.py", "--only", "a", "--out", "out", *options, before=UNDRAWN)
-    wait_until(lambda: project.journalled('"verdict"'))
-    verified = len(project.notes("a"))
-    wait_until(lambda: project.notes("a")[verified:])
-    project.run("check", "b.py", *options)
-    project.finish(timer, 0)
-    assert project.results()["results"][0]["rank"] == 1
-    assert max(note["at"] for note in project.notes("a")) < min(note["at"] for note in project.notes("b"))
-
-
 def test_each_series_is_timed_on_one_worker_after_the_other(project, cluster):
     project.add("a")
     games = "2x2", "3x3", "2x3"

@@ -1,9 +1,13 @@
-"""Placing jobs on several machines, which one host cannot show."""
+"""Placing jobs on several machines, and taking turns on one."""
+
+import tempfile
+from contextlib import nullcontext
 
 import pytest
 
-from harness.cluster import identity
+from harness.cluster import gate, identity
 from harness.cluster.identity import Identity
+from harness.workers.control import Cancelled
 
 crew = pytest.importorskip("harness.cluster.crew")
 
@@ -29,3 +33,17 @@ def test_a_worker_must_have_the_same_source_and_python_but_may_be_any_machine(ch
     elsewhere = identity.read(identity.introduce())._replace(host="far", cores=99)
     assert identity.difference(elsewhere) is None
     assert words in identity.difference(elsewhere._replace(**change))
+
+
+@pytest.mark.parametrize("first_alone", [False, True])
+@pytest.mark.parametrize("second_alone", [False, True])
+def test_jobs_of_any_run_share_a_machine_unless_one_is_timing(first_alone, second_alone, tmp_path, monkeypatch):
+    def enter_without_waiting():
+        with gate.turn(second_alone, should_stop=lambda: True):
+            pass
+
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    must_wait = pytest.raises(Cancelled) if first_alone or second_alone else nullcontext()
+    with gate.turn(first_alone, should_stop=lambda: True), must_wait:
+        enter_without_waiting()
+    enter_without_waiting()

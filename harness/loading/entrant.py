@@ -25,6 +25,10 @@ class Code:
     check: "Code | None" = None
     """The win check of a SEARCH+CHECK pairing."""
 
+    @property
+    def is_built_in(self) -> bool:
+        return self.shown is None and self.pickled is None and (self.check is None or self.check.is_built_in)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Entrant:

@@ -24,6 +24,8 @@ from strategies import Game
 SAMPLE_SECONDS = 0.010
 SLOW_SECONDS = 0.06
 """Work that takes longer than this gets one sample from each of a few processes."""
+_SLOW_START_SECONDS = 0.5
+"""A strategy that takes longer than this to import or compile is timed in fewer processes."""
 _LEEWAY = 3
 """Once work has come in under the cap, later samples get this much more, so that noise does not decide."""
 
@@ -102,6 +104,7 @@ class _Meeting:
         self.records = [self._lanes(heat) for heat in job.heats]
         self.workers: dict[Lane, Worker] = {}
         self.load_seconds: dict[Lane, float] = {}
+        self.start_seconds: dict[Lane, float] = {}
 
     def run(self) -> list[HeatResult]:
         heats, finished = self.job.heats, 0
@@ -139,9 +142,13 @@ class _Meeting:
         return [
             lane
             for lane, record in lanes.items()
-            if process < (effort.slow_samples if record.is_slow else effort.processes)
-            and not (record.is_out or lanes[lane[0], False].is_out)
+            if process < self._processes(effort, lane, record) and not (record.is_out or lanes[lane[0], False].is_out)
         ]
+
+    def _processes(self, effort: Effort, lane: Lane, record: _Record) -> int:
+        if record.is_slow:
+            return effort.slow_samples
+        return BRIEF.processes if self.start_seconds.get(lane, 0) > _SLOW_START_SECONDS else effort.processes
 
     def _run_heat(self, index: int, process: int) -> None:
         heat, lanes = self.job.heats[index], self.records[index]
@@ -170,7 +177,9 @@ class _Meeting:
                 self.load_seconds.setdefault(lane, self.workers[lane].load(record.entrant.code))
             worker = self.workers[lane]
             worker.cap = self._cap(heat) * (_LEEWAY if record.passes else 1)
-            setup = worker.prepare(heat.game) + worker.call_patiently(sampling.begin, heat.work)
+            preparing = worker.prepare(heat.game)
+            self.start_seconds.setdefault(lane, self.load_seconds[lane] + preparing)
+            setup = preparing + worker.call_patiently(sampling.begin, heat.work)
             record.setup_seconds = record.setup_seconds or self.load_seconds[lane] + setup
             record.processes.append([])
 

@@ -1,15 +1,15 @@
 """The measuring stage: what is timed against what, and running it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from harness.loading.entrant import Entrant
 from harness.measure import work
 from harness.measure.rounds import Heat, HeatResult, TimingJob
 from harness.results import Row
-from harness.run import schedule
 from harness.run.journal import Journal, key_of
+from harness.run.schedule import by_size, series_of
 from harness.run.stage import run_stage
 from harness.settings import Settings
 from harness.terms import Task, Verdict
@@ -37,21 +37,20 @@ def unranked(rows: Sequence[Row]) -> set[str]:
 def plan(
     entrants: Sequence[Entrant], rows: Sequence[Row], games: Mapping[Task, Sequence[Game]], settings: Settings
 ) -> list[TimingJob]:
-    """One job for each series of games. A wrong strategy is timed too, to be shown as wrong."""
+    """A job for each series; games in none share the workers of the last. A wrong strategy is timed too."""
     answered = {(row.strategy, row.game) for row in rows if row.verdict in (Verdict.CORRECT, Verdict.WRONG)}
-    jobs = []
-    for task, make_work in _WORK.items():
-        groups = schedule.series_of(games[task]) if task is Task.WIN_CHECK else {"": schedule.by_size(games[task])}
-        for series in groups.values():
-            heats = []
-            for game in series:
-                field = tuple(each for each in entrants if each.task is task and (each.name, game.name) in answered)
-                if field:
-                    load, ladder = make_work(game, settings.seed), task.value if game.is_mnk else None
-                    heats.append(Heat(label(task, game), game, load, field, _control(field), series=ladder))
-            if heats:
-                jobs.append(TimingJob(tuple(heats), settings))
-    return jobs
+
+    def heats(task: Task, series: str, members: Sequence[Game]) -> Iterator[Heat]:
+        for game in members:
+            if field := tuple(each for each in entrants if each.task is task and (each.name, game.name) in answered):
+                load, ladder = _WORK[task](game, settings.seed), series if series and game.is_mnk else None
+                yield Heat(label(task, game), game, load, field, _control(field), series=ladder)
+
+    checks = {name: [*heats(Task.WIN_CHECK, name, each)] for name, each in series_of(games[Task.WIN_CHECK]).items()}
+    odd = checks.pop("", [])
+    *groups, last = checks.values() or [[]]
+    selectors = [*heats(Task.MOVE_SELECTION, "empty board", by_size(games[Task.MOVE_SELECTION]))]
+    return [TimingJob(tuple(group), settings) for group in (*groups, last + odd, selectors) if group]
 
 
 def joined(jobs: Sequence[TimingJob], heats: Sequence[Heat]) -> list[TimingJob]:

@@ -14,7 +14,8 @@ from harness.terms import Coverage, Verdict
 from harness.verify.rows import budget, row_of
 from harness.workers import coding, control
 from harness.workers.coding import Answer, Declaration, Refusal
-from harness.workers.worker import Worker, WorkerFailure, start
+from harness.workers.spares import borrowed
+from harness.workers.worker import Worker, WorkerFailure
 from strategies import CHESS, Game
 
 _BATCH = 250
@@ -42,7 +43,7 @@ def verify(entrant: Entrant, game: Game, settings: Settings) -> Row:
         budget(settings, entrant, game) if settings.budget else max(budget(settings, entrant, game), _LEAST_BUDGET)
     )
     try:
-        with start(entrant.code, game, settings) as writer, start(entrant.code, game, settings) as reader:
+        with borrowed(entrant.code, game, settings) as writer, borrowed(entrant.code, game, settings) as reader:
             declared = writer.call(coding.declare)
             reader.call(coding.declare)
             trip = _RoundTrip(game, declared, writer, reader)

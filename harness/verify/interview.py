@@ -24,6 +24,8 @@ _LARGEST_BATCH = 256
 _REPEATS = 150
 _PAIRING_STRIDE = 7
 _TURNS = 40
+_USUAL_ANSWERS = 8_000
+"""Only for showing progress."""
 _FEW_MOVES = 7
 """With no more legal moves than this any search is quick, so one that gives no answer has hung."""
 
@@ -157,7 +159,7 @@ class Interview:
                 self._note(game, trial, choices, counted)
             seconds = self._worker.busy_seconds - before
             self._slowest = max(self._slowest, seconds / len(batch))
-            control.report_progress(self._worker.busy_seconds / self._budget)
+            control.report_progress(max(self._worker.busy_seconds / self._budget, len(self.answers) / _USUAL_ANSWERS))
             done += len(batch)
             size = min(2 * size, _LARGEST_BATCH) if seconds < _QUICK_BATCH_SECONDS else max(1, size // 4)
         return done

@@ -18,14 +18,15 @@ from harness.verify.interview import Answer, Interview, legal_move
 from harness.verify.rows import row_of
 from harness.workers import playing
 from harness.workers.playing import Trial
+from harness.workers.spares import borrowed
 from harness.workers.worker import Worker, WorkerFailure, start
-from strategies import Game
+from strategies import Game, O, X
 
 _TRIES_FOR_CHANCE = 8
 
 
 def verify(entrant: Entrant, game: Game, settings: Settings) -> Row:
-    with start(entrant.code, game, settings) as worker:
+    with borrowed(entrant.code, game, settings) as worker:
         interview = Interview(worker, entrant, game, settings)
         assessment = _Assessment(entrant, game, settings, interview)
         try:
@@ -114,7 +115,7 @@ class _Assessment:
     def _pattern(self, wrong: list[Answer]) -> str | None:
         players = {answer.question.player for answer in wrong}
         if len(players) == 1 < len(self.entrant.sides) and len(wrong) > 20:
-            return f"Every wrong move is {'X' if players == {1} else 'O'}'s."
+            return f"Every wrong move is {'X' if players == {X} else 'O'}'s."
         if all(answer.question.value == answer.question.player and answer.move is not None for answer in wrong):
             return "Every wrong move gives up a forced win."
         return None
@@ -169,10 +170,12 @@ class _Assessment:
 
     def _with_loss(self, example: Counterexample) -> Counterexample:
         """Add the shortest game that the selector loses by its own answers, against every defence."""
-        if oracle.reach(self.game) < self.game.cells:
+        answers = self.interview.answers
+        is_stateful = example.earlier or example.asked_at or any(each.choice.changed_board for each in answers)
+        if oracle.reach(self.game) < self.game.cells or is_stateful:
             return example
         said: dict[Moves, set[int | None]] = defaultdict(set)
-        for answer in self.interview.answers:
+        for answer in (each for each in answers if len(each.trial.asks) == 1):
             said[tuple(Referee(self.game, answer.question.moves).board)].add(answer.move)
         value = oracle.analyse(self.game, Referee(self.game).board).value
         is_sure = self.interview.complete and not self.interview.uses_chance
@@ -182,10 +185,23 @@ class _Assessment:
             side, moves = queue.popleft()
             referee = Referee(self.game, moves)
             if referee.outcome == -side:
-                return replace(example, losing_game=moves)
+                return replace(example, losing_game=moves) if self._plays(moves, side) else example
             if referee.outcome is None and (key := (side, tuple(referee.board))) not in seen:
                 seen.add(key)
                 options = said[key[1]] if referee.player == side else set(referee.moves())
                 is_sure = is_sure and None not in options
                 queue.extend((side, (*moves, move)) for move in sorted(move for move in options if move is not None))
         return replace(example, never_loses=is_sure)
+
+    def _plays(self, moves: Moves, side: int) -> bool:
+        """Its answers were to the same positions, but perhaps reached in another order, so ask again."""
+        if self.interview.uses_chance:
+            return True
+        turns = range(side == O, len(moves), 2)
+        with suppress(WorkerFailure), start(self.entrant.code, self.game, self.settings) as worker:
+            replies = worker.call(playing.choose_all, [Trial(moves[:turn], (turn,), 0) for turn in turns])
+            return all(
+                isinstance(move := choice.move, int) and Referee(self.game, moves[:turn]).canonical(move) == moves[turn]
+                for turn, (choice,) in zip(turns, replies, strict=True)
+            )
+        return False

@@ -17,6 +17,7 @@ from harness.verify.rows import budget, row_of
 from harness.verify.trees import Status, status_of
 from harness.workers import control, playing
 from harness.workers.blame import Returned
+from harness.workers.spares import borrowed
 from harness.workers.worker import Worker, WorkerFailure, start
 from strategies import Game
 
@@ -40,7 +41,7 @@ class _Examination:
         self.has_reported_a_win = False
 
     def run(self) -> Row:
-        with start(self.entrant.code, self.game, self.settings) as worker:
+        with borrowed(self.entrant.code, self.game, self.settings) as worker:
             planned = self._plan()
             for done, batch in enumerate(planned):
                 control.report_progress(done / len(planned))

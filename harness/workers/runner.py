@@ -7,7 +7,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import Any, Protocol, TypeVar
 
-from harness.workers import control
+from harness.workers import control, spares
 from harness.workers.control import Cancelled, Control
 from harness.workers.janitor import Janitor
 
@@ -55,12 +55,19 @@ class ThisMachine:
         self._threads = ThreadPoolExecutor(usable_cores())
         self._stopping = threading.Event()
         self._janitor = Janitor()
+        self._spares = spares.Spares()
 
     def slots(self, alone: bool) -> int:
         return 1 if alone else usable_cores()
 
     def submit(self, job: Job[Any], alone: bool, reached: Callable[[float], None]) -> Future[Any]:
-        return self._threads.submit(run_under, job, Control(self._stopping.is_set, reached, self._janitor))
+        if alone:
+            self._spares.close()
+        return self._threads.submit(self._run, job, Control(self._stopping.is_set, reached, self._janitor))
+
+    def _run(self, job: Job[T_co], watch: Control) -> T_co:
+        spares.current.set(self._spares)
+        return run_under(job, watch)
 
     def stop(self) -> None:
         self._stopping.set()
@@ -70,6 +77,7 @@ class ThisMachine:
         try:
             self._threads.shutdown()
         finally:
+            self._spares.close()
             self._janitor.close()
 
 

@@ -102,7 +102,7 @@ class Worker:
     def call_patiently(self, request: Callable[Concatenate[Session, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """`call`, with time for imports and compilation, which are not charged to the contestant."""
         timeout, busy = self.timeout, self.busy_seconds
-        is_ours = self.code is not None and self.code.shown is None and self.code.check is None
+        is_ours = self.code is not None and self.code.is_built_in
         self.timeout = max(timeout, _SECONDS_TO_COMPILE if is_ours else _LEAST_SECONDS_TO_LOAD)
         try:
             return self.call(request, *args, **kwargs)
@@ -278,9 +278,10 @@ def _spawn(folder: Path, settings: Settings) -> subprocess.Popen[bytes]:
         )
 
 
-def start(code: Code, game: Game, settings: Settings) -> Worker:
+def start(code: Code, game: Game, settings: Settings, used: Worker | None = None) -> Worker:
     """A worker with the contestant loaded, ready for the game."""
-    worker = Worker(settings)
+    worker = used or Worker(settings)
+    worker.timeout, worker.busy_seconds = settings.timeout, 0.0
     try:
         worker.load(code)
         worker.prepare(game)

@@ -15,6 +15,7 @@ from strategies import O, X
 
 Moves = tuple[int, ...]
 Turns = list[tuple[int, int]]
+_GAMES_TO_COMPARE, _TURNS_TO_COMPARE = 4, 16
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,13 @@ class Slices:
             strategies = [_after(session, opening) for opening in openings]
             yield partial(_play, [(each.play, turns) for each, turns in zip(strategies, slices, strict=True)])
 
+        def one_at_a_time() -> Iterator[Callable[[], object]]:
+            for opening, turns in zip(openings, slices, strict=True):
+                yield partial(_play, [(_after(session, opening).play, turns)])
+
+        if any(_instances_interfere(session, turns[:_TURNS_TO_COMPARE]) for turns in games[:_GAMES_TO_COMPARE]):
+            return one_at_a_time
         if not has_undo(session.cls):
-            session.instance()
             return by_new_instances
 
         strategies = [_after(session, opening) for opening in openings]
@@ -106,6 +112,16 @@ def _play(games: Sequence[tuple[Callable[[int, int], object], Turns]]) -> None:
     for play, turns in games:
         for cell, player in turns:
             play(cell, player)
+
+
+def _instances_interfere(session: Session, turns: Turns) -> bool:
+    """Code that keeps its board in a global, and clears it in `__init__`, is right for one game at a time."""
+    first, second = session.instance(), session.instance()
+    try:
+        answers = [[bool(each.play(cell, player)) for cell, player in turns] for each in (second, first)]
+    except Exception:
+        return True
+    return answers[0] != answers[1]
 
 
 def _after(session: Session, turns: Turns) -> Any:

@@ -22,6 +22,20 @@ class RightOnSquares(Scan):
     def play(self, cell, player):
         return super().play(cell, player) and self.game.rows == self.game.cols
 
+BOARD = set()
+
+class OneGameAtATime(Scan):
+    def __init__(self, game):
+        super().__init__(game)
+        BOARD.clear()
+
+    def play(self, cell, player):
+        assert cell not in BOARD
+        BOARD.add(cell)
+        return super().play(cell, player)
+
+    undo = None
+
 KNOWN = {}
 
 class Remembering(AlphaBeta):
@@ -61,6 +75,12 @@ def test_wrong_on_one_game_is_ranked_on_none_but_still_timed(run):
     square, oblong = run[2]["right-on-squares", "2x2"], run[2]["right-on-squares", "2x3"]
     assert (square["verdict"], square["rank"], oblong["verdict"]) == ("correct", None, "wrong")
     assert square["seconds"]["median"] > 0
+
+
+def test_instances_that_share_a_board_are_timed_one_at_a_time(run):
+    row = run[2]["one-game-at-a-time", "2x3"]
+    assert row["verdict"] == "correct"
+    assert row["rank"]
 
 
 def test_a_module_level_cache_is_cold_in_every_sample(run):

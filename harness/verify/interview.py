@@ -24,6 +24,7 @@ _LARGEST_BATCH = 256
 _REPEATS = 150
 _PAIRING_STRIDE = 7
 _TURNS = 40
+_MARGIN, _SLOW_SECONDS = 1.5, 0.1
 _USUAL_ANSWERS = 8_000
 """Only for showing progress."""
 _FEW_MOVES = 7
@@ -70,7 +71,10 @@ class Interview:
             self._ask_again()
 
     def _ask_everything(self) -> None:
-        """The plies take turns of equal time, so a slow selector sees some of each. The empty board comes last."""
+        """The plies take turns of equal time, so a slow selector sees some of each. The empty board comes last.
+
+        It is left out where the next ply shows that a search which is only slow would be taken for one that hangs.
+        """
         is_pairing = self._entrant.code.check is not None
         empty, *waiting = (
             [[each] for each in ply[:: _PAIRING_STRIDE if is_pairing else 1] if each.player in self._entrant.sides]
@@ -80,7 +84,8 @@ class Interview:
             for ply in reversed(waiting):
                 if self._has_time():
                     del ply[: self._ask(ply, self._worker.busy_seconds + self._budget / _TURNS)]
-        if not any(waiting) and self._has_time():
+        would_time_out = self._slowest > max(_SLOW_SECONDS, self._settings.timeout / self._game.cells / _MARGIN)
+        if not any(waiting) and self._has_time() and not would_time_out:
             self._ask(empty, self._budget)
             self.complete = not is_pairing
         plies = (len(answer.question.moves) for answer in self.answers)

@@ -23,6 +23,7 @@ from harness.workers.worker import Worker, WorkerFailure, start
 from strategies import Game, O, X
 
 _TRIES_FOR_CHANCE = 8
+_COST_OF_WATCHING = 3
 
 
 def verify(entrant: Entrant, game: Game, settings: Settings) -> Row:
@@ -142,6 +143,7 @@ class _Assessment:
     def _reproduce(self, earlier: Sequence[Trial], trial: Trial, answer: Answer) -> Counterexample | None:
         """The counterexample, if the choice is wrong in a fresh process too."""
         with suppress(WorkerFailure), start(self.entrant.code, self.game, self.settings) as worker:
+            worker.timeout *= _COST_OF_WATCHING
             choice, returned = worker.call(playing.watch_choice, earlier, trial)
             if choice.changed_board or legal_move(self.game, answer.question, choice) not in answer.question.best:
                 text, place = returned or (None, None)

@@ -4,6 +4,7 @@ import re
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from types import FrameType, FunctionType
 from typing import Any, NamedTuple
@@ -55,22 +56,28 @@ def describe_exception(code: Code | None, error: BaseException, cls: type | None
 def watch_return(code: Code | None, call: Callable[..., object], *arguments: object) -> tuple[object, Returned | None]:
     """Make the call, noting the last value that the contestant's own code handed back, and from which line."""
     last: tuple[str, int, object] | None = None
-    own: dict[str, bool] = {}
+    inside = False
+    is_own = cache(lambda filename: code is not None and _is_own(code, filename))
 
-    def profile(frame: FrameType, event: str, value: Any) -> None:
-        nonlocal last
-        filename = frame.f_code.co_filename
-        if event == "return" and code is not None:
-            if filename not in own:
-                own[filename] = _is_own(code, filename)
-            if own[filename]:
-                last = filename, frame.f_lineno, value
+    def on_call(frame: FrameType, event: str, value: Any) -> Any:
+        """Only the outermost frames are followed, so that a deep search is hardly slowed."""
+        nonlocal inside
+        if inside or not is_own(frame.f_code.co_filename):
+            return None
+        inside, frame.f_trace_lines = True, False
+        return on_return
 
-    sys.setprofile(profile)
+    def on_return(frame: FrameType, event: str, value: Any) -> Any:
+        nonlocal inside, last
+        if event == "return":
+            inside, last = False, (frame.f_code.co_filename, frame.f_lineno, value)
+        return on_return
+
+    sys.settrace(on_call)
     try:
         answer = call(*arguments)
     finally:
-        sys.setprofile(None)
+        sys.settrace(None)
     if last is None:
         return answer, None
     filename, line, value = last

@@ -1,0 +1,19 @@
+import json
+
+PONDERING = """
+import time
+from strategies.selectors.alpha_beta import AlphaBeta
+
+class Pondering(AlphaBeta):
+    def choose(self, player):
+        time.sleep({4: 60, 3: 0.4}.get(self.board.count(0), 0))
+        return super().choose(player)
+"""
+
+
+def test_a_search_that_would_outlast_the_timeout_on_the_empty_board_is_sampled_and_not_accused(cli, tmp_path):
+    (tmp_path / "mine.py").write_text(PONDERING)
+    done = cli("check", "mine.py", "--games", "2x2", "--timeout", "2", "--budget", "5", "--json")
+    (row,) = json.loads(done.stdout)["results"]
+    assert (row["verdict"], row["coverage"]) == ("correct", "sampled")
+    assert "up to 3 open cells" in row["message"]

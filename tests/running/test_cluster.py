@@ -55,12 +55,13 @@ def test_limits_of_time_and_memory_hold_there(project, cluster):
 
 def test_each_series_is_timed_on_one_worker_after_the_other(project, cluster):
     project.add("a")
-    games = "2x2", "3x3", "2x3"
+    series = ("2x2", "3x3"), ("2x3", "2x4")
+    games = series[0] + series[1]
     options = "--only", "a", "--games", *games, "--quick", "--budget", "0.2", "--scheduler", cluster.address
     project.run("compare", "a.py", "--out", "out", *options, before=UNDRAWN)
     timed = {game: project.notes("a", game)[-6:] for game in games}  # three processes, each with its twin
-    assert len({note["parent"] for note in timed["2x2"] + timed["3x3"]}) == 1
-    one, other = ([note["at"] for note in notes] for notes in (timed["2x2"] + timed["3x3"], timed["2x3"]))
+    assert all(len({note["parent"] for game in each for note in timed[game]}) == 1 for each in series)
+    one, other = ([note["at"] for game in each for note in timed[game]] for each in series)
     assert max(one) < min(other) or max(other) < min(one)
 
 

@@ -50,3 +50,21 @@ def test_the_size_and_the_run_come_from_the_file():
     check = adapter(path, finding)(finding.game)
     five, six = (0, 30, 1, 32, 2, 34, 3, 36, 4), (0, 30, 1, 32, 2, 34, 4, 36, 5, 38, 3)
     assert (str(finding.game), check.claim(five), check.claim(six), check.sees_last_move) == ("15x15k5", 1, 0, True)
+
+
+def test_a_check_for_four_by_four_that_shows_no_board_is_read_at_that_size(tmp_path):
+    program = """
+        def has_won(grid, mark):
+            lines = [[(i, j) for j in range(4)] for i in range(4)] + [[(j, i) for j in range(4)] for i in range(4)]
+            lines += [[(i, i) for i in range(4)], [(i, 3 - i) for i in range(4)]]
+            return any(all(grid[row][col] == mark for row, col in line) for line in lines)
+    """
+    [finding] = survey(write(tmp_path, program))
+    assert (finding.game.rows, finding.game.k, finding.refusal) == (4, 4, None)
+
+
+def test_a_wrong_move_is_shown_as_our_cell_and_in_the_numbering_of_the_file(cli, tmp_path):
+    write(tmp_path, 'board = [" "] * 9', 'def pick(board):\n    return board.index(" ") + 1')
+    said = " ".join(cli("check", "program.py:pick", "--task", "move-selection", "--budget", "2").stdout.split())
+    cell, own = re.search(r"got cell (\d), which it gave as (\d)", said).groups()
+    assert int(own) == int(cell) + 1

@@ -46,7 +46,7 @@ def word(source: Source, value: Any) -> Word:
 
 
 def _word(value: Any, depth: int = 0) -> Word:
-    if is_plain(value) or isinstance(value, Stop):
+    if is_plain(value) or isinstance(value, Stop | bytes):
         return Word(repr(value), bool(value))
     if isinstance(value, StandIn):
         return Word("an object", True)

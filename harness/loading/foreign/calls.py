@@ -1,6 +1,7 @@
 """The call axis: which function to call, and what each of its inputs is given."""
 
 import inspect
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from copy import copy
@@ -121,12 +122,20 @@ def is_own_object(program: Program, value: object) -> bool:
     return module.startswith("_foreign_") or module == program.names.get("__name__")
 
 
+def _own_strings(program: Program) -> dict[str, str]:
+    """The very objects that the program names, since code that compares marks with `is` works with no others."""
+    values = list(program.names.values())
+    values += [inner for it in values if isinstance(it, type) for inner in vars(it).values()]
+    values += [inner for it in values if type(it) in (list, tuple) and len(it) < 4 for inner in it]
+    return {value: value for value in reversed(values) if type(value) is str}
+
+
 class Caller:
     """Sets up one call after another. Each starts from the state of a new game, with the position filled in."""
 
     def __init__(self, program: Program, call: Call) -> None:
         self.program, self.call = program, call
-        self._function = find(program, call.function)
+        self._function, self._strings = find(program, call.function), _own_strings(program)
         self.marks = {X: self._constant(call.marks[0]), O: self._constant(call.marks[1])}
         if isinstance(call.layout, Layout):
             self._leaves, self._pack = list(map(self._constant, call.layout.leaves)), call.layout.packer()
@@ -217,6 +226,8 @@ class Caller:
         return twin
 
     def _constant(self, value: Any) -> Any:
+        if type(value) is str:
+            return self._strings.get(value) or sys.intern(value)
         if isinstance(value, Member):
             return self.program.names[value.kind][value.name]
         if isinstance(value, Global):

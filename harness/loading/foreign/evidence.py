@@ -27,6 +27,7 @@ _USUAL_MARKS = (
     *((1, 2), (1, -1), (0, 1), ("1", "2"), ("b", "w"), ("black", "white"), ("A", "B"), (True, False)),
 )
 _STEPS = 20_000
+_FULL_DEPTH = 9
 UNKNOWN = object()
 
 
@@ -68,10 +69,9 @@ class Evidence:
             given = [portable(self.evaluate(site[parameter.name])) for site in sites if parameter.name in site]
             plain = [value for value in given if is_plain(value)]
             hint = next(iter(hinted_roles(parameter.name)), None)
-            holders = (
-                [name for name in self.outline.classes if name != kind and self.holds_board(name)] if depth else []
-            )
-            if (hint is Role.MARK and not (plain and len(str(plain[0])) > 2)) or (
+            if hint is Role.LEFT and (any(type(it) is int for it in plain) or parameter.default is parameter.empty):
+                arguments.append(max((it for it in plain if type(it) is int), default=_FULL_DEPTH))
+            elif (hint is Role.MARK and not (plain and len(str(plain[0])) > 2)) or (
                 hint in (Role.SIZE, Role.K) and not plain and parameter.default is parameter.empty
             ):
                 arguments.append(hint)

@@ -13,7 +13,7 @@ from harness.loading.foreign.convention import Role
 from harness.loading.foreign.layouts import is_plain, portable
 from harness.loading.foreign.seats import Seat, Seating
 from harness.loading.foreign.standins import StandIn
-from harness.loading.foreign.vocabulary import LEVEL, hinted_roles, strongest_first
+from harness.loading.foreign.vocabulary import LEVEL, TURN, hinted_roles, strongest_first
 
 _MOST_CALLS = 30
 _WIN_ROLES = (Role.MARK, Role.ROW, Role.COL, Role.CELL, Role.PAIR, Role.OTHER, Role.SIZE, Role.K, Role.PLAYED)
@@ -72,14 +72,16 @@ def _options(seating: Seating, parameter: inspect.Parameter, choosing: bool) -> 
     given = list(_given(seating, parameter))
     if choosing and LEVEL.search(name):
         return [Option(level, at / 10, guessed=True) for at, level in enumerate(levels(seating, given))]
-    numbers_last = sorted(given, key=lambda it: -it if type(it) is int and Role.LEFT in hints else 0)
+    numbers_last = sorted(given, key=lambda it: -it if type(it) is int and (Role.LEFT in hints or it > 2) else 0)
     options = [Option(value, 0.5 + at / 10) for at, value in enumerate(numbers_last)]
     if choosing:
         bound = (
             -math.inf if name.lower() in ("alpha", "alfa", "a") else math.inf if name.lower() in ("beta", "b") else 0
         )
         options += [Option(bound, 0.6)] * bool(bound)
-        options += [Option(role, 0) for role in hints[:1] if role in (Role.MARK, Role.OTHER, Role.SIZE)]
+        options += [Option(role, 0) for role in hints[:1] if role in (Role.MARK, Role.OTHER)]
+        # A depth would pass for a size, and make the search shallow. A size does not pass for a depth.
+        options += [Option(Role.LEFT, 0.8), Option(Role.SIZE, 0.9)] * (hints[:1] == [Role.SIZE])
         for at, value in enumerate(_SEARCH_VALUES):
             likely = value in hints or (Role.LEFT in hints and value == 0 and value is not False)
             options.append(Option(value, (1 if likely else 1.5 if at == 0 else 2) + at / 10, guessed=at > 1))
@@ -97,7 +99,8 @@ def _given(seating: Seating, parameter: inspect.Parameter) -> Iterator[Any]:
     evidence, outline = seating.evidence, seating.evidence.outline
     sites = outline.call_sites(seating.routine)
     for node in [site[parameter.name] for site in sites if parameter.name in site]:
-        if {it.id for it in ast.walk(node) if isinstance(it, ast.Name)} & outline.changing:
+        names = {it.id for it in ast.walk(node) if isinstance(it, ast.Name)}
+        if names & outline.changing or any(_is_asked_depth(seating, it, parameter.name) for it in names):
             continue
         value = portable(evidence.evaluate(node)) if not _depends_on_board(node) else Role.LEFT
         if is_plain(value):
@@ -109,6 +112,12 @@ def _given(seating: Seating, parameter: inspect.Parameter) -> Iterator[Any]:
     default = portable(parameter.default)
     if default is not parameter.empty and (not sites or any(parameter.name not in site for site in sites)):
         yield default if is_plain(default) else Default(parameter.name)
+
+
+def _is_asked_depth(seating: Seating, variable: str, used_as: str) -> bool:
+    """Is it how far to search, and typed in by the player? Then the number that it holds now is ours."""
+    asked = variable in seating.evidence.outline.program.asked
+    return asked and Role.LEFT in (*hinted_roles(variable), *hinted_roles(used_as))
 
 
 def _depends_on_board(node: ast.expr) -> bool:
@@ -136,8 +145,11 @@ def state_options(seating: Seating, seat: Seat, call: Call, choosing: bool) -> l
             continue  # a window or a package, not a variable of the game
         unset = isinstance(raw, StandIn) or value is None or (isinstance(value, str) and not value.strip())
         changes = name in outline.changing or name.rpartition("__")[2] in outline.changing
+        changes |= type(value) in (bool, str) and bool(TURN.search(name))  # another file may play the game
         if choosing and LEVEL.search(name) and (is_plain(value) or unset):
             found.append((place, levels(seating, [])))
+        elif choosing and type(value) is int and _is_asked_depth(seating, name, name):
+            found.append((place, [Role.LEFT]))
         elif is_plain(value) and type(value) is not bool and value in call.marks and (changes or choosing):
             counts = [Role.TURN] * (value == 1) + [Role.PLAYED] * (value == 0)
             found.append((place, [Role.MARK, Role.OTHER, *counts]))

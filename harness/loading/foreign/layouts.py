@@ -145,6 +145,8 @@ def leaves_of(board: Any) -> list[Any]:
 
 def recognise(board: Any) -> list[Layout]:
     """The ways to read an object as a board, if there are any. Its leaves may hold a game in progress."""
+    if isinstance(board, range) and 9 <= len(board[:11]) <= 10:  # a list in the Python 2 that it was copied from
+        board = list(board)
     items = _items(board)
     if not items or len(items) > _LARGEST_SIDE**2:
         return []

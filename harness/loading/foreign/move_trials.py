@@ -19,7 +19,7 @@ from harness.loading.foreign.seats import Seat, Seating
 from strategies import O, X
 
 IN_PLACE = Decoder(("board",), None, Numbering.BOARD)
-_STEPS = {3: 40_000, 4: 150_000, 5: 600_000}
+_STEPS = {2: 40_000, 3: 40_000, 4: 150_000, 5: 600_000}
 """The lines allowed for one choice, by the number of free cells: some ten times what plain minimax needs."""
 _MOST_CALLS = 330
 _LUCK = 0.2
@@ -67,15 +67,27 @@ class Examiner:
     def best(self) -> Trial | None:
         best: Trial | None = None
         for trial in self._trials():
+            if trial.good == 1 and self._holds_up(trial):
+                return trial
             # A puzzle or two is luck: the earlier reading, in which X starts, stands unless it is clearly beaten.
-            best = trial if best is None or trial.good == 1 or trial.good > best.good + _LUCK else best
+            if best is None or trial.good > best.good + _LUCK or trial.good == 1 > best.good:
+                best = trial
             self._to_beat = min(1, best.good + _LUCK)
-            if best.good == 1:
-                break
         return best
 
+    def _holds_up(self, trial: Trial) -> bool:
+        """A search for the wrong player can solve a dozen puzzles by luck, but not forty."""
+        calls_left, again = self._calls_left, self._try(trial.seat, trial.call, trial.side, trial.decoder, more=True)
+        self._calls_left = calls_left
+        return again is not None and again.good == 1
+
     def other_side(self, trial: Trial) -> Trial | None:
-        return self._try(trial.seat, trial.call, -trial.side, trial.decoder) if -trial.side in self._sides else None
+        if -trial.side not in self._sides:
+            return None
+        other = self._try(trial.seat, trial.call, -trial.side, trial.decoder)
+        if other and other.good == 1:
+            return self._try(trial.seat, trial.call, -trial.side, trial.decoder, more=True)
+        return other
 
     def _trials(self) -> Iterator[Trial]:
         seats = self.seating.seats
@@ -124,13 +136,15 @@ class Examiner:
                     best = trial if trial and (not best or trial.merit > best.merit) else best
         return best
 
-    def _try(self, seat: Seat, call: Call, side: int, decoder: Decoder | None = None) -> Trial | None:
+    def _try(
+        self, seat: Seat, call: Call, side: int, decoder: Decoder | None = None, more: bool = False
+    ) -> Trial | None:
         caller = Caller(self._outline.program.again(), call)  # a cache filled under another reading would mislead
         written = self._outline.writes(self._routine)
         places = [place for place, _ in self.seating.variables(seat.arguments) if place[-1] in written]
         sources: list[Source] = [Channel.RESULT, *places[:6]]
         tally: dict[Decoder, list[bool | None]] = {}
-        errors, puzzles = [], probes.puzzles(side)
+        errors, puzzles = [], probes.puzzles(side, more)
         random.seed(0)
         for count, puzzle in enumerate(puzzles):
             outcome = outcomes.probe(caller, puzzle.moves, side, sources, _STEPS[CLASSIC.cells - len(puzzle.moves)])

@@ -59,7 +59,8 @@ def screening(game: Game) -> tuple[Probe, ...]:
     every = positions(game)
     going = sorted((it for it in every if it.outcome is None), key=lambda it: it.has_empty_line)[:1]
     wins = {(it.line[1] - it.line[0], it.outcome): it for it in every if it.outcome and len(it.moves) < game.cells}
-    return (*going, _probe(game, (0, game.cells - 1, 1)), *wins.values())
+    top_row = [it for it in every if it.outcome][:1]  # all that is seen by code that returns inside its loop
+    return (*going, _probe(game, (0, game.cells - 1, 1)), *wins.values(), *top_row)
 
 
 def _probe(game: Game, moves: tuple[int, ...]) -> Probe:
@@ -106,12 +107,12 @@ def can_be_won(referee: Referee) -> bool:
 
 
 @cache
-def puzzles(side: int) -> tuple[Puzzle, ...]:
+def puzzles(side: int, more: bool = False) -> tuple[Puzzle, ...]:
     """Late 3x3 positions with a way to go wrong: win rather than block, block, and quiet ones, the smallest first."""
-    chance = Random(side)
-    wanted = {"race": 4, "block": 4, "win": 2, "quiet": 3}
+    chance = Random(side + 2 * more)
+    wanted = {"race": 12, "block": 12, "win": 4, "quiet": 3} if more else {"race": 4, "block": 4, "win": 2, "quiet": 3}
     found: dict[frozenset[tuple[int, int]], Puzzle] = {}
-    for moves in _late_positions(side, chance):
+    for moves in _late_positions(side, chance, more):
         referee = Referee(CLASSIC, moves)
         wins, threats = _completions(referee, side), _completions(referee, -side)
         kind = ("race" if threats - wins else "win") if wins else "block" if threats else "quiet"
@@ -127,10 +128,12 @@ def puzzles(side: int) -> tuple[Puzzle, ...]:
     return tuple(sorted(found.values(), key=lambda puzzle: (puzzle.quiet, -len(puzzle.moves))))
 
 
-def _late_positions(side: int, chance: Random) -> Iterator[tuple[int, ...]]:
+def _late_positions(side: int, chance: Random, more: bool) -> Iterator[tuple[int, ...]]:
     for _ in range(2000):
         moves = _random_game(CLASSIC, chance)
-        yield from (moves[:length] for length in ((6, 4) if side == X else (5,)) if length < len(moves))
+        yield from (
+            moves[:length] for length in ((6, 4) if side == X else (5, 7) if more else (5,)) if length < len(moves)
+        )
 
 
 def _completions(referee: Referee, player: int) -> set[int]:

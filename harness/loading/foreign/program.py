@@ -33,6 +33,8 @@ class Program:
     trees: list[ast.Module] = field(default_factory=list)
     files: set[str] = field(default_factory=set)
     """Where the user's code lies."""
+    asked: set[str] = field(default_factory=set)
+    """The globals that hold our answer to a question."""
     _at_start: dict[str, Any] | None = None
 
     def rewind(self) -> None:
@@ -87,6 +89,7 @@ class _Loader:
         if step in _endless:
             return f"the result of line {step.line}, which does not finish"
         cause = ""
+        self._program.asked |= step.binds if step.asks else set()
         for reply in (next(self._marks), "3") if step.asks else ("",):  # a question is for a mark, a name or a size
             self._program.console.reset(reply)
             try:

@@ -1,5 +1,6 @@
 """Where a function gets its position from: an argument, a global, or an attribute of an object."""
 
+import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -94,6 +95,7 @@ class Seating:
             layouts = recognise([values[place] for place, _ in seat.state])
         if not layouts and self._stated.board is None:
             layouts = list(dict.fromkeys(it.layout for it in self.evidence.boards if it.empty))[:4]
+            layouts = layouts or [it.layout for it in self.evidence.boards if Role.BOARD in hinted_roles(it.name)][:2]
         constants = self._constants
         if "text" in constants:  # a grid of placeholders, to be filled with buttons
             blanks = [it for it in ("", " ") if it in constants] or [""]
@@ -116,7 +118,9 @@ class Seating:
     def usual(self) -> list[Layout | CellSet]:
         """The layouts to try where the program declares none that works."""
         forms = [Form(self._stated.board)] if self._stated.board else list(Form)
-        blanks = list(dict.fromkeys([*self.named_blanks, " ", None, 0, NUMBERED]))
+        tested = [it for it in self.named_blanks if self._is_tested(it)]
+        is_shown = any(isinstance(it, str) for it in tested)
+        blanks = tested if is_shown else list(dict.fromkeys([*self.named_blanks, " ", None, 0, NUMBERED]))
         blanks = blanks if self._stated.blank is UNSTATED else [self._stated.blank]
         sizes = [(game.rows, game.cols) for game in self._games if game.is_mnk] or [(3, 3)]
         sizes += [(side, side) for side in self._sides if not self._games]
@@ -146,7 +150,14 @@ class Seating:
     def named_blanks(self) -> list[Any]:
         """The usual blanks that the routine mentions. Every function mentions None and 0 for other reasons."""
         named = [blank for blank in BLANKS if any(_same(blank, it) for it in self._constants)]
-        return sorted(named, key=lambda blank: not isinstance(blank, str))
+        return sorted(named, key=lambda blank: (not isinstance(blank, str), not self._is_tested(blank)))
+
+    def _is_tested(self, blank: object) -> bool:
+        """Does the file compare a cell with it, or look for it in a row?"""
+        tests = [node for node in self._outline.nodes if isinstance(node, ast.Compare)]
+        tests = [it for it in tests if isinstance(it.left, ast.Subscript) or isinstance(it.ops[0], ast.In | ast.NotIn)]
+        sides = [side for test in tests for side in (test.left, *test.comparators)]
+        return any(isinstance(side, ast.Constant) and _same(side.value, blank) for side in sides)
 
     @cached_property
     def _constants(self) -> list[Any]:
@@ -156,7 +167,8 @@ class Seating:
     @property
     def _sides(self) -> list[int]:
         sides = [it for it in self._constants if type(it) is int and 4 <= it <= 20 and it not in (6, 7, 8, 9)]
-        return [side for side in dict.fromkeys(sides) if side > 9][:2] + [15] * (5 in sides or 4 in sides)
+        small = [side for side in (4, 5) if side in sides]
+        return [side for side in dict.fromkeys(sides) if side > 9][:2] + [15] * bool(small) + small
 
     @property
     def _uses_numpy(self) -> bool:

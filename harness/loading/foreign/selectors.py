@@ -136,6 +136,9 @@ class SelectorSearch:
                 reason = obstacle and our_fault(self._outline.program, obstacle)
                 if isinstance(obstacle, OutOfSteps):
                     reason = "it did not answer in time with three free cells"
+                elif self._known and "move" in routine.words and not self._outline.is_recursive(routine):
+                    raised = f" (the likeliest raised {type(obstacle).__name__}: {obstacle})" if obstacle else ""
+                    reason = reason or f"no way of calling it gave legal moves{raised}"
                 if (reason and "a value for" not in reason) or self._named:
                     reason = reason or "no way of calling it gave legal moves"
                     return wording.refusal(routine.name, Task.MOVE_SELECTION, f"Not judged: {reason}.", CLASSIC)

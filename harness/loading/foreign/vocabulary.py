@@ -15,10 +15,10 @@ _PARAMETERS = {
     Role.K: r"^k$|length|in_a_row|to_win|streak|need|target|win_?(len|count|cond)",
     Role.CELL: r"square|cell|pos|ind|idx|move$|spot|case",
     Role.PLAYED: r"count|moves|turns|round|step|^turn$",
-    Role.LEFT: r"depth|prof|tiefe|ply",
+    Role.LEFT: r"depth|prof|tiefe|ply|plies|ahead|horizon$|glubin",
 }
 _WIN = re.compile(
-    r"w[io]n(?!dow)|vict|vit[oó]r|venc|ga[gn]{1,2}[aehnoó]|gewi|gewo|sieg|vin[cnt]|wygr|pobed|kazan|menang"
+    r"w[io]n(?!dow)|vict|vit[oó]r|venc|ga[gn]{1,2}[aehnoó]|gewi|gewo|sieg|vin[cnt]|vainq|wygr|pobed|kazan|menang"
 )
 _END = re.compile(r"over|end|termin|result|status|state|check|verif|outcome|finish|fin$|judge|pr[uü]e?f|compr|contr")
 _PART = re.compile(
@@ -32,6 +32,7 @@ _CHOOSER = re.compile(
     r"|ordi|maquina|robot|get_?move|next_?move|think|decide|smart|strateg"
 )
 LEVEL = re.compile(r"level|diffic|dific|mode|nive|hard|skill|schwier", re.IGNORECASE)
+TURN = re.compile(r"turn|current|active|to_?move", re.IGNORECASE)
 GOMOKU = re.compile(r"gomoku|gobang|omok|wuziqi|five_?in", re.IGNORECASE)
 GRAVITY = re.compile(r"connect_?(4|four)|drop|gravit|puissance|vier_?gewinnt|open_?row|four_?in", re.IGNORECASE)
 

@@ -6,12 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from harness.loading.adapter import Finding
-from harness.loading.foreign import answers, guesses, probes, wording
+from harness.loading.foreign import answers, guesses, probes, usage, wording
 from harness.loading.foreign.answers import Meaning
 from harness.loading.foreign.calls import LAST_MOVE, Call, Instance
 from harness.loading.foreign.convention import NUMBERED, UNSTATED, Convention, Role
 from harness.loading.foreign.evidence import Evidence
-from harness.loading.foreign.layouts import Layout, resized
+from harness.loading.foreign.layouts import CellSet, Layout, resized
 from harness.loading.foreign.leash import OutOfSteps
 from harness.loading.foreign.outcomes import Channel, our_fault
 from harness.loading.foreign.outline import Routine
@@ -50,7 +50,8 @@ class WinSearch:
         if not chosen:
             return self._nothing_found(trials)
         if len(chosen) == 1 and chosen[0].faults:
-            chosen = [self._examiner(chosen[0].routine).by_players() or chosen[0]]
+            apart = self._examiner(chosen[0].routine).by_players()
+            chosen = [apart if apart and not self._forgets_a_player(apart) else chosen[0]]
         chosen = [self._confirmed(trial) for trial in chosen]
         first, name = chosen[0], "+".join(trial.routine.name for trial in chosen)
         questions = tuple(map(self._question, chosen))
@@ -89,7 +90,11 @@ class WinSearch:
                 continue
             if declared or self._tier(routine) or len(self._routines) <= 4:
                 trials += filter(None, [self._examiner(routine).best(declared)])
-        return trials
+        return [trial for trial in trials if not self._forgets_a_player(trial)]
+
+    def _forgets_a_player(self, trial: Trial) -> bool:
+        flags = isinstance(trial.call.layout, CellSet) and "flags" in trial.call.layout.style
+        return flags and not self._stated.board and usage.gets_whole_board(self._outline, trial.routine, trial.call)
 
     def _is_whole(self, trial: Trial) -> bool:
         """Is it meant as a whole win check, be it right or wrong?"""
@@ -109,12 +114,22 @@ class WinSearch:
         whole = [trial for trial in trials if self._is_whole(trial)]
         cores = [it for it in whole if not any(self._merely_wraps(it, inner) for inner in whole)]
         if not cores:
-            return self._parts(trials)
+            return self._parts(trials) or self._lone(trials)
         best = max(cores, key=self._standing)
         if best.faults:
             parts = self._parts(trials)
             return parts if best in parts else [best]
         return [next((it for it in whole if self._misreports_draws(it, best)), best)]
+
+    def _lone(self, trials: list[Trial]) -> list[Trial]:
+        """The only function that sees wins, named for it, however few it sees: it may return inside its loop."""
+        for trial in trials:
+            alone = all(it.hits <= trial.hits for it in trials if it.routine is not trial.routine)
+            meant = self._tier(trial.routine) == 2 and not names_a_part(trial.routine.words)
+            sure = trial.declared and _is_plain(trial.call) and _misses_whole_lines(trial)
+            if alone and meant and sure and min(trial.recall(X), trial.recall(O)) > 0:
+                return [trial]
+        return []
 
     def _standing(self, trial: Trial) -> tuple[object, ...]:
         """The function named for winning comes first, unless it is one that another completes."""
@@ -141,7 +156,11 @@ class WinSearch:
     def _parts(self, trials: list[Trial]) -> list[Trial]:
         """Functions that each find wins that the others do not, and between them nearly all."""
         parts: list[Trial] = []
-        for trial in sorted(trials, key=lambda it: -it.insight):
+        used = [it for it in trials if usage.is_used(self._outline, it.routine)]
+        # A check that forgets to call one of its helpers is not mended by that helper.
+        forgetful = any(self._outline.calls(outer.routine, inner.routine) for outer in trials for inner in used)
+        meant = [it for it in trials if it in used or any(self._outline.calls(it.routine, x.routine) for x in used)]
+        for trial in sorted(meant if forgetful else trials, key=lambda it: -it.insight):
             found = set().union(*(part.hits for part in parts))
             same = not parts or (trial.call.game, trial.call.layout) == (parts[0].call.game, parts[0].call.layout)
             if same and trial.insight > 0.8 * trial.recall() and len(trial.hits - found) > 0.6 * len(trial.hits):
@@ -186,6 +205,8 @@ class WinSearch:
         undeclared = not trial.declared and self._stated.blank is UNSTATED and isinstance(trial.call.layout, Layout)
         if undeclared and getattr(trial.call.layout, "blank", None) == NUMBERED:
             return "it is right only if every free cell holds something different, and the file shows no board"
+        if not self._named and (completion := self._completion(chosen)):
+            return f"it misses some wins, but may be only a part of the check, since {completion}"
         if len(chosen) > 1 or not trial.faults or trial.calls_last_win_a_draw or _misses_whole_lines(trial):
             return None
         seating = self._examiner(trial.routine).seating
@@ -197,6 +218,15 @@ class WinSearch:
         if undeclared and trial.call.layout.blank not in seating.named_blanks:  # type: ignore[union-attr]
             return "the file does not show what a free cell holds"
         return None
+
+    def _completion(self, chosen: list[Trial]) -> str | None:
+        found = set().union(*(part.hits for part in chosen))
+        faults = [probe for part in chosen for probe in part.faults if probe not in found]
+        if not faults or not all(probe.outcome for probe in faults):
+            return None
+        return next(
+            filter(None, (usage.completed_by_caller(self._outline, it.routine, it.call) for it in chosen)), None
+        )
 
     def _plays(self, chosen: list[Trial], game: Game) -> bool:
         """Does it adapt to another game? Only a clear yes counts, as code for one size is not wrong at another."""
@@ -219,8 +249,7 @@ class WinSearch:
             return replace(found, refusal=Verdict.CRASHED, message=message)
         if examiner.hung_on and not self._outline.reads(routine) & {"input", "time", "event"}:
             call, case = examiner.hung_on
-            is_plain = all(it is Role.BOARD or it is Role.MARK or isinstance(it, Instance) for it in call.arguments)
-            if is_plain and any(it.layout == call.layout for it in self._evidence.boards):
+            if _is_plain(call) and any(it.layout == call.layout for it in self._evidence.boards):
                 board = format_board(call.game, Referee(call.game, case.moves).board)
                 message = f"It does not return on {board}: it was stopped after two million lines."
                 return replace(
@@ -250,6 +279,10 @@ class WinSearch:
                 reason = "no way of giving it a board made it tell a win from a game that goes on"
             return wording.refusal(routine.name, Task.WIN_CHECK, f"Not judged: {reason}.")
         return None
+
+
+def _is_plain(call: Call) -> bool:
+    return all(it is Role.BOARD or it is Role.MARK or isinstance(it, Instance) for it in call.arguments)
 
 
 def _misses_whole_lines(trial: Trial) -> bool:

@@ -146,9 +146,13 @@ class Examiner:
 
     def _trials_in(self, seats: list[tuple[Seat, list[Layout | CellSet]]]) -> Iterator[Trial]:
         plans = [(seat, it, guesses.arguments(self.seating, seat, self._stated.call, False)) for seat, it in seats]
-        for rank in range(max((len(options) for _, _, options in plans), default=0)):
+        for turn in range(max((len(options) for _, _, options in plans), default=0) + 1):
             for seat, layouts, options in plans:
-                for layout in layouts if rank < len(options) else ():
+                for layout in layouts:
+                    # Code for a board with a mark 1 also passes for one player's flags, so boards get a head start.
+                    rank = turn - (isinstance(layout, CellSet) and "flags" in layout.style and bool(seat.names))
+                    if not 0 <= rank < len(options):
+                        continue
                     if self._calls_left < 0:
                         return
                     for trial in self._with_any_marks(seat, options[rank].values, layout):
@@ -215,7 +219,9 @@ class Examiner:
         said = [answers.word(source, outcome.seen[source]) for _, outcome in seen]
         direct = source is Channel.RESULT
         heard = [(probe, it) for (probe, outcome), it in zip(seen, said, strict=True) if not (outcome.error and direct)]
-        glossary = answers.learn(source, heard, call.marks, call.game.cells)
+        outline = self._evidence.outline
+        our_names = outline.reads(self._routine) & outline.program.asked  # we may have called either player X
+        glossary = answers.learn(source, heard, (None, None) if our_names else call.marks, call.game.cells)
         meanings, results, errors = dict(glossary.entries), [], []
         for (probe, outcome), it in zip(seen, said, strict=True):
             failed = outcome.error is not None and (direct or meanings[it] is Meaning.NOTHING)

@@ -1,0 +1,76 @@
+"""What a program's own calls say of a function. One that is only a step of the win check must not be blamed."""
+
+import ast
+import re
+
+from harness.loading.foreign.calls import Call
+from harness.loading.foreign.convention import Role
+from harness.loading.foreign.outline import Outline, Routine, last_name
+from harness.loading.foreign.vocabulary import hinted_roles
+
+_TURNING = re.compile(r"zip|transp|^T$|rot|flip|revers|mirror|diag|col(?!o[ur])", re.IGNORECASE)
+
+
+def completed_by_caller(outline: Outline, routine: Routine, call: Call) -> str | None:
+    """How the file may find the wins that this call misses, if it may."""
+    sites = outline.call_sites(routine)
+    for parameter, value in zip(routine.parameters, call.arguments[bool(routine.owner) :], strict=False):
+        passed = list({ast.dump(it): it for site in sites if (it := site.get(parameter.name))}.values())
+        if len(passed) > 1 and value is Role.BOARD and any(_is_turned(outline, it) for it in passed):
+            return "the file also calls it on a rearranged board"
+        if value is not Role.BOARD and _varies(outline, passed, value):
+            return f"the file calls it with several values of `{parameter.name}`"
+    inside = {line for inner in outline.reach(routine) for _, _, line in inner.code.co_lines()}
+    for scope in _scopes(outline):
+        if any(isinstance(it, ast.Call) and last_name(it.func) == routine.short for it in scope):
+            tests = [it for it in scope if isinstance(it, ast.Compare | ast.BoolOp) and it.lineno not in inside]
+            if line := next((it.lineno for it in tests if _tests_a_line(it)), None):
+                return f"line {line} tests cells too"
+    return None
+
+
+def is_used(outline: Outline, routine: Routine) -> bool:
+    return any(isinstance(it, ast.Name | ast.Attribute) and last_name(it) == routine.short for it in outline.nodes)
+
+
+def gets_whole_board(outline: Outline, routine: Routine, call: Call) -> bool:
+    """Is it given one and the same board for both players? Code that forgets O passes for a check of X's flags."""
+    held = [str(place[-1]) for place, value in call.state if value is Role.BOARD]
+    given = zip(routine.parameters, call.arguments[bool(routine.owner) :], strict=False)
+    names = [parameter.name for parameter, value in given if value is Role.BOARD]
+    passed = [site[name] for site in outline.call_sites(routine) for name in names if name in site]
+    if len(set(map(ast.dump, passed))) > 1 or not all(isinstance(it, ast.Name | ast.Attribute) for it in passed):
+        return False
+    return any(Role.BOARD in hinted_roles(name) for name in held or list(map(last_name, passed)) or names)
+
+
+def _is_turned(outline: Outline, node: ast.expr) -> bool:
+    assignments = [it for it in outline.nodes if isinstance(it, ast.Assign) and isinstance(it.targets[0], ast.Name)]
+    values = [node, *(it.value for it in assignments if last_name(it.targets[0]) == getattr(node, "id", None))]
+    parts = [part for value in values for part in ast.walk(value)]
+    names = [last_name(it.func if isinstance(it, ast.Call) else it) for it in parts if not isinstance(it, ast.Name)]
+    return isinstance(node, ast.List | ast.ListComp) or any(map(_TURNING.search, [last_name(node), *names]))
+
+
+def _varies(outline: Outline, passed: list[ast.expr], value: object) -> bool:
+    """Do we hold it fixed, where the file goes through several values?"""
+    loops = [it for it in outline.nodes if isinstance(it, ast.For | ast.comprehension)]
+    pattern = r"range\((?!2\))[^,]*\)" if value is Role.MARK else r"range\(.*\)"  # a loop may count players too
+    counters = {ast.unparse(it.target) for it in loops if re.fullmatch(pattern, ast.unparse(it.iter))}
+    if value is not Role.MARK and sum(isinstance(it, ast.Constant) for it in passed) > 1:
+        return True
+    return bool(passed) and all(ast.unparse(it) in counters for it in passed)
+
+
+def _scopes(outline: Outline) -> list[list[ast.AST]]:
+    """The nodes of each function, and of each file's top level."""
+    bodies = [it.body for it in outline.nodes if isinstance(it, ast.FunctionDef | ast.Module)]
+    own = [[it for it in body if not isinstance(it, ast.FunctionDef | ast.ClassDef)] for body in bodies]
+    return [[node for statement in body for node in ast.walk(statement)] for body in own]
+
+
+def _tests_a_line(test: ast.Compare | ast.BoolOp) -> bool:
+    joined = test.values if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And) else [test]
+    equalities = [it for it in joined if isinstance(it, ast.Compare) and isinstance(it.ops[0], ast.Eq)]
+    sides = [side for it in equalities for side in (it.left, *it.comparators) if isinstance(side, ast.Subscript)]
+    return len(set(map(ast.dump, sides))) >= 3

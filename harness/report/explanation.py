@@ -141,7 +141,9 @@ def _got(row: Row, game: Game, example: Counterexample) -> str:
     move = _move(example.got) if row.task is Task.MOVE_SELECTION else None
     if move is not None:
         said = format_move(game, move) if Referee(game, example.moves).is_legal(move) else f"{move} (not a legal move)"
-        return said + place if example.returned in (None, str(move)) else f"{said}, as {example.returned}{place}"
+        if example.returned in (None, str(move)):
+            return said + place
+        return f"cell {said}, which it gave as {example.returned}{place}"
     if example.returned is None or example.returned == str(example.got):
         return f"{example.got}{place}"
     meaning = f" ({example.got})" if isinstance(example.got, str) else ""

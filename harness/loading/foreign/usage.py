@@ -49,7 +49,8 @@ def _is_turned(outline: Outline, node: ast.expr) -> bool:
     values = [node, *(it.value for it in assignments if last_name(it.targets[0]) == getattr(node, "id", None))]
     parts = [part for value in values for part in ast.walk(value)]
     names = [last_name(it.func if isinstance(it, ast.Call) else it) for it in parts if not isinstance(it, ast.Name)]
-    return isinstance(node, ast.List | ast.ListComp) or any(map(_TURNING.search, [last_name(node), *names]))
+    is_rebuilt = isinstance(node, ast.List | ast.ListComp) and any(isinstance(it, ast.Subscript) for it in parts)
+    return is_rebuilt or any(map(_TURNING.search, [last_name(node), *names]))
 
 
 def _varies(outline: Outline, passed: list[ast.expr], value: object) -> bool:

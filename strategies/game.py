@@ -52,6 +52,9 @@ class Game:
         rows, cols = int(match[1]), int(match[2])
         return cls(rows, cols, int(match[3] or min(rows, cols)))
 
+    def __hash__(self) -> int:
+        return hash((self.rows, self.cols, self.k))  # searches look tables up by game, and an enum hashes slowly
+
     def __str__(self) -> str:
         return self.name
 

@@ -1,6 +1,7 @@
 """The command line. Each command is a module with `add_arguments(parser)` and `run(args) -> exit status`."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -36,6 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in sys.stdout, sys.stderr:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")  # a narrow terminal encoding must not end a run
+    gc.set_threshold(100_000)  # imports and cases make many objects and little garbage
     try:
         args = parse(sys.argv[1:] if argv is None else argv)
         status: int = args.run(args)

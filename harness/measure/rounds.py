@@ -18,6 +18,7 @@ from harness.workers import control, sampling
 from harness.workers.control import Cancelled
 from harness.workers.runner import usable_cores
 from harness.workers.sampling import Sample, Workload
+from harness.workers.spares import Spares
 from harness.workers.worker import PastCap, Worker, WorkerFailure
 from strategies import Game
 
@@ -33,7 +34,7 @@ _LEEWAY = 3
 class Effort(NamedTuple):
     processes: int
     rounds: int
-    slow_samples: int
+    slow_processes: int
 
 
 FULL, QUICK, BRIEF = Effort(5, 3, 3), Effort(3, 4, 2), Effort(3, 2, 3)
@@ -103,6 +104,7 @@ class _Meeting:
         self.rng = Random(job.settings.seed)
         self.records = [self._lanes(heat) for heat in job.heats]
         self.workers: dict[Lane, Worker] = {}
+        self.spares = Spares()
         self.load_seconds: dict[Lane, float] = {}
         self.start_seconds: dict[Lane, float] = {}
 
@@ -114,6 +116,7 @@ class _Meeting:
                 with self._fresh_workers():
                     for index in range(len(heats)):
                         self._run_heat(index, process)
+                        self._pass_on_workers(index)
                         control.report_progress((process + (index + 1) / len(heats)) / processes)
                 finished += 1
         except Cancelled:
@@ -136,6 +139,14 @@ class _Meeting:
         finally:
             while self.workers:
                 self.workers.popitem()[1].close()
+            self.spares.close()
+
+    def _pass_on_workers(self, index: int) -> None:
+        """A built-in pairing with no heat left hands its process on, which spares the matrix most of its starts."""
+        for lane, record in self.records[index].items():
+            code, has_more = record.entrant.code, any(lane in later for later in self.records[index + 1 :])
+            if code.check and code.is_built_in and lane in self.workers and not (has_more or record.is_out):
+                self.spares.keep(self.workers.pop(lane))
 
     def _running(self, index: int, process: int) -> list[Lane]:
         effort, lanes = self._effort(self.job.heats[index]), self.records[index]
@@ -146,9 +157,8 @@ class _Meeting:
         ]
 
     def _processes(self, effort: Effort, lane: Lane, record: _Record) -> int:
-        if record.is_slow:
-            return effort.slow_samples
-        return BRIEF.processes if self.start_seconds.get(lane, 0) > _SLOW_START_SECONDS else effort.processes
+        is_slow = record.is_slow or self.start_seconds.get(lane, 0) > _SLOW_START_SECONDS
+        return effort.slow_processes if is_slow else effort.processes
 
     def _run_heat(self, index: int, process: int) -> None:
         heat, lanes = self.job.heats[index], self.records[index]
@@ -173,7 +183,8 @@ class _Meeting:
         heat, record = self.job.heats[index], self.records[index][lane]
         with self._minding(index, lane):
             if lane not in self.workers or not self.workers[lane].is_alive:
-                self.workers[lane] = Worker(self.settings)
+                used = self.spares.take() if record.entrant.code.is_built_in else None
+                self.workers[lane] = used or Worker(self.settings)
                 self.load_seconds.setdefault(lane, self.workers[lane].load(record.entrant.code))
             worker = self.workers[lane]
             worker.cap = self._cap(heat) * (_LEEWAY if record.passes else 1)

@@ -19,9 +19,9 @@ def _games(names: str) -> tuple[Game, ...]:
 
 
 DEFAULT = {
-    Task.WIN_CHECK: _games("3x3 4x4 8x8 24x24 64x64 4x4k3 6x6k3 9x9k3 13x13k3 18x18k3 6x7k4 15x15k5"),
+    Task.WIN_CHECK: _games("3x3 8x8 24x24 64x64 4x4k3 6x6k3 9x9k3 12x12k3 16x16k3 15x15k5"),
     Task.MOVE_SELECTION: _games("3x3 3x4 4x4 5x5k4"),
-    Task.ENCODING: _games("3x3 4x4 15x15k5"),
+    Task.ENCODING: _games("3x3 15x15k5"),
 }
 QUICK = {
     Task.WIN_CHECK: _games("3x3 15x15k5"),
@@ -29,7 +29,7 @@ QUICK = {
     Task.ENCODING: _games("3x3"),
 }
 OBLONG = Game.parse("6x7k4")
-"""Even `--quick` tries a user's win check on one board whose height is not its width."""
+"""A user's win check is always tried on one board whose height is not its width."""
 SWEEP_GAME = Game.parse("4x4")
 """Where selectors are timed against the number of open cells, and on each win check."""
 
@@ -47,7 +47,7 @@ def refuse_oversized(games: Iterable[Game]) -> None:
 
 def candidates(request: Request) -> tuple[Game, ...]:
     """Every game that the run may want, so that each contestant can say which it plays."""
-    usual = (game for table in (DEFAULT, QUICK) for games in table.values() for game in games)
+    usual = (OBLONG, *(game for table in (DEFAULT, QUICK) for games in table.values() for game in games))
     return tuple(dict.fromkeys(request.games or usual))
 
 

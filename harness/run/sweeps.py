@@ -14,10 +14,9 @@ from harness.settings import Settings
 from harness.terms import Task, Verdict
 
 OPEN_CELLS = (4, 6, 8, 10, 12)
-_POSITIONS = 2
-_SHARE_OF_CAP = 0.15
+_SHARE_OF_CAP = 0.1
 MATRIX_OPEN_CELLS = 6
-_SECONDS_TO_VERIFY_A_PAIRING = 0.05
+_SECONDS_TO_VERIFY_A_PAIRING = 0.03
 
 
 @dataclass(frozen=True)
@@ -31,7 +30,12 @@ class Sweeps:
         answering = [each for each in entrants if verdicts.get(each.name) in (Verdict.CORRECT, Verdict.WRONG)]
         right = [each for each in answering if each.name not in unranked(rows)]
         searches = [each for each in right if each.is_plain_search and not each.source and not each.code.check]
-        checks = [each for each in right if each.task is Task.WIN_CHECK and each.has_undo]
+        faulty = {row.strategy for row in rows if row.verdict.is_fault}
+        checks = [
+            each
+            for each in entrants
+            if each.task is Task.WIN_CHECK and each.has_undo and SWEEP_GAME in each.games and each.name not in faulty
+        ]
         return cls(
             tuple(each for each in answering if each.task is Task.MOVE_SELECTION),
             tuple(roster.pair(search, check) for search in searches for check in checks),
@@ -44,9 +48,11 @@ class Sweeps:
 
     def matrix_jobs(self, pairing_rows: Sequence[Row], settings: Settings) -> Iterator[TimingJob]:
         right = {row.strategy for row in pairing_rows if row.verdict is Verdict.CORRECT}
-        for search in dict.fromkeys(_parts(each)[0] for each in self.pairings if each.name in right):
-            field = [each for each in self.pairings if _parts(each)[0] == search and each.name in right]
-            yield TimingJob((_heat(f"matrix {search}", MATRIX_OPEN_CELLS, field, settings),), settings)
+        fields: dict[str, list[Entrant]] = {}
+        for pairing in (each for each in self.pairings if each.name in right):
+            fields.setdefault(_parts(pairing)[0], []).append(pairing)
+        if heats := [_heat(f"matrix {name}", MATRIX_OPEN_CELLS, field, settings) for name, field in fields.items()]:
+            yield TimingJob(tuple(heats), settings)
 
     def open_cells(self, timings: Mapping[str, Mapping[str, Timing]]) -> Iterator[OpenCellsPoint]:
         for cells in OPEN_CELLS:
@@ -70,7 +76,7 @@ def for_pairings(settings: Settings) -> Settings:
 
 
 def _heat(label: str, open_cells: int, field: Sequence[Entrant], settings: Settings) -> Heat:
-    load = work.from_open_cells(SWEEP_GAME, settings.seed, open_cells, _POSITIONS)
+    load = work.from_open_cells(SWEEP_GAME, settings.seed, open_cells, count=1)
     return Heat(label, SWEEP_GAME, load, tuple(field), brief=True)
 
 

@@ -125,7 +125,7 @@ class Interview:
 
     def _ask_again(self) -> None:
         """Whole games on one instance, which finds stale caches; then other seeds, if chance plays a part."""
-        seed, spare = self._settings.seed, max(0.2, min(self._budget / 10, self._worker.busy_seconds))
+        seed, spare = self._settings.seed, min(self._budget / 10, max(1.0, self._worker.busy_seconds))
         first = list(self.answers)
         if not first:
             return

@@ -13,7 +13,7 @@ from harness.workers.session import Session
 Pass = Callable[[], Iterator[Callable[[], object]]]
 """One pass over the work. The calls that it yields are timed, and what it does between them is not."""
 
-_MOST_OVERHEAD = 1.5
+_MOST_OVERHEAD = 1.1
 """A sample is cut short where the untimed work around it would make it last more than this many times as long."""
 _SHARE_OF_OTHER_THREADS = 0.1
 

@@ -18,8 +18,10 @@ class Spares:
         self._idle: list[Worker] = []
         self._lock = threading.Lock()
 
-    def take(self) -> Worker | None:
+    def take(self, code: Code | None = None) -> Worker | None:
+        """For choice, one that has this code's imports behind it."""
         with self._lock:
+            self._idle.sort(key=lambda worker: code in worker.loaded)
             return self._idle.pop() if self._idle else None
 
     def keep(self, worker: Worker) -> None:
@@ -38,7 +40,7 @@ current: ContextVar[Spares | None] = ContextVar("spares", default=None)
 def borrowed(code: Code, game: Game, settings: Settings) -> Iterator[Worker]:
     """Like `start`. A user's code always gets a process of its own."""
     spares = current.get() if code.is_built_in else None
-    worker = start(code, game, settings, spares.take() if spares else None)
+    worker = start(code, game, settings, spares.take(code) if spares else None)
     try:
         yield worker
     except BaseException:

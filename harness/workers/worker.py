@@ -63,6 +63,7 @@ class Worker:
         self.busy_seconds = 0.0
         """The time spent on requests, without what was lost in waiting for a core."""
         self.code: Code | None = None
+        self.loaded: list[Code] = []
         self._settings = settings
         self._closed = False
         self._janitor = control.janitor()
@@ -93,6 +94,7 @@ class Worker:
     def load(self, code: Code) -> float:
         """Import the contestant. Returns the seconds that took."""
         self.code = code
+        self.loaded.append(code)
         return self.call_patiently(session.load, code)
 
     def prepare(self, game: Game) -> float:

@@ -1,6 +1,7 @@
 """The examples in the docs are run from the docs' own text."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -21,7 +22,10 @@ def session(tmp_path_factory):
     folder = tmp_path_factory.mktemp("user")
     (folder / "test_page.py").write_text("\n\n".join(blocks("python-api.md")))
     options = "-q", "-s", "-rA", "-p", "no:hypothesispytest", "--benchmark-json=times.json"
-    done = subprocess.run([sys.executable, "-m", "pytest", *options], cwd=folder, capture_output=True, text=True)
+    # pytest-benchmark times nothing where it sees that xdist is at work.
+    env = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_XDIST")}
+    command = sys.executable, "-m", "pytest", *options
+    done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
     return folder, done.stdout
 
 

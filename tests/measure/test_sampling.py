@@ -32,7 +32,7 @@ def test_only_the_yielded_calls_are_timed_and_threads_call_for_the_wall_clock(th
     assert measure(one_pass, 3, 4, time.clocks) == Sample(2 * threads, 2, needs_wall_clock, None, 108)
 
 
-@pytest.mark.parametrize(("timed", "elapsed", "passes"), [(1, 1, 64), (1, 16, 6), (500, 500, 1)])
+@pytest.mark.parametrize(("timed", "elapsed", "passes"), [(1, 1, 64), (1, 16, 4), (500, 500, 1)])
 def test_calibration_aims_at_the_length_of_a_sample_but_bounds_the_untimed_work(timed, elapsed, passes):
     assert passes_for(Sample(timed, timed, False, None, elapsed), 1, 64) == passes
 

@@ -10,6 +10,7 @@ from harness.run.request import Request
 from harness.run.stage import run_stage
 from harness.settings import Settings
 from harness.terms import Task, Verdict
+from harness.verify.batches import is_exhaustive
 from harness.verify.job import VerifyJob
 from harness.verify.rows import row_of
 from harness.workers.runner import Place
@@ -73,7 +74,12 @@ def verify(
     def still_wanted() -> Iterator[VerifyJob]:
         return (job for job in sorted(jobs, key=_turn) if job.entrant.name not in hung)
 
-    run_stage(title, place, still_wanted(), done, total=len(jobs))
+    run_stage(title, place, still_wanted(), done, total=sum(map(_weight, jobs)), weight=_weight)
+
+
+def _weight(job: VerifyJob) -> float:
+    """Roughly in proportion to its time: seeing every case takes the longest."""
+    return 7 if is_exhaustive(job.game) else 1
 
 
 def _turn(job: VerifyJob) -> tuple[object, ...]:

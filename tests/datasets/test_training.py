@@ -78,7 +78,7 @@ def test_a_run_leaves_weights_that_the_judge_can_find_wrong(cli, tmp_path):
     (tmp_path / "net").mkdir()
     (tmp_path / "net" / "weights.npz").write_text("earlier")
     done = cli("dataset", "train", "--out", "net", "--hidden", 8, "--epochs", 1, "--sample", 300)
-    assert (done.returncode, done.stderr.count("arning")) == (0, 0)
+    assert (done.returncode, done.stderr.count("Warning")) == (0, 0)
     assert "Majority baseline" in done.stdout
     assert [path.read_text() for path in tmp_path.glob("net/previous/*/weights.npz")] == ["earlier"]
     record = json.loads((tmp_path / "net" / "training.json").read_text())

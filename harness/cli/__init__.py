@@ -1,7 +1,6 @@
 """The command line. Each command is a module with `add_arguments(parser)` and `run(args) -> exit status`."""
 
 import argparse
-import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -9,6 +8,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from harness import __version__
+from harness.collector import collecting_rarely
 from harness.console import err, printable
 from harness.errors import UsageError, suggestion
 
@@ -33,11 +33,11 @@ class Parser(argparse.ArgumentParser):
         raise UsageError(f"{message} (see {self.prog} --help)")
 
 
+@collecting_rarely()
 def main(argv: Sequence[str] | None = None) -> int:
     for stream in sys.stdout, sys.stderr:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")  # a narrow terminal encoding must not end a run
-    gc.set_threshold(100_000)  # imports and cases make many objects and little garbage
     try:
         args = parse(sys.argv[1:] if argv is None else argv)
         status: int = args.run(args)

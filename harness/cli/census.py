@@ -1,11 +1,8 @@
 """`census GAME`: counts of games, positions and classes."""
 
-import gc
 import sys
 import tempfile
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from harness.arguments import as_game
@@ -29,18 +26,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_json(parser)
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Scanning the objects of numba and matplotlib, as they load and at exit, takes longer than counting 4x4."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
-
-
-@_collector_paused()
 def run(args: Namespace) -> int:
     game = as_game(args.game)
     _make_writable(args.out)

@@ -5,6 +5,7 @@ import sys
 import time
 from typing import Any
 
+from harness.collector import collecting_rarely
 from harness.loading.build import build
 from harness.loading.entrant import Code
 from strategies import Game
@@ -29,6 +30,7 @@ class Session:
         return self.cls(self.game)
 
 
+@collecting_rarely()
 def load(session: Session, code: Code) -> float:
     """Import the contestant. Returns the seconds that took."""
     started = time.perf_counter()
@@ -38,6 +40,7 @@ def load(session: Session, code: Code) -> float:
     return time.perf_counter() - started
 
 
+@collecting_rarely()
 def prepare(session: Session, game: Game) -> float:
     """Get ready for a game. Returns the seconds that took."""
     started = time.perf_counter()

@@ -23,7 +23,8 @@ _QUICK_BATCH_SECONDS = 0.05
 _LARGEST_BATCH = 256
 _REPEATS = 150
 _PAIRING_STRIDE = 7
-_TURNS = 40
+_TURNS = 60
+_SHARE_FOR_A_SAMPLE = 1 / 6
 _MARGIN, _SLOW_SECONDS = 1.5, 0.1
 _USUAL_ANSWERS = 8_000
 """Only for showing progress."""
@@ -61,6 +62,7 @@ class Interview:
         self._budget = budget(settings, entrant, game)
         self._thorough = settings.thorough and not settings.quick
         self._slowest = 0.0
+        self._cannot_finish = False
 
     def conduct(self) -> None:
         if is_exhaustive(self._game):
@@ -81,9 +83,8 @@ class Interview:
             for ply in questions.every_question(self._game, self._settings.seed)
         )
         while any(waiting) and self._has_time():
-            for ply in reversed(waiting):
-                if self._has_time():
-                    del ply[: self._ask(ply, self._worker.busy_seconds + self._budget / _TURNS)]
+            seconds_needed = sum(self._take_turn(ply) for ply in reversed(waiting) if ply and self._has_time())
+            self._cannot_finish = self._worker.busy_seconds + seconds_needed > self._budget
         would_time_out = self._slowest > max(_SLOW_SECONDS, self._settings.timeout / self._game.cells / _MARGIN)
         if not any(waiting) and self._has_time() and not would_time_out:
             self._ask(empty, self._budget)
@@ -91,10 +92,22 @@ class Interview:
         plies = (len(answer.question.moves) for answer in self.answers)
         self.most_open_cells = self._game.cells - (0 if self.complete else min(plies, default=0))
 
+    def _take_turn(self, ply: list[list[Question]]) -> float:
+        """Ask some of the ply's questions and remove them. Returns the seconds that the rest should take."""
+        before = self._worker.busy_seconds
+        asked = self._ask(ply, before + self._budget / _TURNS)
+        del ply[:asked]
+        return (self._worker.busy_seconds - before) * len(ply) / asked
+
     def _has_time(self) -> bool:
-        """A fallible player has no shortest mistake to seek, so in `compare` a third of the time will do."""
-        is_settled = not self._thorough and any(each.choice.used_chance and not each.is_right for each in self.answers)
-        return not self.answers or self._worker.busy_seconds < self._budget / (3 if is_settled else 1)
+        share = _SHARE_FOR_A_SAMPLE if not self._thorough and self._is_settled() else 1
+        return not self.answers or self._worker.busy_seconds < self._budget * share
+
+    def _is_settled(self) -> bool:
+        """A fallible player has no shortest mistake to seek, and a built-in search gains little from a larger sample."""
+        if by_chance := [answer for answer in self.answers if answer.choice.used_chance]:
+            return not all(answer.is_right for answer in by_chance)
+        return self._cannot_finish and self._entrant.code.is_built_in and self._settings.budget is None
 
     def _climb(self) -> None:
         """From one open cell upwards, for as long as the next step promises to fit the budget."""

@@ -93,23 +93,32 @@ def learn(source: Source, heard: Sequence[tuple[Probe, Word]], marks: tuple[Any,
     early_wins = Counter(said for probe, said in heard if probe.outcome and len(probe.moves) < cells)
     plain = Counter(said for probe, said in heard if probe.outcome is None and not probe.has_empty_line)
     usual = _commonest(plain + Counter(said for probe, said in heard if len(probe.moves) < 5) or by_outcome[None])
+    ties = [said for said in by_outcome[0] if not any(_includes(it, said) for it in early_wins + by_outcome[None])]
     # A number may be a score or a player's index, but a letter that is a mark can only name that player.
     named = {
         repr(mark): WON_BY[side] for side, mark in zip((X, O), marks, strict=True) if isinstance(mark, str | Member)
     }
 
+    def winner(said: Word, x: float, o: float) -> Meaning:
+        if source is Channel.RESULT and said.text in named:
+            return named[said.text]
+        return Meaning.X_WON if x > 0.5 > 2 * o else Meaning.O_WON if o > 0.5 > 2 * x else Meaning.WIN
+
     def meaning(said: Word) -> Meaning:
         x, o, draws, going = (_share(by_outcome[it], said) for it in (X, O, 0, None))
         wins = _share(early_wins, said)
+        if x + o and not draws + going:
+            if said.truthy and not wins:  # kept for a win on the last cell, or for two lines at once
+                return Meaning.DRAW if any(_includes(said, it) for it in ties) else winner(said, x, o)
+            if said.text == "0" and sum(it.text.isdigit() for it in early_wins) > 4:  # the number of a line
+                return Meaning.WIN
         if not said.truthy and (said.text == "None" or (usual and not usual.truthy)) and max(x, o, draws) < 0.7:
             return Meaning.NOTHING
         if draws > 0.7 and going < 0.4 and said.text not in named:
             return Meaning.OVER if wins > going + 0.3 else Meaning.DRAW
         if wins <= going:
             return Meaning.DRAW if draws > going and said != usual and said.truthy and not wins else Meaning.NOTHING
-        if source is Channel.RESULT and said.text in named:
-            return named[said.text]
-        return Meaning.X_WON if x > 0.5 > 2 * o else Meaning.O_WON if o > 0.5 > 2 * x else Meaning.WIN
+        return winner(said, x, o)
 
     return Glossary(source, tuple((said, meaning(said)) for said in dict.fromkeys(said for _, said in heard)))
 
@@ -120,6 +129,11 @@ def fits(meaning: Meaning, probe: Probe, knows_draws: bool) -> bool:
     if probe.outcome == 0:
         return meaning in (Meaning.DRAW, Meaning.OVER) or (meaning is Meaning.NOTHING and not knows_draws)
     return meaning is Meaning.NOTHING
+
+
+def _includes(said: Word, other: Word) -> bool:
+    """Does it print every line that the other does?"""
+    return other.truthy and set(other.text.split(" / ")) <= set(said.text.split(" / "))
 
 
 def _share(counts: Counter[Word], said: Word) -> float:

@@ -58,7 +58,7 @@ class Fresh:
 
 @dataclass(frozen=True)
 class Leaf:
-    """One cell, where a program has a variable for each."""
+    """One cell or one row, where a program has a variable for each."""
 
     cell: int
 

@@ -19,7 +19,7 @@ from harness.loading.foreign.layouts import Layout, Member, is_plain, portable, 
 from harness.loading.foreign.leash import Halt, Leash
 from harness.loading.foreign.outline import Outline, Routine, last_name
 from harness.loading.foreign.standins import StandIn
-from harness.loading.foreign.vocabulary import GOMOKU, hinted_roles
+from harness.loading.foreign.vocabulary import GOMOKU, hinted_roles, names_a_size
 
 BLANKS = (" ", "", None, 0, "-", "_", ".", -1, "*")
 _USUAL_MARKS = (
@@ -127,17 +127,22 @@ class Evidence:
         linked = [it for it in self.boards if it.name.rpartition("__")[2] in {n.rpartition("__")[2] for n in names}]
         return list(dict.fromkeys(it.layout for it in [it for it in linked if it.empty] or linked))
 
-    def marks_for(self, routine: Routine, layout: object) -> list[tuple[Any, Any]]:
-        """The likely pairs of marks, the likeliest first."""
+    def mentioned(self, routine: Routine) -> list[Any]:
+        """The values in a routine, or in the globals that it reads, that could be marks."""
         near = self.outline.constants(routine)
         near += [portable(self._program.names.get(name, UNKNOWN)) for name in sorted(self.outline.reads(routine))]
-        near = [it for it in _with_letters(near) if _could_be_mark(it)]
+        return [it for it in _with_letters(near) if _could_be_mark(it)]
+
+    def marks_for(self, routine: Routine, layout: object) -> list[tuple[Any, Any]]:
+        """The likely pairs of marks, the likeliest first."""
+        near = self.mentioned(routine)
         known = {(type(it), it) for it in (*near, *self._constants)}
         usual = [pair for pair in _USUAL_MARKS if all((type(mark), mark) in known for mark in pair)]
         words = [it for it in near if isinstance(it, str) and it not in (*getattr(layout, "keys", ()), "text", "bg")]
         own = list(combinations(list(dict.fromkeys(words))[:5], 2))
         letters = [pair for pair in usual if all(isinstance(mark, str) for mark in pair)]
         likely = [*letters, *self.marks_seen, *(pair for pair in self._paired if set(pair) <= set(near) - {0, 1})]
+        likely += [pair for pair in self._written if set(pair) & set(words) and not letters]
         named = [it for it in self._program.names.values() if type(it) is int]
         likely += [
             pair for pair in usual if all(mark in named and type(mark) is int for mark in pair) and 0 not in pair
@@ -145,7 +150,7 @@ class Evidence:
         pairs = [*likely, ("X", "O"), *usual, *self._paired, *own, (1, 2), (1, -1)]
         free = {layout.leaves[place] for place in layout.places} if isinstance(layout, Layout) else set()
         pairs = [pair for pair in dict.fromkeys(map(_x_first, pairs)) if pair[0] != pair[1] and not free & set(pair)]
-        if isinstance(layout, Layout) and (layout.dtype or layout.outer == "str") and layout.dtype != "|O":
+        if isinstance(layout, Layout) and (layout.dtype or layout.is_text) and layout.dtype != "|O":
             pairs = [
                 pair for pair in pairs if all(isinstance(it, str) == isinstance(layout.leaves[-1], str) for it in pair)
             ]
@@ -182,23 +187,31 @@ class Evidence:
         return marks + [-1] * (1 in marks)
 
     @cached_property
+    def _written(self) -> list[tuple[Any, Any]]:
+        """Values that the file puts into a container, or on buttons, one after the other."""
+        calls = [it for it in self.outline.nodes if isinstance(it, ast.Call) and last_name(it.func) != "Label"]
+        texts = [word.value for call in calls for word in call.keywords if word.arg == "text"]
+        faces = [it.value for it in texts if isinstance(it, ast.Constant) and len(str(it.value)) == 1]
+        marks = [[it for it in run if _could_be_mark(it)] for run in (self.stored, faces)]
+        return [(a, b) for run in marks for a, b in pairwise(dict.fromkeys(run)) if type(a) is type(b)]
+
+    @cached_property
     def _paired(self) -> list[tuple[Any, Any]]:
         """Values that the file sets side by side: enum members, neighbouring constants, `a if turn else b`."""
-        values = [value for name, value in self._program.names.items() if not name.startswith("__")]
-        runs: list[list[Any]] = [list(it) for it in values if isinstance(it, EnumType) and it.__module__ != "enum"]
+        named = {name: value for name, value in self._program.names.items() if not name.startswith("__")}
+        enums = [it for it in named.values() if isinstance(it, EnumType) and it.__module__ != "enum"]
+        runs: list[list[Any]] = list(map(list, enums))
         pairs = [pair for run in runs for pair in combinations(run[:4], 2)]
-        pairs += pairwise(dict.fromkeys(self.stored))
-        faces = [it.value for it in self.outline.nodes if isinstance(it, ast.keyword) and it.arg == "text"]
-        pairs += pairwise(
-            dict.fromkeys(it.value for it in faces if isinstance(it, ast.Constant) and len(str(it.value)) == 1)
-        )
+        pairs += self._written
         for node in self.outline.nodes:
             two = [node.body, node.orelse] if isinstance(node, ast.IfExp) else getattr(node, "elts", [])
             if len(two) == 2 and all(isinstance(it, ast.Constant | ast.Name | ast.Attribute) for it in two):
                 first, second = map(self.evaluate, two)
                 pairs += [(first, second)] * (isinstance(first, str) or isinstance(node, ast.IfExp))
-        for scope in (values, *(list(vars(self._program.names[kind]).values()) for kind in self.outline.classes)):
-            pairs += pairwise(it for it in scope if _could_be_mark(portable(it)))
+        for scope in (named, *(vars(self._program.names[kind]) for kind in self.outline.classes)):
+            pairs += pairwise(
+                it for name, it in scope.items() if _could_be_mark(portable(it)) and not names_a_size(name)
+            )
         plain = [(portable(first), portable(second)) for first, second in pairs]
         return [(a, b) for a, b in plain if _could_be_mark(a) and _could_be_mark(b) and type(a) is type(b)]
 

@@ -8,9 +8,19 @@ from dataclasses import dataclass, replace
 from itertools import islice, product
 from typing import Any
 
-from harness.loading.foreign.calls import Absent, Call, Default, Fresh, Global, Place, is_own_object
+from harness.loading.foreign.calls import (
+    Absent,
+    Call,
+    Default,
+    Fresh,
+    Global,
+    Instance,
+    Place,
+    attributes,
+    is_own_object,
+)
 from harness.loading.foreign.convention import Role
-from harness.loading.foreign.layouts import is_plain, portable
+from harness.loading.foreign.layouts import is_plain, leaves_of, portable
 from harness.loading.foreign.seats import Seat, Seating
 from harness.loading.foreign.standins import StandIn
 from harness.loading.foreign.vocabulary import LEVEL, TURN, hinted_roles, strongest_first
@@ -74,6 +84,7 @@ def _options(seating: Seating, parameter: inspect.Parameter, choosing: bool) -> 
         return [Option(level, at / 10, guessed=True) for at, level in enumerate(levels(seating, given))]
     numbers_last = sorted(given, key=lambda it: -it if type(it) is int and (Role.LEFT in hints or it > 2) else 0)
     options = [Option(value, 0.5 + at / 10) for at, value in enumerate(numbers_last)]
+    options += [Option(player, 1.8 - (Role.MARK in hints)) for player in _players(seating)]
     if choosing:
         bound = (
             -math.inf if name.lower() in ("alpha", "alfa", "a") else math.inf if name.lower() in ("beta", "b") else 0
@@ -92,6 +103,19 @@ def _options(seating: Seating, parameter: inspect.Parameter, choosing: bool) -> 
     options += [Option(Absent(name), 1.9), Option("someone", 2.5, guessed=True)]
     cheapest = {repr(it.value): it for it in sorted(options, key=lambda it: -it.cost)}
     return sorted(cheapest.values(), key=lambda it: it.cost)
+
+
+def _players(seating: Seating) -> Iterator[Instance]:
+    """Objects that are built with a mark, and whose fields the routine reads."""
+    evidence, reads = seating.evidence, seating.evidence.outline.reads(seating.routine)
+    for kind in evidence.outline.classes:
+        player = evidence.instance(kind)
+        if kind != seating.routine.owner and any(it is Role.MARK for it in player.arguments):
+            fields = attributes(evidence.sample(player))
+            if any(
+                name.lstrip("_") in read for name, it in fields.items() if is_plain(it) and it == "X" for read in reads
+            ):
+                yield player
 
 
 def _given(seating: Seating, parameter: inspect.Parameter) -> Iterator[Any]:
@@ -144,7 +168,7 @@ def state_options(seating: Seating, seat: Seat, call: Call, choosing: bool) -> l
         if isinstance(raw, StandIn) and f"`{name}`" not in raw.origin and "argument" not in raw.origin:
             continue  # a window or a package, not a variable of the game
         unset = isinstance(raw, StandIn) or value is None or (isinstance(value, str) and not value.strip())
-        changes = name in outline.changing or name.rpartition("__")[2] in outline.changing
+        changes = any({part, str(part).rpartition("__")[2]} & outline.changing for part in place[-2:])
         changes |= type(value) in (bool, str) and bool(TURN.search(name))  # another file may play the game
         if choosing and LEVEL.search(name) and (is_plain(value) or unset):
             found.append((place, levels(seating, [])))
@@ -152,7 +176,7 @@ def state_options(seating: Seating, seat: Seat, call: Call, choosing: bool) -> l
             found.append((place, [Role.LEFT]))
         elif is_plain(value) and type(value) is not bool and value in call.marks and (changes or choosing):
             counts = [Role.TURN] * (value == 1) + [Role.PLAYED] * (value == 0)
-            found.append((place, [Role.MARK, Role.OTHER, *counts]))
+            found.append((place, [Role.MARK, Role.OTHER, *counts * changes]))
         elif unset and (changes or isinstance(raw, StandIn) or name not in own):
             hints = [role for role in hinted_roles(name) if role is not Role.BOARD]
             last = [Role.PAIR, Role.CELL] if "last" in name.lower() else []
@@ -164,6 +188,37 @@ def state_options(seating: Seating, seat: Seat, call: Call, choosing: bool) -> l
         elif changes and isinstance(value, list | set | dict):
             found.append((place, [Role.FREE] if len(value) == call.game.cells else []))
     return found
+
+
+def last_move_in_state(options: list[tuple[Place, list[Any]]], call: Call) -> list[Call]:
+    """The calls that leave the last move in variables. A row is of no use without its column, so both are set."""
+    rows, cols, cells = (
+        [place for place, _ in options if role in hinted_roles(str(place[-1]))[-2:]][-2:]
+        for role in (Role.ROW, Role.COL, Role.CELL)
+    )
+    pairs = [pair for pair in product(rows, cols) if pair[0] != pair[1]]
+    return [
+        with_state(with_state(call, first, row), second, col)
+        for first, second in (*pairs, *(pair[::-1] for pair in pairs))
+        for row, col in ((Role.ROW, Role.COL), (Role.ROW_1, Role.COL_1))
+    ] + [with_state(call, place, role) for place in cells for role in (Role.CELL, Role.CELL_1)]
+
+
+def other_values(seating: Seating, seat: Seat, call: Call) -> Iterator[tuple[Place, Any]]:
+    """What the variables that we leave alone would hold, if they were sums or copies of lines."""
+    outline, settled = seating.evidence.outline, {place for place, _ in call.state}
+    kept = outline.reads(seating.routine) - outline.writes(seating.routine)
+    for place, value in seating.variables(seat.arguments):
+        if place in settled or place[-1] not in kept:
+            continue
+        if type(value) is int and place[-1] in outline.changing:
+            yield from ((place, number) for number in (1, 2, call.game.k, -call.game.k))
+        elif isinstance(value, list) and all(map(is_plain, cells := leaves_of(value))) and len(set(cells)) == 1:
+            yield from ((place, _filled(value, it)) for it in (*call.marks, call.game.k))
+
+
+def _filled(container: Any, leaf: Any) -> Any:
+    return [_filled(it, leaf) for it in container] if isinstance(container, list) else leaf
 
 
 def with_state(call: Call, place: Place, value: Any) -> Call:

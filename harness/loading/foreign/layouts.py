@@ -57,8 +57,12 @@ class Layout:
         return free.pop() if len(free) == 1 else NUMBERED
 
     @property
+    def is_text(self) -> bool:
+        return "str" in (self.outer, self.inner)
+
+    @property
     def form(self) -> Form:
-        named = {"numpy": Form.NUMPY, "dict": Form.DICT, "str": Form.STRING}.get(self.outer)
+        named = Form.STRING if self.is_text else {"numpy": Form.NUMPY, "dict": Form.DICT}.get(self.outer)
         return named or (Form.NESTED if self.inner else Form.PADDED if self.places[0] else Form.FLAT)
 
     def label(self, cell: int) -> Any:
@@ -76,7 +80,7 @@ class Layout:
     def with_blank(self, blank: object) -> "Layout":
         leaves = list(self.leaves)
         for cell, place in enumerate(self.places):
-            leaves[place] = blank if blank != NUMBERED else str(cell + 1) if self.outer == "str" else cell + 1
+            leaves[place] = blank if blank != NUMBERED else str(cell + 1) if self.is_text else cell + 1
         return replace(self, leaves=tuple(leaves), dtype=None)
 
     def packer(self) -> Callable[[list[Any]], Any]:
@@ -99,6 +103,8 @@ class Layout:
     def __str__(self) -> str:
         if self.outer == "numpy":
             return "numpy array" if self.inner else "flat numpy array"
+        if self.inner == "str":
+            return f"{self.outer} of strings"
         words = {"str": "string", "dict": "dict"}.get(
             self.outer
         ) or f"{'nested' if self.inner else 'flat'} {self.outer}"
@@ -112,13 +118,14 @@ def standard(form: Form, rows: int, cols: int, blank: object) -> list[Layout]:
     flat = Layout(rows=rows, cols=cols, leaves=(None,) * len(cells), places=tuple(cells))
     nested = replace(flat, inner="list", width=cols)
     keyings = ([cell + 1 for cell in cells], [divmod(cell, cols) for cell in cells], [str(cell + 1) for cell in cells])
+    is_letter = isinstance(blank, str) and (blank == NUMBERED or len(blank) == 1)
     shapes = {
         Form.NESTED: [nested],
         Form.FLAT: [flat],
         Form.PADDED: [replace(flat, leaves=("#",) * (len(cells) + 1), places=tuple(cell + 1 for cell in cells))],
         Form.DICT: [replace(flat, outer="dict", keys=tuple(keys)) for keys in keyings],
         Form.NUMPY: [replace(nested, outer="numpy"), replace(flat, outer="numpy")],
-        Form.STRING: [replace(flat, outer="str")] if blank == NUMBERED or len(str(blank)) == 1 else [],
+        Form.STRING: [replace(flat, outer="str"), replace(nested, inner="str")] * is_letter,
         Form.CELLS: [],
     }
     return [shape.with_blank(blank) for shape in shapes[form]]

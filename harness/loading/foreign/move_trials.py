@@ -121,18 +121,23 @@ class Examiner:
     def _settled(self, seat: Seat, call: Call, side: int) -> Trial | None:
         """The trial of a call, with its variables as a game would have left them if that does better."""
         options = guesses.state_options(self.seating, seat, call, choosing=True)
-        likely = call
+        likely, own = call, self._outline.writes(self._routine)
         for place, values in options:
             is_turn = values[:1] == [Role.MARK] and str(place[-1]) in self._outline.changing and len(values) < 4
+            if values[:1] == [Role.PLAYED] and place[-1] in own:
+                continue  # the search's own count
             if values and (is_turn or values[0] is not Role.MARK) and not isinstance(values[0], bool):
                 likely = guesses.with_state(likely, place, values[0])
         best = self._try(seat, likely, side)
         if likely != call and not (best and best.good == 1):
             best = max(filter(None, (best, self._try(seat, call, side))), key=lambda it: it.merit, default=None)
         for place, values in options:
+            is_constant = values == [Role.MARK, Role.OTHER] and not self._outline.changing & set(place)
             for value in values:
                 if self._calls_left > 0 and not (best and best.good == 1):
                     trial = self._try(seat, guesses.with_state(best.call if best else likely, place, value), side)
+                    if is_constant and best and trial and trial.good < 1:
+                        continue  # a fault that shows after we changed a constant may be ours
                     best = trial if trial and (not best or trial.merit > best.merit) else best
         return best
 

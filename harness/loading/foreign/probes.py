@@ -1,8 +1,10 @@
 """The few positions on which a reading is tried. They choose a reading; the verdict comes later, from all cases."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import combinations
 from random import Random
 
 from harness.truth.referee import Referee, winning_lines
@@ -48,7 +50,7 @@ def positions(game: Game, rounds: int = 3) -> tuple[Probe, ...]:
                 games += [win, (*win[:-1], chance.choice(free)) if free else win[:-1]] if win else []
                 games += [win[:-2]] * (game.k > 3)  # one short, for code that looks only through the last move
     played = [_random_game(game, chance) for _ in range(20 * rounds if game.cells <= 25 else 0)]
-    games += [moves for moves in played if Referee(game, moves).outcome == 0]
+    games += [moves for moves in played if Referee(game, moves).outcome == 0] or _woven_draws(game)
     games += [tuple(chance.sample(range(game.cells), length)) for length in (0, 1, 2, 3, 4) * (rounds // 3 or 1)]
     return tuple(_probe(game, moves) for moves in dict.fromkeys(games))
 
@@ -61,6 +63,21 @@ def screening(game: Game) -> tuple[Probe, ...]:
     wins = {(it.line[1] - it.line[0], it.outcome): it for it in every if it.outcome and len(it.moves) < game.cells}
     top_row = [it for it in every if it.outcome][:1]  # all that is seen by code that returns inside its loop
     return (*going, _probe(game, (0, game.cells - 1, 1)), *wins.values(), *top_row)
+
+
+@cache
+def triples() -> tuple[Probe, ...]:
+    """A 3x3 game for every three cells that X may hold."""
+    cells = range(CLASSIC.cells)
+    replies = {own: [cell for cell in cells if cell not in own] for own in combinations(cells, 3)}
+    return tuple(_probe(CLASSIC, (a, rest[0], b, rest[1], c)) for (a, b, c), rest in replies.items())
+
+
+def could_be_lines(triples: list[tuple[int, ...]]) -> bool:
+    """Do they cross as the lines of 3x3 do: four through the centre, three through a corner, two through an edge?"""
+    crossings = Counter(cell for triple in triples for cell in triple)
+    meet_once = all(len(set(one) & set(other)) < 2 for one, other in combinations(triples, 2))
+    return meet_once and sorted(crossings.values()) == [2, 2, 2, 2, 3, 3, 3, 3, 4]
 
 
 def _probe(game: Game, moves: tuple[int, ...]) -> Probe:
@@ -91,6 +108,17 @@ def _random_game(game: Game, chance: Random) -> tuple[int, ...]:
     while referee.outcome is None:
         referee.play(chance.choice(referee.moves()))
     return tuple(referee.history)
+
+
+def _woven_draws(game: Game) -> list[tuple[int, ...]]:
+    """Full boards of XXOO, shifted by two from row to row, where random play never comes to a draw."""
+    draws = []
+    for shift in range(4):
+        is_x = [(cell % game.cols + 2 * (cell // game.cols) + shift) % 4 < 2 for cell in range(game.cells)]
+        first, second = ([cell for cell in range(game.cells) if is_x[cell] is it] for it in (True, False))
+        if len(first) - len(second) in (0, 1) and game.k > 2:
+            draws.append(tuple((second if at % 2 else first)[at // 2] for at in range(game.cells)))
+    return draws[:1]
 
 
 def can_be_won(referee: Referee) -> bool:

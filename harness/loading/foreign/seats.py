@@ -68,21 +68,27 @@ class Seating:
         return list(dict.fromkeys([*declared, *(named if declared and self._stated.call is None else seats)]))
 
     def _held(self, arguments: tuple[tuple[int, Any], ...]) -> Iterator[Seat]:
-        for place, value in self.variables(arguments):
+        variables = self.variables(arguments)
+        for place, value in variables:
             name = str(place[-1])
             unfilled = (
                 value is None or isinstance(value, StandIn) or (isinstance(value, list | dict) and len(value) < 4)
             )
             if self.evidence.layouts_for({name}) or recognise(value) or (unfilled and self._may_hold_board(name)):
-                yield Seat(arguments, ((place, Role.BOARD),), frozenset({name}))
+                yield Seat(arguments, ((place, Role.BOARD), *_aliases(value, variables)), frozenset({name}))
 
     def _may_hold_board(self, name: str) -> bool:
         return Role.BOARD in hinted_roles(name) or ("text" in self._constants and name in self.routine.reads)
 
     def _scattered(self) -> Iterator[Seat]:
-        """Nine variables with like names, such as `b1` to `b9` or `a1` to `c3`."""
+        """Three variables for the rows, or nine with like names, such as `b1` to `b9` or `a1` to `c3`."""
+        variables, order = self.variables(self._own), [*self._outline.program.names]
+        rows = [place for place, value in variables if _is_row(value)]
+        if len(rows) == 3 and not self.evidence.layouts_for({str(place[-1]) for place, _ in variables}):
+            rows.sort(key=lambda place: order.index(place[0]) if isinstance(place[0], str) else 0)
+            yield Seat(self._own, tuple((place, Leaf(row)) for row, place in enumerate(rows)), frozenset())
         groups: dict[str, list[Place]] = {}
-        for place, _ in self.variables(self._own):
+        for place, _ in variables:
             groups.setdefault(re.sub(r"^[a-c](?=\d)|\d", "", str(place[-1])), []).append(place)
         for places in [sorted(it, key=str) for it in groups.values() if len(it) == 9]:
             yield Seat(self._own, tuple((place, Leaf(cell)) for cell, place in enumerate(places)), frozenset())
@@ -132,6 +138,7 @@ class Seating:
             for blank in blanks
             for layout in standard(form, *size, blank)
             if size == (3, 3) or resized(layout, size[0] + 1, size[1])
+            if layout.inner != "str" or self._stated.board or self._uses_text
         ]
         return layouts + list(CELL_SETS) * (Form.CELLS in forms)
 
@@ -171,12 +178,26 @@ class Seating:
         return [side for side in dict.fromkeys(sides) if side > 9][:2] + [15] * bool(small) + small
 
     @property
+    def _uses_text(self) -> bool:
+        return "join" in self._reads or any(str(it).lower() == "xxx" for it in self._constants)
+
+    @property
     def _uses_numpy(self) -> bool:
         return bool(self._reads & {"np", "numpy", "shape", "diagonal", "trace", "T", "reshape", "flatten"})
 
 
 def _same(first: object, second: object) -> bool:
     return type(first) is type(second) and first == second
+
+
+def _is_row(value: object) -> bool:
+    return isinstance(value, list) and len(value) == 3 and all(map(is_plain, value))
+
+
+def _aliases(board: object, variables: list[tuple[Place, Any]]) -> list[tuple[Place, Leaf]]:
+    """The variables that are rows of this board, under names of their own."""
+    rows = [it for it in board if isinstance(it, list)] if isinstance(board, list) else []
+    return [(place, Leaf(at)) for at, row in enumerate(rows) for place, value in variables if value is row]
 
 
 def _could_hold_cells(value: object) -> bool:

@@ -120,6 +120,9 @@ class SelectorSearch:
         if searches and not self._named and not self._outline.searches(trial.routine):
             return f"it may be only the weaker player beside {searches[0].name}(), which we could not call"
         seating = self._examiners[trial.routine].seating
+        marks, known = set(trial.call.marks), self._known
+        if known and marks != set(known.marks) and not marks & set(seating.evidence.mentioned(trial.routine)):
+            return "it gives legal moves only with marks that neither it nor the win check uses"
         options = guesses.state_options(seating, trial.seat, trial.call, choosing=True)
         levels = [str(place[-1]) for place, _ in options if LEVEL.search(str(place[-1]))]
         if unknown := [*trial.guessed, *levels, *guesses.unsettled(seating, options, trial.call)]:

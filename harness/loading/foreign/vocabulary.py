@@ -58,6 +58,10 @@ def names_a_part(words: str) -> bool:
     return bool(_PART.search(words))
 
 
+def names_a_size(variable: str) -> bool:
+    return bool(re.search(r"size|rows|cols|width|height|length", variable, re.IGNORECASE))
+
+
 def looks_ahead(words: str) -> bool:
     return bool(_FORESIGHT.search(words))
 

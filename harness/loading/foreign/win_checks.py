@@ -123,8 +123,9 @@ class WinSearch:
 
     def _lone(self, trials: list[Trial]) -> list[Trial]:
         """The only function that sees wins, named for it, however few it sees: it may return inside its loop."""
+        rivals = [it for it in trials if self._tier(it.routine) or it.insight > it.recall() / 4]
         for trial in trials:
-            alone = all(it.hits <= trial.hits for it in trials if it.routine is not trial.routine)
+            alone = all(it.hits <= trial.hits for it in rivals if it.routine is not trial.routine)
             meant = self._tier(trial.routine) == 2 and not names_a_part(trial.routine.words)
             sure = trial.declared and _is_plain(trial.call) and _misses_whole_lines(trial)
             if alone and meant and sure and min(trial.recall(X), trial.recall(O)) > 0:
@@ -207,6 +208,8 @@ class WinSearch:
             return "it is right only if every free cell holds something different, and the file shows no board"
         if not self._named and (completion := self._completion(chosen)):
             return f"it misses some wins, but may be only a part of the check, since {completion}"
+        if len(chosen) == 1 and trial.faults and (misreading := self._misreading(trial)):
+            return misreading
         if len(chosen) > 1 or not trial.faults or trial.calls_last_win_a_draw or _misses_whole_lines(trial):
             return None
         seating = self._examiner(trial.routine).seating
@@ -218,6 +221,12 @@ class WinSearch:
         if undeclared and trial.call.layout.blank not in seating.named_blanks:  # type: ignore[union-attr]
             return "the file does not show what a free cell holds"
         return None
+
+    def _misreading(self, trial: Trial) -> str | None:
+        examiner = self._examiner(trial.routine)
+        if hidden := examiner.hidden_input(trial):
+            return f"its answer depends on `{hidden}`, and we cannot tell what that should hold"
+        return "it does not number the cells row by row" if examiner.numbers_cells_otherwise(trial) else None
 
     def _completion(self, chosen: list[Trial]) -> str | None:
         found = set().union(*(part.hits for part in chosen))

@@ -121,6 +121,25 @@ class Examiner:
     def retry(self, trial: Trial, call: Call, rounds: int = 3) -> Trial | None:
         return self._try(trial.seat, call, probes.positions(call.game, rounds))
 
+    def hidden_input(self, trial: Trial) -> str | None:
+        """A variable that we do not keep up to date, and that decides whether it finds the wins that it misses."""
+        missed = [probe for probe in trial.faults if probe.outcome and probe not in trial.hits][:24]
+        source, meanings = trial.glossary.source, dict(trial.glossary.entries)
+        for place, value in guesses.other_values(self.seating, trial.seat, trial.call):
+            seen = self.watch(trial.seat, guesses.with_state(trial.call, place, value), missed)
+            if any(meanings.get(answers.word(source, outcome.seen[source])) in WINS for outcome in seen):
+                return str(place[-1])
+        return None
+
+    def numbers_cells_otherwise(self, trial: Trial) -> bool:
+        """Do the triples that it takes for wins make a board, only not in our order? A magic square does."""
+        if trial.call.game != probes.CLASSIC or trial.call.uses(*LAST_MOVE):
+            return False
+        source, meanings, cases = trial.glossary.source, dict(trial.glossary.entries), probes.triples()
+        said = (answers.word(source, outcome.seen[source]) for outcome in self.watch(trial.seat, trial.call, cases))
+        wins = [case for case, it in zip(cases, said, strict=True) if meanings.get(it) in WINS]
+        return not all(case.outcome for case in wins) and probes.could_be_lines([case.moves[::2] for case in wins])
+
     def watch(self, seat: Seat, call: Call, cases: Sequence[Probe], about: int = 1) -> Iterator[Outcome]:
         """The calls on these positions, about the mover or, with -1, the other player."""
         self._program.names.update(self._pristine)
@@ -254,7 +273,9 @@ class Examiner:
 
     def _improved(self, trial: Trial) -> Trial:
         """Try all else that could make right code look wrong: its variables, its blank, and who moves first."""
-        for place, values in guesses.state_options(self.seating, trial.seat, trial.call, choosing=False):
+        options = guesses.state_options(self.seating, trial.seat, trial.call, choosing=False)
+        trial = self._best_of(trial, guesses.last_move_in_state(options, trial.call))
+        for place, values in options:
             calls = [guesses.with_state(trial.call, place, value) for value in values]
             trial = self._best_of(trial, calls)
             if not trial.faults and not trial.glossary.knows_draws and values[:1] == [Role.PLAYED]:

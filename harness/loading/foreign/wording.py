@@ -47,9 +47,9 @@ def signature(call: Call) -> str:
     """`check(board, mark) with board in the global grid`."""
     is_method = "." in call.function and bool(call.arguments) and isinstance(call.arguments[0], Instance)
     text = f"{call.function}({', '.join(map(_input, call.arguments[is_method:]))})"
-    state = [f"{_input(value)} in {_variable(call, place)}" for place, value in call.state]
-    if call.state and isinstance(call.state[0][1], Leaf):
-        state[:9] = [f"the cells in {_variable(call, call.state[0][0])} to {_variable(call, call.state[8][0])}"]
+    parts = [_variable(call, place) for place, value in call.state if isinstance(value, Leaf)]
+    state = [f"the {'cells' if len(parts) == 9 else 'rows'} in {parts[0]} to {parts[-1]}"] if parts else []
+    state += [f"{_input(it)} in {_variable(call, place)}" for place, it in call.state if not isinstance(it, Leaf)]
     return f"{text} with {' and '.join(state)}" if state else text
 
 

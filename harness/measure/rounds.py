@@ -177,7 +177,8 @@ class _Meeting:
             self.rng.shuffle(order)
             for lane in order:
                 with self._minding(index, lane):
-                    lanes[lane].processes[-1].append(self.workers[lane].call(sampling.take, lanes[lane].passes))
+                    sample = self.workers[lane].call(sampling.take, lanes[lane].passes, process)
+                    lanes[lane].processes[-1].append(sample)
 
     def _get_ready(self, index: int, lane: Lane) -> None:
         heat, record = self.job.heats[index], self.records[index][lane]

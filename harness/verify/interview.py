@@ -104,7 +104,7 @@ class Interview:
         return not self.answers or self._worker.busy_seconds < self._budget * share
 
     def _is_settled(self) -> bool:
-        """A fallible player has no shortest mistake to seek, and a built-in search gains little from a larger sample."""
+        """A fallible player has no shortest mistake to seek, and a built-in search gains little by a larger sample."""
         if by_chance := [answer for answer in self.answers if answer.choice.used_chance]:
             return not all(answer.is_right for answer in by_chance)
         return self._cannot_finish and self._entrant.code.is_built_in and self._settings.budget is None

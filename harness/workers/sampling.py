@@ -2,9 +2,11 @@
 
 import gc
 import math
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import NamedTuple, Protocol
 
 from harness.workers import pulse
@@ -59,9 +61,23 @@ def begin(session: Session, work: Workload) -> float:
     return seconds
 
 
-def take(session: Session, passes: int) -> Sample:
+def take(session: Session, passes: int, turn: int = 0) -> Sample:
+    """Samples with the same `turn` start on the same core."""
+    move_to_core(turn)
     sample = measure(session.notes["one_pass"], passes, session.notes["units"], Clocks())
     return sample._replace(nodes=session.notes.get("nodes"))
+
+
+def move_to_core(turn: int) -> None:
+    """On a shared machine each core has its own slow spells, so noise cancels only between samples on one core.
+
+    The process is let go again at once: it stays where it is, and a strategy's threads may still use every core.
+    """
+    if hasattr(os, "sched_setaffinity"):
+        cores = sorted(os.sched_getaffinity(0))
+        with suppress(OSError):
+            os.sched_setaffinity(0, [cores[turn % len(cores)]])
+            os.sched_setaffinity(0, cores)
 
 
 def measure(one_pass: Pass, passes: int, units: int, clocks: Clocks) -> Sample:

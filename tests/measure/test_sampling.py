@@ -1,12 +1,13 @@
 """One sample, on a clock that the test moves."""
 
+import os
 from functools import partial
 
 import pytest
 
 from harness.measure import work
 from harness.truth.referee import Referee
-from harness.workers.sampling import Clocks, Sample, measure, passes_for
+from harness.workers.sampling import Clocks, Sample, measure, move_to_core, passes_for
 from strategies import Game
 
 
@@ -35,6 +36,15 @@ def test_only_the_yielded_calls_are_timed_and_threads_call_for_the_wall_clock(th
 @pytest.mark.parametrize(("timed", "elapsed", "passes"), [(1, 1, 64), (1, 16, 4), (500, 500, 1)])
 def test_calibration_aims_at_the_length_of_a_sample_but_bounds_the_untimed_work(timed, elapsed, passes):
     assert passes_for(Sample(timed, timed, False, None, elapsed), 1, 64) == passes
+
+
+@pytest.mark.parametrize(("turn", "core"), [(0, 2), (1, 5), (4, 5)])
+def test_a_turn_names_one_of_the_allowed_cores_and_all_are_allowed_again_afterwards(monkeypatch, turn, core):
+    masks = []
+    monkeypatch.setattr(os, "sched_getaffinity", lambda pid: {7, 2, 5}, raising=False)
+    monkeypatch.setattr(os, "sched_setaffinity", lambda pid, cores: masks.append(set(cores)), raising=False)
+    move_to_core(turn)
+    assert masks == [{core}, {2, 5, 7}]
 
 
 @pytest.mark.parametrize("name", ["1x1", "2x2", "3x3", "1x9k2", "6x7k4", "16x16k3", "15x15k5", "20x20k1", "tritego"])

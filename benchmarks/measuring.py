@@ -12,6 +12,7 @@ from pathlib import Path
 
 import psutil
 
+SAMPLES = Path(__file__).resolve().parents[1] / "tests" / "data" / "samples"
 _SAMPLE_EVERY_SECONDS = 0.02
 
 

@@ -6,14 +6,12 @@ MNK_BENCH_SCALE=0.1 runs a tenth of each size.
 import csv
 import os
 from collections import Counter
-from pathlib import Path
 
 import pytest
 
-from benchmarks.measuring import run_python, show
+from benchmarks.measuring import SAMPLES, run_python, show
 from tests.running.loopback import Loopback
 
-SAMPLES = Path(__file__).resolve().parent.parent / "tests" / "data" / "samples"
 SCALE = float(os.environ.get("MNK_BENCH_SCALE", "1"))
 _HANGS = """
 def winner(board):

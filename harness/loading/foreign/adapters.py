@@ -14,6 +14,7 @@ from harness.loading.foreign.move_trials import IN_PLACE, answer
 from harness.loading.foreign.outcomes import Channel
 from harness.loading.foreign.program import Program
 from harness.loading.foreign.recipes import BoardCheck, Chooser, MoveByMove, MoveList, Question
+from harness.loading.foreign.standins import StandIn
 from harness.terms import Claim
 from harness.truth.referee import Referee
 from strategies import Game, O, X
@@ -44,7 +45,8 @@ class _Asker:
     def ask(self, moves: Sequence[int], player: int) -> Meaning:
         outcome = outcomes.run(self.caller, self.caller.prepare(moves, player), (self._source,))
         said = answers.word(self._source, outcome.seen[self._source])
-        self.answer = said.text if self._source is Channel.PRINTED else outcome.seen[self._source]
+        value = outcome.seen[self._source]
+        self.answer = said.text if self._source is Channel.PRINTED else None if isinstance(value, StandIn) else value
         meaning = self._meanings.get(said) or self.question.glossary.guess(said)
         # What goes wrong after a result has been announced is the rest of the game, not the check.
         if outcome.error and (self._source is Channel.RESULT or meaning in (None, Meaning.NOTHING)):

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from harness.loading.foreign.layouts import Member, is_plain, portable
 from harness.loading.foreign.outcomes import Channel, Source, Stop
 from harness.loading.foreign.probes import Probe
-from harness.loading.foreign.standins import StandIn
+from harness.loading.foreign.standins import UNSET, StandIn
 from strategies import O, X
 
 _WORDY = re.compile(r"(?![XOxo]+\b)[^\W\d_]{3}|[\u3040-\ud7af]")
@@ -49,7 +49,7 @@ def _word(value: Any, depth: int = 0) -> Word:
     if is_plain(value) or isinstance(value, Stop | bytes):
         return Word(repr(value), bool(value))
     if isinstance(value, StandIn):
-        return Word("an object", True)
+        return Word("nothing", False) if UNSET in value.origin else Word("an object", True)
     if isinstance(value, dict):
         value = list(value.values())
     if type(value).__name__ == "ndarray":
@@ -87,13 +87,16 @@ class Glossary:
         return Meaning.NOTHING if not unseen.truthy else Meaning.OVER if only_over else Meaning.WIN
 
 
-def learn(source: Source, heard: Sequence[tuple[Probe, Word]], marks: tuple[Any, Any], cells: int) -> Glossary:
+def learn(
+    source: Source, heard: Sequence[tuple[Probe, Word]], marks: tuple[Any, Any], blank: Any, cells: int
+) -> Glossary:
     """Give each word the meaning that its use bears out. A faulty function is still right more often than not."""
     by_outcome = {it: Counter(said for probe, said in heard if probe.outcome == it) for it in (X, O, 0, None)}
     early_wins = Counter(said for probe, said in heard if probe.outcome and len(probe.moves) < cells)
     plain = Counter(said for probe, said in heard if probe.outcome is None and not probe.has_empty_line)
     usual = _commonest(plain + Counter(said for probe, said in heard if len(probe.moves) < 5) or by_outcome[None])
     ties = [said for said in by_outcome[0] if not any(_includes(it, said) for it in early_wins + by_outcome[None])]
+    blank_wins = {_tight(it) for said in early_wins for mark in marks if (it := _said_of(blank, said, mark))}
     # A number may be a score or a player's index, but a letter that is a mark can only name that player.
     named = {
         repr(mark): WON_BY[side] for side, mark in zip((X, O), marks, strict=True) if isinstance(mark, str | Member)
@@ -112,6 +115,8 @@ def learn(source: Source, heard: Sequence[tuple[Probe, Word]], marks: tuple[Any,
                 return Meaning.DRAW if any(_includes(said, it) for it in ties) else winner(said, x, o)
             if said.text == "0" and sum(it.text.isdigit() for it in early_wins) > 4:  # the number of a line
                 return Meaning.WIN
+        if said not in plain and said != usual and _tight(said.text) in blank_wins:
+            return Meaning.WIN
         if not said.truthy and (said.text == "None" or (usual and not usual.truthy)) and max(x, o, draws) < 0.7:
             return Meaning.NOTHING
         if draws > 0.7 and going < 0.4 and said.text not in named:
@@ -129,6 +134,18 @@ def fits(meaning: Meaning, probe: Probe, knows_draws: bool) -> bool:
     if probe.outcome == 0:
         return meaning in (Meaning.DRAW, Meaning.OVER) or (meaning is Meaning.NOTHING and not knows_draws)
     return meaning is Meaning.NOTHING
+
+
+def _said_of(blank: Any, said: Word, mark: Any) -> str | None:
+    """A sentence that names the winner, as it would run for a line of blanks."""
+    if not isinstance(mark, str) or not _WORDY.search(said.text.replace(mark, "").replace("cells", "")):
+        return None
+    text, count = re.subn(rf"(?<!\w){re.escape(mark)}(?!\w)", lambda _: str(blank), said.text)
+    return text if count else None
+
+
+def _tight(text: str) -> str:
+    return "".join(text.split())
 
 
 def _includes(said: Word, other: Word) -> bool:

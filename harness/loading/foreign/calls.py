@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any
 
 from harness.loading.foreign.convention import Role
-from harness.loading.foreign.layouts import CellSet, Layout, Member
+from harness.loading.foreign.layouts import CellSet, Holders, Layout, Member
 from harness.loading.foreign.leash import Halt, Leash
 from harness.loading.foreign.program import Program
 from harness.loading.foreign.standins import StandIn
@@ -81,6 +81,8 @@ class Call:
     game: Game
     may_stop: bool = False
     """It may exit, or ask for input."""
+    makes_move: bool = False
+    """It is given the position before the last move, and makes that move itself."""
 
     def uses(self, *roles: Role) -> bool:
         inputs = [*self.arguments, *(value for _, value in self.state)]
@@ -146,16 +148,19 @@ class Caller:
     def prepare(self, moves: Sequence[int], player: int) -> Callable[[], Any]:
         """The user's call on the position after these moves, about this player."""
         self.program.rewind()
-        self.board = self._board(moves, player)
+        made = moves[:-1] if self.call.makes_move else moves
+        self.board = self._board(made, player)
         self.arguments = [self._value(value, moves, player) for value in self.call.arguments]
         for place, value in self.call.state:
-            self._put(place, self._value(value, moves, player))
+            self._put(place, self._value(value, made, player))
         self.program.console.reset()
         return partial(self._function, *self.arguments)
 
     def bind(self, moves: Sequence[int], player: int) -> Callable[[], Any]:
         """The same call, to be repeated at any later time. A board that lives in a global is put back each time."""
         call, console = self.prepare(moves, player), self.program.console
+        if self.call.makes_move:  # it spoils its board
+            call = partial(self._afresh, tuple(moves), player)
         shared = [(place, self.get(place)) for place, _ in self.call.state if isinstance(place[0], str)]
         names = self.program.names
         plain = {str(place[0]): value for place, value in shared if len(place) == 1}
@@ -171,6 +176,9 @@ class Caller:
                 return console.reset()
 
         return again if shared or self.call.may_stop else call
+
+    def _afresh(self, moves: Sequence[int], player: int) -> Any:
+        return self.prepare(moves, player)()
 
     def get(self, place: Place) -> Any:
         root = place[0]
@@ -197,7 +205,13 @@ class Caller:
         for cell in moves:
             leaves[places[cell]] = mark
             mark, other = other, mark
-        return self._pack(leaves)
+        return self._pack(self._in_holders(leaves, layout.holders) if layout.holders else leaves)
+
+    def _in_holders(self, leaves: list[Any], holders: Holders) -> list[Any]:
+        cells = [object.__new__(self.program.names[holders.kind]) for _ in leaves]
+        for cell, leaf, others in zip(cells, leaves, holders.others, strict=True):
+            vars(cell).update({name: self._constant(it) for name, it in others}, **{holders.field: leaf})
+        return cells
 
     def _value(self, value: Any, moves: Sequence[int], player: int) -> Any:
         if value is Role.BOARD:

@@ -135,10 +135,11 @@ class Evidence:
 
     def marks_for(self, routine: Routine, layout: object) -> list[tuple[Any, Any]]:
         """The likely pairs of marks, the likeliest first."""
-        near = self.mentioned(routine)
-        known = {(type(it), it) for it in (*near, *self._constants)}
+        keys = [key for key in getattr(layout, "keys", ()) if isinstance(key, str)]
+        near = [it for it in self.mentioned(routine) if it not in keys]
+        known = {(type(it), it) for it in (*near, *self._constants) if it not in keys}
         usual = [pair for pair in _USUAL_MARKS if all((type(mark), mark) in known for mark in pair)]
-        words = [it for it in near if isinstance(it, str) and it not in (*getattr(layout, "keys", ()), "text", "bg")]
+        words = [it for it in near if isinstance(it, str) and it not in ("text", "bg")]
         own = list(combinations(list(dict.fromkeys(words))[:5], 2))
         letters = [pair for pair in usual if all(isinstance(mark, str) for mark in pair)]
         likely = [*letters, *self.marks_seen, *(pair for pair in self._paired if set(pair) <= set(near) - {0, 1})]

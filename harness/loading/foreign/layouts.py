@@ -34,6 +34,16 @@ def is_plain(value: object) -> bool:
     return value is None or isinstance(value, str | int | float | Member)
 
 
+@dataclass(frozen=True)
+class Holders:
+    """Cells that are objects of one of the file's classes, with the mark in one field."""
+
+    kind: str
+    field: str
+    others: tuple[tuple[tuple[str, Any], ...], ...]
+    """The plain fields of each."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Layout:
     """An empty board as a run of leaves, the leaf that each cell is, and the containers around them."""
@@ -50,6 +60,9 @@ class Layout:
     keys: tuple[Any, ...] = ()
     dtype: str | None = None
     widgets: bool = False
+    sparse: bool = False
+    """A dict with no key for a free cell."""
+    holders: "Holders | None" = None
 
     @property
     def blank(self) -> Any:
@@ -96,6 +109,8 @@ class Layout:
             import numpy
 
             return lambda items: numpy.array(items, dtype=self.dtype)
+        if kind == "dict" and self.sparse:
+            return lambda items: {key: it for key, it in zip(self.keys, items, strict=True) if it is not None}
         if kind == "dict":
             return lambda items: dict(zip(self.keys, items, strict=True))
         return "".join if kind == "str" else tuple if kind == "tuple" else list
@@ -109,7 +124,8 @@ class Layout:
             self.outer
         ) or f"{'nested' if self.inner else 'flat'} {self.outer}"
         unused = "" if not self.places[0] else " with a border" if self.inner else " with slot 0 unused"
-        return words + " of buttons" * self.widgets + unused
+        held = f" of {self.holders.kind}.{self.holders.field}" if self.holders else " of the marks" * self.sparse
+        return words + " of buttons" * self.widgets + held + unused
 
 
 def standard(form: Form, rows: int, cols: int, blank: object) -> list[Layout]:
@@ -128,6 +144,7 @@ def standard(form: Form, rows: int, cols: int, blank: object) -> list[Layout]:
         Form.STRING: [replace(flat, outer="str"), replace(nested, inner="str")] * is_letter,
         Form.CELLS: [],
     }
+    shapes[Form.DICT] += [replace(it, sparse=True) for it in shapes[Form.DICT] if blank is None]
     return [shape.with_blank(blank) for shape in shapes[form]]
 
 
@@ -135,7 +152,7 @@ def resized(layout: Layout, rows: int, cols: int) -> Layout | None:
     """The same kind of board at another size, if it is a plain one."""
     if (rows, cols) == (layout.rows, layout.cols):
         return layout
-    if layout.keys or len(layout.leaves) != len(layout.places):
+    if layout.keys or layout.holders or len(layout.leaves) != len(layout.places):
         return None
     cells = rows * cols
     grown = replace(layout, rows=rows, cols=cols, leaves=(None,) * cells, places=tuple(range(cells)), width=cols)
@@ -159,8 +176,10 @@ def recognise(board: Any) -> list[Layout]:
         return []
     leaves = leaves_of(board)
     nested = len(leaves) != len(items)
-    if not all(map(is_plain, leaves)) or (nested and len({len(row) for row in items}) > 1):
+    if nested and len({len(row) for row in items}) > 1:
         return []
+    if not all(map(is_plain, leaves)):
+        return _held(leaves, len(leaves) // len(items) if nested else 0) if isinstance(board, list) else []
     if any(isinstance(leaf, str) and len(leaf) > 12 for leaf in leaves):
         return []
     outer, width = _kind(board), len(leaves) // len(items) if nested else 0
@@ -175,6 +194,20 @@ def recognise(board: Any) -> list[Layout]:
         replace(shape, rows=rows, cols=cols, places=tuple(places), dtype=dtype, widgets=widgets)
         for rows, cols, places in _placings(leaves, width)
     ]
+
+
+def _held(cells: list[Any], width: int) -> list[Layout]:
+    """The ways to read a list of like objects as a board: one for each field that they all start alike in."""
+    kind = type(cells[0])
+    if not all(type(it) is kind and hasattr(it, "__dict__") for it in cells) or "_foreign_" not in kind.__module__:
+        return []
+    plain = [{name: portable(it) for name, it in vars(cell).items() if is_plain(portable(it))} for cell in cells]
+    others, layouts = tuple(tuple(it.items()) for it in plain), []
+    for field, blank in plain[0].items():
+        if all(field in it and it[field] == blank for it in plain):
+            board = [[blank] * width] * (len(cells) // width) if width else [blank] * len(cells)
+            layouts += [replace(it, holders=Holders(kind.__name__, field, others)) for it in recognise(board)]
+    return layouts
 
 
 def _placings(leaves: list[Any], width: int) -> Iterator[tuple[int, int, Sequence[int]]]:

@@ -108,7 +108,9 @@ class Examiner:
         layouts = self.seating.declared(seat) or ([] if known else self.seating.usual())
         if known and (known.layout in layouts or not self.seating.evidence.layouts_for(set(seat.names))):
             layouts = [known.layout]
-        for layout in [it for it in layouts if isinstance(it, Layout) and (it.rows, it.cols) == (3, 3)]:
+        # A search may go by other fields of a cell than its mark, and we leave those as they were at the start.
+        plain = [it for it in layouts if isinstance(it, Layout) and not it.holders]
+        for layout in [it for it in plain if (it.rows, it.cols) == (3, 3)]:
             pairs = self.seating.evidence.marks_for(self._routine, layout)
             pairs = list(dict.fromkeys([known.marks, *pairs])) if known and known.layout == layout else pairs
             orders = [order for it in pairs[pair : pair + 1] for order in (it, it[::-1])]

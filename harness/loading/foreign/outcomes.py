@@ -10,7 +10,7 @@ from harness.loading.adapter import CannotJudge
 from harness.loading.foreign.calls import Caller, Place, is_own_object
 from harness.loading.foreign.leash import Halt, Leash, Needed, WantsInput
 from harness.loading.foreign.program import Program
-from harness.loading.foreign.standins import StandIn
+from harness.loading.foreign.standins import UNSET, StandIn
 from harness.workers import pulse
 
 
@@ -81,7 +81,7 @@ def our_fault(program: Program, error: BaseException) -> str | None:
     if isinstance(error, AttributeError) and is_own_object(program, error.obj):
         nodes = (node for tree in program.trees for node in ast.walk(tree) if isinstance(node, ast.Attribute))
         if any(node.attr == error.name and isinstance(node.ctx, ast.Store) for node in nodes):
-            return f"it needs `{error.name}`, which is set only while the game is played"
+            return f"it needs `{error.name}`, which {UNSET}"
     return f"it needs its window or a missing package ({error})" if "StandIn" in str(error) else None
 
 

@@ -50,6 +50,12 @@ class Routine:
         return self.named("STORE_GLOBAL", "STORE_ATTR")
 
     @cached_property
+    def mentions(self) -> set[str]:
+        """The local variables that it uses."""
+        steps = [step for step in self.instructions if "FAST" in step.opname or "DEREF" in step.opname]
+        return {name for step in steps for name in _flat(step.argval)}
+
+    @cached_property
     def constants(self) -> list[Any]:
         loaded = [step.argval for step in self.instructions if step.opname.endswith(("_CONST", "_SMALL_INT"))]
         return [inner for it in loaded for inner in (sorted(it, key=repr) if isinstance(it, frozenset) else _flat(it))]

@@ -14,7 +14,7 @@ from typing import Any
 
 from harness.loading.foreign import harmless, script, source
 from harness.loading.foreign.leash import Halt, Leash, Needed, OutOfSteps
-from harness.loading.foreign.standins import StandIn
+from harness.loading.foreign.standins import UNSET, StandIn
 
 _STEPS_PER_STATEMENT = 3_000_000
 _endless: set[script.Step] = set()
@@ -82,7 +82,7 @@ class _Loader:
                 lost = unknown if step.star_import else step.binds
                 names.update({name: StandIn(cause) for name in lost - names.keys()})
         for name in plan.bound - names.keys() - vars(builtins).keys():
-            names[name] = StandIn(f"`{name}`, which is set only while the game is played")
+            names[name] = StandIn(f"`{name}`, which {UNSET}")
 
     def _execute(self, step: script.Step, names: dict[str, Any]) -> str:
         """Run one statement. If it fails, return what code that needs its result is lacking."""

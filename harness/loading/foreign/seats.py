@@ -53,7 +53,8 @@ class Seating:
     @cached_property
     def seats(self) -> list[Seat]:
         sites, seats = self._outline.call_sites(self.routine), []
-        parameters = list(enumerate(self.routine.parameters, len(self._own)))
+        numbered = enumerate(self.routine.parameters, len(self._own))
+        parameters = [it for it in numbered if it[1].name in self.routine.mentions or self._stated.call]
         for index, parameter in sorted(parameters, key=lambda it: Role.BOARD not in hinted_roles(it[1].name))[:3]:
             passed = [site[parameter.name] for site in sites if parameter.name in site]
             names = {parameter.name, *(last_name(getattr(node, "func", node)) for node in passed)}

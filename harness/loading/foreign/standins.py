@@ -5,6 +5,8 @@ from typing import Any, ClassVar, NoReturn
 
 from harness.loading.foreign.leash import Needed
 
+UNSET = "is set only while the game is played"
+
 
 class StandIn:
     """Accepts any use that cannot affect an answer, such as drawing, and raises `Needed` at any that can.

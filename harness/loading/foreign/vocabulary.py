@@ -5,7 +5,8 @@ import re
 from harness.loading.foreign.convention import Role
 
 _PARAMETERS = {
-    Role.BOARD: r"board|grid|field|^b$|^bo$|brd|state|game|matri|table|tab|grille|plateau|feld|brett|pole|plansza",
+    Role.BOARD: r"board|grid|field|^b$|^bo$|brd|state|game|matri|table|tab|grille|plateau|feld|brett|pole|plansza"
+    r"|squares|tiles",
     Role.OTHER: r"opp|enemy|other|human|rival|advers|gegner|^h_|^hu",
     Role.MARK: r"player|mark|letter|^le$|s[iy]mb|sign|piece|token|colou?r|turn|side|char|icon|^p$|ju[eg]|jog|joue"
     r"|spieler|comp|^ai|bot|^c_|who|stone|xo",

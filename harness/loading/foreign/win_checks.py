@@ -18,7 +18,7 @@ from harness.loading.foreign.outline import Routine
 from harness.loading.foreign.recipes import BoardCheck, Question
 from harness.loading.foreign.seats import Seating
 from harness.loading.foreign.standins import StandIn
-from harness.loading.foreign.vocabulary import GRAVITY, looks_ahead, names_a_part, win_likeness
+from harness.loading.foreign.vocabulary import GRAVITY, hinted_roles, looks_ahead, names_a_part, win_likeness
 from harness.loading.foreign.win_trials import Examiner, Trial
 from harness.notation import format_board
 from harness.terms import Task, Verdict
@@ -46,7 +46,7 @@ class WinSearch:
         trials = self._trials(declared=True)
         if not any(map(self._is_whole, trials)) and not self._parts(trials):
             trials += self._trials(declared=False)
-        chosen = self._choose(trials)
+        chosen = self._choose(trials) or self._handler(trials)
         if not chosen:
             return self._nothing_found(trials)
         if len(chosen) == 1 and chosen[0].faults:
@@ -61,13 +61,18 @@ class WinSearch:
         self.call = first.call
         extra = tuple(game for game in self._games if game != first.call.game and self._plays(chosen, game))
         any_square = first.call.game.rows == 3 and all(self._plays(chosen, Game(n, n, n)) for n in (4, 5))
+        board = (
+            "with the setting up of its board"
+            if first.call.makes_move
+            else "on a board that is already in its own form"
+        )
         return Finding(
             function=name,
             task=Task.WIN_CHECK,
             game=first.call.game,
             recipe=BoardCheck(questions, (first.call.game, *extra), any_square),
             reading=reading,
-            timed=f"one call of {name}() after each move, on a board that is already in its own form",
+            timed=f"one call of {name}() after each move, {board}",
             description=first.routine.doc.partition("\n")[0],
         )
 
@@ -82,13 +87,15 @@ class WinSearch:
 
     def _trials(self, declared: bool) -> list[Trial]:
         trials: list[Trial] = []
+        unnamed = all(self._tier(it) < 2 for it in self._routines)
         for routine in self._routines:
             right = [trial.routine for trial in trials if not trial.faults]
             if any(self._tier(it) > self._tier(routine) for it in right) and not (
                 self._tier(routine) and any(self._outline.calls(routine, it) for it in right)
             ):
                 continue
-            if declared or self._tier(routine) or len(self._routines) <= 4:
+            takes_board = any(Role.BOARD in hinted_roles(it.name) for it in routine.parameters)
+            if declared or self._tier(routine) or len(self._routines) <= 4 or (takes_board and unnamed):
                 trials += filter(None, [self._examiner(routine).best(declared)])
         return [trial for trial in trials if not self._forgets_a_player(trial)]
 
@@ -129,6 +136,16 @@ class WinSearch:
             meant = self._tier(trial.routine) == 2 and not names_a_part(trial.routine.words)
             sure = trial.declared and _is_plain(trial.call) and _misses_whole_lines(trial)
             if alone and meant and sure and min(trial.recall(X), trial.recall(O)) > 0:
+                return [trial]
+        return []
+
+    def _handler(self, trials: list[Trial]) -> list[Trial]:
+        """A function that makes a move and checks it too. It may do more, so only a plain fault is held against it."""
+        if any(it.insight > 0.3 and self._tier(it.routine) == 2 for it in trials):
+            return []
+        for routine in [it for it in self._routines if it.parameters and "input" not in self._outline.reads(it)]:
+            trial = self._examiner(routine).making_the_move()
+            if trial and (not trial.faults or (_misses_whole_lines(trial) and min(map(trial.recall, (X, O))) > 0.7)):
                 return [trial]
         return []
 

@@ -15,7 +15,7 @@ from harness.loading.foreign.outcomes import Channel, Outcome, Source, Stop
 from harness.loading.foreign.outline import Routine
 from harness.loading.foreign.probes import Probe
 from harness.loading.foreign.seats import Seat, Seating
-from harness.loading.foreign.vocabulary import win_likeness
+from harness.loading.foreign.vocabulary import hinted_roles, win_likeness
 from harness.truth.referee import Referee
 from strategies import Game, O, X
 
@@ -95,7 +95,7 @@ class Examiner:
         self._routine, self._evidence = seating.routine, seating.evidence
         self._program = self._evidence.outline.program.again()
         self._pristine = dict(self._program.names)
-        self._calls_left = _MOST_CALLS
+        self._calls_left, self._makes_move = _MOST_CALLS, False
         self._steps, self._may_be_slow = 0, win_likeness(self._routine.words) == 2
         self.hung_on: tuple[Call, Probe] | None = None
         self.obstacle: BaseException | None = None
@@ -117,6 +117,14 @@ class Examiner:
         self._calls_left = _MOST_CALLS
         trials = self._trials_in([(seat, list(CELL_SETS)) for seat in self.seating.apart()])
         return next((trial for trial in trials if not trial.faults), None) if self._stated.board is None else None
+
+    def making_the_move(self) -> Trial | None:
+        """The best reading of it as a handler of clicks, which puts down the mark and then looks for a win."""
+        self._calls_left, self._makes_move = _MOST_CALLS, True
+        trials = (self._improved(trial) for trial in self._trials(declared=True))
+        best = next((it for it in trials if it.insight > 0.7), None)
+        self._makes_move = False
+        return best
 
     def retry(self, trial: Trial, call: Call, rounds: int = 3) -> Trial | None:
         return self._try(trial.seat, call, probes.positions(call.game, rounds))
@@ -159,6 +167,9 @@ class Examiner:
             (seat, self.seating.declared(seat) if declared else self.seating.usual()) for seat in self.seating.seats
         ]
         if not declared and self._stated.board in (None, "cells"):
+            for seat, layouts in seats:
+                if not any(Role.BOARD in hinted_roles(name) for name in seat.names):
+                    layouts.sort(key=lambda it: not isinstance(it, CellSet))
             cell_sets: list[Layout | CellSet] = list(CELL_SETS)
             seats += [(seat, cell_sets) for seat in self.seating.apart()]
         return self._trials_in(seats)
@@ -179,6 +190,7 @@ class Examiner:
 
     def _with_any_marks(self, seat: Seat, arguments: tuple[object, ...], layout: Layout | CellSet) -> Iterator[Trial]:
         pairs = [self._stated.marks] if self._stated.marks else self._evidence.marks_for(self._routine, layout)
+        pairs = pairs[:2] if isinstance(layout, CellSet) and layout.container != "dict" else pairs
         for game in self._games_on(layout):
             failures, seen = 0, set()
             for marks in pairs:
@@ -189,7 +201,10 @@ class Examiner:
                     layout=layout,
                     marks=marks,
                     game=game,
+                    makes_move=self._makes_move,
                 )
+                if call.makes_move and not call.uses(*LAST_MOVE):
+                    return
                 reacts = self._screen(seat, call)
                 if not reacts and marks is pairs[0] and (settled := self._with_likely_state(seat, call)) != call:
                     call, reacts = settled, self._screen(seat, settled)
@@ -240,7 +255,8 @@ class Examiner:
         heard = [(probe, it) for (probe, outcome), it in zip(seen, said, strict=True) if not (outcome.error and direct)]
         outline = self._evidence.outline
         our_names = outline.reads(self._routine) & outline.program.asked  # we may have called either player X
-        glossary = answers.learn(source, heard, (None, None) if our_names else call.marks, call.game.cells)
+        marks, blank = (None, None) if our_names else call.marks, getattr(call.layout, "blank", None)
+        glossary = answers.learn(source, heard, marks, blank, call.game.cells)
         meanings, results, errors = dict(glossary.entries), [], []
         for (probe, outcome), it in zip(seen, said, strict=True):
             failed = outcome.error is not None and (direct or meanings[it] is Meaning.NOTHING)

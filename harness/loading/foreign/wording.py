@@ -64,7 +64,7 @@ def question(asked: Question) -> str:
             said.append(f"{shown}{' or the like' * (len(words) > 1)} for {_SHORT[meaning]}")
     verb = "returns" if source is Channel.RESULT else "prints"
     verb = f"sets {_variable(asked.call, source)} to" if isinstance(source, tuple) else verb
-    return f"{signature(asked.call)} {verb} {', '.join(said)}"
+    return f"{signature(asked.call)} {'makes the move and ' * asked.call.makes_move}{verb} {', '.join(said)}"
 
 
 _SHORT = {

@@ -280,6 +280,7 @@ _ROLES: dict[Role, Callable[[Caller, Sequence[int], int], Any]] = {
     Role.FREE: lambda caller, moves, player: caller._free(moves),
     Role.IS_FIRST: lambda caller, moves, player: player == X,
     Role.IS_SECOND: lambda caller, moves, player: player == O,
+    Role.PLAYER_1: lambda caller, moves, player: 1 if player == X else 2,
     Role.FIRST_CELLS: lambda caller, moves, player: caller._cells(moves[0::2]),
     Role.SECOND_CELLS: lambda caller, moves, player: caller._cells(moves[1::2]),
 }

@@ -49,6 +49,8 @@ class Role(StrEnum):
     """The list of free cells."""
     IS_FIRST = "is-first"
     IS_SECOND = "is-second"
+    PLAYER_1 = "player-from-1"
+    """1 for the first player and 2 for the second, whatever their marks."""
     FIRST_CELLS = "first-cells"
     SECOND_CELLS = "second-cells"
 

@@ -27,6 +27,7 @@ from harness.loading.foreign.vocabulary import LEVEL, TURN, hinted_roles, strong
 
 _MOST_CALLS = 30
 _WIN_ROLES = (Role.MARK, Role.ROW, Role.COL, Role.CELL, Role.PAIR, Role.OTHER, Role.SIZE, Role.K, Role.PLAYED)
+_PLAYER_NUMBERS = (Role.PLAYER_1, Role.IS_SECOND)
 _FROM_1 = {Role.ROW: Role.ROW_1, Role.COL: Role.COL_1, Role.CELL: Role.CELL_1}
 _SEARCH_VALUES = (Role.MARK, Role.OTHER, True, False, Role.IS_FIRST, Role.IS_SECOND, Role.LEFT, 0, Role.FREE)
 
@@ -98,6 +99,7 @@ def _options(seating: Seating, parameter: inspect.Parameter, choosing: bool) -> 
             options.append(Option(value, (1 if likely else 1.5 if at == 0 else 2) + at / 10, guessed=at > 1))
     else:
         options += [Option(role, (0 if role in hints else 1) + at / 10) for at, role in enumerate(_WIN_ROLES)]
+        options += [Option(role, 0.9) for role in _PLAYER_NUMBERS if Role.MARK in hints]
         options += [Option(Role.PLAYED, 1.05)] * (9 in seating.routine.constants)
         options = [replace(it, cost=it.cost + 1) if it.value is Role.OTHER else it for it in options]
     options += [Option(Absent(name), 1.9), Option("someone", 2.5, guessed=True)]
@@ -184,7 +186,8 @@ def state_options(seating: Seating, seat: Seat, call: Call, choosing: bool) -> l
         elif changes and type(value) is bool:
             found.append((place, [not value, Role.IS_FIRST, Role.IS_SECOND]))
         elif changes and type(value) is int:
-            found.append((place, [Role.LEFT] if value == call.game.cells else [Role.PLAYED, Role.TURN]))
+            numbers = _PLAYER_NUMBERS * (value in (0, 1) and not choosing)
+            found.append((place, [Role.LEFT] if value == call.game.cells else [Role.PLAYED, Role.TURN, *numbers]))
         elif changes and isinstance(value, list | set | dict):
             found.append((place, [Role.FREE] if len(value) == call.game.cells else []))
     return found
@@ -213,6 +216,10 @@ def other_values(seating: Seating, seat: Seat, call: Call) -> Iterator[tuple[Pla
             continue
         if type(value) is int and place[-1] in outline.changing:
             yield from ((place, number) for number in (1, 2, call.game.k, -call.game.k))
+        elif isinstance(value, list) and not value:
+            yield from ((place, [[mark] * call.game.k]) for mark in call.marks)
+        elif type(value).__name__ == "ndarray" and value.base is not None and value.dtype.kind in "if":
+            yield place, value + 1  # a view of the board that ours has replaced
         elif isinstance(value, list) and all(map(is_plain, cells := leaves_of(value))) and len(set(cells)) == 1:
             yield from ((place, _filled(value, it)) for it in (*call.marks, call.game.k))
 

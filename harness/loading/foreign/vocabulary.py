@@ -34,6 +34,7 @@ _CHOOSER = re.compile(
 )
 LEVEL = re.compile(r"level|diffic|dific|mode|nive|hard|skill|schwier", re.IGNORECASE)
 TURN = re.compile(r"turn|current|active|to_?move", re.IGNORECASE)
+LOSER = re.compile(r"(?<!c)los[et]|perd|verl[io]")
 GOMOKU = re.compile(r"gomoku|gobang|omok|wuziqi|five_?in", re.IGNORECASE)
 GRAVITY = re.compile(r"connect_?(4|four)|drop|gravit|puissance|vier_?gewinnt|open_?row|four_?in", re.IGNORECASE)
 

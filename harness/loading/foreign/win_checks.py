@@ -241,6 +241,9 @@ class WinSearch:
 
     def _misreading(self, trial: Trial) -> str | None:
         examiner = self._examiner(trial.routine)
+        own = [type(it).__name__ for it in trial.errors if type(it).__name__ in self._outline.classes]
+        if len(own) == len(trial.faults):
+            return f"it raises {own[0]}, which may be its way to answer"
         if hidden := examiner.hidden_input(trial):
             return f"its answer depends on `{hidden}`, and we cannot tell what that should hold"
         return "it does not number the cells row by row" if examiner.numbers_cells_otherwise(trial) else None

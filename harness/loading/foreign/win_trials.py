@@ -15,7 +15,7 @@ from harness.loading.foreign.outcomes import Channel, Outcome, Source, Stop
 from harness.loading.foreign.outline import Routine
 from harness.loading.foreign.probes import Probe
 from harness.loading.foreign.seats import Seat, Seating
-from harness.loading.foreign.vocabulary import hinted_roles, win_likeness
+from harness.loading.foreign.vocabulary import LOSER, hinted_roles, win_likeness
 from harness.truth.referee import Referee
 from strategies import Game, O, X
 
@@ -255,7 +255,10 @@ class Examiner:
         heard = [(probe, it) for (probe, outcome), it in zip(seen, said, strict=True) if not (outcome.error and direct)]
         outline = self._evidence.outline
         our_names = outline.reads(self._routine) & outline.program.asked  # we may have called either player X
-        marks, blank = (None, None) if our_names else call.marks, getattr(call.layout, "blank", None)
+        marks, blank = (
+            (None, None) if our_names or LOSER.search(self._routine.words) else call.marks,
+            getattr(call.layout, "blank", None),
+        )
         glossary = answers.learn(source, heard, marks, blank, call.game.cells)
         meanings, results, errors = dict(glossary.entries), [], []
         for (probe, outcome), it in zip(seen, said, strict=True):

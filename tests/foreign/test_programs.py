@@ -68,3 +68,17 @@ def test_a_wrong_move_is_shown_as_our_cell_and_in_the_numbering_of_the_file(cli,
     said = " ".join(cli("check", "program.py:pick", "--task", "move-selection", "--budget", "2").stdout.split())
     cell, own = re.search(r"got cell (\d), which it gave as (\d)", said).groups()
     assert int(own) == int(cell) + 1
+
+
+def test_the_answer_for_a_draw_is_known_where_random_play_never_draws(tmp_path):
+    program = """
+        board = [[None] * 5 for _ in range(5)]
+        def winner(board):
+            runs = [[(r + i * dr, c + i * dc) for i in range(3)] for r in range(5) for c in range(5)
+                    for dr, dc in ((0, 1), (1, 0), (1, 1), (1, -1)) if r + 2 * dr < 5 and 0 <= c + 2 * dc < 5]
+            marks = [{board[r][c] for r, c in run} for run in runs]
+            return "X" if {"X"} in marks else "O" if {"O"} in marks else -1 if None in sum(board, []) else 0
+    """
+    [finding] = survey(write(tmp_path, program))
+    assert str(finding.game) == "5x5k3"
+    assert finding.reading.endswith("0 for a draw")

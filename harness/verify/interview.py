@@ -57,12 +57,17 @@ class Interview:
         """It saw every position of the game."""
         self.uses_chance = False
         self.under_way: Sequence[Trial] = ()
-        self.most_open_cells = 0
         self._worker, self._entrant, self._game, self._settings = worker, entrant, game, settings
         self._budget = budget(settings, entrant, game)
         self._thorough = settings.thorough and not settings.quick
         self._slowest = 0.0
         self._cannot_finish = False
+
+    @property
+    def most_open_cells(self) -> int:
+        """In any position that it answered. If it saw all that it plays, the whole board."""
+        plies = (len(answer.question.moves) for answer in self.answers if answer.counted)
+        return self._game.cells - (0 if self.complete else min(plies, default=self._game.cells))
 
     def conduct(self) -> None:
         if is_exhaustive(self._game):
@@ -89,8 +94,6 @@ class Interview:
         if not any(waiting) and self._has_time() and not would_time_out:
             self._ask(empty, self._budget)
             self.complete = not is_pairing
-        plies = (len(answer.question.moves) for answer in self.answers)
-        self.most_open_cells = self._game.cells - (0 if self.complete else min(plies, default=0))
 
     def _take_turn(self, ply: list[list[Question]]) -> float:
         """Ask some of the ply's questions and remove them. Returns the seconds that the rest should take."""
@@ -129,7 +132,6 @@ class Interview:
                 raise
             finally:
                 self._worker.timeout = self._settings.timeout
-            self.most_open_cells = open_cells if level else self.most_open_cells
 
     def _per_level(self, open_cells: int) -> int:
         is_cheap = oracle.reach(self._game) - open_cells > 3 or oracle.reach(self._game) == self._game.cells

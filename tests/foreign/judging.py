@@ -6,7 +6,7 @@ import textwrap
 from functools import cache
 
 from harness.loading import foreign
-from harness.loading.adapter import BoardAdapter
+from harness.loading.adapter import BoardAdapter, CannotJudge
 from harness.terms import Claim, Task
 from strategies import Game
 
@@ -67,7 +67,7 @@ def first_fault(cls, finding, step=1):
 
 def _first_bad_move(cls, sides):
     cases = [it for it in positions() if len(it) > 2 and free(it) and (-1 if len(it) % 2 else 1) in sides]
-    for moves in random.Random(0).sample(cases, 100):
+    for moves in [*random.Random(0).sample(cases, 100), *([(0,), (4,)] if -1 in sides else [])]:
         mover, waiting = frozenset(moves[len(moves) % 2 :: 2]), frozenset(moves[::-1][::2])
         cell = replayed(cls, moves)[0].choose(-1 if len(moves) % 2 else 1)
         if cell not in free(moves) or -value(waiting, mover | {cell}) != value(mover, waiting):
@@ -91,7 +91,11 @@ def adapter(path, finding):
 
 def verdicts(path, function=None, step=1, **stated):
     """`{function: verdict}` for a 3x3 program."""
-    return {
-        it.function: str(it.refusal or ("correct" if first_fault(adapter(path, it), it, step) is None else "wrong"))
-        for it in survey(path, function, **stated)
-    }
+    return {it.function: str(it.refusal or _verdict(path, it, step)) for it in survey(path, function, **stated)}
+
+
+def _verdict(path, finding, step):
+    try:
+        return "correct" if first_fault(adapter(path, finding), finding, step) is None else "wrong"
+    except CannotJudge:
+        return "unsupported"

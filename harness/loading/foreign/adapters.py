@@ -128,6 +128,7 @@ class _Chooser(Adapter):
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         self._caller, self._referee = Caller(self.program, self.recipe.call), Referee(game)
+        self._best_moves = probes.best_moves() if self.recipe.excuses else {}
         self._prepare()
 
     @classmethod
@@ -148,10 +149,12 @@ class _Chooser(Adapter):
             self._prepare()
         type(self)._prepared_by = None
         call, decoder = self.recipe.call, self.recipe.decoder
-        outcome = outcomes.run(self._caller, self._call, () if decoder == IN_PLACE else (decoder.source,))
+        outcome = outcomes.run(self._caller, self._call, () if decoder == IN_PLACE else decoder.sources)
         self.answer = answer(self._caller, outcome, decoder)
         assert isinstance(call.layout, Layout)
         cell = decoder.cell(self.answer, call.layout, self._referee.history, call.marks)
+        if self._best_moves and cell not in self._best_moves[tuple(self._referee.board)]:
+            self._excuse()
         if outcome.error and (
             cell is None or decoder != IN_PLACE or not outcomes.our_fault(self.program, outcome.error)
         ):
@@ -159,6 +162,11 @@ class _Chooser(Adapter):
         if cell is None and isinstance(self.answer, int):
             return f"{self.answer}, which is no cell"  # as a number it might pass for one of ours
         return self.answer if cell is None else cell
+
+    def _excuse(self) -> None:
+        for excuse in self.recipe.excuses:
+            if len(self._referee.history) <= excuse.until:
+                raise CannotJudge(f"Cannot be judged: {excuse.reason}.")
 
     def _prepare(self) -> None:
         self._call = self._caller.prepare(self._referee.history, self._referee.player)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import islice, product
 from typing import Any
 
+from harness.loading.foreign import usage
 from harness.loading.foreign.calls import (
     Absent,
     Call,
@@ -86,7 +87,10 @@ def _options(seating: Seating, parameter: inspect.Parameter, choosing: bool) -> 
     numbers_last = sorted(given, key=lambda it: -it if type(it) is int and (Role.LEFT in hints or it > 2) else 0)
     options = [Option(value, 0.5 + at / 10) for at, value in enumerate(numbers_last)]
     options += [Option(player, 1.8 - (Role.MARK in hints)) for player in _players(seating)]
-    if choosing:
+    if choosing and usage.is_flag(seating.evidence.outline, seating.routine, name):
+        flags = (Role.IS_FIRST, Role.IS_SECOND, True, False)
+        options += [Option(flag, 1 + at / 10, guessed=True) for at, flag in enumerate(flags)]
+    elif choosing:
         bound = (
             -math.inf if name.lower() in ("alpha", "alfa", "a") else math.inf if name.lower() in ("beta", "b") else 0
         )
@@ -140,10 +144,30 @@ def _given(seating: Seating, parameter: inspect.Parameter) -> Iterator[Any]:
         yield default if is_plain(default) else Default(parameter.name)
 
 
+def marks_passed(seating: Seating, call: Call) -> Iterator[tuple[Any, set[Any]]]:
+    """Each argument of this call for which the file only ever passes constant marks, and those marks."""
+    routine, evidence = seating.routine, seating.evidence
+    sites = evidence.outline.call_sites(routine)
+    for parameter, ours in zip(routine.parameters, call.arguments[bool(routine.owner) :], strict=False):
+        nodes = [site.get(parameter.name) for site in sites]
+        values = [portable(evidence.evaluate(it)) for it in nodes if it and usage.is_constant(evidence.outline, it)]
+        is_mark = ours is Role.MARK or ours is Role.OTHER  # otherwise a 1 may as well be a depth
+        marks = [it for it in values if is_plain(it) and it in call.marks and (is_mark or isinstance(it, str))]
+        if sites and len(marks) == len(sites):
+            yield ours, set(marks)
+
+
 def _is_asked_depth(seating: Seating, variable: str, used_as: str) -> bool:
     """Is it how far to search, and typed in by the player? Then the number that it holds now is ours."""
     asked = variable in seating.evidence.outline.program.asked
     return asked and Role.LEFT in (*hinted_roles(variable), *hinted_roles(used_as))
+
+
+def _is_set_depth(seating: Seating, variable: str) -> bool:
+    """Is it how far to search, and set by another part of the game, such as a menu?"""
+    outline = seating.evidence.outline
+    settings = outline.changing - outline.counters - outline.writes(seating.routine)
+    return variable in settings and Role.LEFT in hinted_roles(variable)
 
 
 def _depends_on_board(node: ast.expr) -> bool:
@@ -174,7 +198,7 @@ def state_options(seating: Seating, seat: Seat, call: Call, choosing: bool) -> l
         changes |= type(value) in (bool, str) and bool(TURN.search(name))  # another file may play the game
         if choosing and LEVEL.search(name) and (is_plain(value) or unset):
             found.append((place, levels(seating, [])))
-        elif choosing and type(value) is int and _is_asked_depth(seating, name, name):
+        elif choosing and type(value) is int and (_is_asked_depth(seating, name, name) or _is_set_depth(seating, name)):
             found.append((place, [Role.LEFT]))
         elif is_plain(value) and type(value) is not bool and value in call.marks and (changes or choosing):
             counts = [Role.TURN] * (value == 1) + [Role.PLAYED] * (value == 0)

@@ -21,6 +21,7 @@ from strategies import O, X
 IN_PLACE = Decoder(("board",), None, Numbering.BOARD)
 _STEPS = {2: 40_000, 3: 40_000, 4: 150_000, 5: 600_000}
 """The lines allowed for one choice, by the number of free cells: some ten times what plain minimax needs."""
+_STEPS_TO_OPEN = 1000
 _MOST_CALLS = 330
 _LUCK = 0.2
 
@@ -46,6 +47,8 @@ class Trial:
 
 def answer(caller: Caller, outcome: Outcome, decoder: Decoder) -> Any:
     """Where the move should be. A board in a variable is looked up again, as the code may have replaced it."""
+    if decoder.beside:
+        return outcome.seen[decoder.source], outcome.seen[decoder.beside]
     if decoder != IN_PLACE:
         return outcome.seen[decoder.source]
     places = [place for place, value in caller.call.state if value is Role.BOARD]
@@ -89,6 +92,23 @@ class Examiner:
             return self._try(trial.seat, trial.call, -trial.side, trial.decoder, more=True)
         return other
 
+    def opens_unsearched(self, trial: Trial) -> bool:
+        """Does it answer the empty board at once?"""
+        marks = trial.call.marks if trial.side == X else (trial.call.marks[1], trial.call.marks[0])
+        caller = Caller(self._outline.program.again(), replace(trial.call, marks=marks))
+        return outcomes.probe(caller, (), X, (), _STEPS_TO_OPEN).error is None
+
+    def confuses_sides(self, trial: Trial) -> bool:
+        """Does a search for one side spoil its answers for the other, as a cache of one side's scores does?"""
+        caller, failures = Caller(self._outline.program.again(), trial.call), 0
+        for puzzle in [it for it in probes.puzzles(X, True) if len(it.moves) == 6]:
+            outcomes.probe(caller, puzzle.moves[:-1], O, (), _STEPS[4])
+            outcome = outcomes.probe(
+                caller, puzzle.moves, X, trial.decoder.sources * (trial.decoder != IN_PLACE), _STEPS[3]
+            )
+            failures += not _judge(caller, outcome, trial.decoder, puzzle)
+        return failures > 1
+
     def _trials(self) -> Iterator[Trial]:
         seats = self.seating.seats
         plans = [(seat, guesses.arguments(self.seating, seat, self._stated.call, choosing=True)) for seat in seats]
@@ -96,11 +116,17 @@ class Examiner:
         for pair, rank in sorted(product(range(3), range(deepest)), key=lambda it: 3 * it[0] + it[1]):
             for seat, options in plans:
                 for call in self._calls(seat, options[rank].values, pair) if rank < len(options) else ():
-                    for side in self._sides:
+                    for side in self._sides_in_use(call):
                         if self._calls_left < 0:
                             return
                         if trial := self._settled(seat, call, side):
                             yield replace(trial, guessed=options[rank].guessed)
+
+    def _sides_in_use(self, call: Call) -> list[int]:
+        """Not a side that the file never has it play: a search that is wrong for O may be right for X."""
+        passed = [] if self._stated.plays or self._stated.call else list(guesses.marks_passed(self.seating, call))
+        given = {side: {Role.MARK: call.marks[side == O], Role.OTHER: call.marks[side == X]} for side in self._sides}
+        return [side for side in self._sides if all(given[side].get(ours, ours) in marks for ours, marks in passed)]
 
     def _calls(self, seat: Seat, arguments: tuple[Any, ...], pair: int) -> Iterator[Call]:
         """The calls with the likeliest pair of marks, or the next, in both orders."""
@@ -180,6 +206,8 @@ class Examiner:
 
     def _decoders(self, outcome: Outcome) -> list[Decoder]:
         ways = [way for source, value in outcome.seen.items() for way in moves.decoders(source, value)]
+        numbers = [it for it, value in outcome.seen.items() if isinstance(it, tuple) and type(value) is int]
+        ways += moves.split_decoders(numbers)
         return [way for way in (IN_PLACE, *ways) if self._stated.move in (None, way.numbering)]
 
 

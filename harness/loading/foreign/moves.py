@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import Any
 
+from harness.loading.foreign.calls import Place
 from harness.loading.foreign.convention import Numbering
 from harness.loading.foreign.layouts import Layout, is_plain, leaves_of, portable
 from harness.loading.foreign.outcomes import Channel, Source
@@ -26,6 +27,12 @@ class Decoder:
     source: Source
     part: Part
     numbering: Numbering
+    beside: Place | None = None
+    """The variable that holds the second half of a pair."""
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return (self.source, self.beside) if self.beside else (self.source,)
 
     def cell(self, answer: Any, layout: Layout, moves: Sequence[int], marks: tuple[Any, Any]) -> int | None:
         """The cell that an answer names, free or not; None if it names none."""
@@ -46,7 +53,10 @@ class Decoder:
         )
         parts = self.part if isinstance(self.part, tuple) else (self.part,)
         where = "" if self.part is None else " at " + "".join(f"[{part!r}]" for part in parts)
-        return f"leaves {move} in `{self.source[-1]}`" if isinstance(self.source, tuple) else f"returns {move}{where}"
+        where = f" and `{self.beside[-1]}`" if self.beside else where
+        if isinstance(self.source, tuple):
+            return f"leaves {move} in `{self.source[-1]}`{where}"
+        return f"returns {move}{where}"
 
 
 def decoders(source: Source, answer: Any) -> Iterator[Decoder]:
@@ -61,6 +71,12 @@ def decoders(source: Source, answer: Any) -> Iterator[Decoder]:
     pairs = list(pairwise(keys)) if len(keys) > 2 or not isinstance(answer, list | tuple) else []
     for part in None, *keys, *pairs:
         yield from (Decoder(source, part, numbering) for numbering in Numbering)
+
+
+def split_decoders(variables: list[Place]) -> Iterator[Decoder]:
+    """Every way in which two variables might hold a row and a column."""
+    for first, second in combinations(variables, 2):
+        yield from (Decoder(first, None, numbering, second) for numbering in _PAIRS)
 
 
 def _take(answer: Any, part: Part) -> Any:

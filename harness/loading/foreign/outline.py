@@ -105,13 +105,28 @@ class Outline:
         """The globals and attributes that change during a game."""
         names = set().union(*(routine.writes for routine in self.routines if routine.short != "__init__"))
         for node in self.nodes:
-            if isinstance(node, ast.Call) and getattr(node.func, "attr", "") in ("remove", "append", "pop", "add"):
+            if isinstance(node, ast.Call) and getattr(node.func, "attr", "") in (
+                "remove",
+                "append",
+                "pop",
+                "add",
+                "clear",
+            ):
                 names.add(last_name(node.func.value))  # type: ignore[attr-defined]
             elif isinstance(node, ast.AugAssign):
                 names.add(last_name(node.target))
         loops = [node for tree in self.program.trees for top in tree.body for node in _top_level_loops(top)]
         stored = [node for loop in loops for node in ast.walk(loop) if isinstance(getattr(node, "ctx", 0), ast.Store)]
         return names | {last_name(node) for node in stored if not isinstance(node, ast.Subscript)}
+
+    @cached_property
+    def counters(self) -> set[str]:
+        return {last_name(node.target) for node in self.nodes if isinstance(node, ast.AugAssign)} | {
+            last_name(node.targets[0])
+            for node in self.nodes
+            if isinstance(node, ast.Assign) and isinstance(node.value, ast.BinOp)
+            if last_name(node.targets[0]) == last_name(node.value.left)
+        }
 
     def call_sites(self, routine: Routine) -> list[dict[str, ast.expr]]:
         """The arguments, by parameter, of each call from outside the routine and what it calls."""

@@ -156,6 +156,28 @@ def puzzles(side: int, more: bool = False) -> tuple[Puzzle, ...]:
     return tuple(sorted(found.values(), key=lambda puzzle: (puzzle.quiet, -len(puzzle.moves))))
 
 
+@cache
+def best_moves() -> dict[tuple[int, ...], frozenset[int]]:
+    """The moves that keep the value of the game, for each 3x3 board that is still in play."""
+    referee = Referee(CLASSIC)
+    values: dict[tuple[int, ...], int] = {}
+    best: dict[tuple[int, ...], frozenset[int]] = {}
+
+    def solve() -> int:
+        if (board := tuple(referee.board)) not in values:
+            player, after = referee.player, {}
+            for move in referee.moves():
+                outcome = referee.play(move)
+                after[move] = solve() if outcome is None else outcome
+                referee.undo()
+            values[board] = (max if player == X else min)(after.values())
+            best[board] = frozenset(move for move, value in after.items() if value == values[board])
+        return values[board]
+
+    solve()
+    return best
+
+
 def _late_positions(side: int, chance: Random, more: bool) -> Iterator[tuple[int, ...]]:
     for _ in range(2000):
         moves = _random_game(CLASSIC, chance)

@@ -30,9 +30,19 @@ class BoardCheck:
 
 
 @dataclass(frozen=True)
+class Excuse:
+    """Why a bad move may be our fault."""
+
+    reason: str
+    until: int
+    """It holds for positions of up to this many moves."""
+
+
+@dataclass(frozen=True)
 class Chooser:
     call: Call
     decoder: Decoder
+    excuses: tuple[Excuse, ...] = ()
 
 
 @dataclass(frozen=True)

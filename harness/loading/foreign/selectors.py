@@ -1,7 +1,7 @@
 """Choosing a program's move selector from among its functions, and deciding whether we are sure enough to judge it."""
 
 from harness.loading.adapter import Finding
-from harness.loading.foreign import guesses, wording
+from harness.loading.foreign import excuses, guesses, usage, wording
 from harness.loading.foreign.calls import Call
 from harness.loading.foreign.convention import Convention, Role
 from harness.loading.foreign.evidence import Evidence
@@ -12,13 +12,12 @@ from harness.loading.foreign.outline import Routine
 from harness.loading.foreign.probes import CLASSIC
 from harness.loading.foreign.recipes import Chooser
 from harness.loading.foreign.seats import Seating
-from harness.loading.foreign.vocabulary import LEVEL, names_a_chooser, names_casual_play, win_likeness
+from harness.loading.foreign.vocabulary import CHANCE, names_a_chooser, names_casual_play, win_likeness
 from harness.terms import Task
 from strategies import O, X
 
 _SKILL = 0.75
 """The share of the puzzles that shows a function is trying to play well. Chance gets about 0.4."""
-_CHANCE = frozenset({"random", "choice", "randint", "randrange", "shuffle"})
 
 
 class SelectorSearch:
@@ -47,13 +46,15 @@ class SelectorSearch:
         plays = "" if len(sides) == 2 else f", playing {'first' if trial.side == X else 'second'} only"
         reading = f"{wording.board(trial.call)}; {wording.signature(trial.call)} {trial.decoder}{plays}"
         name = trial.routine.name
-        if doubt := self._doubt(trial):
+        if doubt := self._doubt(trial) or self._doubt_of_sides(trial, sides):
             return wording.refusal(name, Task.MOVE_SELECTION, f"Not judged: {doubt}.", CLASSIC, reading)
+        examiner, side_stated = self._examiners[trial.routine], self._stated.plays is not None
+        excused = tuple(excuses.for_perfect(examiner, trial, sides, side_stated)) if trial.good == 1 else ()
         return Finding(
             function=name,
             task=Task.MOVE_SELECTION,
             game=CLASSIC,
-            recipe=Chooser(trial.call, trial.decoder),
+            recipe=Chooser(trial.call, trial.decoder, excused),
             reading=reading,
             timed=f"one call of {name}(), on a board that is already in its own form",
             description=trial.routine.doc.partition("\n")[0],
@@ -76,7 +77,7 @@ class SelectorSearch:
         return self._known is not None and any(it.name == self._known.function for it in self._outline.reach(routine))
 
     def _is_random(self, routine: Routine) -> bool:
-        return bool(self._outline.reads(routine) & _CHANCE)
+        return bool(self._outline.reads(routine) & CHANCE)
 
     def _is_contestant(self, trial: Trial) -> bool:
         if self._named or trial.good == 1:
@@ -103,12 +104,31 @@ class SelectorSearch:
         )
 
     def _sides(self, trial: Trial) -> tuple[int, ...]:
-        """Both, if it plays both as well, or takes a mark and nothing shows that it is meant for one side."""
+        """Both, if it plays both as well, or takes a mark and is meant for both."""
+        if self._stated.plays:
+            return (X, O) if self._stated.plays == "both" else (trial.side,)
         other = self._examiners[trial.routine].other_side(trial)
         takes_mark = any(it is Role.MARK for it in trial.call.arguments)
-        open_to_both = takes_mark and not self._outline.call_sites(trial.routine) and other is not None
         alike = other is not None and (other.good == 1 or (takes_mark and other.good >= min(trial.good, 0.9)))
-        return (X, O) if self._stated.plays == "both" or open_to_both or alike else (trial.side,)
+        return (X, O) if alike or (takes_mark and other and self._is_meant_for_both(trial)) else (trial.side,)
+
+    def _is_meant_for_both(self, trial: Trial) -> bool:
+        """The file never calls it, or calls it for both marks, and does not keep its side in a variable as well."""
+        routine, seating = trial.routine, self._examiners[trial.routine].seating
+        given = zip(routine.parameters, trial.call.arguments[bool(routine.owner) :], strict=False)
+        return not excuses.chosen_marks(seating, trial) and (
+            not self._outline.call_sites(routine)
+            or any(it is Role.MARK and len(marks) == 2 for it, marks in guesses.marks_passed(seating, trial.call))
+            or any(usage.plays_itself(self._outline, routine, it.name) for it, role in given if role is Role.MARK)
+        )
+
+    def _doubt_of_sides(self, trial: Trial, sides: tuple[int, ...]) -> str | None:
+        examiner = self._examiners[trial.routine]
+        if len(sides) == 1 or trial.good < 1 or self._stated.plays or not examiner.confuses_sides(trial):
+            return None
+        other = examiner.other_side(trial)
+        reason = "it plays either side, but not both in one run, which its game may never need (choose with --plays)"
+        return reason if other and other.good == 1 else None
 
     def _doubt(self, trial: Trial) -> str | None:
         if trial.good == 1:
@@ -123,10 +143,8 @@ class SelectorSearch:
         marks, known = set(trial.call.marks), self._known
         if known and marks != set(known.marks) and not marks & set(seating.evidence.mentioned(trial.routine)):
             return "it gives legal moves only with marks that neither it nor the win check uses"
-        options = guesses.state_options(seating, trial.seat, trial.call, choosing=True)
-        levels = [str(place[-1]) for place, _ in options if LEVEL.search(str(place[-1]))]
-        if unknown := [*trial.guessed, *levels, *guesses.unsettled(seating, options, trial.call)]:
-            return f"its move may depend on `{unknown[0]}`, and we cannot tell what that should hold"
+        if unknown := excuses.unknown_inputs(seating, trial):
+            return excuses.depends_on(unknown[0])
         if trial.legal < 1 and trial.decoder == IN_PLACE:
             return "it does not always leave one new mark on the board, so it may do more than choose a move"
         return None

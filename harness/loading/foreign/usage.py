@@ -44,6 +44,70 @@ def gets_whole_board(outline: Outline, routine: Routine, call: Call) -> bool:
     return any(Role.BOARD in hinted_roles(name) for name in held or list(map(last_name, passed)) or names)
 
 
+def only_replies(outline: Outline, routine: Routine) -> bool:
+    """Does a loop of the game always ask the player for a move before anything has called it?"""
+    askers = _askers(outline)
+    callers = {it.short for it in outline.routines if routine in outline.reach(it)}
+    for scope in _scopes(outline):
+        first_call = min((it.lineno for it in scope if isinstance(it, ast.Call) and _calls(it, callers)), default=0)
+        for loop in [it for it in scope if isinstance(it, ast.While | ast.For) and _calls(it, callers)]:
+            before = [it for it in loop.body if (it.end_lineno or it.lineno) < first_call]
+            if any(_calls(it, askers) for it in before if not isinstance(it, ast.If)):
+                return True
+    return False
+
+
+def plays_itself(outline: Outline, routine: Routine, parameter: str) -> bool:
+    """Does a loop that asks the player nothing call it on every round, with a variable that the loop sets?"""
+    passed = {site[parameter] for site in outline.call_sites(routine) if isinstance(site.get(parameter), ast.Name)}
+    loops = [it for it in outline.nodes if isinstance(it, ast.While | ast.For)] if passed else []
+    for loop in [it for it in loops if not _calls(it, _askers(outline))]:
+        parts = list(ast.walk(loop))
+        stored = {it.id for it in parts if isinstance(it, ast.Name) and isinstance(it.ctx, ast.Store)}
+        plain = [it for it in loop.body if isinstance(it, ast.Assign | ast.Expr)]
+        if not any(_may_skip(it, routine) for it in parts) and any(
+            node in passed and last_name(node) in stored for it in plain for node in ast.walk(it)
+        ):
+            return True
+    return False
+
+
+def _may_skip(node: ast.AST, routine: Routine) -> bool:
+    return isinstance(node, ast.Continue) or (isinstance(node, ast.IfExp) and _calls(node, {routine.short}))
+
+
+def _askers(outline: Outline) -> set[str]:
+    return {"input", *(it.short for it in outline.routines if "input" in outline.reads(it))}
+
+
+def _calls(node: ast.AST, names: set[str]) -> bool:
+    return any(isinstance(it, ast.Call) and last_name(it.func) in names for it in ast.walk(node))
+
+
+def is_constant(outline: Outline, node: ast.expr) -> bool:
+    """Is it a literal, or a name that the file binds once, to a literal?"""
+    if not isinstance(node, ast.Name):
+        return isinstance(node, ast.Constant) or (isinstance(node, ast.UnaryOp) and is_constant(outline, node.operand))
+    bound = [it for it in outline.nodes if isinstance(it, ast.Name) and isinstance(it.ctx, ast.Store)]
+    names = [it.id for it in bound] + [it.arg for it in outline.nodes if isinstance(it, ast.arg)]
+    assignments = [it for it in outline.nodes if isinstance(it, ast.Assign) and last_name(it.targets[0]) == node.id]
+    literals = [it for it in assignments if isinstance(it.value, ast.Constant | ast.UnaryOp)]
+    return names.count(node.id) == len(literals) == 1
+
+
+def is_flag(outline: Outline, routine: Routine, parameter: str) -> bool:
+    """Is it only ever tested for truth, or handed on? Any mark would pass for True."""
+    functions = [it for it in outline.nodes if isinstance(it, ast.FunctionDef) and it.name == routine.short]
+    nodes = [node for function in functions for node in ast.walk(function)]
+    tested = [it.test for it in nodes if isinstance(it, ast.If | ast.IfExp)]
+    tested += [it.operand for it in nodes if isinstance(it, ast.UnaryOp) and isinstance(it.op, ast.Not)]
+    tested += [value for it in nodes if isinstance(it, ast.BoolOp) for value in it.values]
+    calls = [it for it in nodes if isinstance(it, ast.Call) and last_name(it.func) == routine.short]
+    handed_on = [argument for call in calls for argument in call.args]
+    uses = {it for it in nodes if isinstance(it, ast.Name) and it.id == parameter}
+    return bool(uses & set(tested)) and uses <= {*tested, *handed_on}
+
+
 def _is_turned(outline: Outline, node: ast.expr) -> bool:
     assignments = [it for it in outline.nodes if isinstance(it, ast.Assign) and isinstance(it.targets[0], ast.Name)]
     values = [node, *(it.value for it in assignments if last_name(it.targets[0]) == getattr(node, "id", None))]

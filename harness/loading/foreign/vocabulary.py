@@ -32,6 +32,7 @@ _CHOOSER = re.compile(
     r"best|mini_?max|min_?max|nega|alpha|(^|_)(ai|ia|ki|bot|cpu|pc)(_|$)|comp(u|_|$)|choo?[si]|optim|mejor|melhor|meilleur"
     r"|ordi|maquina|robot|get_?move|next_?move|think|decide|smart|strateg"
 )
+CHANCE = frozenset({"random", "choice", "randint", "randrange", "shuffle"})
 LEVEL = re.compile(r"level|diffic|dific|mode|nive|hard|skill|schwier", re.IGNORECASE)
 TURN = re.compile(r"turn|current|active|to_?move", re.IGNORECASE)
 LOSER = re.compile(r"(?<!c)los[et]|perd|verl[io]")

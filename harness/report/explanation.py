@@ -9,7 +9,7 @@ from harness.report.standings import Entrant
 from harness.report.wording import count, listing, share
 from harness.results import Counterexample, Row
 from harness.terms import Coverage, Task, Verdict
-from harness.truth.referee import Referee
+from harness.truth.referee import TURNS, Referee
 from strategies import Game, O, X
 
 
@@ -132,6 +132,8 @@ def _expected(game: Game, example: Counterexample) -> str:
     if example.expected:
         return f"{MARKS[mover]} has won{line}"
     outcome = Referee(game, example.moves).outcome  # in a twist game, a move can give the other player a line
+    if outcome == 0 and line:
+        return f"no win: a draw, as both players have a line{line}"
     ending = "the game goes on" if outcome is None else f"{MARKS[outcome]} has won" if outcome else "a draw"
     return f"no win for {MARKS[mover]}: {ending}{line}" if outcome else f"no win: {ending}"
 
@@ -140,7 +142,7 @@ def _got(row: Row, game: Game, example: Counterexample) -> str:
     place = f", returned at {example.returned_at}" if example.returned_at else ""
     move = _move(example.got) if row.task is Task.MOVE_SELECTION else None
     if move is not None:
-        said = format_move(game, move) if Referee(game, example.moves).is_legal(move) else f"{move} (not a legal move)"
+        said = format_move(game, move) if Referee(game, example.moves).is_legal(move) else _illegal(game, move)
         if example.returned in (None, str(move)):
             return said + place
         return f"cell {said}, which it gave as {example.returned}{place}"
@@ -148,6 +150,14 @@ def _got(row: Row, game: Game, example: Counterexample) -> str:
         return f"{example.got}{place}"
     meaning = f" ({example.got})" if isinstance(example.got, str) else ""
     return f"{example.returned}{meaning}{place}"
+
+
+def _illegal(game: Game, move: int) -> str:
+    if game.is_mnk or not 0 <= move < game.cells * TURNS:
+        return f"{move} (not a legal move)"
+    return (
+        f"{move} (not a legal move: a move is cell * 8 + quadrant * 2 + direction, and cell {move // TURNS} is taken)"
+    )
 
 
 def round_trip(row: Row) -> tuple[tuple[str, str], ...]:

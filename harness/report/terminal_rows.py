@@ -25,7 +25,7 @@ VERDICT_STYLES = {
 _INDENT = "   "
 _WHOLE_SIDE = 19  # a Go board is drawn whole; of a larger one, only the part that matters
 _WINDOW = 24
-_LONGEST_FACT = 400
+_LONGEST_FACT, _ABRIDGED = 400, 120
 _GLUE = "~"  # keeps the words of one twist move on one line
 
 
@@ -95,11 +95,18 @@ def _fact_lines(scene: Scene, width: int) -> list[str]:
         if has_phrases:
             value = re.sub(r"(?<!,) ", _GLUE, value)
         if len(value) > _LONGEST_FACT:
-            head, tail = value[:120].rpartition(" ")[0], value[-120:].partition(" ")[2]
-            value = f"{head or value[:120]} ... {tail} (in full with --json)"
+            value = _abridged(value)
         wrapped = paragraph(value, width, f"{label:<10}", " " * 10)
         lines += (wrapped.replace(_GLUE, " ") if has_phrases else wrapped).split("\n")
     return lines
+
+
+def _abridged(value: str) -> str:
+    """Its start and its end, cut between whole items: half of a twist move would read as another move."""
+    gap = "; " if "; " in value else " "
+    head = value[:_ABRIDGED].rpartition(gap)[0] or value.partition(gap)[0][:_LONGEST_FACT]
+    tail = value[-_ABRIDGED:].partition(gap)[2]
+    return f"{gap.join(filter(None, (head, '...', tail)))} (in full with --json)"
 
 
 def _board_lines(scene: Scene) -> list[Text]:

@@ -121,6 +121,20 @@ def test_a_turn_that_gives_the_opponent_a_line_is_said_to():
     assert "no win for X: O has won" in describe(found)
 
 
+def test_a_turn_that_gives_both_a_line_is_said_to():
+    moves = (0, 12 * 8 + 4, 13 * 8, 4 * 8 + 2, 1 * 8 + 2, 9 * 8 + 5)
+    example = {"expected": False, "got": True, "winning_cells": (1, 4, 5, 8, 9, 12)}
+    assert "both players have a line" in " ".join(describe(wrong(game="tritego", moves=moves, example=example)).split())
+
+
+def test_a_cell_given_for_a_twist_move_is_explained_and_a_long_list_is_cut_between_cells():
+    right = tuple(cell * 8 + turn for cell in range(1, 16) for turn in (1, 2, 5))
+    found = wrong(task=Task.MOVE_SELECTION, game="tritego", moves=(2,), example={"expected": right, "got": 1})
+    text = " ".join(line[18:].strip() for line in describe(found).splitlines())  # what stands beside the board
+    assert "cell 0 is taken" in text
+    assert "or bottom-left anticlockwise; ...; 15 top-left" in text
+
+
 def test_a_huge_board_is_cropped_about_its_last_move(printed):
     lines = printed(print_row, long_game()).splitlines()
     assert len(lines) < 45

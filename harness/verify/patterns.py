@@ -1,7 +1,8 @@
 """What a win check's mistakes have in common, in words."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 
 from harness.notation import MARKS
 from harness.terms import Claim
@@ -9,13 +10,31 @@ from harness.truth.referee import Referee, winning_lines
 from harness.verify.batches import Mistake
 from harness.verify.boards import Moves
 from harness.verify.trees import Status
-from strategies.game import EMPTY, Game
+from strategies.game import DIRECTIONS, EMPTY, Game
 
 _MOST_LINES_TO_NAME = 3
 
 
-def only_misses_long_runs(game: Game, mistakes: Sequence[Mistake]) -> bool:
-    return game.is_mnk and all(_is_miss(each) and len(_won_with(game, each)) > game.k for each in mistakes)
+def follows_exactly_k(game: Game, mistakes: Sequence[Mistake], cases: Iterable[Moves]) -> bool:
+    """Are its mistakes just those games that are won by nothing but runs longer than k?"""
+    if not game.is_mnk or not all(_is_miss(each) and _is_overlong(game, each.moves) for each in mistakes):
+        return False
+    missed = {each.moves for each in mistakes}
+    return not any(moves not in missed and _is_overlong(game, moves) for moves in cases)
+
+
+def _is_overlong(game: Game, moves: Moves) -> bool:
+    """The last move makes a run of more than k, and none of just k."""
+    if len(moves) <= 2 * game.k:
+        return False
+    own = {divmod(cell, game.cols) for cell in moves[::-2]}
+    row, col = divmod(moves[-1], game.cols)
+
+    def onward(down: int, across: int) -> int:
+        return next(step for step in count() if (row + (step + 1) * down, col + (step + 1) * across) not in own)
+
+    lengths = {1 + onward(down, across) + onward(-down, -across) for down, across in DIRECTIONS}
+    return max(lengths) > game.k and game.k not in lengths
 
 
 def describe(game: Game, mistakes: Sequence[Mistake]) -> str | None:

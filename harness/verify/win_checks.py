@@ -121,7 +121,8 @@ class _Examination:
             pattern = "It never reports a win. Does it look before the mark is placed, or forget to return?"
         else:
             pattern = patterns.describe(self.game, mistakes)
-            if patterns.only_misses_long_runs(self.game, mistakes):
+            played = (moves for each in self.marked for moves in each.batch.before())
+            if patterns.follows_exactly_k(self.game, mistakes, played):
                 message += (
                     f" It is right under the exactly-{self.game.k} rule of standard Gomoku, where more don't win."
                 )

@@ -16,6 +16,7 @@ FAULTS = {  # the fewest moves that can show it, whether they win, and words of 
     "runs-across-the-edge": (7, False, "run across the edge"),
     "counts-without-adjacency": (7, False, "not next to each other"),
     "exactly-k": (9, True, "a run longer than 4"),
+    "at-most-one-more": (11, True, "a run longer than 4"),
     "checks-before-placing": (5, True, "never reports a win"),
     "last-cell-is-a-draw": (16, True, "a win on the last free cell"),
     "empty-line-wins": (1, False, "a line of empty cells"),

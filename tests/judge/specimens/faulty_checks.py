@@ -87,6 +87,13 @@ class ExactlyK(_Base):
         return any(self.run(cell, player, *step) == self.game.k for step in STEPS)
 
 
+class AtMostOneMore(_Base):
+    home = "6x7k4"
+
+    def wins(self, cell, player):
+        return any(self.run(cell, player, *step) - self.game.k in (0, 1) for step in STEPS)
+
+
 class ChecksBeforePlacing(_Base):
     def play(self, cell, player):
         won = self.wins(cell, player)

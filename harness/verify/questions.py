@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from itertools import groupby
 from random import Random
 
-from harness.truth import oracle
+from harness.truth import forcing, oracle
 from harness.truth.referee import Referee
 from harness.verify.boards import Moves, unfinished
 from harness.verify.remembered import remembered
 from harness.verify.trees import Status, every_position
 from strategies.game import Game, O, X
+
+_MOST_CELLS_FOR_OPENINGS = 256
+_TRIES_FOR_AN_OPENING = 8
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,24 @@ def with_open_cells(game: Game, seed: int, open_cells: int, count: int) -> tuple
     positions = dict.fromkeys(unfinished(game, rng, open_cells) for _ in range(2 * count))
     questions = solve(game, [moves for moves in positions if moves is not None])
     return tuple(sorted(questions, key=lambda question: (not question.is_telling, bool(question.wins)))[:count])
+
+
+@remembered(16)
+def openings(game: Game, seed: int, count: int) -> tuple[Question, ...]:
+    """Seeded positions that are too early for the table, and that threats decide. The fullest come first.
+
+    Where k is small, nearly every late position is a win or a block at once, and tells little.
+    """
+    if not game.is_mnk or game.k < 3 or not oracle.reach(game) + 1 < game.cells <= _MOST_CELLS_FOR_OPENINGS:
+        return ()
+    rng, found = Random(f"{seed} {game} openings"), dict[Moves, Question]()
+    most_marks = max(2, min(2 * game.k - 2, game.cells - oracle.reach(game)))  # too few for a line
+    for _ in range(_TRIES_FOR_AN_OPENING * count):
+        moves = tuple(rng.sample(range(game.cells), rng.randint(2, most_marks)))
+        referee = Referee(game, moves)
+        if len(found) < count and (best := forcing.winning_moves(game, referee.board)):
+            found[moves] = Question(moves, referee.player, best, len(best) < game.cells - len(moves), ())
+    return tuple(sorted(found.values(), key=lambda question: -len(question.moves)))
 
 
 @remembered(64)

@@ -34,4 +34,6 @@ def budget(settings: Settings, entrant: Entrant, game: Game) -> float:
         return 30.0 if game == entrant.home else 3.0
     if entrant.source:
         return (30.0 if game == entrant.home else 2.0) / (4 if settings.quick else 1)
-    return (12.0 if game == entrant.home else 0.3) / (8 if settings.quick else 1)
+    if settings.quick:
+        return 1.5 if game == entrant.home else 0.15
+    return 12.0 if game == entrant.home else 0.3

@@ -14,7 +14,7 @@ from harness.truth import oracle
 from harness.truth.referee import Referee
 from harness.verify import shrinking
 from harness.verify.boards import Moves
-from harness.verify.interview import Answer, Interview, legal_move
+from harness.verify.interview import ENOUGH_TELLING, Answer, Interview, legal_move
 from harness.verify.rows import row_of
 from harness.workers import playing
 from harness.workers.playing import Trial
@@ -68,9 +68,16 @@ class _Assessment:
             message = "No unfinished position of this game was found with few enough open cells to solve."
             return row_of(self.entrant, self.game, Verdict.UNSUPPORTED, message=message)
         wrong = [answer for answer in interview.answers if not answer.is_right]
+        if interview.is_too_slow and not wrong:
+            message = (
+                f"It is too slow to judge: a verdict needs {ENOUGH_TELLING} positions in which a move can be wrong, "
+                f"and it had time for {interview.telling}. Raise --budget."
+            )
+            return row_of(self.entrant, self.game, Verdict.UNSUPPORTED, message=message)
         counted = [answer for answer in interview.answers if answer.counted]
+        noun = "choices, under several seeds" if interview.uses_chance else "positions"
         if wrong and not any(answer.counted for answer in wrong):
-            counted = interview.answers
+            counted, noun = interview.answers, noun.replace("positions", "choices")
         failures = sum(not answer.is_right for answer in counted)
         exhaustive = interview.complete and not interview.uses_chance
         row = row_of(
@@ -80,18 +87,23 @@ class _Assessment:
             coverage=Coverage.EXHAUSTIVE if exhaustive else Coverage.SAMPLED,
             cases=len(counted),
             failures=failures,
-            warnings=self._warnings(counted),
+            warnings=(*self._passed_wins(counted), *(() if wrong else self._thin_evidence())),
         )
-        scope = f"{len(counted):,} {'choices, under several seeds' if interview.uses_chance else 'positions'}"
+        scope = f"{len(counted):,} {noun}"
         if interview.most_open_cells < self.game.cells:
-            scope += f", with up to {interview.most_open_cells} open cells"
+            scope += f", with up to {interview.most_open_cells} open cell{'s' * (interview.most_open_cells != 1)}"
         if not wrong:
             return row if exhaustive else replace(row, message=f"Right on a sample of {scope}.")
         example = self._counterexample(wrong)
         message = f"Wrong on {failures:,} of {scope}.{self._cause(wrong, example)}"
         return replace(row, message=message, pattern=self._pattern(wrong), counterexample=self._with_loss(example))
 
-    def _warnings(self, answers: list[Answer]) -> tuple[str, ...]:
+    def _thin_evidence(self) -> tuple[str, ...]:
+        if self.interview.complete or self.interview.telling >= ENOUGH_TELLING:
+            return ()
+        return (f"This says little: a move could be wrong in only {self.interview.telling} of those positions.",)
+
+    def _passed_wins(self, answers: list[Answer]) -> tuple[str, ...]:
         passed = [
             each for each in answers if each.is_right and each.question.wins and each.move not in each.question.wins
         ]
@@ -164,7 +176,7 @@ class _Assessment:
         return Counterexample(
             trial.moves,
             format_board(self.game, board),
-            oracle.analyse(self.game, board).best,
+            self.interview.posed[trial.moves].best,
             got,
             asked_at=trial.asks[:-1],
             seed=trial.seed if self.interview.uses_chance else None,

@@ -134,6 +134,9 @@ def _run_trial(session: Session, trial: Trial, watch: bool) -> tuple[list[Choice
         reseed(trial.seed)
         chance, board = _state_of_chance(), _board(selector)
         pulse.beat()
+        if session.code and session.code.check and selector.outcome() is not None:
+            choices.append(Choice("no move, as its win check says that the game is over", False, False))
+            continue
         if watch and ask == trial.asks[-1]:
             answer, returned = blame.watch_return(session.code, selector.choose, player)
         else:

@@ -153,6 +153,8 @@ class _Chooser(Adapter):
         self.answer = answer(self._caller, outcome, decoder)
         assert isinstance(call.layout, Layout)
         cell = decoder.cell(self.answer, call.layout, self._referee.history, call.marks)
+        if cell is None and decoder == IN_PLACE and self._referee.history and self.answer == list(call.layout.leaves):
+            raise CannotJudge("Cannot be judged: it clears the board for a new game, so its move cannot be seen.")
         if self._best_moves and cell not in self._best_moves[tuple(self._referee.board)]:
             self._excuse()
         if outcome.error and (

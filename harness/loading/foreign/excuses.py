@@ -1,6 +1,7 @@
 """What we had to assume in order to call a selector. A bad move that it may explain is not held against the file."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from harness.loading.foreign import guesses, usage
 from harness.loading.foreign.convention import Role
@@ -10,7 +11,7 @@ from harness.loading.foreign.probes import CLASSIC
 from harness.loading.foreign.recipes import Excuse
 from harness.loading.foreign.seats import Seating
 from harness.loading.foreign.vocabulary import CHANCE, LEVEL, hinted_roles
-from strategies import O
+from strategies import O, X
 
 _OPENING = 3
 """The number of moves up to which a selector may play from a book."""
@@ -35,27 +36,40 @@ def for_perfect(examiner: Examiner, trial: Trial, sides: tuple[int, ...], side_s
     for place, value in trial.call.state:
         if value is Role.PLAYED or value is Role.TURN:  # a true counter may still count one player's moves only
             yield Excuse(depends_on(str(place[-1])), _OPENING if place[-1] in outline.counters else CLASSIC.cells)
-    may_start = O in sides and not side_stated and not usage.only_replies(outline, trial.routine)
-    if may_start and outline.searches(trial.routine) and examiner.opens_unsearched(trial):
+    assumed = set() if side_stated else set(sides) - usage.sides_shown(outline, trial.routine)
+    if X in assumed and len(sides) == 1:
+        yield Excuse(
+            "it gives no move on the empty board, but it may be meant to reply (say so with --plays second)", 0
+        )
+    if O in assumed and outline.searches(trial.routine) and examiner.opens_unsearched(trial):
         yield Excuse("its opening is a bad reply, but it may be meant to move first (say so with --plays first)", 1)
 
 
 def chosen_marks(seating: Seating, trial: Trial) -> list[str]:
     """The variables in which a game notes who has which mark, and which this reading leaves as they are."""
-    return [name for name, value in _settings(seating, trial) if is_plain(value) and value in trial.call.marks]
+    marks, edited = trial.call.marks, seating.evidence.outline.edited
+    names = [name for name, value in _settings(seating, trial) if is_plain(value) and value in marks]
+    tables = [(place, it) for place, it in seating.variables(trial.seat.arguments) if isinstance(it, list | dict)]
+    return names + [str(place[-1]) for place, it in tables if place[-1] in edited and _is_by_player(it, marks)]
+
+
+def _is_by_player(table: list[Any] | dict[Any, Any], marks: tuple[Any, Any]) -> bool:
+    entries = [*table, *table.values()] if isinstance(table, dict) else table
+    return len(table) < 4 and any(is_plain(it) and it in marks for it in entries)
 
 
 def _odds(seating: Seating, trial: Trial) -> list[str]:
-    """The numbers that are set for each game, and that may say how often it plays at random."""
+    """The numbers and flags that are set for each game, and that may say how often it plays at random."""
     if not seating.evidence.outline.reads(trial.routine) & CHANCE:
         return []
-    numbers = [(name, value) for name, value in _settings(seating, trial) if type(value) in (int, float)]
+    numbers = [(name, value) for name, value in _settings(seating, trial) if type(value) in (int, float, bool)]
     return [name for name, value in numbers if value not in trial.call.marks and Role.SIZE not in hinted_roles(name)]
 
 
 def _settings(seating: Seating, trial: Trial) -> list[tuple[str, object]]:
     outline = seating.evidence.outline
-    settings = (outline.changing | outline.program.asked) - outline.counters - outline.writes(trial.routine)
+    settings = outline.changing | outline.rebound | outline.program.asked
+    settings -= outline.counters | outline.writes(trial.routine)
     given = {place for place, _ in trial.call.state}
     return [
         (str(place[-1]), portable(value))

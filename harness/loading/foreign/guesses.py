@@ -145,7 +145,7 @@ def _given(seating: Seating, parameter: inspect.Parameter) -> Iterator[Any]:
 
 
 def marks_passed(seating: Seating, call: Call) -> Iterator[tuple[Any, set[Any]]]:
-    """Each argument of this call for which the file only ever passes constant marks, and those marks."""
+    """Each argument of this call for which the file only ever passes constant marks or flags, and those constants."""
     routine, evidence = seating.routine, seating.evidence
     sites = evidence.outline.call_sites(routine)
     for parameter, ours in zip(routine.parameters, call.arguments[bool(routine.owner) :], strict=False):
@@ -153,6 +153,8 @@ def marks_passed(seating: Seating, call: Call) -> Iterator[tuple[Any, set[Any]]]
         values = [portable(evidence.evaluate(it)) for it in nodes if it and usage.is_constant(evidence.outline, it)]
         is_mark = ours is Role.MARK or ours is Role.OTHER  # otherwise a 1 may as well be a depth
         marks = [it for it in values if is_plain(it) and it in call.marks and (is_mark or isinstance(it, str))]
+        if usage.is_flag(evidence.outline, routine, parameter.name):
+            marks = [it for it in values if type(it) is bool]
         if sites and len(marks) == len(sites):
             yield ours, set(marks)
 
@@ -166,7 +168,7 @@ def _is_asked_depth(seating: Seating, variable: str, used_as: str) -> bool:
 def _is_set_depth(seating: Seating, variable: str) -> bool:
     """Is it how far to search, and set by another part of the game, such as a menu?"""
     outline = seating.evidence.outline
-    settings = outline.changing - outline.counters - outline.writes(seating.routine)
+    settings = (outline.changing | outline.rebound) - outline.counters - outline.writes(seating.routine)
     return variable in settings and Role.LEFT in hinted_roles(variable)
 
 

@@ -92,6 +92,13 @@ class Examiner:
             return self._try(trial.seat, trial.call, -trial.side, trial.decoder, more=True)
         return other
 
+    def swapped(self, trial: Trial) -> Trial | None:
+        """The trial of the same mark, in games that the other mark starts, if it is as good there."""
+        call = replace(trial.call, marks=(trial.call.marks[1], trial.call.marks[0]))
+        other = self._try(trial.seat, call, -trial.side, trial.decoder)
+        is_perfect = other is not None and other.good == 1 and self._holds_up(other)
+        return replace(other, guessed=trial.guessed) if other and is_perfect else None
+
     def opens_unsearched(self, trial: Trial) -> bool:
         """Does it answer the empty board at once?"""
         marks = trial.call.marks if trial.side == X else (trial.call.marks[1], trial.call.marks[0])
@@ -125,7 +132,7 @@ class Examiner:
     def _sides_in_use(self, call: Call) -> list[int]:
         """Not a side that the file never has it play: a search that is wrong for O may be right for X."""
         passed = [] if self._stated.plays or self._stated.call else list(guesses.marks_passed(self.seating, call))
-        given = {side: {Role.MARK: call.marks[side == O], Role.OTHER: call.marks[side == X]} for side in self._sides}
+        given = {side: _values_of_roles(call, side) for side in self._sides}
         return [side for side in self._sides if all(given[side].get(ours, ours) in marks for ours, marks in passed)]
 
     def _calls(self, seat: Seat, arguments: tuple[Any, ...], pair: int) -> Iterator[Call]:
@@ -209,6 +216,11 @@ class Examiner:
         numbers = [it for it, value in outcome.seen.items() if isinstance(it, tuple) and type(value) is int]
         ways += moves.split_decoders(numbers)
         return [way for way in (IN_PLACE, *ways) if self._stated.move in (None, way.numbering)]
+
+
+def _values_of_roles(call: Call, side: int) -> dict[Role, Any]:
+    marks = {Role.MARK: call.marks[side == O], Role.OTHER: call.marks[side == X]}
+    return {**marks, Role.IS_FIRST: side == X, Role.IS_SECOND: side == O}
 
 
 def _judge(caller: Caller, outcome: Outcome, decoder: Decoder, puzzle: Puzzle) -> bool | None:

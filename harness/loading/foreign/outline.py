@@ -4,6 +4,7 @@ import ast
 import dis
 import inspect
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -118,6 +119,19 @@ class Outline:
         loops = [node for tree in self.program.trees for top in tree.body for node in _top_level_loops(top)]
         stored = [node for loop in loops for node in ast.walk(loop) if isinstance(getattr(node, "ctx", 0), ast.Store)]
         return names | {last_name(node) for node in stored if not isinstance(node, ast.Subscript)}
+
+    @cached_property
+    def rebound(self) -> set[str]:
+        """The globals that the top level sets in more than one place, as a menu does."""
+        tops = [top for tree in self.program.trees for top in tree.body if isinstance(top, ast.Assign | ast.If)]
+        names = [it for top in tops for it in ast.walk(top) if isinstance(it, ast.Name)]
+        stored = Counter(it.id for it in names if isinstance(it.ctx, ast.Store))
+        return {name for name, times in stored.items() if times > 1}
+
+    @cached_property
+    def edited(self) -> set[str]:
+        """The containers whose items are assigned."""
+        return {last_name(it) for it in self.nodes if isinstance(it, ast.Subscript) and isinstance(it.ctx, ast.Store)}
 
     @cached_property
     def counters(self) -> set[str]:

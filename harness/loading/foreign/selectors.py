@@ -43,6 +43,8 @@ class SelectorSearch:
             return self._nothing_found()
         trial = max(contestants, key=self._standing)
         sides = self._sides(trial)
+        if len(sides) == 1 and (swapped := self._as_the_game_plays(trial)):
+            trial, sides = swapped, (swapped.side,)
         plays = "" if len(sides) == 2 else f", playing {'first' if trial.side == X else 'second'} only"
         reading = f"{wording.board(trial.call)}; {wording.signature(trial.call)} {trial.decoder}{plays}"
         name = trial.routine.name
@@ -111,6 +113,13 @@ class SelectorSearch:
         takes_mark = any(it is Role.MARK for it in trial.call.arguments)
         alike = other is not None and (other.good == 1 or (takes_mark and other.good >= min(trial.good, 0.9)))
         return (X, O) if alike or (takes_mark and other and self._is_meant_for_both(trial)) else (trial.side,)
+
+    def _as_the_game_plays(self, trial: Trial) -> Trial | None:
+        """X need not start, and an opening is right or wrong only for the side that it was written for."""
+        if self._stated.plays or self._stated.marks or trial.good < 1:
+            return None
+        is_other = usage.sides_shown(self._outline, trial.routine) == {-trial.side}
+        return self._examiners[trial.routine].swapped(trial) if is_other else None
 
     def _is_meant_for_both(self, trial: Trial) -> bool:
         """The file never calls it, or calls it for both marks, and does not keep its side in a variable as well."""

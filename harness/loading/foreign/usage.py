@@ -7,6 +7,7 @@ from harness.loading.foreign.calls import Call
 from harness.loading.foreign.convention import Role
 from harness.loading.foreign.outline import Outline, Routine, last_name
 from harness.loading.foreign.vocabulary import hinted_roles
+from strategies import O, X
 
 _TURNING = re.compile(r"zip|transp|^T$|rot|flip|revers|mirror|diag|col(?!o[ur])", re.IGNORECASE)
 
@@ -44,17 +45,28 @@ def gets_whole_board(outline: Outline, routine: Routine, call: Call) -> bool:
     return any(Role.BOARD in hinted_roles(name) for name in held or list(map(last_name, passed)) or names)
 
 
-def only_replies(outline: Outline, routine: Routine) -> bool:
-    """Does a loop of the game always ask the player for a move before anything has called it?"""
-    askers = _askers(outline)
-    callers = {it.short for it in outline.routines if routine in outline.reach(it)}
+def sides_shown(outline: Outline, routine: Routine) -> set[int]:
+    """The sides that the game's loops show it to play: X where it always moves before the player, O where after."""
+    askers, shown = _askers(outline), set()
+    callers = {routine.short} | {it.short for it in outline.routines if routine in outline.reach(it)} - askers
     for scope in _scopes(outline):
-        first_call = min((it.lineno for it in scope if isinstance(it, ast.Call) and _calls(it, callers)), default=0)
-        for loop in [it for it in scope if isinstance(it, ast.While | ast.For) and _calls(it, callers)]:
-            before = [it for it in loop.body if (it.end_lineno or it.lineno) < first_call]
-            if any(_calls(it, askers) for it in before if not isinstance(it, ast.If)):
-                return True
-    return False
+        first_call, first_question = (
+            min((it.lineno for it in scope if isinstance(it, ast.Call) and last_name(it.func) in names), default=0)
+            for names in (callers, askers)
+        )
+        for loop in [it for it in scope if _is_innermost_loop(it, callers) and isinstance(it, ast.While | ast.For)]:
+            always = [it for it in loop.body if not isinstance(it, ast.If)]
+            if any(_calls(it, askers) for it in always if (it.end_lineno or it.lineno) < first_call):
+                shown.add(O)
+            elif first_call < first_question and any(_calls(it, callers) for it in always):
+                shown.add(X)
+    return shown
+
+
+def _is_innermost_loop(node: ast.AST, callers: set[str]) -> bool:
+    """Is it the loop of moves? One around it is a loop of games, and asks for other things."""
+    loops = (it for it in ast.walk(node) if isinstance(it, ast.While | ast.For) and _calls(it, callers))
+    return isinstance(node, ast.While | ast.For) and list(loops) == [node]
 
 
 def plays_itself(outline: Outline, routine: Routine, parameter: str) -> bool:

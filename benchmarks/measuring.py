@@ -8,12 +8,15 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count, takewhile
 from pathlib import Path
 
 import psutil
 
 SAMPLES = Path(__file__).resolve().parents[1] / "tests" / "data" / "samples"
 _SAMPLE_EVERY_SECONDS = 0.02
+_SAMPLES_BETWEEN_SEARCHES = 5
+"""Looking for descendants at every sample would take a share of the cores that are being timed."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,8 @@ class Run:
     """Wall time, start-up included."""
     peak_mb: float
     """The most resident memory seen in the process and its descendants together."""
+    own_peak_mb: float
+    """The same, without its descendants."""
     stdout: str
     stderr: str
 
@@ -30,17 +35,20 @@ def run_python(*args: object, cwd: Path | None = None, env: Mapping[str, str] | 
     """Run this interpreter with `args`, and fail unless it exits with `status`."""
     command = [sys.executable, *map(str, args)]
     with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
-        started, peak = time.perf_counter(), 0
+        started, peak, own_peak = time.perf_counter(), 0, 0
         process = psutil.Popen(
             command, cwd=cwd, env={**os.environ, **(env or {})}, stdin=subprocess.DEVNULL, stdout=out, stderr=err
         )
-        while process.poll() is None:
-            peak = max(peak, _resident_bytes(process))
+        for sample in takewhile(lambda _: process.poll() is None, count()):
+            if sample % _SAMPLES_BETWEEN_SEARCHES == 0:
+                descendants = _descendants(process)
+            own = _resident_bytes(process)
+            peak, own_peak = max(peak, own + sum(map(_resident_bytes, descendants))), max(own_peak, own)
             time.sleep(_SAMPLE_EVERY_SECONDS)
         seconds = time.perf_counter() - started
         out.seek(0)
         err.seek(0)
-        run = Run(seconds, peak / 2**20, out.read().decode(), err.read().decode())
+        run = Run(seconds, peak / 2**20, own_peak / 2**20, out.read().decode(), err.read().decode())
     assert process.returncode == status, f"{command} exited with {process.returncode}:\n{run.stderr}"
     return run
 
@@ -76,10 +84,13 @@ def _format(figure: object) -> str:
     return f"{figure:.3g}" if isinstance(figure, float) else str(figure)
 
 
-def _resident_bytes(root: psutil.Process) -> int:
-    total = 0
-    with suppress(psutil.Error):  # any of them may end between two calls
-        for process in root, *root.children(recursive=True):
-            with suppress(psutil.Error):
-                total += process.memory_info().rss
-    return total
+def _descendants(process: psutil.Process) -> list[psutil.Process]:
+    with suppress(psutil.Error):
+        return process.children(recursive=True)
+    return []
+
+
+def _resident_bytes(process: psutil.Process) -> int:
+    with suppress(psutil.Error):  # it may have ended
+        return process.memory_info().rss
+    return 0

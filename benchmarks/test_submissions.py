@@ -9,7 +9,7 @@ from collections import Counter
 
 import pytest
 
-from benchmarks.measuring import SAMPLES, run_python, show
+from benchmarks.measuring import SAMPLES, run_harness, show
 from tests.running.loopback import Loopback
 
 SCALE = float(os.environ.get("MNK_BENCH_SCALE", "1"))
@@ -25,14 +25,6 @@ def winner(board):
 
 board = [" "] * 9
 """
-_JUDGE = """
-import resource, sys
-from harness.cli import main
-status = main()
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
-sys.exit(status)
-"""
-"""The command line, followed by the peak memory of the judge's own process in megabytes."""
 
 
 def hand_in(folder, files):
@@ -52,12 +44,10 @@ def mark(root, files, *options):
     """Seconds for a file, the judge's peak megabytes, and the peak of all its processes together."""
     folder = root / str(files)
     expected = hand_in(folder / "class", files)
-    run = run_python(
-        "-P", "-c", _JUDGE, "check", "class", "--timeout", 2, "--out", "out", *options, cwd=folder, status=1
-    )
+    run = run_harness("check", "class", "--timeout", 2, "--out", "out", *options, cwd=folder, status=1)
     with (folder / "out" / "submissions.csv").open(encoding="utf-8-sig", newline="") as table:
         assert Counter(row["verdict"] for row in csv.DictReader(table)) == expected
-    return run.seconds / files, float(run.stdout.split()[-1]), run.peak_mb
+    return run.seconds / files, run.own_peak_mb, run.peak_mb
 
 
 def hold_flat(benchmark, title, root, sizes, *options):

@@ -72,7 +72,8 @@ def verify(
                 jobs.append(job)
 
     def still_wanted() -> Iterator[VerifyJob]:
-        return (job for job in sorted(jobs, key=_turn) if job.entrant.name not in hung)
+        cores = max(1, place.slots(alone=False) // max(1, len(jobs)))
+        return (replace(job, cores=cores) for job in sorted(jobs, key=_turn) if job.entrant.name not in hung)
 
     run_stage(title, place, still_wanted(), done, total=sum(map(_weight, jobs)), weight=_weight)
 

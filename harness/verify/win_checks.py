@@ -1,8 +1,10 @@
 """Verifying a win check."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from contextvars import copy_context
+from dataclasses import dataclass, field, replace
 
 from harness.loading.entrant import Entrant
 from harness.notation import MARKS, format_board
@@ -18,8 +20,10 @@ from harness.verify.trees import Status, status_of
 from harness.workers import control, playing
 from harness.workers.blame import Returned
 from harness.workers.spares import borrowed
-from harness.workers.worker import Worker, WorkerFailure, start
+from harness.workers.worker import WorkerFailure, start
 from strategies import Game
+
+_FEWEST_BATCHES_FOR_A_WORKER = 16
 
 
 @dataclass(frozen=True)
@@ -29,8 +33,17 @@ class Marked:
     mistakes: list[Mistake]
 
 
-def verify(entrant: Entrant, game: Game, settings: Settings) -> Row:
-    return _Examination(entrant, game, settings).run()
+@dataclass
+class _Sitting:
+    """What one worker made of its share of the batches."""
+
+    marked: list[Marked] = field(default_factory=list)
+    complete: bool = True
+    stopped_by: tuple[Batch, WorkerFailure] | None = None
+
+
+def verify(entrant: Entrant, game: Game, settings: Settings, cores: int = 1) -> Row:
+    return _Examination(entrant, game, settings).run(cores)
 
 
 class _Examination:
@@ -40,23 +53,41 @@ class _Examination:
         self.complete = True
         self.has_reported_a_win = False
 
-    def run(self) -> Row:
-        with borrowed(self.entrant.code, self.game, self.settings) as worker:
-            planned = self._plan()
-            for done, batch in enumerate(planned):
-                control.report_progress(done / len(planned))
-                if not batch.essential and worker.busy_seconds > budget(self.settings, self.entrant, self.game):
-                    self.complete = False
-                    continue
-                try:
-                    self._mark(batch, batch.ask(worker, self.entrant.has_undo))
-                except WorkerFailure as failure:
-                    return self._after_failure(worker, batch, failure)
+    def run(self, cores: int) -> Row:
+        """Each worker takes a stretch of the batches, so that their marks join up in the order of a single one's."""
+        planned = self._plan()
+        workers = max(1, min(cores, len(planned) // _FEWEST_BATCHES_FOR_A_WORKER))
+        shares = [planned[len(planned) * n // workers : len(planned) * (n + 1) // workers] for n in range(workers)]
+        with ThreadPoolExecutor(workers) as threads:
+            tasks = [threads.submit(copy_context().run, self._sit, share, share is shares[0]) for share in shares]
+        for sitting in (task.result() for task in tasks):
+            self.marked += sitting.marked
+            self.complete &= sitting.complete
+            if sitting.stopped_by:
+                return self._after_failure(*sitting.stopped_by)
         return self._row()
 
-    def _mark(self, batch: Batch, answers: bytes) -> None:
-        self.marked.append(Marked(batch, *batch.mark(answers)))
-        self.has_reported_a_win |= Claim.WON in answers or Claim.OTHER_WON in answers
+    def _sit(self, share: Sequence[Batch], shows_progress: bool) -> _Sitting:
+        sitting = _Sitting()
+        with borrowed(self.entrant.code, self.game, self.settings) as worker:
+            for done, batch in enumerate(share):
+                if shows_progress:
+                    control.report_progress(done / len(share))
+                if not batch.essential and worker.busy_seconds > budget(self.settings, self.entrant, self.game):
+                    sitting.complete = False
+                    continue
+                try:
+                    sitting.marked.append(self._mark(batch, batch.ask(worker, self.entrant.has_undo)))
+                except WorkerFailure as failure:
+                    if not failure.fatal:
+                        sitting.marked.append(self._mark(batch, worker.call(playing.answers_so_far)))
+                    return replace(sitting, complete=False, stopped_by=(batch, failure))
+        return sitting
+
+    def _mark(self, batch: Batch, answers: bytes) -> Marked:
+        if Claim.WON in answers or Claim.OTHER_WON in answers:
+            self.has_reported_a_win = True
+        return Marked(batch, *batch.mark(answers))
 
     def _plan(self) -> Sequence[Batch]:
         thorough = self.settings.thorough and not self.settings.quick
@@ -64,11 +95,8 @@ class _Examination:
             return batches.positions_for(self.game, self.settings.seed, thorough, self.entrant.sees_last_move)
         return batches.games_for(self.game, self.settings.seed, thorough)
 
-    def _after_failure(self, worker: Worker, batch: Batch, failure: WorkerFailure) -> Row:
+    def _after_failure(self, batch: Batch, failure: WorkerFailure) -> Row:
         """A wrong answer often leads to an exception later, and then it is the better thing to show."""
-        self.complete = False
-        if not failure.fatal:
-            self._mark(batch, worker.call(playing.answers_so_far))
         if failure.verdict is Verdict.UNSUPPORTED:
             return row_of(self.entrant, self.game, failure.verdict, message=str(failure))
         if any(each.mistakes for each in self.marked):

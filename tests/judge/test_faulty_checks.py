@@ -1,10 +1,16 @@
 """Each fault that people report in a win check is found, shown by a short game, and explained."""
 
 import runpy
+from contextlib import closing
 
 import pytest
 
+from harness.run.pipeline import Run
+from harness.run.request import Request
+from harness.settings import Settings
 from harness.terms import Coverage, Verdict
+from harness.verify import win_checks
+from harness.workers.runner import ThisMachine
 from strategies import Game, O, X
 from tests.judge.runs import SPECIMENS, is_legal, judged, lines_of, marked, wins
 
@@ -110,3 +116,11 @@ def test_the_equidistant_tree_answers_as_it_was_proposed(moves, winning_turns):
 
     tree = EquidistantTree(Game.parse("3x3"))
     assert [turn for turn, cell in enumerate(moves) if tree.play(cell, O if turn % 2 else X)] == winning_turns
+
+
+def test_sharing_a_check_among_workers_changes_nothing_in_its_row():
+    with closing(ThisMachine()) as place:
+        (tree,) = Run(Request(command="check", given=(), only=("equidistant-tree",)), place).entrants
+    alone, shared = (win_checks.verify(tree, Game.parse("3x3"), Settings(), cores) for cores in (1, 3))
+    assert alone == shared
+    assert (shared.cases, shared.failures) == (255_168, 163_864)

@@ -33,7 +33,7 @@ class Comparison:
         pairings = [(pairing, schedule.SWEEP_GAME) for pairing in self._sweeps.pairings]
         briefly = sweeps.for_pairings(settings)
         verifying.verify(pairings, briefly, place, journal, self._pairing_rows.append, title="Verifying pairings")
-        jobs = timing.plan(self._entrants, rows, self._games, settings)
+        jobs = timing.plan(self._entrants, rows, self._games, settings, are_short=not self._request.games)
         jobs = timing.joined(jobs, self._sweeps.open_cells_heats(settings))
         jobs += codecs.jobs(self._entrants, rows, self._games[Task.ENCODING], settings)
         timing.measure([*jobs, *self._sweeps.matrix_jobs(self._pairing_rows, settings)], place, journal, self._heats)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from harness.loading.entrant import Entrant
 from harness.measure import work
@@ -35,9 +36,17 @@ def unranked(rows: Sequence[Row]) -> set[str]:
 
 
 def plan(
-    entrants: Sequence[Entrant], rows: Sequence[Row], games: Mapping[Task, Sequence[Game]], settings: Settings
+    entrants: Sequence[Entrant],
+    rows: Sequence[Row],
+    games: Mapping[Task, Sequence[Game]],
+    settings: Settings,
+    *,
+    are_short: bool,
 ) -> list[TimingJob]:
-    """A job for each series; games in none share the workers of the last. A wrong strategy is timed too."""
+    """A job for each series; games in none share the workers of the last. A wrong strategy is timed too.
+
+    Series that `are_short` make one job, since starting workers is a good part of their time.
+    """
     answered = {(row.strategy, row.game) for row in rows if row.verdict in (Verdict.CORRECT, Verdict.WRONG)}
 
     def heats(task: Task, series: str, members: Sequence[Game]) -> Iterator[Heat]:
@@ -48,7 +57,7 @@ def plan(
 
     checks = {name: [*heats(Task.WIN_CHECK, name, each)] for name, each in series_of(games[Task.WIN_CHECK]).items()}
     odd = checks.pop("", [])
-    *groups, last = checks.values() or [[]]
+    *groups, last = [[*chain(*checks.values())]] if are_short or not checks else checks.values()
     selectors = [*heats(Task.MOVE_SELECTION, "empty board", by_size(games[Task.MOVE_SELECTION]))]
     return [TimingJob(tuple(group), settings) for group in (*groups, last + odd, selectors) if group]
 

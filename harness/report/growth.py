@@ -36,14 +36,26 @@ def summary(standings: Standings, series: str) -> str | None:
     steepest, said = right[-1], []
     if flat:
         said.append(f"the time of a move barely changes for {listing(fit.strategy for fit in flat)}")
+    elif alike := _alike(right[0], right):
+        names = listing(fit.strategy for fit in (right[0], *alike))
+        said.append(f"{names} have the flattest fits, and this run cannot tell them apart")
+        said.append(f"The time of {right[0].strategy} goes as {law(right[0])}")
     elif len(right) > 1:
         said.append(f"{right[0].strategy} has the flattest fit")
         said.append(f"Its time goes as {law(right[0])}")
     else:
         return f"As the board grows with {series}, the time of a move goes as {law(steepest)} for {steepest.strategy}."
-    if steepest not in flat:
-        said.append(f"The steepest fit is {steepest.strategy}, at {law(steepest)}")
+    if steepest not in (flat or _alike(right[0], right)):
+        rivals = listing(fit.strategy for fit in _alike(steepest, right))
+        doubt = f", though its interval overlaps that of {rivals}" if rivals else ""
+        said.append(f"The steepest fit is {steepest.strategy}, at {law(steepest)}{doubt}")
     return f"As the board grows with {series}, {'. '.join(said)}."
+
+
+def _alike(fit: Growth, field: list[Growth]) -> list[Growth]:
+    """The others whose intervals overlap this one's."""
+    low, high = fit.exponent.low, fit.exponent.high
+    return [other for other in field if other is not fit and other.exponent.low <= high and low <= other.exponent.high]
 
 
 def claim_beside_measurement(standings: Standings, entrant: Entrant) -> str | None:

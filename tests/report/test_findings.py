@@ -58,6 +58,14 @@ def test_a_vague_fit_is_not_called_flat():
     assert "barely changes" not in said(replace(results, growth=vague))
 
 
+def test_no_fit_is_singled_out_from_those_that_it_overlaps():
+    results = full_run()
+    vague = tuple(replace(fit, exponent=Interval(n / 100, -0.4, 0.9)) for n, fit in enumerate(results.growth))
+    text = said(replace(results, growth=vague))
+    assert "cannot tell them apart" in text
+    assert "steepest" not in text
+
+
 def test_times_from_two_machines_are_never_set_against_each_other():
     results = run(row("a", time=1e-6), row("b", time=9e-6, machine="other"))
     assert [[each.strategy for each in contest.rows] for contest in Standings(results).contests] == [["a"], ["b"]]

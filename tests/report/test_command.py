@@ -1,5 +1,6 @@
 """`mnk-harness report`."""
 
+import gzip
 import json
 from dataclasses import replace
 
@@ -69,3 +70,16 @@ def test_a_damaged_file_gets_one_message_and_nothing_is_written(tmp_path, capsys
     assert "old.json" in message
     assert cause in message
     assert not (tmp_path / "reports").exists()
+
+
+def holds(new, old):
+    """Later releases may add keys, and may lose nothing."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], value) for key, value in old.items())
+    return len(new) == len(old) and all(map(holds, new, old)) if isinstance(old, list) else new == old
+
+
+def test_a_run_stored_in_format_1_opens_whole(tmp_path, data):
+    stored = gzip.decompress((data / "results-format-1.json.gz").read_bytes())
+    (tmp_path / "results.json").write_bytes(stored)
+    assert holds(json.loads(json.dumps(to_document(load(tmp_path / "results.json")))), json.loads(stored))

@@ -122,7 +122,7 @@ def test_one_more_node_is_a_regression_unless_chance_may_explain_it():
     [
         (("mine", "mine.py"), ("mine", "src/mine.py")),
         (("mine", "mine.py"), ("renamed", "mine.py")),
-        (("ttt.py:winner", "ttt.py"), ("../work/ttt.py:winner", "../work/ttt.py")),
+        (("ttt.py:winner", "ttt.py"), ("../class/ttt.py:winner", "../class/ttt.py")),
     ],
 )
 def test_a_moved_or_renamed_strategy_continues_its_old_row(before, after):

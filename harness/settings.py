@@ -19,3 +19,8 @@ class Settings:
     """Seconds for one timed choice."""
     positions: str | None = None
     """A file of positions for the codecs."""
+
+    @property
+    def in_full(self) -> bool:
+        """Is this a `check` without `--quick`?"""
+        return self.thorough and not self.quick

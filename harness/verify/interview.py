@@ -70,7 +70,7 @@ class Interview:
         self._worker, self._entrant, self._game, self._settings = worker, entrant, game, settings
         self._budget = budget(settings, entrant, game)
         self._patience = max(self._budget, settings.timeout)
-        self._thorough = settings.thorough and not settings.quick
+        self._thorough = settings.in_full
         self._slowest = 0.0
         self._cannot_finish = self._has_erred = False
 

@@ -28,7 +28,7 @@ def budget(settings: Settings, entrant: Entrant, game: Game) -> float:
     """Seconds for the cases that a slow strategy may be spared."""
     if settings.budget is not None:
         return settings.budget
-    if settings.thorough and not settings.quick:
+    if settings.in_full:
         return 120.0 if game == entrant.home else 10.0
     if entrant.task is Task.WIN_CHECK:
         return 30.0 if game == entrant.home else 3.0

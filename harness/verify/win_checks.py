@@ -90,7 +90,7 @@ class _Examination:
         return Marked(batch, *batch.mark(answers))
 
     def _plan(self) -> Sequence[Batch]:
-        thorough = self.settings.thorough and not self.settings.quick
+        thorough = self.settings.in_full
         if self.entrant.is_board_function:
             return batches.positions_for(self.game, self.settings.seed, thorough, self.entrant.sees_last_move)
         return batches.games_for(self.game, self.settings.seed, thorough)

@@ -13,9 +13,6 @@ from itertools import product
 from harness.truth.referee import TURNS, turned, winning_lines
 from strategies.game import PENTAGO
 
-UNTURNED = 1
-"""The set that holds only today's orientation."""
-
 AXES = ((1, 0x1111_1111_1111_1111), (4, 0x000F_000F_000F_000F), (16, 0x0000_0000_0000_FFFF))
 """For each of the first three quadrants: how far a quarter turn moves a bit in its word, and the bits at no turn."""
 

@@ -6,9 +6,9 @@ import statistics
 import pytest
 
 from benchmarks.measuring import run_harness, seconds_of, show
-from harness.regression import compare_runs
 from harness.report import render
 from harness.results import load
+from harness.stats.regression import compare_runs
 from tests.report.records import checked, foreign, full_run, row
 
 TRIALS = int(os.environ.get("BASELINE_TRIALS", 20))

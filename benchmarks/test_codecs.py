@@ -3,7 +3,7 @@
 import pytest
 
 from benchmarks.measuring import run_harness, show
-from harness.chess.games import played_positions
+from harness.games.chess.random_games import played_positions
 
 POSITIONS = 200_000
 TARGET_PER_SECOND = 20_000

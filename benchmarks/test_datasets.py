@@ -8,7 +8,7 @@ import statistics
 import pytest
 
 from benchmarks.measuring import run_harness, seconds_of, show
-from harness.truth.referee import Referee
+from harness.games.referee import Referee
 from strategies import Game
 from strategies.win_checks.neural import Neural
 from strategies.win_checks.window_counters import WindowCounters

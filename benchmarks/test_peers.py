@@ -8,9 +8,9 @@ import pytest
 
 from benchmarks.measuring import seconds_of, show
 from strategies import Game, O, X
-from strategies.openspiel_games import load
 from strategies.proving import Prover
 from strategies.selectors.easyai_negamax import EasyaiNegamax
+from strategies.support.openspiel_games import load
 from strategies.win_checks.bitboard import Bitboard
 from strategies.win_checks.last_move import LastMove
 from strategies.win_checks.openspiel import Openspiel

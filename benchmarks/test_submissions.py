@@ -10,7 +10,7 @@ from collections import Counter
 import pytest
 
 from benchmarks.measuring import SAMPLES, run_harness, show
-from tests.running.loopback import Loopback
+from tests.end_to_end.loopback import Loopback
 
 SCALE = float(os.environ.get("MNK_BENCH_SCALE", "1"))
 _HANGS = """

@@ -5,8 +5,9 @@ import pytest
 
 import harness
 from benchmarks.measuring import compile_seconds, run_python, show
-from harness.truth import oracle, table
+from harness.truth import oracle
 from harness.truth.indexing import positions_in_table
+from harness.truth.mnk import table
 from strategies import Game
 
 SOLVE_EMPTY = """

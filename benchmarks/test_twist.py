@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from benchmarks.measuring import compile_seconds, run_harness, show
-from harness.notation import format_board
-from harness.truth.referee import Referee
+from harness.games.notation import format_board
+from harness.games.referee import Referee
 from strategies.game import PENTAGO
 
 PUBLISHED = Path(__file__).resolve().parents[2] / "shared" / "public" / "pentago-positions.txt"

@@ -1,6 +1,7 @@
 """The records of a run, and their JSON. Times are in seconds."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -129,6 +130,10 @@ class Row(Timing):
     failures: int = 0
     message: str = ""
     """What happened, in whole sentences that do not name the strategy."""
+    summary: str | None = None
+    """How many cases it got right, as words to follow "It is": `wrong on 9 of 5,478 positions`."""
+    detail: str = ""
+    """The rest of `message`, from the comma or full stop that follows `summary`."""
     counterexample: Counterexample | None = None
     pattern: str | None = None
     """What the failures have in common, as a sentence."""
@@ -223,6 +228,11 @@ class Results:
     size_claims: tuple[SizeClaim, ...] = ()
     machines: tuple[Environment, ...] = ()
     """Machines other than `environment` that timed some rows."""
+
+
+def unranked(rows: Iterable[Row]) -> set[tuple[str, Task | None]]:
+    """Each strategy that is barred from ranking, with its task: wrong, or crashed, on one game is ranked on none."""
+    return {(row.strategy, row.task) for row in rows if row.verdict in (Verdict.WRONG, Verdict.CRASHED)}
 
 
 def to_document(results: Results) -> dict[str, Any]:

@@ -1,12 +1,13 @@
 """The interface of every win check and move selector."""
 
 import re
+from importlib import import_module
 from typing import Any, ClassVar
 
 from strategies.game import Game
 
 
-class Contestant:
+class Algorithm:
     """What the harness needs of anything it ranks: a name, and the games it plays."""
 
     name: ClassVar[str]
@@ -30,7 +31,7 @@ class Contestant:
         """Import or compile whatever is slow to get ready. This is timed apart from the strategy's work."""
 
 
-class Strategy(Contestant):
+class Strategy(Algorithm):
     """One game in progress. Define `play`; add `choose(player) -> cell` to compete at move selection."""
 
     def play(self, cell: int, player: int) -> bool:
@@ -42,45 +43,8 @@ class Strategy(Contestant):
         raise NotImplementedError(f"{type(self).__name__} does not define undo(cell, player)")
 
 
-class Selector(Strategy):
-    """A base that knows the rules, so that a selector is only a `choose`.
-
-    `board` holds X, O or 0 for each cell. `nodes` counts the calls of `play`; a search that runs outside
-    Python adds its own count to it.
-    """
-
-    win_check: ClassVar[type[Strategy] | None] = None
-    """What finds the wins of an m,n,k game; None means `window-counters`."""
-
-    def __init__(self, game: Game) -> None:
-        from strategies.position import start  # positions are built on win checks, which import this module
-
-        super().__init__(game)
-        self._position = start(game, self.win_check)
-        self._outcome: int | None = None
-        self.board = self._position.board
-        self.nodes = 0
-
-    def play(self, cell: int, player: int) -> bool:
-        try:  # noqa: SIM105  # unlike `suppress`, this costs nothing
-            self.nodes += 1
-        except TypeError:  # the subclass keeps something else under that name, such as its tree
-            pass
-        self._outcome = outcome = self._position.play(cell, player)
-        return outcome == player
-
-    def undo(self, cell: int, player: int) -> None:
-        self._position.undo(cell, player)
-        self._outcome = None
-
-    def moves(self) -> list[int]:
-        """The legal moves in ascending order; none once the game is over."""
-        return self._position.moves() if self._outcome is None else []
-
-    def outcome(self) -> int | None:
-        """The value for X once the game is over, else None."""
-        return self._outcome
-
-    def choose(self, player: int) -> int:
-        """The move to play next. The position must be left as it was."""
-        raise NotImplementedError(f"{type(self).__name__} must define choose(player)")
+def __getattr__(name: str) -> Any:
+    """Names that release 1.0 had here. `Selector` is built on a win check, and so cannot be imported above."""
+    if name not in ("Contestant", "Selector"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return Algorithm if name == "Contestant" else import_module("strategies.selector").Selector

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import ClassVar
 
-from strategies.base import Contestant
+from strategies.base import Algorithm
 
 FIELDS = ("board", "side", "castling", "en-passant", "clock", "move-number")
 """The fields of a FEN, in order. An m,n,k position has only the first."""
@@ -45,7 +45,7 @@ class Padding(StrEnum):
         return kept
 
 
-class Codec(Contestant):
+class Codec(Algorithm):
     """Turns positions into bits and back.
 
     A position is text: a board such as `X.O/.X./...`, or for chess a FEN of six fields. Bits are a string of

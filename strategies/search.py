@@ -1,7 +1,7 @@
 """What the textbook searches share."""
 
-from strategies.base import Selector
 from strategies.game import Game, Rules
+from strategies.selector import Selector
 
 
 class Search(Selector):

@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from harness.games.chess.random_games import covering_positions
+
 ROOT = Path(__file__).resolve().parent.parent
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -32,6 +34,12 @@ def public():
     if not folder.is_dir():
         pytest.skip("the public data sets are not beside this clone")
     return folder
+
+
+@pytest.fixture(scope="session")
+def covering():
+    """Chess positions that between them use every rule."""
+    return covering_positions()
 
 
 def run_cli(*args, cwd, stdin="", timeout=300):

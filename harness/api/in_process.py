@@ -9,20 +9,19 @@ from contextlib import closing, contextmanager
 from dataclasses import replace
 from typing import Any, Protocol
 
-from harness.api import travel
 from harness.api.requests import Thing, request_for
 from harness.errors import UsageError
-from harness.loading import roster
+from harness.loading import pickling
 from harness.loading.build import build
-from harness.loading.entrant import Entrant
-from harness.loading.foreign import Convention
-from harness.run import entries
+from harness.loading.contestant import Contestant
+from harness.measure.sampling import Pass, Workload
+from harness.run.discovery import gather, naming
 from harness.run.request import Request
 from harness.settings import Settings
 from harness.terms import Task
+from harness.user_scripts import Convention
 from harness.workers import session
-from harness.workers.runner import ThisMachine
-from harness.workers.sampling import Pass, Workload
+from harness.workers.runner import LocalExecutor
 from strategies import Game
 
 _SECONDS_OF_ROUNDS = 0.5
@@ -44,11 +43,11 @@ def load(
 
     `name` picks one from a file that holds several. A plain function comes wrapped as a `Strategy`.
     """
-    entrant = _find(request_for("check", [name_or_path], (), Settings(), convention), name)
+    contestant = _find(request_for("check", [name_or_path], (), Settings(), convention), name)
     with _leaving_no_trace():
-        cls = build(entrant.code)
-    if entrant.code.recipe is not None:  # the wrapper of a plain function has no name of its own
-        cls.name = entrant.name
+        cls = build(contestant.code)
+    if contestant.code.recipe is not None:  # the wrapper of a plain function has no name of its own
+        cls.name = contestant.name
     return cls
 
 
@@ -68,16 +67,16 @@ def benchmark_strategy(
     on the empty board, or on a seeded position with so many `open_cells`.
     """
     request = request_for("check", [thing], game, Settings(seed=seed), convention)
-    entrant, game = _find(request, None), request.games[0]
-    if game not in entrant.games:
-        raise UsageError(f"{entrant.name} does not play {game}")
+    contestant, game = _find(request, None), request.games[0]
+    if game not in contestant.games:
+        raise UsageError(f"{contestant.name} does not play {game}")
     if rounds is not None and rounds < 1:
         raise UsageError(f"rounds must be 1 or more, not {rounds!r}")
-    work, state = _workload(entrant, game, seed, open_cells), session.Session()
+    work, state = _workload(contestant, game, seed, open_cells), session.Session()
     with _leaving_no_trace():
-        for module in travel.users_modules():
+        for module in pickling.users_modules():
             del sys.modules[module]
-        session.load(state, entrant.code)
+        session.load(state, contestant.code)
         session.prepare(state, game)
         calls = _endless(work.begin(state))
         started = time.perf_counter()
@@ -85,38 +84,46 @@ def benchmark_strategy(
         fitting = int(_SECONDS_OF_ROUNDS / max(time.perf_counter() - started, 1e-6))
         rounds = rounds or max(_FEWEST_ROUNDS, min(fitting, _MOST_ROUNDS))
         benchmark.pedantic(lambda call: call(), setup=lambda: ((next(calls),), {}), rounds=rounds)
-    benchmark.extra_info.update(strategy=entrant.name, game=game.name, units=work.units, nodes=state.notes.get("nodes"))
+    benchmark.extra_info.update(
+        strategy=contestant.name, game=game.name, units=work.units, nodes=state.notes.get("nodes")
+    )
 
 
-def _find(request: Request, name: str | None) -> Entrant:
+def _find(request: Request, name: str | None) -> Contestant:
     """The one contestant that is meant. Looking runs in a worker, as it calls functions that may never return."""
     if name is not None and "+" in name and request.given:  # a pairing, whose other half may be built in
         request = replace(request, only=(name,))
-    with closing(ThisMachine()) as place:
-        found = entries.gather(request, place)
+    with closing(LocalExecutor()) as executor:
+        found = gather.gather(request, executor)
     if name is not None:
-        found = roster.pick([name], found)
-    usable = [entrant for entrant in found if not entrant.refusal]
+        found = naming.pick([name], found)
+    usable = [contestant for contestant in found if not contestant.refusal]
     if not usable:
         raise UsageError(f"cannot use {found[0].name}. {found[0].message}")
     if len(usable) > 1:
-        raise UsageError(f"that could mean any of {', '.join(entrant.name for entrant in usable)}. Name one.")
+        raise UsageError(f"that could mean any of {', '.join(contestant.name for contestant in usable)}. Name one.")
     return usable[0]
 
 
-def _workload(entrant: Entrant, game: Game, seed: int, open_cells: int | None) -> Workload:
-    from harness.measure import work  # brings in the solved tables, which `load` does without
+def _workload(contestant: Contestant, game: Game, seed: int, open_cells: int | None) -> Workload:
+    from harness.tasks.move_selection import (
+        timing as move_selection_timing,  # brings in the solved tables, which `load` does without
+    )
+    from harness.tasks.win_check import timing as win_check_timing
 
-    if entrant.task is Task.ENCODING:
-        raise UsageError(f"{entrant.name} is a codec: time it with compare")
-    if entrant.task is Task.WIN_CHECK:
+    if contestant.task is Task.ENCODING:
+        raise UsageError(f"{contestant.name} is a codec: time it with compare")
+    if contestant.task is Task.WIN_CHECK:
         if open_cells is not None:
-            raise UsageError(f"open_cells is for a selector, and {entrant.name} is a win check")
-        return work.for_win_checks(game, seed)
+            raise UsageError(f"open_cells is for a selector, and {contestant.name} is a win check")
+        return win_check_timing.for_win_checks(game, seed)
     if open_cells is None and game.is_mnk:
-        return work.for_selectors(game, seed)
-    open_cells = work.TWIST_OPEN_CELLS if open_cells is None else open_cells
-    if 0 < open_cells <= game.cells and (choices := work.from_open_cells(game, seed, open_cells, 1)).units:
+        return move_selection_timing.for_selectors(game, seed)
+    open_cells = move_selection_timing.TWIST_OPEN_CELLS if open_cells is None else open_cells
+    if (
+        0 < open_cells <= game.cells
+        and (choices := move_selection_timing.from_open_cells(game, seed, open_cells, 1)).units
+    ):
         return choices
     raise UsageError(f"found no unfinished position of {game} with {open_cells} open cells")
 

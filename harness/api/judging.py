@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 from harness import report
 from harness.api.requests import Games, Thing, request_for
 from harness.errors import UsageError
-from harness.loading.entrant import Entrant
-from harness.loading.foreign import Convention
-from harness.report.terminal import describe
+from harness.loading.contestant import Contestant
+from harness.report.formats.terminal import describe
 from harness.results import Results
 from harness.run.journal import Journal
 from harness.run.pipeline import Run
 from harness.run.request import Request
 from harness.settings import Settings
 from harness.terms import Verdict
-from harness.workers.runner import ThisMachine
+from harness.user_scripts import Convention
+from harness.workers.runner import LocalExecutor
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -94,12 +94,12 @@ def _carry_out(request: Request, out: str | os.PathLike[str] | None = None, riva
     with ExitStack() as stack:
         folder = None
         if out is not None:
-            from harness.runfolder import RunFolder
+            from harness.run.folder import RunFolder
 
             folder = stack.enter_context(RunFolder(Path(out)))
-        run = Run(request, stack.enter_context(closing(ThisMachine())))
+        run = Run(request, stack.enter_context(closing(LocalExecutor())))
         if request.command == "compare" and not request.only:
-            run.entrants = _field(run.entrants, request, rivals)
+            run.contestants = _field(run.contestants, request, rivals)
         results = run.carry_out(Journal())
         if folder:
             folder.write(report.render(results))
@@ -108,16 +108,16 @@ def _carry_out(request: Request, out: str | os.PathLike[str] | None = None, riva
     return results
 
 
-def _field(entrants: list[Entrant], request: Request, rivals: bool) -> list[Entrant]:
+def _field(contestants: list[Contestant], request: Request, rivals: bool) -> list[Contestant]:
     if not request.given and not rivals:
         raise UsageError("there is nothing to compare: give some strategies, or leave out rivals=False")
     given = {(code.path, code.pickled) for code in request.given}
-    own = [each for each in entrants if (each.code.path, each.code.pickled) in given] or entrants
+    own = [each for each in contestants if (each.code.path, each.code.pickled) in given] or contestants
     tasks = {each.task for each in own if rivals and not each.refusal}
-    return [each for each in entrants if each in own or each.task in tasks]
+    return [each for each in contestants if each in own or each.task in tasks]
 
 
 def _frame(results: Results) -> "pd.DataFrame":
-    from harness.report.frame import to_frame  # `assert_correct` does without pandas
+    from harness.report.formats.csv_table import to_frame  # `assert_correct` does without pandas
 
     return to_frame(results)

@@ -5,16 +5,15 @@ import os
 from collections.abc import Callable, Iterable
 from typing import Literal, TypeAlias
 
-from harness.api import travel
 from harness.errors import UsageError
-from harness.loading import sources
-from harness.loading.entrant import Code
-from harness.loading.foreign import Convention
-from harness.notation import parse_game
+from harness.games.notation import parse_game
+from harness.loading import pickling, sources
+from harness.loading.contestant import Code
 from harness.run.request import Request
 from harness.settings import Settings
+from harness.user_scripts import Convention
 from strategies import Game
-from strategies.base import Contestant
+from strategies.base import Algorithm
 
 Thing: TypeAlias = str | os.PathLike[str] | Callable[..., object]
 """A class, a function, a path, `file.py:function`, or a strategy's name."""
@@ -58,11 +57,11 @@ def _is_folder_of_code(text: str) -> bool:
 def _codes(thing: object) -> list[Code]:
     if isinstance(thing, str | os.PathLike):
         return sources.named([os.fspath(thing)])
-    if isinstance(thing, Contestant):
+    if isinstance(thing, Algorithm):
         raise UsageError(f"give the class {type(thing).__name__} itself, not an instance of it")
     if not callable(thing):
         raise UsageError(f"expected a class, a function, a path or a strategy's name, not {type(thing).__name__}")
-    return [travel.pack(thing)]
+    return [pickling.pack(thing)]
 
 
 def _require_valid(settings: Settings) -> None:

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from harness import __version__
-from harness.collector import collecting_rarely
-from harness.console import err, printable
 from harness.errors import UsageError, suggestion
+from harness.system.console import err, printable
+from harness.system.gc_tuning import collecting_rarely
+from harness.system.version import __version__
 
 COMMANDS = {
     "compare": "verify, time, rank and report the built-in strategies and yours",

@@ -5,14 +5,14 @@ import tempfile
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from harness.arguments import as_game
 from harness.cli import options
-from harness.console import err, out, print_json, printable, progress
-from harness.counting.census import MAX_CELLS, census
-from harness.counting.record import Census
-from harness.counting.text import describe
 from harness.errors import UsageError
-from harness.files import write_atomically
+from harness.games.board_arrays import as_game
+from harness.system.atomic_write import write_atomically
+from harness.system.console import err, out, print_json, printable, progress
+from harness.tools.census.census import MAX_CELLS, census
+from harness.tools.census.record import Census
+from harness.tools.census.text import describe
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -44,8 +44,8 @@ def run(args: Namespace) -> int:
 
 
 def _charts(counted: Census) -> dict[str, bytes]:
-    from harness.counting.chart import growth_chart  # matplotlib is slow to load, so the numbers go first
-    from harness.counting.win_picture import win_picture
+    from harness.tools.census.chart import growth_chart  # matplotlib is slow to load, so the numbers go first
+    from harness.tools.census.win_picture import win_picture
 
     charts = {f"census-{counted.game}.png": growth_chart(counted)}
     if counted.main_line:

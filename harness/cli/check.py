@@ -4,11 +4,11 @@ from argparse import ArgumentParser, Namespace
 
 from harness import report
 from harness.cli import INTERRUPTED, running
-from harness.console import err, out, print_json, printable
 from harness.errors import UsageError
-from harness.loading.entrant import Entrant
-from harness.report import terminal
+from harness.loading.contestant import Contestant
+from harness.report.formats import terminal
 from harness.results import Results, Row, to_document
+from harness.system.console import err, out, print_json, printable
 from harness.terms import Verdict
 
 _FURTHER_GAMES = ("3x4", "6x7k4", "15x15k5")
@@ -23,7 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     folder = args.out or (running.DEFAULT_OUT if args.resume else None)
     with running.session("check", args, folder) as session:
-        is_class = len({each.source for each in session.run.entrants} - {None}) > _MOST_FILES_IN_FULL
+        is_class = len({each.source for each in session.run.contestants} - {None}) > _MOST_FILES_IN_FULL
 
         def show(row: Row) -> None:
             if not (args.json or is_class) and (row.source or args.only or row.verdict is not Verdict.UNSUPPORTED):
@@ -37,7 +37,7 @@ def run(args: Namespace) -> int:
             if is_class:
                 out.print("To see how a file was read, and the game that shows its fault: mnk-harness check FILE")
             if not args.games:
-                _suggest_games(results, session.run.entrants)
+                _suggest_games(results, session.run.contestants)
         if session.folder:
             session.folder.write(report.render(results))
             (err if args.json else out).print(printable(f"Table: {session.folder.path / 'index.html'}"))
@@ -53,9 +53,9 @@ def _status(results: Results, all_were_named: bool) -> int:
     return 0
 
 
-def _suggest_games(results: Results, entrants: list[Entrant]) -> None:
+def _suggest_games(results: Results, contestants: list[Contestant]) -> None:
     """Many faults cannot show on 3x3, so a clean result there should not pass for more than it is."""
-    if len(entrants) <= 3 and all(row.verdict is Verdict.CORRECT for row in results.results):
-        further = [name for name in _FURTHER_GAMES if any(name in map(str, each.games) for each in entrants)]
+    if len(contestants) <= 3 and all(row.verdict is Verdict.CORRECT for row in results.results):
+        further = [name for name in _FURTHER_GAMES if any(name in map(str, each.games) for each in contestants)]
         if further := [name for name in further if all(row.game != name for row in results.results)]:
             out.print(f"It plays other games too, which were not checked. Try: --games {' '.join(further)}")

@@ -3,13 +3,14 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from harness import regression, report
+from harness import report
 from harness.cli import INTERRUPTED, options, running
-from harness.console import err, out, print_json, printable
-from harness.report import terminal
+from harness.report.formats import terminal
 from harness.report.saved import load_run
 from harness.results import to_document
 from harness.settings import Settings
+from harness.stats import regression
+from harness.system.console import err, out, print_json, printable
 
 
 def add_arguments(parser: ArgumentParser) -> None:

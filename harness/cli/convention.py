@@ -4,8 +4,8 @@ import ast
 import math
 from argparse import ArgumentParser, Namespace
 
-from harness.loading.foreign.convention import NUMBERED, UNSTATED, Convention, Form, Numbering, Role
 from harness.terms import Task
+from harness.user_scripts.conventions.options import NUMBERED, UNSTATED, Convention, Form, Numbering, Role
 
 _WORDS = {"space": " ", "empty": "", "none": None, "inf": math.inf, "-inf": -math.inf, "true": True, "false": False}
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from harness.cli import options
-from harness.console import err, out, print_json, printable, progress
-from harness.datasets.findings import Format
 from harness.errors import UsageError
-from harness.extras import require
+from harness.system.console import err, out, print_json, printable, progress
+from harness.system.extras import require
+from harness.tools.datasets.problems import Format
 from strategies import Game
 
 HAS_SUBCOMMANDS = True
@@ -53,8 +53,8 @@ def _add_export(parser: ArgumentParser) -> None:
 
 
 def _export(args: Namespace) -> int:
-    from harness.datasets import export
-    from harness.datasets.positions import Choice
+    from harness.tools.datasets import export
+    from harness.tools.datasets.positions.table import Choice
 
     for option, owner in _FORMAT_OF_OPTION.items():
         if getattr(args, option) and args.format != owner:
@@ -88,8 +88,8 @@ def _add_audit(parser: ArgumentParser) -> None:
 
 
 def _audit(args: Namespace) -> int:
-    from harness.datasets import audit_report
-    from harness.datasets.audit import Hints, audit
+    from harness.tools.datasets import audit_report
+    from harness.tools.datasets.audit import Hints, audit
 
     for option, words in ("--labels", args.labels), ("--marks", args.marks):
         if words and len({word.strip().lower() for word in words}) < len(words):
@@ -105,7 +105,7 @@ def _audit(args: Namespace) -> int:
 
 
 def _add_train(parser: ArgumentParser) -> None:
-    from harness.datasets.training import Recipe
+    from harness.tools.datasets.training.train import Recipe
 
     usual, add, number = Recipe(), parser.add_argument, options.positive_integer
     text = "the folder for the weights and charts (default %(default)s)"
@@ -120,9 +120,9 @@ def _add_train(parser: ArgumentParser) -> None:
 
 def _train(args: Namespace) -> int:
     require("sklearn", "learn", "dataset train")
-    from harness.datasets import training_report
-    from harness.datasets.training import Recipe, train
-    from harness.runfolder import RunFolder
+    from harness.run.folder import RunFolder
+    from harness.tools.datasets.training import report
+    from harness.tools.datasets.training.train import Recipe, train
 
     if len(args.hidden) > _MAX_LAYERS or max(args.hidden) > _MAX_UNITS:
         raise UsageError(f"--hidden takes up to {_MAX_LAYERS} layers of up to {_MAX_UNITS} units")
@@ -130,11 +130,11 @@ def _train(args: Namespace) -> int:
         raise UsageError(f"--out names a folder for the weights and charts, not a file like {args.out}")
     with RunFolder(args.out) as folder, progress("Training", args.epochs) as advance:
         training = train(Recipe(tuple(args.hidden), args.epochs, args.sample, args.seed), advance)
-        folder.write(training_report.files(training))
+        folder.write(report.files(training))
     if args.json:
-        print_json(training_report.document(training))
+        print_json(report.document(training))
     else:
-        _print(training_report.text(training, args.out))
+        _print(report.text(training, args.out))
     return 0
 
 

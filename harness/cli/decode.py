@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from harness.cli import encode
-from harness.encoding.hexlines import decode_file
+from harness.tools.hex.convert import decode_file
 
 
 def add_arguments(parser: ArgumentParser) -> None:

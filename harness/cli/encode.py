@@ -5,9 +5,9 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
 
 from harness.cli import options
-from harness.encoding.coders import open_coder
-from harness.encoding.hexlines import Coder, encode_file
 from harness.settings import Settings
+from harness.tools.hex.convert import Coder, encode_file
+from harness.tools.hex.open_codec import open_coder
 
 _LINES_TO_A_WRITE = 250
 

@@ -7,12 +7,12 @@ from rich.table import Table
 from rich.text import Text
 
 from harness.cli import options
-from harness.console import out, print_json, printable
 from harness.loading import sources
-from harness.run import entries
+from harness.run.discovery import gather
 from harness.run.request import Request
+from harness.system.console import out, print_json, printable
 from harness.terms import Task
-from harness.workers.runner import ThisMachine
+from harness.workers.runner import LocalExecutor
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,8 +21,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    with closing(ThisMachine()) as place:
-        entrants = entries.gather(Request(command="compare", given=tuple(sources.named(args.paths))), place)
+    with closing(LocalExecutor()) as executor:
+        contestants = gather.gather(Request(command="compare", given=tuple(sources.named(args.paths))), executor)
     if args.json:
         listed = [
             {
@@ -31,7 +31,7 @@ def run(args: Namespace) -> int:
                 "source": each.source,
                 "description": each.message or each.description,
             }
-            for each in entrants
+            for each in contestants
         ]
         print_json({"format": 1, "strategies": listed})
         return 0
@@ -39,7 +39,7 @@ def run(args: Namespace) -> int:
         table = Table(box=None, show_header=False, padding=(0, 0, 0, 2))
         table.add_column(min_width=20, overflow="fold")
         table.add_column(overflow="fold")
-        for each in (entrant for entrant in entrants if entrant.task is task):
+        for each in (contestant for contestant in contestants if contestant.task is task):
             origin = f" ({each.source})" if each.source and each.source not in each.name else ""
             name = Text(printable(each.name), "bold" if each.source else "")
             table.add_row(name, Text(printable((each.message or each.description) + origin)))

@@ -7,11 +7,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from string import Template
 
-from harness.console import out, printable
 from harness.errors import UsageError
-from harness.files import write_atomically
-from harness.home import OWN_MODULES
 from harness.loading import sources
+from harness.system.atomic_write import write_atomically
+from harness.system.console import out, printable
+from harness.system.paths import OWN_MODULES
 from harness.terms import Task
 
 _STARTERS = Path(__file__).with_name("starters")

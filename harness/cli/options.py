@@ -4,7 +4,7 @@ import math
 from argparse import ArgumentParser, ArgumentTypeError
 
 from harness.errors import UsageError
-from harness.notation import parse_game
+from harness.games.notation import parse_game
 from strategies import Game
 
 

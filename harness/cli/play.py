@@ -4,14 +4,14 @@ import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
-from harness.arguments import as_game
 from harness.cli import options
-from harness.console import printable
 from harness.errors import UsageError
-from harness.notation import MARKS
-from harness.opponent import Opponent, open_opponent
+from harness.games.board_arrays import as_game
+from harness.games.notation import MARKS
 from harness.settings import Settings
-from harness.solving.match import Match
+from harness.system.console import printable
+from harness.tools.play.match import Match
+from harness.tools.play.opponent import Opponent, open_opponent
 from strategies.game import Game, O, X
 
 _PROVER_REPLIES_AT_ONCE = 25

@@ -4,14 +4,15 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from harness import regression, report
+from harness import report
 from harness.cli import options
 from harness.cli.running import DEFAULT_OUT
-from harness.console import err, out, print_json, printable, warn
-from harness.report import terminal
+from harness.report.formats import terminal
 from harness.report.saved import load_run
 from harness.results import Results, to_document
-from harness.runfolder import RunFolder
+from harness.run.folder import RunFolder
+from harness.stats import regression
+from harness.system.console import err, out, print_json, printable, warn
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from harness.cli import Parser
-from harness.console import warn
 from harness.errors import UsageError
 from harness.run import journal
+from harness.system.console import warn
 
 _NOT_CARRIED_OVER = ("out", "json", "resume", "scheduler", "baseline")
 """A baseline is among these because it is often the run that was moved to previous/ to make room for this one."""
@@ -19,11 +19,11 @@ _NOT_CARRIED_OVER = ("out", "json", "resume", "scheduler", "baseline")
 def pick_up(command: str, args: Namespace, path: Path) -> dict[str, Any]:
     """Complete `args` from the journal at `path`, and return its finished work."""
     contents = journal.read(path)
-    first = contents.sittings[0]
+    first = contents.invocations[0]
     if first.arguments[:1] != (command,):
         raise UsageError(f"the run in {path.parent} is not one of {command}, but of {' '.join(first.arguments[:1])}")
     earlier: dict[str, Any] = {}
-    for sitting in contents.sittings:
+    for sitting in contents.invocations:
         earlier |= _given(command, sitting.arguments[1:])
     now = _given(command, args.words[1:])
     for name in earlier.keys() - now.keys() - set(_NOT_CARRIED_OVER):
@@ -32,7 +32,7 @@ def pick_up(command: str, args: Namespace, path: Path) -> dict[str, Any]:
         warn("the run had a --baseline. Give one again to have it compared.")
     if contents.damaged:
         warn(f"{path} has damaged lines ({contents.damaged:,}). Their work is done again.")
-    if (directory := contents.sittings[-1].directory) != os.getcwd():
+    if (directory := contents.invocations[-1].directory) != os.getcwd():
         warn(f"the run was started in {directory}. Its relative paths now start from the current folder.")
     return contents.finished
 

@@ -13,18 +13,18 @@ from types import FrameType
 from typing import TYPE_CHECKING, Literal
 
 from harness.cli import convention, options, resuming
-from harness.console import err, printable
 from harness.errors import UsageError
-from harness.loading import companions, sources
+from harness.loading import dependencies, sources
 from harness.results import Results, Row, to_json
-from harness.run.journal import Journal, Sitting
+from harness.run.journal import Invocation, Journal
 from harness.run.pipeline import Run
 from harness.run.request import Request
 from harness.settings import Settings
-from harness.workers.runner import Place, ThisMachine
+from harness.system.console import err, printable
+from harness.workers.runner import Executor, LocalExecutor
 
 if TYPE_CHECKING:
-    from harness.runfolder import RunFolder
+    from harness.run.folder import RunFolder
 
 DEFAULT_OUT = Path("reports/latest")
 _Handler = Callable[[int, FrameType | None], object]
@@ -86,7 +86,7 @@ def session(command: Literal["check", "compare"], args: Namespace, out: Path | N
         stack.enter_context(_interruptible(signal.default_int_handler))
         request, folder, finished = _request(command, args), None, dict[str, object]()
         if out is not None:
-            from harness.runfolder import RunFolder
+            from harness.run.folder import RunFolder
 
             if args.resume and not RunFolder(out).latest_journal():
                 raise UsageError(f"there is no run to resume in {out}")
@@ -95,9 +95,9 @@ def session(command: Literal["check", "compare"], args: Namespace, out: Path | N
         if path and args.resume:
             finished = resuming.pick_up(command, args, path)
             request = _request(command, args)
-        place = stack.enter_context(closing(_place(args.scheduler)))
+        executor = stack.enter_context(closing(_executor(args.scheduler)))
         log = Journal(path, finished, _digest_of_positions(request.settings))
-        started = Session(args, _loaded(args, request, place, folder, log), folder, log)
+        started = Session(args, _loaded(args, request, executor, folder, log), folder, log)
         try:
             yield started
         except BaseException as error:
@@ -109,16 +109,16 @@ def session(command: Literal["check", "compare"], args: Namespace, out: Path | N
             raise
 
 
-def _loaded(args: Namespace, request: Request, place: Place, folder: "RunFolder | None", log: Journal) -> Run:
+def _loaded(args: Namespace, request: Request, executor: Executor, folder: "RunFolder | None", log: Journal) -> Run:
     """Loading may show the request to be at fault, so until it is over the earlier run and its arguments stay."""
     if folder is None:
-        return Run(request, place)
-    sitting = Sitting(tuple(args.words), os.getcwd())
+        return Run(request, executor)
+    sitting = Invocation(tuple(args.words), os.getcwd())
     if not args.resume:
         folder.first_journal.unlink(missing_ok=True)
         log.begin(sitting)
     try:
-        run = Run(request, place, log)
+        run = Run(request, executor, log)
     except UsageError:
         if not args.resume:
             folder.first_journal.unlink()
@@ -165,7 +165,7 @@ def _digest_of_positions(settings: Settings) -> str:
     if settings.positions is None:
         return ""
     path = Path(settings.positions)
-    return companions.digest([path]) if os.path.isfile(path) else secrets.token_hex(8)  # a pipe cannot be read twice
+    return dependencies.digest([path]) if os.path.isfile(path) else secrets.token_hex(8)  # a pipe cannot be read twice
 
 
 def _request(command: Literal["check", "compare"], args: Namespace) -> Request:
@@ -189,9 +189,9 @@ def _request(command: Literal["check", "compare"], args: Namespace) -> Request:
     )
 
 
-def _place(scheduler: str | None) -> Place:
+def _executor(scheduler: str | None) -> Executor:
     if scheduler is None:
-        return ThisMachine()
-    from harness.cluster import connect
+        return LocalExecutor()
+    from harness.workers.cluster import connect
 
     return connect(scheduler)

@@ -6,15 +6,14 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from harness.arguments import as_game
 from harness.cli import options
-from harness.console import out, print_json, printable
 from harness.errors import UsageError
-from harness.positions import Board, located, parse_board, read_positions
-from harness.solving import text
-from harness.solving.solver import Method, Solution, Solver
-from harness.solving.waiting import steady_progress
-from harness.textfiles import display_name
+from harness.games.board_arrays import as_game
+from harness.games.board_parser import Board, located, parse_board, read_positions
+from harness.system.console import out, print_json, printable, steady_progress
+from harness.system.text_input import display_name
+from harness.tools.solving import text
+from harness.tools.solving.solver import Method, Solution, Solver
 from harness.truth import oracle
 from strategies.game import EMPTY, Game
 

@@ -1,1 +1,1 @@
-"""Finding strategies, and wrapping foreign files in their interface."""
+"""From a path, a module or a pickle to a strategy's class."""

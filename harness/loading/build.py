@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.loading import native
-from harness.loading.entrant import Code
+from harness.loading.contestant import Code
 
 WEIGHTS_SUFFIX = ".npz"
 """A file of a network's weights, which the built-in `neural` win check runs."""
@@ -29,11 +29,11 @@ def _build_alone(code: Code) -> type[Any]:
 
         return network_strategy(code.path or "")
     if code.recipe is not None:
-        from harness.loading import foreign
+        from harness import user_scripts
 
         if code.pickled is not None:
-            return foreign.build_callable(native.unpickle(code), code.recipe)
-        return foreign.build(Path(code.path or ""), code.recipe)
+            return user_scripts.build_callable(native.unpickle(code), code.recipe)
+        return user_scripts.build(Path(code.path or ""), code.recipe)
     cls: type[Any] = (
         native.unpickle(code) if code.pickled is not None else getattr(native.execute(code), code.attribute or "")
     )

@@ -12,10 +12,10 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from harness.home import STRATEGIES, is_library
-from harness.loading.entrant import Code
+from harness.loading.contestant import Code
+from harness.system.paths import STRATEGIES, is_library
 from strategies import Codec, Selector, Strategy
-from strategies.base import Contestant
+from strategies.base import Algorithm
 
 _siblings: set[str] = set()
 """The user's own modules that their code has imported."""
@@ -74,7 +74,7 @@ def has_undo(cls: type[Any]) -> bool:
     return any(step.opname.startswith("RETURN") for step in dis.get_instructions(undo))
 
 
-def contestants(module: ModuleType) -> dict[str, type[Contestant]]:
+def contestants(module: ModuleType) -> dict[str, type[Algorithm]]:
     """The module's own contestants by attribute, without private classes and the unfinished bases of others."""
     own = {
         cls: attribute
@@ -114,7 +114,7 @@ def _compiled(content: bytes, path: Path) -> CodeType:
     """`content` is part of the key, as a file may be edited between two loads in one notebook."""
     if path.suffix == ".py" and content.isascii() and b"\0" not in content:
         return compile(content, str(path), "exec", dont_inherit=True)
-    from harness.loading.foreign import read_source
+    from harness.user_scripts import read_source
 
     return compile(read_source(path), str(path), "exec", dont_inherit=True)
 

@@ -6,9 +6,9 @@ from importlib.metadata import entry_points
 from pathlib import Path
 
 from harness.errors import UsageError, suggestion
-from harness.home import OWN_MODULES, STRATEGIES
 from harness.loading.build import WEIGHTS_SUFFIX
-from harness.loading.entrant import Code
+from harness.loading.contestant import Code
+from harness.system.paths import OWN_MODULES, STRATEGIES
 
 ENTRY_POINT_GROUP = "mnk_harness.strategies"
 SUFFIXES = (".py", ".ipynb")

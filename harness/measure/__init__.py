@@ -1,1 +1,1 @@
-"""Workloads, rounds and statistics."""
+"""Timing in rounds, for any task."""

@@ -8,17 +8,18 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import NamedTuple
 
-from harness.environment import this_machine
-from harness.loading.entrant import Entrant
-from harness.measure import statistics
+from harness.loading.contestant import Contestant
+from harness.measure import sampling
+from harness.measure.machine import this_machine
+from harness.measure.sampling import Sample, Workload
 from harness.results import Environment, Timing
 from harness.settings import Settings
+from harness.stats import intervals
+from harness.system.cpu import usable_cores
 from harness.terms import Clock, Verdict
-from harness.workers import control, sampling
-from harness.workers.control import Cancelled
-from harness.workers.runner import usable_cores
-from harness.workers.sampling import Sample, Workload
-from harness.workers.spares import Spares
+from harness.workers import job_context
+from harness.workers.job_context import Cancelled
+from harness.workers.pool import WorkerPool
 from harness.workers.worker import PastCap, Worker, WorkerFailure
 from strategies import Game
 
@@ -41,14 +42,14 @@ FULL, QUICK, BRIEF = Effort(5, 3, 3), Effort(3, 4, 2), Effort(3, 2, 3)
 
 
 @dataclass(frozen=True)
-class Heat:
+class TimingGroup:
     """One piece of work, and those who are timed on it."""
 
     label: str
     game: Game
     work: Workload
-    entrants: tuple[Entrant, ...]
-    control: Entrant | None = None
+    contestants: tuple[Contestant, ...]
+    control: Contestant | None = None
     """One of them, to be timed a second time as if it were another."""
     cap: float | None = None
     """In place of the one in the settings."""
@@ -59,7 +60,7 @@ class Heat:
 
 
 @dataclass(frozen=True)
-class HeatResult:
+class GroupResult:
     label: str
     environment: Environment
     timings: dict[str, Timing]
@@ -73,14 +74,14 @@ class HeatResult:
 class TimingJob:
     """Heats that share their workers, and so their machine."""
 
-    heats: tuple[Heat, ...]
+    heats: tuple[TimingGroup, ...]
     settings: Settings
 
-    def run(self) -> list[HeatResult]:
-        return _Meeting(self).run()
+    def run(self) -> list[GroupResult]:
+        return _TimingSession(self).run()
 
 
-Lane = tuple[str, bool]
+TimedStrategy = tuple[str, bool]
 """A contestant's name, and whether this is its twin."""
 
 
@@ -88,7 +89,7 @@ Lane = tuple[str, bool]
 class _Record:
     """One lane in one heat."""
 
-    entrant: Entrant
+    contestant: Contestant
     processes: list[list[Sample]] = field(default_factory=list)
     passes: int = 0
     is_slow: bool = False
@@ -98,17 +99,17 @@ class _Record:
     is_out: bool = False
 
 
-class _Meeting:
+class _TimingSession:
     def __init__(self, job: TimingJob) -> None:
         self.job, self.settings = job, job.settings
         self.rng = Random(job.settings.seed)
         self.records = [self._lanes(heat) for heat in job.heats]
-        self.workers: dict[Lane, Worker] = {}
-        self.spares = Spares()
-        self.load_seconds: dict[Lane, float] = {}
-        self.start_seconds: dict[Lane, float] = {}
+        self.workers: dict[TimedStrategy, Worker] = {}
+        self.spares = WorkerPool()
+        self.load_seconds: dict[TimedStrategy, float] = {}
+        self.start_seconds: dict[TimedStrategy, float] = {}
 
-    def run(self) -> list[HeatResult]:
+    def run(self) -> list[GroupResult]:
         heats, finished = self.job.heats, 0
         processes = max(self._effort(heat).processes for heat in heats)
         try:
@@ -117,7 +118,7 @@ class _Meeting:
                     for index in range(len(heats)):
                         self._run_heat(index, process)
                         self._pass_on_workers(index)
-                        control.report_progress((process + (index + 1) / len(heats)) / processes)
+                        job_context.report_progress((process + (index + 1) / len(heats)) / processes)
                 finished += 1
         except Cancelled:
             if finished < 2:
@@ -125,11 +126,11 @@ class _Meeting:
         return [self._result(heat, lanes, finished) for heat, lanes in zip(heats, self.records, strict=True)]
 
     @staticmethod
-    def _lanes(heat: Heat) -> dict[Lane, _Record]:
-        lanes = {(entrant.name, False): _Record(entrant) for entrant in heat.entrants}
+    def _lanes(heat: TimingGroup) -> dict[TimedStrategy, _Record]:
+        lanes = {(contestant.name, False): _Record(contestant) for contestant in heat.contestants}
         return lanes | ({(heat.control.name, True): _Record(heat.control)} if heat.control else {})
 
-    def _effort(self, heat: Heat) -> Effort:
+    def _effort(self, heat: TimingGroup) -> Effort:
         return BRIEF if heat.brief else QUICK if self.settings.quick else FULL
 
     @contextmanager
@@ -144,11 +145,11 @@ class _Meeting:
     def _pass_on_workers(self, index: int) -> None:
         """A built-in pairing with no heat left hands its process on, which spares the matrix most of its starts."""
         for lane, record in self.records[index].items():
-            code, has_more = record.entrant.code, any(lane in later for later in self.records[index + 1 :])
+            code, has_more = record.contestant.code, any(lane in later for later in self.records[index + 1 :])
             if code.check and code.is_built_in and lane in self.workers and not (has_more or record.is_out):
                 self.spares.keep(self.workers.pop(lane))
 
-    def _running(self, index: int, process: int) -> list[Lane]:
+    def _running(self, index: int, process: int) -> list[TimedStrategy]:
         effort, lanes = self._effort(self.job.heats[index]), self.records[index]
         return [
             lane
@@ -156,7 +157,7 @@ class _Meeting:
             if process < self._processes(effort, lane, record) and not (record.is_out or lanes[lane[0], False].is_out)
         ]
 
-    def _processes(self, effort: Effort, lane: Lane, record: _Record) -> int:
+    def _processes(self, effort: Effort, lane: TimedStrategy, record: _Record) -> int:
         is_slow = record.is_slow or self.start_seconds.get(lane, 0) > _SLOW_START_SECONDS
         return effort.slow_processes if is_slow else effort.processes
 
@@ -170,23 +171,23 @@ class _Meeting:
             task.result()
         for lane in lanes:
             if not lanes[lane].passes and lane in self._running(index, process):
-                with self._minding(index, lane):
+                with self._dropping_on_failure(index, lane):
                     self._calibrate(self.workers[lane], heat, lanes[lane])
         for _ in range(self._effort(heat).rounds):
             order = [n for n in self._running(index, process) if not (lanes[n].is_slow and lanes[n].processes[-1])]
             self.rng.shuffle(order)
             for lane in order:
-                with self._minding(index, lane):
+                with self._dropping_on_failure(index, lane):
                     sample = self.workers[lane].call(sampling.take, lanes[lane].passes, process)
                     lanes[lane].processes[-1].append(sample)
 
-    def _get_ready(self, index: int, lane: Lane) -> None:
+    def _get_ready(self, index: int, lane: TimedStrategy) -> None:
         heat, record = self.job.heats[index], self.records[index][lane]
-        with self._minding(index, lane):
+        with self._dropping_on_failure(index, lane):
             if lane not in self.workers or not self.workers[lane].is_alive:
-                used = self.spares.take() if record.entrant.code.is_built_in else None
+                used = self.spares.take() if record.contestant.code.is_built_in else None
                 self.workers[lane] = used or Worker(self.settings)
-                self.load_seconds.setdefault(lane, self.workers[lane].load(record.entrant.code))
+                self.load_seconds.setdefault(lane, self.workers[lane].load(record.contestant.code))
             worker = self.workers[lane]
             worker.cap = self._cap(heat) * (_LEEWAY if record.passes else 1)
             preparing = worker.prepare(heat.game)
@@ -195,7 +196,7 @@ class _Meeting:
             record.setup_seconds = record.setup_seconds or self.load_seconds[lane] + setup
             record.processes.append([])
 
-    def _calibrate(self, worker: Worker, heat: Heat, record: _Record) -> None:
+    def _calibrate(self, worker: Worker, heat: TimingGroup, record: _Record) -> None:
         before = worker.busy_seconds
         sample, passes = worker.call(sampling.take, 1), 1
         record.is_slow = worker.busy_seconds - before > SLOW_SECONDS
@@ -206,11 +207,11 @@ class _Meeting:
             passes = sampling.passes_for(worker.call(sampling.take, passes), heat.work.units, SAMPLE_SECONDS)
         record.passes, worker.cap = passes, self._cap(heat) * _LEEWAY
 
-    def _cap(self, heat: Heat) -> float:
+    def _cap(self, heat: TimingGroup) -> float:
         return heat.cap or self.settings.cap
 
     @contextmanager
-    def _minding(self, index: int, lane: Lane) -> Iterator[None]:
+    def _dropping_on_failure(self, index: int, lane: TimedStrategy) -> Iterator[None]:
         """Take a lane out, rather than end the job, when its contestant is too slow or fails."""
         heat, record = self.job.heats[index], self.records[index][lane]
         try:
@@ -232,13 +233,13 @@ class _Meeting:
                 ):
                     later[lane].is_out = True
 
-    def _result(self, heat: Heat, lanes: dict[Lane, _Record], finished: int) -> HeatResult:
+    def _result(self, heat: TimingGroup, lanes: dict[TimedStrategy, _Record], finished: int) -> GroupResult:
         timings = {
             n: self._timing(record, finished)
             for n, record in lanes.items()
             if not n[1] or not lanes[n[0], False].is_out
         }
-        return HeatResult(
+        return GroupResult(
             label=heat.label,
             environment=this_machine(),
             timings={name: timing for (name, is_twin), timing in timings.items() if timing and not is_twin},
@@ -258,7 +259,7 @@ class _Meeting:
         seconds = [[max(each.wall if clock is Clock.WALL else each.cpu, 1e-12) for each in p] for p in processes]
         nodes = {sample.nodes for sample in samples}
         return Timing(
-            seconds=statistics.median(seconds, self.settings.seed),
+            seconds=intervals.median(seconds, self.settings.seed),
             samples=tuple(each for process in seconds for each in process),
             rounds=len(seconds[0]),
             clock=clock,

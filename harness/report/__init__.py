@@ -6,19 +6,19 @@ from typing import TYPE_CHECKING
 from harness.results import Results
 
 if TYPE_CHECKING:
-    from harness.regression import Changes
+    from harness.stats.regression import Changes
 
 
 def render(results: Results, changes: "Changes | None" = None, history: Sequence[Results] = ()) -> dict[str, bytes]:
     """Every file of a run, by name. `history` holds earlier runs, oldest first."""
     # Imported here because `check` prints through this package, and has no time for pandas or matplotlib.
-    from harness.report import exports
+    from harness.report.formats import exports
 
     if results.command == "check":
-        from harness.report.class_table import submission_files
+        from harness.report.formats.html.class_table import submission_files
 
         return submission_files(results) | exports.of_check(results)
 
-    from harness.report.page import page_files
+    from harness.report.formats.html.page import page_files
 
     return page_files(results, changes, history) | exports.of_comparison(results, changes)

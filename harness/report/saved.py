@@ -6,10 +6,10 @@ from pathlib import Path
 
 from harness import results
 from harness.errors import UsageError
-from harness.notation import parse_game
-from harness.report.explanation import scenes
+from harness.games.notation import parse_game
+from harness.games.referee import Referee
+from harness.report.content.explanation import scenes
 from harness.results import Results
-from harness.truth.referee import Referee
 
 
 def load_run(path: Path) -> Results:

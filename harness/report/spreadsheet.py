@@ -1,6 +1,6 @@
 """Users' text in a CSV file."""
 
-from harness.console import printable
+from harness.system.console import printable
 
 
 def inert(text: str) -> str:

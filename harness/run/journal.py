@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from harness import __version__
 from harness.errors import UsageError
+from harness.system.version import __version__
 
 FORMAT = 1
 T = TypeVar("T")
@@ -24,7 +24,7 @@ def key_of(*parts: object) -> str:
 
 
 @dataclass(frozen=True)
-class Sitting:
+class Invocation:
     """One start of the program on a run: the first, or one with `--resume`."""
 
     arguments: tuple[str, ...]
@@ -33,7 +33,7 @@ class Sitting:
 
 @dataclass(frozen=True)
 class Contents:
-    sittings: list[Sitting]
+    invocations: list[Invocation]
     finished: dict[str, Any]
     damaged: int
     """How many lines were left out."""
@@ -49,10 +49,10 @@ def read(path: Path) -> Contents:
         raise UsageError(f"{path} has a newer format than this release reads. Upgrade mnk-harness.")
     if version != FORMAT or not _sitting(entries[0]):
         raise UsageError(f"{path} is damaged, so the run cannot be resumed. Run it again without --resume.")
-    sittings = [sitting for entry in entries if (sitting := _sitting(entry))]
+    invocations = [sitting for entry in entries if (sitting := _sitting(entry))]
     work = [entry for entry in entries if "value" in entry and entry.get("crc") == _crc(entry["value"])]
     finished = {str(entry.get("key")): entry["value"] for entry in work}
-    return Contents(sittings, finished, len(entries) - len(sittings) - len(work))
+    return Contents(invocations, finished, len(entries) - len(invocations) - len(work))
 
 
 def _entry(line: bytes) -> dict[str, Any]:
@@ -62,9 +62,9 @@ def _entry(line: bytes) -> dict[str, Any]:
     return {}
 
 
-def _sitting(entry: dict[str, Any]) -> Sitting | None:
+def _sitting(entry: dict[str, Any]) -> Invocation | None:
     with suppress(msgspec.ValidationError):
-        return msgspec.convert(entry, Sitting)
+        return msgspec.convert(entry, Invocation)
     return None
 
 
@@ -80,7 +80,7 @@ class Journal:
         self.reused = 0
         self._finished, self._inputs = finished or {}, inputs
 
-    def begin(self, sitting: Sitting) -> None:
+    def begin(self, sitting: Invocation) -> None:
         self._append({"format": FORMAT, **msgspec.to_builtins(sitting)})
 
     def recall(self, key: str, kind: type[T]) -> T | None:

@@ -4,30 +4,31 @@ import time
 from collections.abc import Callable
 from datetime import UTC, datetime
 
-from harness.encoding.cases import require_readable_positions
-from harness.environment import this_machine
+from harness.measure.machine import this_machine
 from harness.results import Results, Row
-from harness.run import entries, schedule, verifying
+from harness.run import schedule, verifying
+from harness.run.discovery import gather
 from harness.run.journal import Journal
 from harness.run.request import Request
-from harness.workers.runner import Place
+from harness.tasks.encoding.cases import require_readable_positions
+from harness.workers.runner import Executor
 
 
 class Run:
     """Making one finds the contestants, and so raises any UsageError before long work or any change on disk."""
 
-    def __init__(self, request: Request, place: Place, journal: Journal | None = None) -> None:
+    def __init__(self, request: Request, executor: Executor, journal: Journal | None = None) -> None:
         self._started, self._clock = datetime.now(UTC), time.monotonic()
-        self._request, self._place = request, place
+        self._request, self._executor = request, executor
         schedule.refuse_oversized(request.games)
         require_readable_positions(request.games, request.settings)
-        self.entrants = entries.gather(request, place, journal)
+        self.contestants = gather.gather(request, executor, journal)
 
     def carry_out(self, journal: Journal, on_row: Callable[[Row], None] = lambda row: None) -> Results:
         """After Ctrl-C the results hold what was finished, and are marked partial."""
         request, rows, comparison, partial = self._request, list[Row](), None, False
-        games = schedule.games_by_task(request, self.entrants)
-        wanted = verifying.entries(request, self.entrants, games)
+        games = schedule.games_by_task(request, self.contestants)
+        wanted = verifying.entries(request, self.contestants, games)
 
         def found(row: Row) -> None:
             rows.append(row)
@@ -35,16 +36,16 @@ class Run:
 
         try:
             verifying.verify(
-                wanted, request.settings, self._place, journal, found, give_up_after_timeout=not request.games
+                wanted, request.settings, self._executor, journal, found, give_up_after_timeout=not request.games
             )
             if request.command == "compare":
                 from harness.run.comparing import Comparison  # brings in numpy, which `check` can do without
 
-                comparison = Comparison(request, self.entrants, games)
-                comparison.measure(rows, self._place, journal)
+                comparison = Comparison(request, self.contestants, games)
+                comparison.measure(rows, self._executor, journal)
         except KeyboardInterrupt:
             partial = True
-        order = {(entrant.name, game and game.name): index for index, (entrant, game) in enumerate(wanted)}
+        order = {(contestant.name, game and game.name): index for index, (contestant, game) in enumerate(wanted)}
         results = Results(
             environment=this_machine(),
             results=tuple(sorted(rows, key=lambda row: order[row.strategy, row.game])),

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from harness.loading.entrant import Code
-from harness.loading.foreign import Convention
+from harness.loading.contestant import Code
 from harness.settings import Settings
+from harness.user_scripts import Convention
 from strategies import Game
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from harness.errors import UsageError
-from harness.loading.entrant import Entrant
+from harness.loading.contestant import Contestant
 from harness.run.request import Request
 from harness.terms import Task
 from strategies import Game
@@ -51,17 +51,26 @@ def candidates(request: Request) -> tuple[Game, ...]:
     return tuple(dict.fromkeys(request.games or usual))
 
 
-def games_by_task(request: Request, entrants: Sequence[Entrant]) -> dict[Task, tuple[Game, ...]]:
+def games_by_task(request: Request, contestants: Sequence[Contestant]) -> dict[Task, tuple[Game, ...]]:
     """For `compare`. A user's contestant that plays none of the usual games brings its own."""
     if request.games:
         return dict.fromkeys(Task, request.games)
     games = dict(QUICK if request.settings.quick else DEFAULT)
-    for entrant in entrants:
-        if entrant.source and entrant.task is Task.WIN_CHECK and OBLONG in entrant.games - {*games[entrant.task]}:
-            games[entrant.task] += (OBLONG,)
-        is_wanted = entrant.source is not None or bool(request.only)
-        if entrant.task and entrant.home and is_wanted and entrant.games.isdisjoint(games[entrant.task]):
-            games[entrant.task] += (entrant.home,)
+    for contestant in contestants:
+        if (
+            contestant.source
+            and contestant.task is Task.WIN_CHECK
+            and OBLONG in contestant.games - {*games[contestant.task]}
+        ):
+            games[contestant.task] += (OBLONG,)
+        is_wanted = contestant.source is not None or bool(request.only)
+        if (
+            contestant.task
+            and contestant.default_game
+            and is_wanted
+            and contestant.games.isdisjoint(games[contestant.task])
+        ):
+            games[contestant.task] += (contestant.default_game,)
     return games
 
 

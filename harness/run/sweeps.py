@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from harness.loading import roster
-from harness.loading.entrant import Entrant
-from harness.measure import work
-from harness.measure.rounds import Heat, TimingJob
+from harness.loading.contestant import Contestant
+from harness.measure.rounds import TimingGroup, TimingJob
 from harness.results import MatrixPoint, OpenCellsPoint, Row, Timing
+from harness.run.discovery import naming
 from harness.run.schedule import SWEEP_GAME
 from harness.run.timing import unranked
 from harness.settings import Settings
+from harness.tasks.move_selection import timing as work
 from harness.terms import Task, Verdict
 
 OPEN_CELLS = (4, 6, 8, 10, 12)
@@ -21,34 +21,34 @@ _SECONDS_TO_VERIFY_A_PAIRING = 0.03
 
 @dataclass(frozen=True)
 class Sweeps:
-    selectors: tuple[Entrant, ...] = ()
-    pairings: tuple[Entrant, ...] = ()
+    selectors: tuple[Contestant, ...] = ()
+    pairings: tuple[Contestant, ...] = ()
 
     @classmethod
-    def among(cls, entrants: Sequence[Entrant], rows: Sequence[Row]) -> "Sweeps":
+    def among(cls, contestants: Sequence[Contestant], rows: Sequence[Row]) -> "Sweeps":
         verdicts = {row.strategy: row.verdict for row in rows if row.game == SWEEP_GAME.name}
-        answering = [each for each in entrants if verdicts.get(each.name) in (Verdict.CORRECT, Verdict.WRONG)]
+        answering = [each for each in contestants if verdicts.get(each.name) in (Verdict.CORRECT, Verdict.WRONG)]
         right = [each for each in answering if each.name not in unranked(rows)]
         searches = [each for each in right if each.is_plain_search and not each.source and not each.code.check]
         faulty = {row.strategy for row in rows if row.verdict.is_fault}
         checks = [
             each
-            for each in entrants
+            for each in contestants
             if each.task is Task.WIN_CHECK and each.has_undo and SWEEP_GAME in each.games and each.name not in faulty
         ]
         return cls(
             tuple(each for each in answering if each.task is Task.MOVE_SELECTION),
-            tuple(roster.pair(search, check) for search in searches for check in checks),
+            tuple(naming.pair(search, check) for search in searches for check in checks),
         )
 
-    def open_cells_heats(self, settings: Settings) -> list[Heat]:
+    def open_cells_heats(self, settings: Settings) -> list[TimingGroup]:
         cap = settings.cap * _SHARE_OF_CAP
         heats = (_heat(f"open {cells}", cells, self.selectors, settings) for cells in OPEN_CELLS if self.selectors)
         return [replace(heat, cap=cap, series="open cells") for heat in heats]
 
     def matrix_jobs(self, pairing_rows: Sequence[Row], settings: Settings) -> Iterator[TimingJob]:
         right = {row.strategy for row in pairing_rows if row.verdict is Verdict.CORRECT}
-        fields: dict[str, list[Entrant]] = {}
+        fields: dict[str, list[Contestant]] = {}
         for pairing in (each for each in self.pairings if each.name in right):
             fields.setdefault(_parts(pairing)[0], []).append(pairing)
         if heats := [_heat(f"matrix {name}", MATRIX_OPEN_CELLS, field, settings) for name, field in fields.items()]:
@@ -75,11 +75,11 @@ def for_pairings(settings: Settings) -> Settings:
     return replace(settings, budget=_SECONDS_TO_VERIFY_A_PAIRING)
 
 
-def _heat(label: str, open_cells: int, field: Sequence[Entrant], settings: Settings) -> Heat:
+def _heat(label: str, open_cells: int, field: Sequence[Contestant], settings: Settings) -> TimingGroup:
     load = work.from_open_cells(SWEEP_GAME, settings.seed, open_cells, count=1)
-    return Heat(label, SWEEP_GAME, load, tuple(field), brief=True)
+    return TimingGroup(label, SWEEP_GAME, load, tuple(field), brief=True)
 
 
-def _parts(pairing: Entrant) -> tuple[str, str]:
+def _parts(pairing: Contestant) -> tuple[str, str]:
     search, _, check = pairing.name.partition("+")
     return search, check

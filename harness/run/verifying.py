@@ -3,43 +3,43 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from harness.loading.entrant import Entrant
+from harness.loading.contestant import Contestant
 from harness.results import Row
 from harness.run.journal import Journal, key_of
+from harness.run.progress import run_stage
 from harness.run.request import Request
-from harness.run.stage import run_stage
+from harness.run.verify_job import VerifyJob
 from harness.settings import Settings
+from harness.tasks.rows import row_of
+from harness.tasks.win_check.batches import is_exhaustive
 from harness.terms import Task, Verdict
-from harness.verify.batches import is_exhaustive
-from harness.verify.job import VerifyJob
-from harness.verify.rows import row_of
-from harness.workers.runner import Place
+from harness.workers.runner import Executor
 from strategies import CHESS, Game
 
-Entry = tuple[Entrant, Game | None]
+Entry = tuple[Contestant, Game | None]
 
 
-def entries(request: Request, entrants: Sequence[Entrant], games: Mapping[Task, Sequence[Game]]) -> list[Entry]:
+def entries(request: Request, contestants: Sequence[Contestant], games: Mapping[Task, Sequence[Game]]) -> list[Entry]:
     """What gets a row. In a `check` with no games given, each contestant plays the one that it is written for."""
     wanted: list[Entry] = []
-    for entrant in entrants:
-        if entrant.task is None or entrant.refusal or (request.command == "check" and not request.games):
-            wanted.append((entrant, entrant.home))
-        elif entrant.source or request.only or not _is_bystander(entrant, games[entrant.task], request):
-            wanted += [(entrant, game) for game in games[entrant.task]]
+    for contestant in contestants:
+        if contestant.task is None or contestant.refusal or (request.command == "check" and not request.games):
+            wanted.append((contestant, contestant.default_game))
+        elif contestant.source or request.only or not _is_bystander(contestant, games[contestant.task], request):
+            wanted += [(contestant, game) for game in games[contestant.task]]
     return wanted
 
 
-def _is_bystander(entrant: Entrant, games: Sequence[Game], request: Request) -> bool:
+def _is_bystander(contestant: Contestant, games: Sequence[Game], request: Request) -> bool:
     """Nobody needs telling that a chess codec cannot play 3x3, or a win check chess."""
-    is_elsewhere = all((game == CHESS) != (entrant.home == CHESS) for game in games)
-    return entrant.games.isdisjoint(games) and (is_elsewhere or not request.games)
+    is_elsewhere = all((game == CHESS) != (contestant.default_game == CHESS) for game in games)
+    return contestant.games.isdisjoint(games) and (is_elsewhere or not request.games)
 
 
 def verify(
     wanted: Sequence[Entry],
     settings: Settings,
-    place: Place,
+    executor: Executor,
     journal: Journal,
     found: Callable[[Row], None],
     *,
@@ -60,22 +60,24 @@ def verify(
         found(row)
 
     jobs = []
-    for entrant, game in wanted:
-        if entrant.refusal or game not in entrant.games:
-            message = entrant.message if entrant.refusal else f"It does not play {game or 'any game that was tried'}."
-            found(row_of(entrant, game, entrant.refusal or Verdict.UNSUPPORTED, message=message))
+    for contestant, game in wanted:
+        if contestant.refusal or game not in contestant.games:
+            message = (
+                contestant.message if contestant.refusal else f"It does not play {game or 'any game that was tried'}."
+            )
+            found(row_of(contestant, game, contestant.refusal or Verdict.UNSUPPORTED, message=message))
         elif game is not None:
-            job = VerifyJob(entrant, game, settings)
-            if entrant.digest and (row := journal.recall(_key(job), Row)):
+            job = VerifyJob(contestant, game, settings)
+            if contestant.digest and (row := journal.recall(_key(job), Row)):
                 accept(row)
             else:
                 jobs.append(job)
 
     def still_wanted() -> Iterator[VerifyJob]:
-        cores = max(1, place.slots(alone=False) // max(1, len(jobs)))
-        return (replace(job, cores=cores) for job in sorted(jobs, key=_turn) if job.entrant.name not in hung)
+        cores = max(1, executor.slots(alone=False) // max(1, len(jobs)))
+        return (replace(job, cores=cores) for job in sorted(jobs, key=_turn) if job.contestant.name not in hung)
 
-    run_stage(title, place, still_wanted(), done, total=sum(map(_weight, jobs)), weight=_weight)
+    run_stage(title, executor, still_wanted(), done, total=sum(map(_weight, jobs)), weight=_weight)
 
 
 def _weight(job: VerifyJob) -> float:
@@ -85,10 +87,15 @@ def _weight(job: VerifyJob) -> float:
 
 def _turn(job: VerifyJob) -> tuple[object, ...]:
     """Jobs on one game stay together, so that its cases are made once."""
-    return job.game != job.entrant.home, job.entrant.task is not Task.WIN_CHECK, job.game.cells, job.game.name
+    return (
+        job.game != job.contestant.default_game,
+        job.contestant.task is not Task.WIN_CHECK,
+        job.game.cells,
+        job.game.name,
+    )
 
 
 def _key(job: VerifyJob) -> str:
-    entrant = job.entrant
+    contestant = job.contestant
     settings = replace(job.settings, cap=0.0)
-    return key_of("verify", entrant.name, entrant.task, entrant.digest, entrant.reading, job.game, settings)
+    return key_of("verify", contestant.name, contestant.task, contestant.digest, contestant.reading, job.game, settings)

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
-from harness.truth import standing, twist
+from harness.games import mnk
+from harness.truth import twist
 from strategies.game import Game
 
 SOLVED_WHOLE = 16
@@ -29,12 +30,12 @@ def is_solved_whole(game: Game) -> bool:
 
 def outcome(game: Game, board: Sequence[int]) -> int | None:
     """The value for X if the game is over, else None."""
-    return standing.outcome(game, board) if game.is_mnk else twist.outcome(game, board)
+    return mnk.outcome(game, board) if game.is_mnk else twist.outcome(game, board)
 
 
 def check_reachable(game: Game, board: Sequence[int]) -> None:
     """Raise ValueError, with the cause, unless some legal game passes through this board."""
-    (standing.check_reachable if game.is_mnk else twist.check_reachable)(game, board)
+    (mnk.check_reachable if game.is_mnk else twist.check_reachable)(game, board)
 
 
 def reach(game: Game) -> int:
@@ -60,7 +61,7 @@ def analyse_many(game: Game, boards: Iterable[Sequence[int]]) -> list[Analysis]:
 def _look_up(game: Game, boards: list[Sequence[int]]) -> list[Analysis]:
     import numpy as np
 
-    from harness.truth.solved import solved_game
+    from harness.truth.mnk.solved import solved_game
 
     values, best = solved_game(game).look_up(np.array(boards, np.int8).reshape(len(boards), game.cells))
     cells = range(game.cells)
@@ -71,7 +72,7 @@ def _look_up(game: Game, boards: list[Sequence[int]]) -> list[Analysis]:
 
 
 def _complete(game: Game, board: Sequence[int]) -> Analysis:
-    from harness.truth.table import solve_position
+    from harness.truth.mnk.table import solve_position
 
-    result = standing.outcome(game, board)
+    result = mnk.outcome(game, board)
     return Analysis(*solve_position(game, board)) if result is None else Analysis(result, ())

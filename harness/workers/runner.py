@@ -1,15 +1,15 @@
 """The one job runner. A job judges on the machine where it runs, and starts its own workers there."""
 
-import os
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import Any, Protocol, TypeVar
 
-from harness.workers import control, spares
-from harness.workers.control import Cancelled, Control
-from harness.workers.janitor import Janitor
+from harness.system.cpu import usable_cores
+from harness.workers import job_context, pool
+from harness.workers.job_context import Cancelled, Control
+from harness.workers.reaper import Reaper
 
 T_co = TypeVar("T_co", covariant=True)
 
@@ -21,7 +21,7 @@ class Job(Protocol[T_co]):
 J = TypeVar("J", bound=Job[Any])
 
 
-class Place(Protocol):
+class Executor(Protocol):
     """Somewhere that jobs run."""
 
     def slots(self, alone: bool) -> int:
@@ -36,26 +36,22 @@ class Place(Protocol):
     def close(self) -> None: ...
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def run_under(job: Job[T_co], watch: Control) -> T_co:
-    token = control.current.set(watch)
+    token = job_context.current.set(watch)
     try:
         return job.run()
     finally:
-        control.current.reset(token)
+        job_context.current.reset(token)
 
 
-class ThisMachine:
+class LocalExecutor:
     """A thread for each core. The threads mostly wait: the work is done in the processes that they start."""
 
     def __init__(self) -> None:
         self._threads = ThreadPoolExecutor(usable_cores())
         self._stopping = threading.Event()
-        self._janitor = Janitor()
-        self._spares = spares.Spares()
+        self._reaper = Reaper()
+        self._spares = pool.WorkerPool()
 
     def slots(self, alone: bool) -> int:
         return 1 if alone else usable_cores()
@@ -63,10 +59,10 @@ class ThisMachine:
     def submit(self, job: Job[Any], alone: bool, reached: Callable[[float], None]) -> Future[Any]:
         if alone:
             self._spares.close()
-        return self._threads.submit(self._run, job, Control(self._stopping.is_set, reached, self._janitor))
+        return self._threads.submit(self._run, job, Control(self._stopping.is_set, reached, self._reaper))
 
     def _run(self, job: Job[T_co], watch: Control) -> T_co:
-        spares.current.set(self._spares)
+        pool.current.set(self._spares)
         return run_under(job, watch)
 
     def stop(self) -> None:
@@ -78,11 +74,11 @@ class ThisMachine:
             self._threads.shutdown()
         finally:
             self._spares.close()
-            self._janitor.close()
+            self._reaper.close()
 
 
 def run_jobs(
-    place: Place,
+    executor: Executor,
     jobs: Iterable[J],
     done: Callable[[J, Any], None],
     *,
@@ -106,13 +102,13 @@ def run_jobs(
 
     try:
         for job in jobs:
-            under_way[place.submit(job, alone, reporter(job))] = job
-            while len(under_way) >= place.slots(alone):
+            under_way[executor.submit(job, alone, reporter(job))] = job
+            while len(under_way) >= executor.slots(alone):
                 collect()
         while under_way:
             collect()
     except KeyboardInterrupt:
-        place.stop()
+        executor.stop()
         for future in wait(under_way, timeout=5).done:
             with suppress(Cancelled):
                 if not future.cancelled():

@@ -11,8 +11,9 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import IO, Any, NoReturn
 
-from harness.loading.adapter import CannotJudge
-from harness.workers import blame, pulse, wire
+from harness.system import heartbeat
+from harness.user_scripts.interface import CannotJudge
+from harness.workers import tracebacks, wire
 from harness.workers.session import Session
 
 PULSE_FILE, DUMP_FILE, SCRATCH_FOLDER = "pulse", "dump", "scratch"
@@ -20,7 +21,7 @@ _exit = os._exit
 
 
 def main(folder: Path) -> NoReturn:
-    pulse.share(folder / PULSE_FILE)
+    heartbeat.share(folder / PULSE_FILE)
     _leave_last_words(os.dup(sys.stderr.fileno()))
     requests, replies = _take_standard_streams()
     inbox: SimpleQueue[bytes] = SimpleQueue()
@@ -35,7 +36,7 @@ def main(folder: Path) -> NoReturn:
             wire.send(replies, wire.Raised(str(error), None, in_doubt=True))
         except BaseException as error:  # exit() and a KeyboardInterrupt of the user's own are accidents like any other
             wire.send(
-                replies, wire.Raised(*blame.describe_exception(session.code, error, getattr(session, "cls", None)))
+                replies, wire.Raised(*tracebacks.describe_exception(session.code, error, getattr(session, "cls", None)))
             )
 
 

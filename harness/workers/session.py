@@ -5,9 +5,9 @@ import sys
 import time
 from typing import Any
 
-from harness.collector import collecting_rarely
 from harness.loading.build import build
-from harness.loading.entrant import Code
+from harness.loading.contestant import Code
+from harness.system.gc_tuning import collecting_rarely
 from strategies import Game
 
 

@@ -19,11 +19,12 @@ from typing import Concatenate, ParamSpec, Self, TypeVar
 
 import psutil
 
-from harness.home import HARNESS, STRATEGIES
-from harness.loading.entrant import Code
+from harness.loading.contestant import Code
 from harness.settings import Settings
+from harness.system import heartbeat
+from harness.system.paths import HARNESS, STRATEGIES
 from harness.terms import Verdict
-from harness.workers import blame, control, pulse, session, wire
+from harness.workers import job_context, session, tracebacks, wire
 from harness.workers.serve import DUMP_FILE, PULSE_FILE, SCRATCH_FOLDER
 from harness.workers.session import Session
 from strategies import Game
@@ -66,16 +67,14 @@ class Worker:
         self.loaded: list[Code] = []
         self._settings = settings
         self._closed = False
-        self._janitor = control.janitor()
-        self._folder = Path(
-            tempfile.mkdtemp(prefix="mnk-harness-", dir=self._janitor.folder if self._janitor else None)
-        )
+        self._reaper = job_context.reaper()
+        self._folder = Path(tempfile.mkdtemp(prefix="mnk-harness-", dir=self._reaper.folder if self._reaper else None))
         (self._folder / SCRATCH_FOLDER).mkdir()
-        (self._folder / PULSE_FILE).write_bytes(bytes(pulse.SIZE))
-        self._pulse = pulse.open_slots(self._folder / PULSE_FILE)
+        (self._folder / PULSE_FILE).write_bytes(bytes(heartbeat.SIZE))
+        self._pulse = heartbeat.open_slots(self._folder / PULSE_FILE)
         self._child = _spawn(self._folder, settings)
-        if self._janitor:
-            self._janitor.watch(self._child.pid)
+        if self._reaper:
+            self._reaper.watch(self._child.pid)
         self._process = psutil.Process(self._child.pid)
         self._descendants: set[psutil.Process] = set()
         self._replies: SimpleQueue[bytes | None] = SimpleQueue()
@@ -115,8 +114,8 @@ class Worker:
         """Run `request(session, *args)` in the worker. Raises WorkerFailure, PastCap or Cancelled."""
         assert not kwargs
         assert self._child.stdin is not None
-        control.check_cancelled()
-        self._pulse[:] = bytes(pulse.SIZE)
+        job_context.check_cancelled()
+        self._pulse[:] = bytes(heartbeat.SIZE)
         with suppress(OSError):  # a worker that has died shows as the end of its replies
             wire.send(self._child.stdin, (request, args))
         data = self._await_reply()
@@ -125,7 +124,7 @@ class Worker:
         reply: T | wire.Raised = pickle.loads(data)
         if isinstance(reply, wire.Raised):
             verdict = Verdict.UNSUPPORTED if reply.in_doubt else Verdict.CRASHED
-            raise WorkerFailure(verdict, reply.words, reply.place, self._slots()[pulse.CASE], fatal=False)
+            raise WorkerFailure(verdict, reply.words, reply.place, self._slots()[heartbeat.CASE], fatal=False)
         return reply
 
     def close(self) -> None:
@@ -140,8 +139,8 @@ class Worker:
         for process in self._process, *self._descendants:
             with suppress(psutil.Error):
                 process.kill()
-        if self._janitor:
-            self._janitor.forget(self._child.pid)
+        if self._reaper:
+            self._reaper.forget(self._child.pid)
         self._child.wait()
         with suppress(OSError):
             assert self._child.stdin is not None
@@ -165,7 +164,7 @@ class Worker:
                 self.busy_seconds += stopwatch.lap()
                 self._enforce_memory()
                 return data
-            control.check_cancelled()
+            job_context.check_cancelled()
             lap, now, polls = stopwatch.lap(), self._slots(), polls + 1
             self.busy_seconds += lap
             last_pulse, stalled = now, stalled + lap if now == last_pulse else 0.0
@@ -174,7 +173,7 @@ class Worker:
                 if self._child.poll() is not None and self._replies.empty():
                     return None  # a child of the worker is holding the pipe open
             self._enforce_memory()
-            if self.cap is not None and now[pulse.CAPPED]:
+            if self.cap is not None and now[heartbeat.CAPPED]:
                 if stalled > self.cap:
                     self.close()
                     raise PastCap
@@ -208,7 +207,7 @@ class Worker:
         return f"ended its process with exit status {status}"
 
     def _give_up(self, verdict: Verdict, words: str) -> WorkerFailure:
-        case, dump = self._slots()[pulse.CASE], self._folder / DUMP_FILE
+        case, dump = self._slots()[heartbeat.CASE], self._folder / DUMP_FILE
         if hasattr(signal, "SIGUSR1") and self._child.poll() is None:  # only to learn the line; nothing depends on it
             size = dump.stat().st_size
             self._child.send_signal(signal.SIGUSR1)
@@ -218,7 +217,7 @@ class Worker:
                     break
         stack = dump.read_text(errors="replace").rpartition("(most recent call first)")[2]
         self.close()
-        return WorkerFailure(verdict, words, blame.place_in_dump(self.code, stack), case, fatal=True)
+        return WorkerFailure(verdict, words, tracebacks.place_in_dump(self.code, stack), case, fatal=True)
 
 
 class _Stopwatch:

@@ -1,5 +1,5 @@
 from strategies import Codec, Game, Padding
-from strategies.board_text import board_of, marks_of
+from strategies.support.board_text import board_of, marks_of
 
 _MARKS = ".XO"
 

@@ -1,5 +1,5 @@
 from strategies import CHESS, Codec, Game, Padding
-from strategies.chess import fen
+from strategies.support.chess import fen
 
 
 class Fen(Codec):

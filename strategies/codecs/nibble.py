@@ -1,5 +1,5 @@
 from strategies import CHESS, Codec, Game, Padding
-from strategies.chess import fen
+from strategies.support.chess import fen
 
 # Twelve of the sixteen codes are pieces. The other four are pieces that also tell the rest of the position.
 _PASSING_PAWN, _WHITE_CASTLER, _BLACK_CASTLER, _BLACK_KING_TO_MOVE = "E", "C", "c", "m"

@@ -1,8 +1,8 @@
 from typing import ClassVar
 
 from strategies import CHESS, Codec, Game, Padding
-from strategies.chess import fen, kings, squares
 from strategies.codec import TOO_SHORT
+from strategies.support.chess import fen, kings, squares
 
 _FILE_BITS = 3
 _REPETITION_BITS = 2

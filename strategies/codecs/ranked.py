@@ -2,7 +2,7 @@ from bisect import bisect_right
 from itertools import accumulate
 
 from strategies import Codec, Game, Padding
-from strategies.board_text import board_of, marks_of
+from strategies.support.board_text import board_of, marks_of
 
 _MARKS = ".XO"
 

@@ -1,5 +1,5 @@
 from strategies import Codec, Padding
-from strategies.board_text import board_of, marks_of
+from strategies.support.board_text import board_of, marks_of
 
 _PAIRS = {".": "00", "X": "01", "O": "10"}
 _TO_PAIRS = str.maketrans(_PAIRS)

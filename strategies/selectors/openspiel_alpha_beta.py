@@ -3,7 +3,7 @@ from itertools import chain, zip_longest
 from typing import ClassVar
 
 from strategies import Game, O, Selector, X
-from strategies.openspiel_games import load
+from strategies.support.openspiel_games import load
 
 
 class OpenspielAlphaBeta(Selector):

@@ -2,17 +2,16 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
-import strategies
 from strategies import Game, Strategy
 
 if TYPE_CHECKING:
-    from strategies.network import Network
+    from strategies.support.network import Network
 
 
 class Neural(Strategy):
     """Ask a small trained network who has won, with no rule to fall back on. A move costs one pass through it."""
 
-    weights: ClassVar[str | os.PathLike[str]] = Path(strategies.__file__).with_name("neural_weights.npz")
+    weights: ClassVar[str | os.PathLike[str]] = Path(__file__).parents[1] / "support" / "neural_weights.npz"
     """A file written by `dataset train`. A subclass names its own."""
 
     _network: ClassVar["Network"]
@@ -23,7 +22,7 @@ class Neural(Strategy):
 
     @classmethod
     def prepare(cls, game: Game) -> None:
-        from strategies.network import Network
+        from strategies.support.network import Network
 
         cls._network = Network.load(Path(cls.weights))
 

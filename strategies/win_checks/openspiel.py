@@ -1,7 +1,7 @@
 from typing import ClassVar
 
 from strategies import Game, Strategy, X
-from strategies.openspiel_games import load
+from strategies.support.openspiel_games import load
 
 
 class Openspiel(Strategy):

@@ -1,6 +1,6 @@
 from strategies import Game, O, Strategy, X
 from strategies.game import Rules
-from strategies.twist import tables
+from strategies.support.twist import tables
 
 
 class QuadrantMasks(Strategy):

@@ -1,6 +1,6 @@
 from strategies import Game, Strategy
 from strategies.game import EMPTY, Rules
-from strategies.twist import rings, turn_quadrant
+from strategies.support.twist import rings, turn_quadrant
 
 
 class TwistScan(Strategy):

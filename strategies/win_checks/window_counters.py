@@ -1,4 +1,5 @@
-from strategies import Game, Strategy
+from strategies.base import Strategy
+from strategies.game import Game
 
 
 class WindowCounters(Strategy):

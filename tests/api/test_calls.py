@@ -11,7 +11,7 @@ import pytest
 
 import harness
 from harness import UsageError, assert_correct, benchmark_strategy, check, compare, load
-from harness.api import travel
+from harness.loading import pickling
 from harness.loading.build import build
 from harness.run.pipeline import Run
 from strategies import Game, Selector, Strategy, X
@@ -77,7 +77,7 @@ def module(tmp_path, monkeypatch):
 
 def test_each_copy_of_a_class_has_cold_caches_and_leaves_the_original_alone():
     remembered().append("warm in the caller")
-    code = travel.pack(Remembers)
+    code = pickling.pack(Remembers)
     first = build(code)(GAME)
     assert [first.choose(X), first.choose(X), build(code)(GAME).choose(X)] == [0, 3, 0]
     assert (TABLE, hasattr(Remembers, "table")) == ({}, False)
@@ -113,7 +113,7 @@ def test_a_class_keeps_its_row_when_a_pairing_names_it():
 
 def test_compare_brings_in_only_the_rivals_at_the_same_task(monkeypatch):
     def stop(run, journal):
-        raise StopIteration({each.name for each in run.entrants})
+        raise StopIteration({each.name for each in run.contestants})
 
     monkeypatch.setattr(Run, "carry_out", stop)
     with pytest.raises(StopIteration) as field:

@@ -1,6 +1,6 @@
 import pytest
 
-from harness.chess.games import covering_positions
+from harness.games.chess.random_games import covering_positions
 
 
 @pytest.fixture(scope="session")

@@ -5,9 +5,9 @@ from functools import partial
 
 import pytest
 
-from harness.measure import work
-from harness.truth.referee import Referee
-from harness.workers.sampling import Clocks, Sample, measure, move_to_core, passes_for
+from harness.games.referee import Referee
+from harness.measure.sampling import Clocks, Sample, measure, move_to_core, passes_for
+from harness.tasks.win_check import timing
 from strategies import Game
 
 
@@ -50,7 +50,7 @@ def test_a_turn_names_one_of_the_allowed_cores_and_all_are_allowed_again_afterwa
 @pytest.mark.parametrize("name", ["1x1", "2x2", "3x3", "1x9k2", "6x7k4", "16x16k3", "15x15k5", "20x20k1", "tritego"])
 def test_the_work_of_a_win_check_is_legal_and_follows_the_seed(name):
     game = Game.parse(name)
-    slices = work.for_win_checks(game, 7)
-    assert slices == work.for_win_checks(game, 7)
+    slices = timing.for_win_checks(game, 7)
+    assert slices == timing.for_win_checks(game, 7)
     assert slices.units > 0
     assert all(Referee(game, moves).history == list(moves) for moves in slices.games)

@@ -4,7 +4,8 @@ import random
 import statistics
 from dataclasses import replace
 
-from harness.notation import format_board
+from harness.games.notation import format_board
+from harness.games.referee import Referee
 from harness.results import (
     Control,
     Counterexample,
@@ -17,7 +18,6 @@ from harness.results import (
     Row,
 )
 from harness.terms import Clock, Coverage, Task, Verdict
-from harness.truth.referee import Referee
 from strategies import Game
 
 WIN, SELECT = Task.WIN_CHECK, Task.MOVE_SELECTION

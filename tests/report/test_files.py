@@ -13,13 +13,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.regression import compare_runs
-from harness.report import exports, render
-from harness.report.frame import to_frame
-from harness.report.line_chart import spread
-from harness.report.palette import looks
-from harness.report.terminal import print_comparison
+from harness.report import render
+from harness.report.charts.line_chart import spread
+from harness.report.content.palette import looks
+from harness.report.formats import exports
+from harness.report.formats.csv_table import to_frame
+from harness.report.formats.terminal import print_comparison
 from harness.results import Interval, load
+from harness.stats.regression import compare_runs
 from harness.terms import Verdict
 from tests.report.records import (
     HOSTILE,

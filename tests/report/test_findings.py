@@ -4,20 +4,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.report import wording
-from harness.report.findings import findings
-from harness.report.standings import Standings
+from harness.report.content import numbers
+from harness.report.content.conclusions import findings
+from harness.report.content.leaderboard import Leaderboard
 from harness.results import Control, Interval
 from harness.terms import Clock
 from tests.report.records import SELECT, WIN, around, full_run, row, run, wrong
 
 
 def said(results):
-    return " ".join(finding.text for finding in findings(Standings(results)))
+    return " ".join(finding.text for finding in findings(Leaderboard(results)))
 
 
 def test_the_users_own_strategy_comes_first():
-    first = findings(Standings(run(row("a", time=1e-6), row("z", time=3e-6, source="z.py"))))[0]
+    first = findings(Leaderboard(run(row("a", time=1e-6), row("z", time=3e-6, source="z.py"))))[0]
     assert first.mine
     assert "ranks 2 of 2 at 3.00 µs a move, 3.00× the time of a" in first.text
 
@@ -31,8 +31,8 @@ def test_a_tie_names_no_single_winner():
 def test_a_strategy_wrong_on_another_game_is_never_the_fastest():
     results = run(row("cheat", time=1e-9), wrong("cheat", "4x4k3"), row("a", time=1e-6), row("b", time=2e-6))
     assert "The fastest win check on 3x3 is a," in said(results)
-    standings = Standings(results)
-    assert standings.status(standings.contests[0].row_of("cheat")) == "wrong elsewhere"
+    leaderboard = Leaderboard(results)
+    assert leaderboard.status(leaderboard.contests[0].row_of("cheat")) == "wrong elsewhere"
 
 
 def test_a_sample_is_not_passed_off_as_proof():
@@ -68,7 +68,7 @@ def test_no_fit_is_singled_out_from_those_that_it_overlaps():
 
 def test_times_from_two_machines_are_never_set_against_each_other():
     results = run(row("a", time=1e-6), row("b", time=9e-6, machine="other"))
-    assert [[each.strategy for each in contest.rows] for contest in Standings(results).contests] == [["a"], ["b"]]
+    assert [[each.strategy for each in contest.rows] for contest in Leaderboard(results).contests] == [["a"], ["b"]]
     assert "fastest" not in said(results)
     assert "2 machines" in said(results)
 
@@ -92,15 +92,15 @@ def test_what_limits_the_results_is_said(results, caveat):
     [(1.4e-7, "140 ns"), (9.996e-7, "1.00 µs"), (9.996e-6, "10.0 µs"), (0.0123, "12.3 ms"), (1234.5, "1,230 s")],
 )
 def test_durations_have_three_figures_and_a_unit(seconds, text):
-    assert wording.duration(seconds) == text
+    assert numbers.duration(seconds) == text
 
 
 @given(st.floats(1e-10, 1e4))
 def test_a_duration_reads_back_within_its_rounding(seconds):
-    number, unit = wording.duration(seconds).split()
+    number, unit = numbers.duration(seconds).split()
     size = {"ns": 1e-9, "µs": 1e-6, "ms": 1e-3, "s": 1}[unit]
     assert float(number.replace(",", "")) * size == pytest.approx(seconds, rel=0.0051)
 
 
 def test_a_share_is_never_rounded_to_all_or_nothing():
-    assert (wording.share(999_999, 10**6), wording.share(1, 10**6)) == (">99.9%", "<0.1%")
+    assert (numbers.share(999_999, 10**6), numbers.share(1, 10**6)) == (">99.9%", "<0.1%")

@@ -6,11 +6,11 @@ from dataclasses import replace
 import pytest
 from rich.cells import cell_len
 
-from harness.console import out
-from harness.regression import compare_runs
-from harness.report.terminal import describe, print_check_summary, print_comparison, print_row
+from harness.games.referee import Referee
+from harness.report.formats.terminal import describe, print_check_summary, print_comparison, print_row
+from harness.stats.regression import compare_runs
+from harness.system.console import out
 from harness.terms import Coverage, Task, Verdict
-from harness.truth.referee import Referee
 from strategies.game import TRITEGO, O
 from tests.report.records import (
     HOSTILE,

@@ -6,9 +6,9 @@ The compiled modules are imported on first use, so that importing this one costs
 from collections.abc import Callable, Sequence
 from math import comb
 
-from harness.truth.standing import player_to_move
+from harness.games.mnk import player_to_move
+from harness.games.twist import check_reachable, outcome
 from harness.truth.twist.forcing import Proof, prove
-from harness.truth.twist.standing import check_reachable, outcome
 from strategies.game import EMPTY, PENTAGO, TRITEGO, Game
 
 __all__ = [

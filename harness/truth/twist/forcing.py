@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from harness.truth.referee import TURNS, twist_moves, winning_placements
-from harness.truth.standing import player_to_move
+from harness.games.mnk import player_to_move
+from harness.games.referee import TURNS, twist_moves, winning_placements
 from harness.truth.twist.orientations import after_turn, line_placements, mask_of, one_turn_from
 from strategies.game import EMPTY, PENTAGO
 

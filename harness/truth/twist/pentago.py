@@ -8,9 +8,9 @@ from functools import partial
 
 import numpy as np
 
+from harness.games.mnk import player_to_move
+from harness.games.referee import TURNS, twist_moves, winning_placements
 from harness.truth.indexing import first_marks, layer_size, ranks, subsets
-from harness.truth.referee import TURNS, twist_moves, winning_placements
-from harness.truth.standing import player_to_move
 from harness.truth.threads import over_rows
 from harness.truth.twist.orientations import after_turn, line_placements, mask_of
 from harness.truth.twist.pentago_kernel import WORDS_PER_ENTRY, Words, columns, halves, solve_rows

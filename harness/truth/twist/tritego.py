@@ -12,9 +12,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from harness.games.mnk import player_to_move
+from harness.games.referee import twist_moves, winning_placements
 from harness.truth.indexing import layer_size
-from harness.truth.referee import twist_moves, winning_placements
-from harness.truth.standing import player_to_move
 from harness.truth.twist.tritego_boards import (
     BOARDS,
     CELLS,

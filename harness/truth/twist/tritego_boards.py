@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from harness.games.referee import turn_sources, winning_lines
 from harness.truth.indexing import first_marks
-from harness.truth.referee import turn_sources, winning_lines
 from strategies.game import TRITEGO, O, X
 
 Ids = NDArray[np.int32]

@@ -1,0 +1,1 @@
+"""The judge's own rules and notation, a module for each game family."""

@@ -1,0 +1,59 @@
+"""What the judge knows of a contestant, whose code it never runs."""
+
+from dataclasses import dataclass
+
+from harness.terms import Task, Verdict
+from strategies import Game, O, X
+
+
+@dataclass(frozen=True, kw_only=True)
+class Code:
+    """Where a worker finds a contestant: in a file, in an installed module, or in a pickle."""
+
+    path: str | None = None
+    """Absolute."""
+    shown: str | None = None
+    """The path as the user knows it; None for built-in code."""
+    module: str | None = None
+    pickled: bytes | None = None
+    import_path: tuple[str, ...] = ()
+    """Where the modules that a pickle refers to are."""
+    attribute: str | None = None
+    """The name of the class or function; None until the file has been looked into, unless the user chose one."""
+    recipe: object = None
+    """How to wrap foreign code."""
+    check: "Code | None" = None
+    """The win check of a SEARCH+CHECK pairing."""
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.shown is None and self.pickled is None and (self.check is None or self.check.is_built_in)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Contestant:
+    name: str
+    code: Code
+    task: Task | None
+    description: str = ""
+    games: frozenset[Game] = frozenset()
+    """Which of the games that it was asked about it can play."""
+    default_game: Game | None = None
+    """The game that it is written for."""
+    has_undo: bool = False
+    is_board_function: bool = False
+    sees_last_move: bool = False
+    is_plain_search: bool = False
+    """It can run on any win check."""
+    sides: tuple[int, ...] = (X, O)
+    reading: str | None = None
+    timed: str | None = None
+    digest: str | None = None
+    refusal: Verdict | None = None
+    """Set where there is nothing to run, with the reason in `message`."""
+    message: str = ""
+
+    @property
+    def source(self) -> str | None:
+        """The user's file, if any part of it is the user's."""
+        return self.code.shown or (self.code.check.shown if self.code.check else None)

@@ -1,0 +1,77 @@
+"""The files that a user's file needs beside it, found by reading it and not by running it."""
+
+import ast
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from harness.user_scripts import read_source
+
+_LONGEST_FILE_NAME = 200
+
+
+def companions(path: Path) -> list[Path]:
+    """The file itself, the modules that it imports from its folder, and the files there that its strings name."""
+    found = [path]
+    for file in found:  # grows as it goes
+        if file.suffix in (".py", ".ipynb"):
+            for candidate in _mentioned(file, path.parent):
+                with suppress(OSError, ValueError):
+                    if candidate not in found and candidate.is_file():
+                        found.append(candidate)
+    return found
+
+
+def digest(files: list[Path], salt: str = "") -> str:
+    """A short hash of the files' contents."""
+    hasher = hashlib.sha256(salt.encode())
+    for file in files:
+        with suppress(OSError), file.open("rb") as content:
+            hasher.update(hashlib.file_digest(content, "sha256").digest())
+    return hasher.hexdigest()[:16]
+
+
+def _mentioned(file: Path, root: Path) -> Iterator[Path]:
+    try:
+        tree = ast.parse(read_source(file))
+    except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
+        return
+    texts: dict[str, None] = {}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            for alias in node.names:
+                yield from _imported(root, alias.name)
+        elif isinstance(node, ast.ImportFrom):
+            for dotted in (f"{node.module or ''}.{alias.name}" for alias in node.names):
+                if node.level:
+                    yield from _module_files(file.parents[min(node.level, len(file.parents)) - 1], dotted)
+                else:
+                    yield from _imported(root, dotted)
+        elif isinstance(node, ast.Constant) and isinstance(node.value, str) and _may_be_a_path(node.value):
+            texts[node.value] = None
+    if names := [text for text in texts if "." in text]:
+        folders = [text for text in texts if os.path.isdir(file.parent / text)]  # as in HERE / "data" / "book.json"
+        yield from (file.parent / folder / name for folder in ("", *folders) for name in names)
+
+
+def _imported(root: Path, dotted: str) -> Iterator[Path]:
+    """An absolute import may point beside the file, or at a package that the file is in."""
+    packages = (folder for folder in (root, root.parent) if folder.name == dotted.partition(".")[0])
+    for folder in root, *(package.parent for package in packages):
+        yield from _module_files(folder, dotted)
+
+
+def _module_files(folder: Path, dotted: str) -> Iterator[Path]:
+    parts = [part for part in dotted.split(".") if part]
+    if parts[0] in ("strategies", "harness"):
+        return
+    for part in parts:
+        yield folder / f"{part}.py"
+        folder /= part
+        yield folder / "__init__.py"
+
+
+def _may_be_a_path(text: str) -> bool:
+    return len(text) < _LONGEST_FILE_NAME and ".." not in text and not Path(text).is_absolute()

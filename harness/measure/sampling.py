@@ -1,0 +1,117 @@
+"""Taking one sample of a contestant's time. This runs in a worker."""
+
+import gc
+import math
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import NamedTuple, Protocol
+
+from harness.system import heartbeat
+from harness.workers.session import Session
+
+Pass = Callable[[], Iterator[Callable[[], object]]]
+"""One pass over the work. The calls that it yields are timed, and what it does between them is not."""
+
+_MOST_OVERHEAD = 1.1
+"""A sample is cut short where the untimed work around it would make it last more than this many times as long."""
+_SHARE_OF_OTHER_THREADS = 0.1
+
+
+class Workload(Protocol):
+    """The same seeded work for every contestant. It travels to the worker, so its module must be light."""
+
+    @property
+    def units(self) -> int:
+        """The moves, choices or positions in one pass."""
+
+    def begin(self, session: Session) -> Pass:
+        """Build the input and warm up. A search leaves its count for each pass in `session.notes["nodes"]`."""
+
+    def bound(self, cap: float) -> float:
+        """The least time for a unit, if one step of the work outlasted the cap."""
+
+
+class Clocks(NamedTuple):
+    wall: Callable[[], float] = time.perf_counter
+    cpu: Callable[[], float] = time.process_time
+    thread: Callable[[], float] = time.thread_time
+
+
+class Sample(NamedTuple):
+    cpu: float
+    wall: float
+    """Both for one unit of work."""
+    needs_wall_clock: bool
+    """It used threads or waited, which CPU time would misjudge."""
+    nodes: int | None
+    elapsed: float
+    """For one pass, the untimed part included."""
+
+
+def begin(session: Session, work: Workload) -> float:
+    """Get ready to take samples. Returns the seconds that took."""
+    started = time.perf_counter()
+    session.notes.update(one_pass=work.begin(session), units=work.units)
+    heartbeat.slots[heartbeat.CAPPED] = False
+    seconds = time.perf_counter() - started
+    gc.freeze()  # so that no sample pays for looking through our own objects
+    return seconds
+
+
+def take(session: Session, passes: int, turn: int = 0) -> Sample:
+    """Samples with the same `turn` start on the same core."""
+    move_to_core(turn)
+    sample = measure(session.notes["one_pass"], passes, session.notes["units"], Clocks())
+    return sample._replace(nodes=session.notes.get("nodes"))
+
+
+def move_to_core(turn: int) -> None:
+    """On a shared machine each core has its own slow spells, so noise cancels only between samples on one core.
+
+    The process is let go again at once: it stays where it is, and a strategy's threads may still use every core.
+    """
+    if hasattr(os, "sched_setaffinity"):
+        cores = sorted(os.sched_getaffinity(0))
+        with suppress(OSError):
+            os.sched_setaffinity(0, [cores[turn % len(cores)]])
+            os.sched_setaffinity(0, cores)
+
+
+def measure(one_pass: Pass, passes: int, units: int, clocks: Clocks) -> Sample:
+    wall_clock, cpu_clock, thread_clock = clocks
+    slots, wall, cpu = heartbeat.slots, 0.0, 0.0
+    started, waits, other_threads = wall_clock(), _waits(), cpu_clock() - thread_clock()
+    for _ in range(passes):
+        for call in one_pass():
+            slots[heartbeat.BEATS] += 1
+            slots[heartbeat.CAPPED] = True
+            cpu_before = cpu_clock()
+            wall_before = wall_clock()
+            call()
+            wall += wall_clock() - wall_before
+            cpu += cpu_clock() - cpu_before
+            slots[heartbeat.CAPPED] = False
+    threaded = cpu_clock() - thread_clock() - other_threads > _SHARE_OF_OTHER_THREADS * cpu
+    waited = _waits() > waits and wall > 1.05 * cpu
+    # Windows counts CPU time in ticks as long as a whole sample.
+    needs_wall_clock = threaded or waited or sys.platform == "win32"
+    work = passes * units
+    return Sample(cpu / work, wall / work, needs_wall_clock, None, (wall_clock() - started) / passes)
+
+
+def passes_for(sample: Sample, units: int, seconds: float) -> int:
+    """How many passes make a sample that lasts about so long."""
+    timed = (sample.wall if sample.needs_wall_clock else sample.cpu) * units
+    return max(1, min(math.ceil(seconds / max(timed, 1e-7)), int(_MOST_OVERHEAD * seconds / max(sample.elapsed, 1e-7))))
+
+
+def _waits() -> int:
+    """How often the process has given up its core of its own accord."""
+    if sys.platform == "win32":
+        return 0
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_nvcsw

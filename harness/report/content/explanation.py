@@ -1,0 +1,186 @@
+"""One row put into words, the same for the terminal, the page and the exports."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from harness.games.notation import MARKS, format_choices, format_history, format_move, parse_game
+from harness.games.referee import TURNS, Referee
+from harness.report.content.leaderboard import Contestant
+from harness.report.content.numbers import count, listing, share
+from harness.results import Counterexample, Row
+from harness.terms import Coverage, Task, Verdict
+from strategies import Game, O, X
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A game to draw, with labelled facts to set beside its last position."""
+
+    lead: str
+    game: Game
+    moves: tuple[int, ...]
+    facts: tuple[tuple[str, str], ...]
+    line: tuple[int, ...] = ()
+    """The cells of a win."""
+    right: tuple[int, ...] = ()
+    """The moves that a selector should have chosen from."""
+    chosen: int | None = None
+
+
+def subject(row: Row) -> str:
+    """`tictactoe.py: winner()` for a foreign function, `mine.py: mine` for a user's class."""
+    path, colon, function = row.strategy.rpartition(":")
+    if colon and row.reading:
+        return f"{path}: {function}()"
+    return f"{row.source}: {row.strategy}" if row.source and row.source not in row.strategy else row.strategy
+
+
+def outcome(row: Row) -> str:
+    """What happened, in sentences without a subject."""
+    if row.message:
+        return row.message
+    noun = "position" if row.task is not Task.WIN_CHECK else "case" if row.reading else "game"
+    if row.verdict is Verdict.CORRECT:
+        return f"Right on {'all' if row.coverage is Coverage.EXHAUSTIVE else 'a sample of'} {count(row.cases, noun)}."
+    if row.verdict is Verdict.WRONG:
+        return f"Wrong on {row.failures:,} of {count(row.cases, noun)}."
+    return f"{row.verdict.capitalize()}."
+
+
+def headline(row: Row) -> str:
+    said = outcome(row)
+    tally = re.match(r"(Right|Wrong)( on [\w ,]*?[0-9] [a-z]+)(?=[.,])", said)
+    if tally and row.game:
+        game = "" if row.game in (row.reading or "").split() else f" of {row.game}"  # the reading names it
+        return f"{subject(row)} is {tally[1].lower()}{tally[2]}{game}{said[tally.end() :]}"
+    place = f" on {row.game}" if row.game else ""
+    return f"{subject(row)}{place} ({row.verdict}): {said}"
+
+
+def score(row: Row) -> str | None:
+    """The share of right moves of a selector that is sometimes wrong."""
+    if row.task is Task.MOVE_SELECTION and row.verdict is Verdict.WRONG and row.cases:
+        return share(row.cases - row.failures, row.cases)
+    return None
+
+
+def elsewhere(contestant: Contestant) -> str | None:
+    """Its faults on games other than the one shown, in one sentence."""
+    parts = []
+    for verdict, verb in (Verdict.WRONG, "is wrong"), (Verdict.CRASHED, "crashed"), (Verdict.TIMEOUT, "timed out"):
+        if games := [row.game for row in contestant.other_faults if row.verdict is verdict and row.game]:
+            parts.append(f"{verb} on {listing(games, 8)}")
+    return f"Besides that, it {', and '.join(parts)}." if parts else None
+
+
+def spell(game: Game, moves: Sequence[int]) -> str:
+    return (" " if game.is_mnk else ", ").join(format_history(game, moves)) or "none"
+
+
+def scenes(row: Row) -> list[Scene]:
+    """The counterexample, then the game that a selector loses."""
+    example = row.counterexample
+    if example is None or row.game is None or row.task is Task.ENCODING:
+        return []
+    game = parse_game(row.game)
+    shortest = row.coverage is Coverage.EXHAUSTIVE and row.verdict is Verdict.WRONG and not example.earlier
+    lead = "The shortest game that shows it:" if shortest else "A game that shows it:"
+    if row.task is not Task.MOVE_SELECTION:
+        return [Scene(lead, game, example.moves, _facts(row, game, example), line=example.winning_cells)]
+    right = example.expected if isinstance(example.expected, tuple) else ()
+    found = [Scene(lead, game, example.moves, _facts(row, game, example), right=right, chosen=_move(example.got))]
+    return [*found, _loss(game, example.losing_game)] if example.losing_game else found
+
+
+def _move(answer: object) -> int | None:
+    return answer if type(answer) is int else None
+
+
+def _loss(game: Game, moves: tuple[int, ...]) -> Scene:
+    referee = Referee(game, moves)
+    facts = [("moves", spell(game, moves))]
+    if referee.outcome:
+        facts.append(("result", f"it plays {MARKS[-referee.outcome]}, and {MARKS[referee.outcome]} wins"))
+    return Scene("The shortest game that it loses:", game, moves, tuple(facts), line=referee.winning_cells())
+
+
+def _facts(row: Row, game: Game, example: Counterexample) -> tuple[tuple[str, str], ...]:
+    after = ", then all taken back" if example.taken_back else ", on another instance"
+    facts = [("earlier", spell(game, moves) + after) for moves in example.earlier]
+    facts.append(("moves", spell(game, example.moves)))
+    if example.asked_at:
+        facts.append(("asked", f"to choose before, after {listing(map(str, example.asked_at), 99)} moves"))
+    if example.seed is not None:
+        facts.append(("seed", str(example.seed)))
+    if example.expected is not None:
+        facts.append(("expected", _expected(game, example)))
+    if example.got is not None or example.returned is not None:
+        facts.append(("got", _got(row, game, example)))
+    return tuple(facts)
+
+
+def _expected(game: Game, example: Counterexample) -> str:
+    mover = X if len(example.moves) % 2 else O
+    if isinstance(example.expected, tuple):
+        choices = format_choices(game, example.expected, Referee(game, example.moves).board)
+        listed = (" " if game.is_mnk else "; ").join(choices)
+        return f"{MARKS[-mover]} to play {'one of ' if len(choices) > 1 else ''}{listed}"
+    line = f", with {' '.join(map(str, example.winning_cells))}" if example.winning_cells else ""
+    if isinstance(example.expected, str):
+        return example.expected + line
+    if example.expected:
+        return f"{MARKS[mover]} has won{line}"
+    outcome = Referee(game, example.moves).outcome  # in a twist game, a move can give the other player a line
+    if outcome == 0 and line:
+        return f"no win: a draw, as both players have a line{line}"
+    ending = "the game goes on" if outcome is None else f"{MARKS[outcome]} has won" if outcome else "a draw"
+    return f"no win for {MARKS[mover]}: {ending}{line}" if outcome else f"no win: {ending}"
+
+
+def _got(row: Row, game: Game, example: Counterexample) -> str:
+    place = f", returned at {example.returned_at}" if example.returned_at else ""
+    move = _move(example.got) if row.task is Task.MOVE_SELECTION else None
+    if move is not None:
+        said = format_move(game, move) if Referee(game, example.moves).is_legal(move) else _illegal(game, move)
+        if example.returned in (None, str(move)):
+            return said + place
+        return f"cell {said}, which it gave as {example.returned}{place}"
+    if example.returned is None or example.returned == str(example.got):
+        return f"{example.got}{place}"
+    meaning = f" ({example.got})" if isinstance(example.got, str) else ""
+    return f"{example.returned}{meaning}{place}"
+
+
+def _illegal(game: Game, move: int) -> str:
+    if game.is_mnk or not 0 <= move < game.cells * TURNS:
+        return f"{move} (not a legal move)"
+    return (
+        f"{move} (not a legal move: a move is cell * 8 + quadrant * 2 + direction, and cell {move // TURNS} is taken)"
+    )
+
+
+def round_trip(row: Row) -> tuple[tuple[str, str], ...]:
+    """The facts of a codec's counterexample, which has no moves to draw."""
+    example = row.counterexample
+    if example is None or row.task is not Task.ENCODING:
+        return ()
+    facts = ("position", example.expected or example.board), ("came back", example.got)
+    return tuple((label, str(value)) for label, value in facts if value is not None)
+
+
+def remarks(row: Row) -> list[str]:
+    """What else is known of the fault."""
+    example = row.counterexample
+    said = [row.pattern] if row.pattern else []
+    if right := score(row):
+        said.append(f"Its score: {right} of its moves are right.")
+    if example and example.never_loses:
+        said.append("It loses no game from the empty board that it could have saved, whatever the opponent plays.")
+    if example and not example.reproduced and row.verdict is not Verdict.TIMEOUT:  # a hang is not waited for twice
+        said.append("This did not happen again in a fresh process: it depends on chance, or on state left behind.")
+    return said
+
+
+def reading(row: Row) -> str | None:
+    return f"Read as: {row.reading.removesuffix('.')}." if row.reading else None

@@ -1,0 +1,62 @@
+"""The rows of a `check`, gathered by file."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+from harness.report.content.explanation import outcome
+from harness.report.content.leaderboard import Contestant, Leaderboard, worst
+from harness.results import Results, Row
+from harness.terms import Task, Verdict
+
+
+@dataclass(frozen=True)
+class Submission:
+    """One file with all that was judged in it, or one built-in strategy."""
+
+    name: str
+    contestants: tuple[Contestant, ...]
+
+    @property
+    def is_file(self) -> bool:
+        return self.contestants[0].mine
+
+    @property
+    def verdict(self) -> Verdict:
+        return worst(contestant.verdict for contestant in self.contestants)
+
+    @property
+    def main_row(self) -> Row:
+        verdict = self.verdict
+        return next(contestant.main_row for contestant in self.contestants if contestant.verdict is verdict)
+
+    def verdict_at(self, task: Task) -> Verdict | None:
+        verdicts = [contestant.verdict for contestant in self.contestants if contestant.task is task]
+        return worst(verdicts) if verdicts else None
+
+    @property
+    def note(self) -> str:
+        """One line: what was right, or else what went wrong. It owns up to whatever was not judged."""
+        if self.verdict is not Verdict.CORRECT:
+            row = self.main_row
+            about = f"{self.short_name(row)}: " if len(self.contestants) > 1 else ""
+            return about + " ".join(filter(None, [outcome(row).partition("\n")[0], row.pattern]))
+        parts = []
+        for contestant in self.contestants:
+            games = [row.game or "" for row in contestant.rows if row.verdict is Verdict.CORRECT]
+            state = "not judged" if not games else f"on {games[0]}" if len(games) == 1 else f"on {len(games)} games"
+            parts.append(f"{self.short_name(contestant.main_row)} {state}".strip())
+        return ", ".join(parts)
+
+    def short_name(self, row: Row) -> str:
+        return "" if row.strategy == self.name else row.strategy.rpartition(":")[2]
+
+
+def gather(results: Results) -> list[Submission]:
+    """In the order of a file manager, where student2 comes before student10."""
+    files: dict[str, list[Contestant]] = defaultdict(list)
+    for contestant in Leaderboard(results).contestants:
+        files[contestant.rows[0].source or contestant.name].append(contestant)
+    names = sorted(files, key=lambda name: re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), name.casefold()))
+    tasks = [*Task, None]
+    return [Submission(name, tuple(sorted(files[name], key=lambda each: tasks.index(each.task)))) for name in names]

@@ -1,0 +1,133 @@
+"""A run in the formats of other tools."""
+
+import json
+from itertools import groupby
+from xml.etree import ElementTree
+
+import numpy as np
+
+from harness.report.content import explanation
+from harness.report.formats.csv_table import to_csv
+from harness.report.formats.markdown import summary
+from harness.report.formats.terminal import describe
+from harness.results import Results, Row, to_json
+from harness.stats.regression import Changes
+from harness.system.console import printable
+from harness.system.version import __version__
+from harness.terms import Clock, Verdict
+
+_JUNIT_ELEMENTS = {
+    Verdict.WRONG: "failure",
+    Verdict.CRASHED: "error",
+    Verdict.TIMEOUT: "error",
+    Verdict.UNSUPPORTED: "skipped",
+}
+
+
+def of_comparison(results: Results, changes: Changes | None) -> dict[str, bytes]:
+    benchmarks = json.dumps(_benchmark_document(results), allow_nan=False)
+    return {"benchmark.json": benchmarks.encode(), "summary.md": summary(results, changes).encode(), **_data(results)}
+
+
+def of_check(results: Results) -> dict[str, bytes]:
+    return {"junit.xml": _junit(results), **_data(results)}
+
+
+def _data(results: Results) -> dict[str, bytes]:
+    return {"results.csv": to_csv(results).encode(), "results.json": to_json(results).encode()}
+
+
+def _benchmark_document(results: Results) -> dict[str, object]:
+    """The layout that `pytest-benchmark compare` reads. It has no place for a verdict, so wrong code is left out."""
+    environment = results.environment
+    wrong = {(row.strategy, row.task) for row in results.results if row.verdict is Verdict.WRONG}
+    rows = [row for row in results.results if row.verdict is Verdict.CORRECT and (row.strategy, row.task) not in wrong]
+    return {
+        "machine_info": {
+            "node": environment.machine,
+            "system": environment.system,
+            "python_version": environment.python,
+            "cpu": {"brand_raw": environment.cpu, "count": environment.cores},
+        },
+        "commit_info": {},
+        "benchmarks": [_benchmark(row) for row in rows if row.seconds and any(row.samples)],
+        "datetime": results.started,
+        "version": __version__,
+    }
+
+
+def _benchmark(row: Row) -> dict[str, object]:
+    name = f"{row.strategy}[{row.game}]"
+    return {
+        "group": f"{row.task} {row.game}",
+        "name": name,
+        "fullname": f"{row.task}::{name}",
+        "params": {"strategy": row.strategy, "game": row.game},
+        "param": row.game,
+        "extra_info": {"rank": row.rank, "nodes": row.nodes, "bits": row.bits, "machine": row.machine},
+        "options": {"timer": "perf_counter" if row.clock is Clock.WALL else "process_time"},
+        "stats": _statistics(row.samples),
+    }
+
+
+def _statistics(samples: tuple[float, ...]) -> dict[str, object]:
+    data = np.array(samples)
+    q1, median, q3 = np.percentile(data, [25, 50, 75])
+    mean, deviation = data.mean(), data.std(ddof=1) if len(data) > 1 else 0.0
+    inside = data[(data >= q1 - 1.5 * (q3 - q1)) & (data <= q3 + 1.5 * (q3 - q1))]
+    far, outside = int((abs(data - mean) > deviation).sum()), len(data) - len(inside)
+    return {
+        "min": data.min(),
+        "max": data.max(),
+        "mean": mean,
+        "stddev": deviation,
+        "rounds": len(data),
+        "median": median,
+        "iqr": q3 - q1,
+        "q1": q1,
+        "q3": q3,
+        "iqr_outliers": outside,
+        "stddev_outliers": far,
+        "outliers": f"{far};{outside}",
+        "ld15iqr": inside.min(),
+        "hd15iqr": inside.max(),
+        "ops": 1 / mean,
+        "total": data.sum(),
+        "data": samples,
+        "iterations": 1,
+    }
+
+
+def _junit(results: Results) -> bytes:
+    """A suite for each file or built-in strategy, and a case for each row."""
+
+    def suite_name(row: Row) -> str:
+        return printable(row.source or row.strategy)
+
+    root = ElementTree.Element(
+        "testsuites", _counts(results.results), name="mnk-harness", time=f"{results.elapsed:.3f}"
+    )
+    for name, group in groupby(sorted(results.results, key=suite_name), suite_name):
+        rows = tuple(group)
+        suite = ElementTree.SubElement(root, "testsuite", _counts(rows), name=name)
+        for row in rows:
+            title = printable(" ".join(filter(None, [row.strategy, row.task, row.game])))
+            case = ElementTree.SubElement(suite, "testcase", classname=name, name=title)
+            if tag := _JUNIT_ELEMENTS.get(row.verdict):
+                message = printable(explanation.outcome(row))
+                ElementTree.SubElement(case, tag, type=row.verdict, message=message).text = describe(row)
+    if results.partial:  # a stopped run must not read as a pass
+        suite = ElementTree.SubElement(root, "testsuite", _counts(()), name="mnk-harness", tests="1", errors="1")
+        case = ElementTree.SubElement(suite, "testcase", classname="mnk-harness", name="the run finished")
+        ElementTree.SubElement(case, "error", type="partial", message="The run was stopped before its end.")
+        for key in "tests", "errors":
+            root.set(key, str(int(root.attrib[key]) + 1))
+    ElementTree.indent(root)
+    document: bytes = ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)
+    return document
+
+
+def _counts(rows: tuple[Row, ...]) -> dict[str, str]:
+    tags = [_JUNIT_ELEMENTS.get(row.verdict) for row in rows]
+    names = {"failures": "failure", "errors": "error", "skipped": "skipped"}
+    return {"tests": str(len(rows))} | {name: str(tags.count(tag)) for name, tag in names.items()}

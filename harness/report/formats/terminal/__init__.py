@@ -1,0 +1,123 @@
+"""What `check` and `compare` print. It imports neither pandas nor matplotlib, so that a verdict comes at once."""
+
+from collections import Counter
+
+from rich.console import Console
+from rich.text import Text
+
+from harness.report.content import change_notes, explanation
+from harness.report.content.conclusions import findings
+from harness.report.content.leaderboard import RANKED_TASKS, WORST_FIRST, Contestant, Leaderboard
+from harness.report.content.numbers import count
+from harness.report.content.submission import Submission, gather
+from harness.report.formats.terminal.rows import VERDICT_STYLES, paragraph, row_text
+from harness.report.formats.terminal.tables import MINE, aligned, heading, legend, one_line, rankings
+from harness.report.terminal_encodings import encoding_tables
+from harness.results import Results, Row
+from harness.stats.regression import Changes
+from harness.system.console import out
+from harness.terms import Verdict
+
+_WIDEST_PROSE = 110
+_MOST_FAULTS = 6
+_MOST_LISTED = 300
+
+
+def describe(row: Row) -> str:
+    """The row as plain text, with its board."""
+    return row_text(row, _WIDEST_PROSE).plain
+
+
+def print_row(row: Row) -> None:
+    text = row_text(row, _width())
+    out.print(text, end="\n\n" if "\n" in text.plain else "\n")
+
+
+def print_check_summary(results: Results) -> None:
+    """The closing lines of `check`. Several files or strategies get a table, one line each."""
+    submissions = gather(results)
+    if len(submissions) > 1:
+        # A long table is for finding what needs attention.
+        listed = [
+            each for each in submissions if len(submissions) <= _MOST_LISTED or each.verdict is not Verdict.CORRECT
+        ]
+        if listed:
+            out.print(Text.assemble("\n", _submissions_table(listed), "\n"))
+        noun = "file" if all(each.is_file for each in submissions) else "strategy"
+        total = count(len(submissions), noun, "files" if noun == "file" else "strategies")
+        out.print(Text.assemble(f"{total}: ", _tally([each.verdict for each in submissions]), "."))
+    elif len(results.results) > 1:
+        out.print(
+            Text.assemble(f"{len(results.results):,} checks: ", _tally([r.verdict for r in results.results]), ".")
+        )
+    elif not results.results:
+        out.print("Nothing was checked.")
+    if results.partial:
+        out.print("The run was stopped before its end, so this is partial.", style="yellow")
+
+
+def _tally(verdicts: list[Verdict]) -> Text:
+    counts = Counter(verdicts)
+    return Text(", ").join(Text(f"{counts[each]:,} {each}", VERDICT_STYLES[each]) for each in Verdict if counts[each])
+
+
+def _submissions_table(submissions: list[Submission]) -> Text:
+    name_width = min(max(len(each.name) for each in submissions), out.width * 3 // 5)
+    room = max(20, out.width - name_width - max(len(each.verdict) for each in submissions) - 4)
+    lines = [heading("", "verdict", "")]
+    for each in sorted(submissions, key=lambda each: -WORST_FIRST.index(each.verdict)):
+        note = one_line(each.note, 9999)
+        note = note if len(note) <= room else note[: room - 1] + "…"
+        lines.append(
+            [Text(one_line(each.name, name_width)), Text(each.verdict, VERDICT_STYLES[each.verdict]), Text(note)]
+        )
+    return Text("\n").join(aligned(lines, left=(0, 1, 2)).split()[1:])
+
+
+def print_comparison(results: Results, changes: Changes | None = None) -> None:
+    """The findings come last, where the eye is when a long run ends."""
+    leaderboard = Leaderboard(results)
+    blocks = [table for task in RANKED_TASKS for table in rankings(leaderboard, task, out.width)]
+    if keys := legend(leaderboard):
+        blocks.append(Text(paragraph(keys, out.width), "dim"))
+    blocks += encoding_tables(leaderboard, out.width)
+    blocks += _faults(leaderboard)
+    lines = [Text("Findings", "bold")]
+    for finding in findings(leaderboard):
+        style = MINE if finding.mine else "yellow" if finding.caveat else ""
+        lines.append(Text(paragraph(finding.text, _width(), "- ", "  "), style))
+    out.print(Text("\n\n").join([*blocks, Text("\n").join(lines)]), end="\n\n")
+    if changes:
+        print_changes(changes)
+
+
+def _faults(leaderboard: Leaderboard) -> list[Text]:
+    """One row for each strategy that has something to explain, the user's own last."""
+    contestants = [contestant for contestant in leaderboard.contestants if _needs_explaining(contestant)]
+    contestants.sort(key=lambda contestant: not contestant.verdict.is_fault)
+    shown = sorted(contestants[:_MOST_FAULTS], key=lambda contestant: contestant.mine)
+    blocks = [row_text(each.main_row, _width(), list(filter(None, [explanation.elsewhere(each)]))) for each in shown]
+    if hidden := len(contestants) - len(shown):
+        blocks.append(Text(f"The report has {count(hidden, 'more such verdict')}."))
+    return blocks
+
+
+def _needs_explaining(contestant: Contestant) -> bool:
+    row = contestant.main_row
+    return row.verdict.is_fault or (
+        contestant.mine and bool(row.reading or row.warnings or row.verdict is Verdict.UNSUPPORTED)
+    )
+
+
+def print_changes(changes: Changes, console: Console = out) -> None:
+    width = min(console.width, _WIDEST_PROSE)
+    console.print(paragraph(change_notes.verdict(changes), width), style="bold red" if changes.regressed else "bold")
+    for note in change_notes.notes(changes):
+        console.print(paragraph(note.text, width, "- ", "  "), style="red" if note.regression else "")
+    for warning in changes.warnings:
+        console.print(paragraph(f"Warning: {warning}", width), style="yellow")
+    console.print()
+
+
+def _width() -> int:
+    return min(out.width, _WIDEST_PROSE)

@@ -1,0 +1,1 @@
+"""Finding the contestants of a run."""

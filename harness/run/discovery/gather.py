@@ -1,0 +1,70 @@
+"""The loading stage: who takes part in a run."""
+
+import pickle
+from collections.abc import Sequence
+from contextlib import suppress
+
+from harness.loading import sources
+from harness.loading.contestant import Code, Contestant
+from harness.run import schedule
+from harness.run.discovery import naming
+from harness.run.discovery.naming import DiscoveryJob
+from harness.run.journal import Journal, key_of
+from harness.run.progress import run_stage
+from harness.run.request import Request
+from harness.terms import Verdict
+from harness.workers.runner import Executor
+
+
+def gather(request: Request, executor: Executor, journal: Journal | None = None) -> list[Contestant]:
+    """`check PATH` takes only those paths; anything else takes every source. `--only` then narrows the field."""
+    wants_all = request.command == "compare" or not request.given or bool(request.only)
+    everywhere = [*sources.built_in(), *sources.local(), *sources.installed()] if wants_all else []
+    ours = {code.path: code for code in everywhere if code.shown is None}
+    given = [ours.get(code.path, code) for code in request.given]
+    codes = [*everywhere[: len(ours)], *given, *everywhere[len(ours) :]]
+    contestants = naming.tidied(_discover(codes, request, executor, journal or Journal()))
+    if not request.only:
+        return contestants
+    picked = naming.pick(request.only, contestants)
+    named = [contestant for contestant in contestants if _is_from(contestant.code, request.given)]
+    parts = [code for each in picked for code in (each.code, each.code.check) if code]
+    if not request.keeps_given and any(_is_from(code, request.given) for code in parts):
+        named = [contestant for contestant in named if contestant.task is None]
+    return picked + [contestant for contestant in named if contestant not in picked]
+
+
+def _is_from(code: Code, given: Sequence[Code]) -> bool:
+    return any((code.path, code.pickled) == (each.path, each.pickled) for each in given)
+
+
+def _discover(codes: list[Code], request: Request, executor: Executor, journal: Journal) -> list[Contestant]:
+    candidates = schedule.candidates(request)
+    jobs = naming.discovery_jobs(
+        codes, lambda some: DiscoveryJob(some, candidates, request.games, request.convention, request.settings)
+    )
+    found = {id(job): _recalled(job, journal) for job in jobs}
+
+    def done(job: DiscoveryJob, contestants: list[Contestant]) -> None:
+        found[id(job)] = contestants
+        # A file that failed to load is tried again, as the cause may be a package that has since been installed.
+        if _is_of_a_users_file(job) and all(each.refusal is not Verdict.CRASHED for each in contestants):
+            journal.record(key_of("load", job), pickle.dumps(contestants))
+
+    remaining = [job for job in jobs if not found[id(job)]]
+    run_stage("Loading", executor, remaining, done, total=len(remaining))
+    return [contestant for job in jobs for contestant in found[id(job)]]
+
+
+def _recalled(job: DiscoveryJob, journal: Journal) -> list[Contestant]:
+    """What the run found in this file before it was stopped, if the file is as it was."""
+    if _is_of_a_users_file(job) and (pickled := journal.recall(key_of("load", job), bytes)):
+        with suppress(pickle.PickleError, AttributeError, ImportError):
+            contestants: list[Contestant] = pickle.loads(pickled)
+            if {each.digest for each in contestants} == {naming.digest(job.codes[0])}:
+                return contestants
+    return []
+
+
+def _is_of_a_users_file(job: DiscoveryJob) -> bool:
+    return job.codes[0].shown is not None and job.codes[0].path is not None

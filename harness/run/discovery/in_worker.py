@@ -1,0 +1,178 @@
+"""Finding out what contestants a piece of code holds. This runs in a worker."""
+
+import ast
+import inspect
+from dataclasses import replace
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from harness import user_scripts
+from harness.errors import suggestion
+from harness.loading import native
+from harness.loading.build import build, holds_weights
+from harness.loading.contestant import Code, Contestant
+from harness.system import heartbeat
+from harness.terms import Task, Verdict
+from harness.user_scripts.interface import Adapter, BoardAdapter, Finding
+from harness.workers import tracebacks
+from harness.workers.session import Session
+from strategies import Codec, Game, Selector, Strategy
+from strategies.game import NAMED_GAMES
+
+_BASES = {"Strategy", "Selector", "Codec", "Search"}
+_COMMON_GAMES = "3x3", "4x4", "4x4k3", "3x4", "5x5k4", "6x7k4", "15x15k5", "19x19k5", *NAMED_GAMES
+_LARGEST_GUESS = 20
+
+
+def discover(
+    session: Session,
+    code: Code,
+    candidates: tuple[Game, ...],
+    asked: tuple[Game, ...],
+    convention: user_scripts.Convention,
+) -> list[Contestant]:
+    """The contestants in `code`, and which of the `candidates` each plays. `asked` is what the user named."""
+    session.code = code
+    if holds_weights(code):
+        return [_discover_weights(code, candidates)]
+    if code.pickled is not None:
+        thing = native.unpickle(code)
+        if native.is_contestant(thing):
+            return [_describe_or_blame(thing, code, candidates)]
+        findings = user_scripts.discover_callable(thing, convention, asked)
+    elif code.module is not None or _uses_our_interface(Path(code.path or "")):
+        return _discover_classes(code, candidates)
+    else:
+        findings = user_scripts.discover(Path(code.path or ""), code.attribute, convention, asked)
+    return [_describe_foreign(finding, code, candidates) for finding in findings]
+
+
+def _uses_our_interface(path: Path, seen: frozenset[Path] = frozenset()) -> bool:
+    """Does the file build on one of our classes, itself or through a module beside it? Told without running it."""
+    try:
+        source = user_scripts.read_source(path)
+    except (OSError, ValueError, SyntaxError):
+        return False
+    try:
+        nodes = list(ast.walk(ast.parse(source)))
+    except (SyntaxError, ValueError):
+        return "from strategies import" in source
+    derives = any(isinstance(node, ast.ClassDef) and node.bases for node in nodes)
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            if derives and any(alias.name.partition(".")[0] == "strategies" for alias in node.names):
+                return True
+        elif isinstance(node, ast.ImportFrom):
+            names, module = {alias.name for alias in node.names}, node.module or ""
+            if module.startswith("strategies.") and module != "strategies.game" and module != "strategies.symmetry":
+                return True
+            if (module == "strategies" or node.level) and (names & _BASES or ("*" in names and derives)):
+                return True
+            sibling = path.with_name(f"{module}.py")
+            if derives and sibling not in seen and sibling.is_file() and _uses_our_interface(sibling, seen | {path}):
+                return True
+    return False
+
+
+def _discover_weights(code: Code, candidates: tuple[Game, ...]) -> Contestant:
+    try:
+        return _describe(build(code), code, candidates)
+    except ValueError as error:
+        cause = str(error).replace(code.path or "", code.shown or "")
+        return _nothing_to_judge(code, cause[:1].upper() + cause[1:])
+
+
+def _nothing_to_judge(code: Code, message: str) -> Contestant:
+    name = code.shown or code.module or ""
+    return Contestant(name=name, code=code, task=None, refusal=Verdict.UNSUPPORTED, message=message)
+
+
+def _discover_classes(code: Code, candidates: tuple[Game, ...]) -> list[Contestant]:
+    module = native.execute(code)
+    if code.module is not None and code.shown is not None:  # an entry point: now its file is known
+        code = replace(code, shown=module.__file__)
+    classes = native.contestants(module)
+    near = suggestion(code.attribute or "", [cls.name for cls in classes.values()])
+    if code.attribute is not None:
+        named = {attribute: cls for attribute, cls in classes.items() if code.attribute in (attribute, cls.name)}
+        chosen: Any = getattr(module, code.attribute, None)
+        classes = named or ({code.attribute: chosen} if native.is_contestant(chosen) else {})
+    if not classes:
+        message = f"It defines no subclass of Strategy, Selector or Codec{' by that name' if code.attribute else ''}."
+        return [_nothing_to_judge(code, message + near)]
+    return [
+        _describe_or_blame(cls, replace(code, attribute=attribute), candidates)
+        for attribute, cls in classes.items()
+        if code.shown is not None or all(map(find_spec, getattr(cls, "requires", ())))
+    ]
+
+
+def _describe_or_blame(cls: type[Any], code: Code, candidates: tuple[Game, ...]) -> Contestant:
+    """A `supports` that raises is the fault of one class, not of the others in its file."""
+    try:
+        return _describe(cls, code, candidates)
+    except Exception as error:
+        words, place = tracebacks.describe_exception(code, error, cls)
+        message = f"It could not say which games it plays. It {words.rstrip('.')}{f', at {place}' if place else ''}."
+        return Contestant(name=str(cls.name), code=code, task=None, refusal=Verdict.CRASHED, message=message)
+
+
+def _describe(cls: type[Any], code: Code, candidates: tuple[Game, ...], default_game: Game | None = None) -> Contestant:
+    if issubclass(cls, Codec):
+        task = Task.ENCODING
+    else:
+        task = Task.MOVE_SELECTION if hasattr(cls, "choose") else Task.WIN_CHECK
+    default_game = default_game or _default_game(cls)
+    return Contestant(
+        name=str(cls.name),
+        code=code,
+        task=task,
+        description=" ".join(inspect.cleandoc(cls.__doc__ or "").partition("\n\n")[0].split()),
+        games=frozenset(game for game in (*candidates, default_game) if game and _plays(cls, game)),
+        default_game=default_game,
+        has_undo=issubclass(cls, Strategy) and native.has_undo(cls),
+        is_board_function=issubclass(cls, BoardAdapter),
+        sees_last_move=issubclass(cls, BoardAdapter) and cls.sees_last_move,
+        is_plain_search=issubclass(cls, Selector) and not issubclass(cls, Adapter) and not _has_kernel(cls),
+    )
+
+
+def _describe_foreign(finding: Finding, code: Code, candidates: tuple[Game, ...]) -> Contestant:
+    name = ":".join(part for part in (code.shown if code.path else None, finding.function) if part) or code.shown or ""
+    code = replace(code, attribute=finding.function, recipe=finding.recipe)
+    if finding.refusal is None:
+        contestant = _describe(build(code), code, candidates, finding.game)
+    else:
+        contestant = Contestant(name=name, code=code, task=None, default_game=finding.game, refusal=finding.refusal)
+    return replace(
+        contestant,
+        name=name,
+        task=finding.task,
+        description=finding.description,
+        message=finding.message,
+        sides=finding.sides,
+        reading=finding.reading,
+        timed=finding.timed,
+    )
+
+
+def _plays(cls: type[Any], game: Game) -> bool:
+    heartbeat.beat()
+    return (issubclass(cls, Codec) or game != NAMED_GAMES["chess"]) and bool(cls.supports(game))
+
+
+def _default_game(cls: type[Any]) -> Game | None:
+    """The first game that it supports, among the common ones and then the rest by size."""
+    for game in map(Game.parse, _COMMON_GAMES):
+        if _plays(cls, game):
+            return game
+    sides = range(1, _LARGEST_GUESS + 1)
+    shapes = sorted(((rows, cols) for rows in sides for cols in sides), key=lambda shape: shape[0] * shape[1])
+    games = (Game(*shape, k) for shape in shapes if min(shape) > 2 for k in range(3, max(shape) + 1))
+    return next((game for game in games if _plays(cls, game)), None)
+
+
+def _has_kernel(cls: type[Selector]) -> bool:
+    """A selector that has something to import or compile searches outside the interface."""
+    return inspect.getattr_static(cls, "prepare") is not inspect.getattr_static(Selector, "prepare")

@@ -1,0 +1,102 @@
+"""The folder that a run writes to. One run holds it at a time, and no earlier run is ever destroyed."""
+
+import json
+import os
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from harness.errors import UsageError
+from harness.system.atomic_write import remove_drafts, write_atomically
+from harness.system.console import warn
+
+RESULTS = "results.json"
+JOURNAL, FIRST_JOURNAL = ".journal.jsonl", ".journal.loading.jsonl"
+_MANIFEST, _LOCK = ".manifest.json", ".mnk-harness.lock"
+_FORMAT = 1
+
+
+class RunFolder:
+    """`with RunFolder(path) as folder: folder.write(files)`. The manifest lists the files that are ours to move."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.journal = path / JOURNAL
+        self.first_journal = path / FIRST_JOURNAL
+        """Where a new run keeps its journal until it is sure enough to start that the earlier run is set aside."""
+        self._previous: Path | None = None
+        self._written: set[str] = set()
+
+    def __enter__(self) -> "RunFolder":
+        with self._reporting():
+            self.path.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=self.path).close()  # better to fail now than after the work
+            self._lock = FileLock(self.path / _LOCK, timeout=0)  # the system frees it when its holder dies
+            try:
+                self._lock.acquire()
+            except Timeout:
+                raise UsageError(
+                    f"another run is writing to {self.path}. Wait for it, or give another --out."
+                ) from None
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._lock.release()
+
+    def latest_journal(self) -> Path | None:
+        return next(filter(os.path.isfile, (self.first_journal, self.journal)), None)
+
+    def set_aside(self, keep_journal: bool = False) -> None:
+        """Move the earlier run to previous/TIMESTAMP."""
+        listed = self._listed()
+        with self._reporting():
+            for name in *listed, _MANIFEST:
+                remove_drafts(self.path / name)
+        names = [*listed, _MANIFEST] if keep_journal else [*listed, JOURNAL, _MANIFEST]
+        self._move(name for name in names if os.path.isfile(self.path / name))
+
+    def write(self, files: Mapping[str, bytes]) -> None:
+        """Write some of this run's files. Any earlier run, and anything else with one of their names, moves first."""
+        if not self._written:
+            self.set_aside(keep_journal=True)
+        if others := [name for name in files if name not in self._written and os.path.lexists(self.path / name)]:
+            self._move(others)
+            warn(f"to make room, {', '.join(others)} in {self.path} moved to {self._previous}")
+        self._written.update(files)
+        write_atomically(self.path / _MANIFEST, json.dumps({"format": _FORMAT, "files": sorted(self._written)}))
+        for name in sorted(files, key=lambda name: name != RESULTS):
+            write_atomically(self.path / name, files[name])
+
+    def _listed(self) -> list[str]:
+        with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
+            names = json.loads((self.path / _MANIFEST).read_bytes())["files"]
+            return [name for name in names if Path(name).name == name and not name.startswith(".") and name]
+        return []
+
+    def _move(self, names: Iterable[str]) -> None:
+        with self._reporting():
+            for file in (self.path / name for name in names):
+                if self._previous is None or os.path.lexists(self._previous / file.name):
+                    self._previous = self._new_previous(file)
+                file.replace(self._previous / file.name)
+
+    def _new_previous(self, file: Path) -> Path:
+        stamp = datetime.fromtimestamp(file.lstat().st_mtime, UTC).strftime("%Y%m%dT%H%M%SZ")
+        folders = (self.path / "previous" / f"{stamp}{f'-{number}' if number > 1 else ''}" for number in count(1))
+        folder = next(folder for folder in folders if not os.path.lexists(folder))
+        folder.mkdir(parents=True)
+        return folder
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            in_the_way = next(filter(os.path.isfile, (self.path / "previous", self.path, *self.path.parents)), None)
+            cause = f"{in_the_way} is a file, not a folder" if in_the_way else error.strerror
+            raise UsageError(f"cannot write to {self.path}: {cause}") from None

@@ -1,0 +1,1 @@
+"""Intervals, ranks and regressions, as pure functions of samples."""

@@ -1,0 +1,1 @@
+"""The operating system: files, the terminal, cores and memory."""

@@ -1,0 +1,1 @@
+"""What strategies compete at. Each task is a package behind the interface in `base`."""

@@ -1,0 +1,1 @@
+"""How few bits hold a position?"""

@@ -1,0 +1,1 @@
+"""Which move should be played?"""

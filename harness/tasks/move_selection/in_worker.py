@@ -1,0 +1,95 @@
+"""Requests that make a selector choose. They only collect its answers; the judge knows which are right."""
+
+import operator
+import random
+import sys
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from harness.system import heartbeat
+from harness.tasks.replay import PLAYER_AT_DEPTH, Moves, in_own_terms, move_to
+from harness.workers import tracebacks
+from harness.workers.session import Session, reseed
+from harness.workers.tracebacks import Returned
+from strategies import Selector
+
+
+class Trial(NamedTuple):
+    """One instance of a selector is shown these moves, and asked to choose after each of these numbers of them."""
+
+    moves: Moves
+    asks: tuple[int, ...]
+    seed: int
+
+
+class Choice(NamedTuple):
+    move: int | str
+    """The `repr` of an answer that is no integer."""
+    used_chance: bool
+    changed_board: bool
+
+
+def choose_all(session: Session, trials: Sequence[Trial]) -> list[list[Choice]]:
+    """For each trial, the selector's choice at each ask."""
+    choices = []
+    for case, trial in enumerate(trials):
+        heartbeat.slots[heartbeat.CASE] = case
+        choices.append(_run_trial(session, trial, watch=False)[0])
+    return choices
+
+
+def watch_choice(session: Session, earlier: Sequence[Trial], trial: Trial) -> tuple[Choice, Returned | None]:
+    """The last choice of a trial, after some earlier trials, and the line that returned it."""
+    choose_all(session, earlier)
+    choices, returned = _run_trial(session, trial, watch=True)
+    return choices[-1], returned
+
+
+def asked_when_stopped(session: Session) -> int:
+    """How many moves the selector had been shown when it raised."""
+    return int(session.notes.get("shown", 0))
+
+
+def _run_trial(session: Session, trial: Trial, watch: bool) -> tuple[list[Choice], Returned | None]:
+    heartbeat.beat()
+    session.notes["shown"] = 0
+    reseed(trial.seed)
+    selector = session.instance()
+    choices, returned, shown = [], None, 0
+    for ask in trial.asks:
+        session.notes["shown"] = ask
+        move_to(selector, trial.moves[:shown], trial.moves[:ask])
+        shown, player = ask, PLAYER_AT_DEPTH[ask & 1]
+        reseed(trial.seed)
+        chance, board = _state_of_chance(), _board(selector)
+        heartbeat.beat()
+        if session.code and session.code.check and selector.outcome() is not None:
+            choices.append(Choice("no move, as its win check says that the game is over", False, False))
+            continue
+        if watch and ask == trial.asks[-1]:
+            answer, returned = tracebacks.watch_return(session.code, selector.choose, player)
+        else:
+            answer = selector.choose(player)
+        choices.append(Choice(_as_move(answer), _state_of_chance() != chance, _board(selector) != board))
+    return choices, in_own_terms(selector, returned)
+
+
+def _as_move(answer: Any) -> int | str:
+    if not isinstance(answer, bool):
+        try:
+            if abs(move := operator.index(answer)) < 2**31:
+                return int(move)
+        except TypeError:
+            pass
+    return tracebacks.shorten(lambda: repr(answer))
+
+
+def _board(selector: object) -> list[int] | None:
+    """The board that `Selector` keeps. A subclass may have put something of its own under the name `board`."""
+    position = getattr(selector, "_position", None) if isinstance(selector, Selector) else None
+    return list(position.board) if position is not None and hasattr(position, "board") else None
+
+
+def _state_of_chance() -> object:
+    numpy_random = sys.modules.get("numpy.random")
+    return random.getstate(), numpy_random.get_state()[2] if numpy_random else None

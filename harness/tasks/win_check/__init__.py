@@ -1,0 +1,1 @@
+"""Has this move won?"""

@@ -1,0 +1,114 @@
+"""Games built to find the faults that random games miss on large boards: every line, and the near misses."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from random import Random
+
+from harness.games.random_games import Moves, alternate, drawn_game, won_on_last_cell
+from harness.games.referee import winning_lines
+from strategies.game import Game, O, X
+
+_STEPS = ((0, 1), (1, 0), (1, 1), (1, -1))
+_TRIES = 50
+
+
+def each_line_once(game: Game, rng: Random) -> Iterator[Moves]:
+    """Every line for each player, with a last cell that rotates from line to line."""
+    for index, line in enumerate(winning_lines(game)):
+        for player in X, O:
+            last = (index + (player == O) * (game.k // 2)) % game.k
+            yield from _games(game, rng, player, [(*line[last + 1 :], *line[: last + 1])])
+
+
+def each_cell_last(game: Game, rng: Random) -> Iterator[Moves]:
+    """Every line for each player, with each of its cells last."""
+    for line in winning_lines(game):
+        for player in X, O:
+            yield from _games(game, rng, player, list(_orders(line)))
+
+
+def near_misses(game: Game, rng: Random, most: int | None) -> Iterator[Moves]:
+    """Runs with a gap, blocked runs, runs across an edge and runs longer than k: at most `most` of each kind.
+
+    Runs that are one short need no games of their own, as every line passes through one.
+    """
+    longer = _some(rng, _runs(game, game.k + 1), most) if game.k > 1 else []
+    for run in longer:
+        gap = rng.randrange(1, game.k)
+        rest = rng.sample([*run[:gap], *run[gap + 1 :]], game.k)
+        for player in X, O:
+            yield from _games(game, rng, player, [(*rest, run[gap])])  # k marks with a gap, and then k + 1 in a row
+            yield from _games(game, rng, player, [rest], blocks=[run[gap]])
+    for line in _some(rng, winning_lines(game), most):
+        block, *rest = rng.sample(line, game.k)
+        for player in X, O:
+            yield from _games(game, rng, player, [rest], blocks=[block])
+    for run in _some(rng, _runs(game, 2 * game.k - 1), most and most // 4) if game.k > 2 else []:
+        for player in X, O:
+            yield from _games(game, rng, player, [(*run[: game.k - 1], *run[game.k :], run[game.k - 1])])
+    for run in _some(rng, _runs_across_an_edge(game), most and 2 * most):
+        for player in X, O:
+            yield from _games(game, rng, player, [run, run[::-1]])
+
+
+def full_boards(game: Game, rng: Random, count: int) -> Iterator[Moves]:
+    """Draws, and wins on the last free cell, where the game has them."""
+    for build in drawn_game, won_on_last_cell:
+        for _ in range(count):
+            if moves := build(game, rng):
+                yield moves
+
+
+def _some(rng: Random, runs: Sequence[Moves], most: int | None) -> Sequence[Moves]:
+    return runs if most is None or len(runs) <= most else rng.sample(runs, most)
+
+
+def _runs(game: Game, length: int) -> Sequence[Moves]:
+    return winning_lines(Game(game.rows, game.cols, length)) if length <= max(game.rows, game.cols) else ()
+
+
+def _runs_across_an_edge(game: Game) -> list[Moves]:
+    """What looks like a line to code that steps through a flat list, or whose negative indices wrap around."""
+    runs = set()
+    for start in range(game.cells):
+        row, col = divmod(start, game.cols)
+        for down, across in _STEPS:
+            if row + (game.k - 1) * down < game.rows and 0 <= col + (game.k - 1) * across < game.cols:
+                continue
+            steps = range(game.k)
+            runs.add(tuple((start + i * (down * game.cols + across)) % game.cells for i in steps))
+            runs.add(tuple((row + i * down) % game.rows * game.cols + (col + i * across) % game.cols for i in steps))
+    return sorted(run for run in runs if len(set(run)) == game.k and frozenset(run) not in _line_set(game))
+
+
+def _orders(cells: Moves) -> Iterator[Moves]:
+    """An order that ends with each cell. Neighbours share long prefixes, so k orders take O(k log k) moves."""
+    if len(cells) == 1:
+        yield cells
+        return
+    front, back = cells[: len(cells) // 2], cells[len(cells) // 2 :]
+    yield from (front + order for order in _orders(back))
+    yield from (back + order for order in _orders(front))
+
+
+def _games(
+    game: Game, rng: Random, player: int, orders: Sequence[Sequence[int]], blocks: Sequence[int] = ()
+) -> Iterator[Moves]:
+    """Games in which `player` takes the same cells in each order, while the other blocks and then stays away."""
+    own = orders[0]
+    spare = len(own) - (player == X) - len(blocks)
+    taken = {*own, *blocks}
+    if not own or spare < 0 or len(taken) + spare > game.cells:
+        return
+    for _ in range(_TRIES):
+        drawn = rng.sample(range(game.cells), len(taken) + spare)
+        others = [*blocks, *[cell for cell in drawn if cell not in taken][:spare]]
+        if frozenset(others) not in _line_set(game):
+            break
+    for order in orders:
+        yield alternate(order, others) if player == X else alternate(others, order)
+
+
+@cache
+def _line_set(game: Game) -> frozenset[frozenset[int]]:
+    return frozenset(map(frozenset, winning_lines(game)))

@@ -1,0 +1,241 @@
+"""Verifying a win check."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from contextvars import copy_context
+from dataclasses import dataclass, field, replace
+
+from harness.games.notation import MARKS, format_board
+from harness.games.random_games import Moves
+from harness.games.referee import Referee
+from harness.loading.contestant import Contestant
+from harness.results import Counterexample, Row
+from harness.settings import Settings
+from harness.tasks import shrinking
+from harness.tasks.game_trees import Status, status_of
+from harness.tasks.rows import budget, row_of
+from harness.tasks.win_check import batches, fault_patterns, in_worker
+from harness.tasks.win_check.batches import Batch, Mistake, is_right
+from harness.terms import Claim, Coverage, Verdict
+from harness.workers import job_context
+from harness.workers.pool import borrowed
+from harness.workers.tracebacks import Returned
+from harness.workers.worker import WorkerFailure, start
+from strategies import Game
+
+_FEWEST_BATCHES_FOR_A_WORKER = 16
+
+
+@dataclass(frozen=True)
+class Marked:
+    batch: Batch
+    failures: int
+    mistakes: list[Mistake]
+
+
+@dataclass
+class _WorkerResult:
+    """What one worker made of its share of the batches."""
+
+    marked: list[Marked] = field(default_factory=list)
+    complete: bool = True
+    stopped_by: tuple[Batch, WorkerFailure] | None = None
+
+
+def verify(contestant: Contestant, game: Game, settings: Settings, cores: int = 1) -> Row:
+    return _Verification(contestant, game, settings).run(cores)
+
+
+class _Verification:
+    def __init__(self, contestant: Contestant, game: Game, settings: Settings) -> None:
+        self.contestant, self.game, self.settings = contestant, game, settings
+        self.marked: list[Marked] = []
+        self.complete = True
+        self.has_reported_a_win = False
+
+    def run(self, cores: int) -> Row:
+        """Each worker takes a stretch of the batches, so that their marks join up in the order of a single one's."""
+        planned = self._plan()
+        workers = max(1, min(cores, len(planned) // _FEWEST_BATCHES_FOR_A_WORKER))
+        shares = [planned[len(planned) * n // workers : len(planned) * (n + 1) // workers] for n in range(workers)]
+        with ThreadPoolExecutor(workers) as threads:
+            tasks = [threads.submit(copy_context().run, self._sit, share, share is shares[0]) for share in shares]
+        for sitting in (task.result() for task in tasks):
+            self.marked += sitting.marked
+            self.complete &= sitting.complete
+            if sitting.stopped_by:
+                return self._after_failure(*sitting.stopped_by)
+        return self._row()
+
+    def _sit(self, share: Sequence[Batch], shows_progress: bool) -> _WorkerResult:
+        sitting = _WorkerResult()
+        with borrowed(self.contestant.code, self.game, self.settings) as worker:
+            for done, batch in enumerate(share):
+                if shows_progress:
+                    job_context.report_progress(done / len(share))
+                if not batch.essential and worker.busy_seconds > budget(self.settings, self.contestant, self.game):
+                    sitting.complete = False
+                    continue
+                try:
+                    sitting.marked.append(self._mark(batch, batch.ask(worker, self.contestant.has_undo)))
+                except WorkerFailure as failure:
+                    if not failure.fatal:
+                        sitting.marked.append(self._mark(batch, worker.call(in_worker.answers_so_far)))
+                    return replace(sitting, complete=False, stopped_by=(batch, failure))
+        return sitting
+
+    def _mark(self, batch: Batch, answers: bytes) -> Marked:
+        if Claim.WON in answers or Claim.OTHER_WON in answers:
+            self.has_reported_a_win = True
+        return Marked(batch, *batch.mark(answers))
+
+    def _plan(self) -> Sequence[Batch]:
+        thorough = self.settings.in_full
+        if self.contestant.is_board_function:
+            return batches.positions_for(self.game, self.settings.seed, thorough, self.contestant.sees_last_move)
+        return batches.games_for(self.game, self.settings.seed, thorough)
+
+    def _after_failure(self, batch: Batch, failure: WorkerFailure) -> Row:
+        """A wrong answer often leads to an exception later, and then it is the better thing to show."""
+        if failure.verdict is Verdict.UNSUPPORTED:
+            return row_of(self.contestant, self.game, failure.verdict, message=str(failure))
+        if any(each.mistakes for each in self.marked):
+            return replace(self._row(), warnings=(f"The check stopped early. {failure}",))
+        moves = batch.moves(failure.case)
+        example = replace(self._example(moves, None), reproduced=False)
+        if failure.verdict is Verdict.CRASHED:
+            example = self._crash_example(batch, failure, example)
+        return row_of(
+            self.contestant, self.game, failure.verdict, failures=1, message=str(failure), counterexample=example
+        )
+
+    def _crash_example(self, batch: Batch, failure: WorkerFailure, example: Counterexample) -> Counterexample:
+        def crashes(earlier: Sequence[Moves]) -> bool:
+            try:
+                self._replay(earlier, example.moves, taken_back)
+            except WorkerFailure:
+                return True
+            return False
+
+        taken_back = self.contestant.has_undo and not batch.fresh
+        if crashes(()):
+            return replace(example, reproduced=True)
+        earlier = batch.before(failure.case)
+        if not earlier or not crashes(earlier):
+            return example
+        earlier = shrinking.fewest(earlier, crashes)
+        return replace(example, earlier=tuple(earlier), taken_back=taken_back, reproduced=True)
+
+    def _row(self) -> Row:
+        counted = [each for each in self.marked if each.batch.counted]
+        if not counted or sum(each.failures for each in counted) == 0 < sum(each.failures for each in self.marked):
+            counted = self.marked  # only the repeats were run, or only they failed
+        cases, failures = sum(each.batch.size for each in counted), sum(each.failures for each in counted)
+        exhaustive = self.complete and batches.is_exhaustive(self.game)
+        found = {"coverage": Coverage.EXHAUSTIVE if exhaustive else Coverage.SAMPLED, "cases": cases}
+        scope = f"{cases:,} {'position' if self.contestant.is_board_function else 'game'}{'s' * (cases != 1)}"
+        if not failures:
+            message = f"Right on {'all' if exhaustive else 'a sample of'} {scope}."
+            warnings = () if self.complete else ("It used up its time (--budget) before it had seen every case.",)
+            return row_of(self.contestant, self.game, Verdict.CORRECT, message=message, warnings=warnings, **found)
+        mistakes = [mistake for each in self.marked for mistake in each.mistakes]
+        example = self._counterexample(exhaustive)
+        message = f"Wrong on {failures:,} of {scope}."
+        pattern = None
+        if example.earlier:
+            cause = "undo leaves something behind" if example.taken_back else "one game leaves something for the next"
+            message += f" The same moves on their own are answered rightly, so {cause}."
+        elif self.complete and not self.has_reported_a_win and any(each.status == Status.WON for each in mistakes):
+            pattern = "It never reports a win. Does it look before the mark is placed, or forget to return?"
+        else:
+            pattern = fault_patterns.describe(self.game, mistakes)
+            played = (moves for each in self.marked for moves in each.batch.before())
+            if fault_patterns.follows_exactly_k(self.game, mistakes, played):
+                message += (
+                    f" It is right under the exactly-{self.game.k} rule of standard Gomoku, where more don't win."
+                )
+        return row_of(
+            self.contestant,
+            self.game,
+            Verdict.WRONG,
+            failures=failures,
+            message=message,
+            pattern=pattern,
+            counterexample=example,
+            **found,
+        )
+
+    def _counterexample(self, exhaustive: bool) -> Counterexample:
+        """The shortest mistake that happens on its own, or else the first, with what has to go before it."""
+        every = [mistake for each in self.marked for mistake in each.mistakes]
+        fresh = [mistake for each in self.marked if each.batch.fresh for mistake in each.mistakes]
+        shortest = [min(group, key=lambda each: (len(each.moves), each.moves)) for group in (every, fresh) if group]
+        for moves in dict.fromkeys(each.moves for each in shortest):
+            if example := self._reproduce((), moves, False):
+                shrunk = moves if exhaustive else self._shrink(moves)
+                return (shrunk != moves and self._reproduce((), shrunk, False)) or example
+        return self._with_history() or replace(self._example(shortest[0].moves, shortest[0].claim), reproduced=False)
+
+    def _with_history(self) -> Counterexample | None:
+        index, first = next((index, each) for index, each in enumerate(self.marked) if each.mistakes)
+        moves, own = first.mistakes[0].moves, first.batch.before(first.mistakes[0].case)
+        histories = [(own, self.contestant.has_undo and not first.batch.fresh)]
+        if index:
+            histories.append((self.marked[index - 1].batch.before() + own, False))
+        for history, taken_back in histories:
+            if history and self._reproduce(history, moves, taken_back):
+                return self._reproduce(self._least_history(history, moves, taken_back), moves, taken_back)
+        return None
+
+    def _least_history(self, history: list[Moves], moves: Moves, taken_back: bool) -> list[Moves]:
+        history = shrinking.fewest(history, lambda games: bool(self._reproduce(games, moves, taken_back)))
+        if len(history) == 1:
+            starts = (history[0][:length] for length in range(1, min(len(history[0]), 12)))
+            history = next(([game] for game in starts if self._reproduce([game], moves, taken_back)), history)
+        return history
+
+    def _shrink(self, moves: Moves) -> Moves:
+        def first_failing(games: list[Moves]) -> Moves | None:
+            for game in games:
+                with suppress(ValueError):  # leaving moves out can make a game illegal
+                    status = status_of(Referee(self.game, game))
+                    if not is_right(status, worker.call(in_worker.claim_after, game)):
+                        return game
+            return None
+
+        with suppress(WorkerFailure), start(self.contestant.code, self.game, self.settings) as worker:
+            return shrinking.shortest_game(moves, first_failing)
+        return moves
+
+    def _replay(self, earlier: Sequence[Moves], moves: Moves, taken_back: bool) -> tuple[Claim, Returned | None]:
+        with start(self.contestant.code, self.game, self.settings) as worker:
+            return worker.call(in_worker.watch_claim, earlier, moves, taken_back)
+
+    def _reproduce(self, earlier: Sequence[Moves], moves: Moves, taken_back: bool) -> Counterexample | None:
+        """The counterexample, if the answer is wrong in a fresh process too."""
+        try:
+            claim, returned = self._replay(earlier, moves, taken_back)
+        except WorkerFailure:
+            return None
+        if is_right(status_of(Referee(self.game, moves)), claim):
+            return None
+        text, place = returned or (None, None)
+        example = self._example(moves, claim)
+        return replace(example, returned=text, returned_at=place, earlier=tuple(earlier), taken_back=taken_back)
+
+    def _example(self, moves: Moves, claim: Claim | None) -> Counterexample:
+        referee = Referee(self.game, moves)
+        status = status_of(referee)
+        words: dict[Claim | None, bool | str | None] = {
+            Claim.NO_WIN: False,
+            Claim.WON: True,
+            Claim.OTHER_WON: f"{MARKS[referee.player]} has won",
+            Claim.DRAW: "a draw",
+            Claim.UNFINISHED: "the game goes on",
+            Claim.NONSENSE: "an answer that fits no position",
+            None: None,
+        }
+        expected = "a draw" if status == Status.DRAWN and claim is Claim.UNFINISHED else status == Status.WON
+        board = format_board(self.game, referee.board)
+        return Counterexample(moves, board, expected, words[claim], referee.winning_cells())

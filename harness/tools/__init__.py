@@ -1,0 +1,1 @@
+"""The commands that are no run: solving, play, census, data sets and hex."""

@@ -1,0 +1,80 @@
+"""Taking a census: everything for a small game, and what symmetry alone can tell for any other."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from math import factorial
+from typing import Any
+
+from harness.games.board_arrays import as_game
+from harness.games.referee import TURNS
+from harness.system.memory import require_room
+from harness.tools.census import polya
+from harness.tools.census.record import Bounds, Census, Split
+from harness.tools.census.tritego import main_line
+from harness.truth import indexing, twist
+from strategies.game import EMPTY, TRITEGO, Game
+from strategies.symmetry import symmetries
+
+MAX_CELLS = 20
+"""The largest m,n,k game whose positions are counted."""
+
+Advance = Callable[[float], None]
+
+
+def census(game: Game | str, *, memory: int | None = None, advance: Advance = lambda share: None) -> Census:
+    """Count a game's games, positions and classes, within `memory` megabytes.
+
+    `advance` is told of each further share of the work; the shares add up to 1.
+    """
+    game = as_game(game)
+    if game.is_mnk and game.cells <= MAX_CELLS:
+        return _count_in_full(game, memory, advance)
+    if game == TRITEGO:
+        return _count_tritego(memory, advance)
+    return _count_by_symmetry(game, advance)
+
+
+def _count_by_symmetry(game: Game, advance: Advance = lambda share: None) -> Census:
+    inventory = polya.inventory_by_ply(game, advance)
+    turns = 1 if game.is_mnk else TURNS
+    return Census(
+        game=game.name,
+        inventory=sum(inventory),
+        inventory_by_ply=inventory,
+        bounds=Bounds(games=factorial(game.cells) * turns**game.cells, positions=3**game.cells),
+        cycle_index=polya.cycle_index(game),
+    )
+
+
+def _count_in_full(game: Game, memory: int | None, advance: Advance) -> Census:
+    from harness.truth.mnk import reachable  # numba is slow to load, and larger games do without
+
+    require_room(indexing.memory_needed(game.cells), memory, f"the census of {game}")
+    total = indexing.positions_in_table(game.cells)
+    plies = reachable.count_plies(game, lambda done: advance(done / total))
+    positions = tuple(sum(ply.by_value.values()) for ply in plies)
+    games = tuple(sum(ply.games.values()) for ply in plies)
+    # Burnside's lemma: the classes number as many as the positions that the average symmetry leaves unchanged.
+    fixed = [[len(boards) for boards in reachable.boards_by_ply(game, each)] for each in symmetries(game)[1:]]
+    classes = tuple(sum(counts) // len(counts) for counts in zip(positions, *fixed, strict=True))
+    return replace(
+        _count_by_symmetry(game),
+        value=next(value for value, count in plies[0].by_value.items() if count),
+        positions=sum(positions),
+        positions_by_ply=positions,
+        classes=sum(classes),
+        classes_by_ply=classes,
+        terminal=Split.sum_of([ply.finished for ply in plies]),
+        positions_by_value=Split.sum_of([ply.by_value for ply in plies]),
+        games=sum(games),
+        games_by_ply=games,
+        game_results=Split.sum_of([ply.games for ply in plies]),
+    )
+
+
+def _count_tritego(memory: int | None, advance: Advance) -> Census:
+    require_room(twist.memory_needed(TRITEGO, [EMPTY] * TRITEGO.cells), memory, f"the census of {TRITEGO}")
+    counts: dict[str, Any] = twist.tritego_census(advance)
+    for name, count in counts.items():
+        counts[name] = tuple(count) if isinstance(count, list) else Split(**count) if isinstance(count, dict) else count
+    return replace(_count_by_symmetry(TRITEGO), **counts, main_line=main_line())

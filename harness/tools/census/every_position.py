@@ -1,0 +1,59 @@
+"""Every reachable position of a small m,n,k game, solved, as arrays."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from harness.errors import UsageError
+from harness.games.board_arrays import as_game
+from harness.truth.mnk.reachable import boards_by_ply
+from harness.truth.mnk.solved import solved_game
+from harness.truth.oracle import SOLVED_WHOLE, is_solved_whole
+from strategies.game import Game
+from strategies.symmetry import symmetries
+
+_BOARDS_PER_PRODUCT = 1 << 14
+
+
+@dataclass(frozen=True, eq=False)
+class Ply:
+    """The positions that hold `marks` marks. Each array has a row for each position, in ascending order of id."""
+
+    marks: int
+    boards: NDArray[np.int8]
+    """[position, cell]: 1 for X, -1 for O, 0 for a blank."""
+    values: NDArray[np.int8]
+    best: NDArray[np.bool_]
+    """[position, cell]: does a move there keep the value? All false once the game is over."""
+    ids: NDArray[np.int64]
+    canonical_ids: NDArray[np.int64]
+
+
+def every_position(game: Game | str) -> Iterator[Ply]:
+    """All the positions of a game of up to 16 cells, finished ones included, a ply at a time from the empty board."""
+    played = as_game(game)
+    if not is_solved_whole(played):
+        raise UsageError(
+            f"only an m,n,k game of up to {SOLVED_WHOLE} cells can be listed whole, and {played} is not one"
+        )
+    return (_solve(played, marks, boards) for marks, boards in enumerate(boards_by_ply(played)) if len(boards))
+
+
+def _solve(game: Game, marks: int, boards: NDArray[np.int8]) -> Ply:
+    ids, canonical_ids = _ids(game, boards)
+    order = np.argsort(ids)
+    boards = boards[order]
+    return Ply(marks, boards, *solved_game(game).look_up(boards), ids[order], canonical_ids[order])
+
+
+def _ids(game: Game, boards: NDArray[np.int8]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    weights = (3 ** np.argsort(symmetries(game))).astype(np.int32)  # [symmetry, cell]; 3^16 fits
+    ids, canonical_ids = np.empty((2, len(boards)), np.int64)
+    for start in range(0, len(boards), _BOARDS_PER_PRODUCT):
+        rows = slice(start, start + _BOARDS_PER_PRODUCT)
+        digits = boards[rows].view(np.uint8).clip(max=2)  # O's -1 reads as 255
+        images = np.einsum("sc,cb->sb", weights, np.ascontiguousarray(digits.T, np.int32))
+        ids[rows], canonical_ids[rows] = images[0], images.min(axis=0)
+    return ids, canonical_ids

@@ -1,0 +1,97 @@
+"""Recognising a file of labelled data, and checking every row of it against ground truth."""
+
+import shutil
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from harness.errors import UsageError
+from harness.system.text_input import display_name, open_bytes
+from harness.tools.datasets.endgame import columns
+from harness.tools.datasets.endgame.audit import audit_endgame
+from harness.tools.datasets.orders import audit as audit_orders
+from harness.tools.datasets.positions import csv_format, npz_format
+from harness.tools.datasets.positions.audit import audit_csv, audit_npz
+from harness.tools.datasets.problems import Format, ProblemLog, shortened
+from harness.tools.datasets.reading import Block, Line, blocks
+from strategies.game import Game
+
+_LINES_TO_RECOGNISE_BY = 300
+_LINES_TO_LEARN_LAYOUT_FROM = 5_000
+_USUAL_HEADINGS = 20  # room for those of an ARFF file
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What a file may leave ambiguous."""
+
+    game: Game | None = None
+    labels: Sequence[str] | None = None
+    """The words for "X has won" and for "X has not"."""
+    marks: Sequence[str] | None = None
+    """The words for X, O and a blank."""
+
+
+@dataclass(frozen=True)
+class Audit:
+    name: str
+    format: Format
+    ledger: ProblemLog
+
+
+def audit(path: str, limit: int, hints: Hints, advance: Callable[[float], None] = lambda rows: None) -> Audit:
+    """Stream a file, or standard input for `-`. Keep the first `limit` findings of each kind."""
+    name, ledger = display_name(path), ProblemLog(limit)
+    with open_bytes(path) as stream:
+        if stream.peek(4).startswith(npz_format.MAGIC):
+            with tempfile.TemporaryFile() as copy:  # an archive is read out of order, which a pipe or a .gz cannot do
+                shutil.copyfileobj(stream, copy)
+                audit_npz(name, copy, ledger, advance)
+            return Audit(name, Format.POSITIONS, ledger)
+        return Audit(name, _audit_text(name, _reporting(blocks(stream, name), advance), ledger, hints), ledger)
+
+
+def _audit_text(name: str, text: Iterator[Block], ledger: ProblemLog, hints: Hints) -> Format:
+    first = list(islice(text, 1))
+    head = list(islice(chain.from_iterable(block.lines() for block in first), _LINES_TO_LEARN_LAYOUT_FROM))
+    marks = columns.named_marks(hints.marks) if hints.marks else columns.USUAL_MARKS
+    found = _recognise(name, head, marks)
+    if found is Format.ORDERS:
+        audit_orders.audit_orders(head, chain(first, text), ledger)
+    elif found is Format.ENDGAME:
+        audit_endgame(name, head, chain(first, text), ledger, marks, hints.labels)
+    else:
+        audit_csv(name, head, chain(first, text), ledger, hints.game)
+    return found
+
+
+def _recognise(name: str, head: Sequence[Line], marks: columns.Marks) -> Format:
+    if not head:
+        raise UsageError(f"{name} has no rows")
+    lines = [line for _, line in head[:_LINES_TO_RECOGNISE_BY]]
+    votes = {
+        Format.ORDERS: sum(map(audit_orders.is_row, lines)),
+        Format.POSITIONS: len(lines) if any(map(csv_format.is_header, lines)) else 0,
+        Format.ENDGAME: sum(columns.is_row(line, marks) for line in lines),
+    }
+    votes[Format.POSITIONS] += sum(map(csv_format.is_row, lines))
+    found = max(votes, key=votes.__getitem__)
+    if votes[found] and 4 * votes[found] >= len(lines) - _USUAL_HEADINGS:
+        return found
+    if any(map(columns.has_numbered_cells, lines[-3:])):
+        raise UsageError(
+            f"{name} looks like endgame data with numbers for marks, and which is which is ambiguous. "
+            "Give --marks X O BLANK, as in --marks 1 -1 0."
+        )
+    raise UsageError(
+        f"{name} is in no format that audit knows. Line {head[0][0]} is {shortened(head[0][1])!r}, but a row of orders "
+        "is like '123456789 1104', of endgame like 'x,x,x,x,o,o,x,o,o,positive', and of positions like "
+        "'3x3,XO./.X./...,1,2 3 5 6 7 8,88'."
+    )
+
+
+def _reporting(text: Iterable[Block], advance: Callable[[float], None]) -> Iterator[Block]:
+    for block in text:
+        yield block
+        advance(block.data.count(b"\n"))

@@ -1,0 +1,1 @@
+"""Finished 3x3 boards, labelled with whether X has won."""

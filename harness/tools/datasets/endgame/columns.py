@@ -1,0 +1,129 @@
+"""Which columns of an endgame file are the cells, in what order, and which is the label."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from harness.tools.datasets.endgame.format import LETTERS, Board
+from harness.tools.datasets.endgame.labels import is_known
+from harness.tools.datasets.orders.format import CELLS
+from harness.tools.datasets.reading import Headings, Line, find_separator, split
+from strategies.game import EMPTY, O, X
+
+Marks = Mapping[str, int]
+
+_UCI_MARKS = {letter: mark for mark, letter in LETTERS.items()}
+USUAL_MARKS = _UCI_MARKS | dict.fromkeys(("blank", ".", "-", "_", ""), EMPTY)
+_NUMBER = re.compile(r"-?[0-3](\.0)?")
+_ROW_WORDS = ("t|top|upper", "m|c|mid|middle|center|centre", "b|bottom|lower")
+_COLUMN_WORDS = ("l|left", "m|c|mid|middle|center|centre", "r|right")
+
+
+@dataclass(frozen=True)
+class Layout:
+    separator: str
+    marks: Marks
+    width: int
+    cells: tuple[int, ...]
+    """The column of each cell."""
+    label: int
+
+    def read(self, line: str) -> tuple[Board, str]:
+        """The board and the label. Raise ValueError, with the cause, if the line holds no such thing."""
+        fields = split(line, self.separator)
+        if self.separator == "\t" and "" in self.marks:  # blank cells at the end of a line went with its white space
+            padding = [""] * (self.width - len(fields))
+            fields = padding + fields if self.label > min(self.cells) else fields + padding
+        if len(fields) <= max(self.label, *self.cells) or any(fields[self.width :]):
+            raise ValueError(f"it has {len(fields)} field{'s' * (len(fields) != 1)}, and the others {self.width}")
+        for cell, column in enumerate(self.cells):
+            if fields[column] not in self.marks:
+                raise ValueError(f"cell {cell} is {fields[column]!r}, which is not a mark")
+        return tuple(self.marks[fields[column]] for column in self.cells), fields[self.label]
+
+
+def named_marks(words: Sequence[str]) -> Marks:
+    return dict(zip((word.strip().lower() for word in words), (X, O, EMPTY), strict=True))
+
+
+def is_row(line: str, marks: Marks = USUAL_MARKS) -> bool:
+    """Does it look like a row, even a damaged one?"""
+    fields = re.split(r"[\s,;|]+", re.sub("[\"'“”‘’]|b'(?=.')", "", line.lower()))
+    return sum(field in marks for field in fields if field) >= 5
+
+
+def has_numbered_cells(line: str) -> bool:
+    fields = re.split(r"[\s,;|]+", line.replace('"', ""))
+    return CELLS <= sum(_NUMBER.fullmatch(field) is not None for field in fields) <= len(fields) <= CELLS + 2
+
+
+def find_layout(lines: Sequence[Line], headings: Headings, marks: Marks) -> Layout:
+    """Work it out from the first rows. Raise ValueError, with the cause, if that would be a guess."""
+    separator = find_separator(lines[:200], lambda fields: sum(field in marks for field in fields if field))
+    rows = [split(line, separator) for _, line in lines]
+    widths = Counter(map(len, rows))
+    width = max(widths, key=lambda width: (width > CELLS, widths[width]))
+    columns = [Counter(column) for column in zip(*(row for row in rows if len(row) == width), strict=True)]
+    cells, marks = _cell_columns(columns, marks)
+    label = _label_column(columns, cells)
+    order = _cell_order(headings, separator)
+    return Layout(separator, marks, width, tuple(cells[order.index(cell)] for cell in range(CELLS)), label)
+
+
+def _cell_columns(columns: list[Counter[str]], marks: Marks) -> tuple[list[int], Marks]:
+    # Where blanks are written b, an empty field is a lost value and not a blank.
+    blanks = Counter({word: sum(column[word] for column in columns) for word in marks if word and marks[word] == EMPTY})
+    filled = [column for column in columns if set(column) != {""}]
+    if blanks.total() > sum(column[""] for column in filled):
+        marks = {word: mark for word, mark in marks.items() if word}
+    cells = [
+        index
+        for index, column in enumerate(columns)
+        if 2 * sum(column[word] for word in marks) >= column.total() and (set(column) != {""} or len(filled) <= CELLS)
+    ]
+    if len(cells) > CELLS:  # a label such as 0 or - looks like a mark, but its column lacks the third
+        cells = [index for index in cells if len({marks[word] for word in columns[index] if word in marks}) == 3]
+    if len(cells) != CELLS:
+        raise ValueError("cannot find exactly nine columns of marks in it")
+    return cells, marks
+
+
+def _label_column(columns: list[Counter[str]], cells: list[int]) -> int:
+    def is_two_valued(column: Counter[str]) -> bool:
+        return sum(count for _, count in column.most_common(2)) >= 0.9 * column.total()
+
+    def has_known_words(column: Counter[str]) -> bool:
+        return 2 * sum(count for word, count in column.items() if is_known(word)) > column.total()
+
+    choices = [index for index, column in enumerate(columns) if index not in cells and set(column) != {""}]
+    for test in is_two_valued, has_known_words:
+        choices = [index for index in choices if test(columns[index])] or choices
+    if not choices:
+        raise ValueError("it has nine cells but no label")
+    if len(choices) > 1:
+        numbers = " or ".join(str(index + 1) for index in choices)
+        raise ValueError(f"the label could be column {numbers}. Remove the ones that are not")
+    return choices[0]
+
+
+def _cell_order(headings: Headings, separator: str) -> list[int]:
+    """The cell in each column of marks: as the names say, if they name all nine, else row by row."""
+    texts = [text for _, text in headings.lines]
+    attributes = [found[1] for text in texts if (found := re.match(r"@attribute\s+('.*?'|\S+)", text.lower()))]
+    for names in attributes, *(split(text, separator) for text in reversed(texts)):
+        places = [cell for cell in map(_named_cell, names) if cell is not None]
+        numbers = [int(found[1]) for name in names if (found := re.fullmatch(r"\D*(\d)\W*", name))]
+        for order in places, numbers, [number - 1 for number in numbers]:
+            if sorted(order) == list(range(CELLS)):
+                return order
+    return list(range(CELLS))
+
+
+def _named_cell(name: str) -> int | None:
+    """The cell called `TL` or `top-left-square`, and so on."""
+    letters = re.sub(r"[\W_]|square|cell", "", name)
+    for cell in range(CELLS):
+        if re.fullmatch(f"({_ROW_WORDS[cell // 3]})({_COLUMN_WORDS[cell % 3]})", letters):
+            return cell
+    return None

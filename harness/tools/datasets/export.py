@@ -1,0 +1,61 @@
+"""Writing each format. Each function returns the number of rows written."""
+
+from collections.abc import Sequence
+
+from harness.errors import UsageError
+from harness.system.console import progress
+from harness.tools.datasets.destination import destination
+from harness.tools.datasets.endgame import format
+from harness.tools.datasets.orders import format as orders
+from harness.tools.datasets.positions import table
+from harness.tools.datasets.positions.csv_format import write_csv
+from harness.tools.datasets.positions.npz_format import write_npz
+from strategies.game import Game
+
+
+def export_orders(name: str, every_list: bool) -> int:
+    _refuse_npz(name)
+    with destination(name) as file:
+        if not every_list:
+            file.write(orders.valid_text())
+            return len(orders.valid_lists())
+        with progress("Writing every list", orders.ALL_LISTS) as advance:
+            for piece in orders.whole_text():
+                file.write(piece)
+                advance(len(piece) // orders.LINE_WIDTH)
+    return orders.ALL_LISTS
+
+
+def export_endgame(name: str) -> int:
+    _refuse_npz(name)
+    with destination(name) as file:
+        file.write(format.text())
+    return len(format.finished_boards())
+
+
+def export_positions(name: str, games: Sequence[Game], choice: table.Choice) -> int:
+    games = list(dict.fromkeys(games))
+    for game in games:
+        table.check_solved(game)
+    if _is_npz(name) and len(games) > 1:
+        raise UsageError("an .npz file holds one game, as its boards are all one size. Export each apart, or as CSV.")
+    with destination(name) as file:
+        selections = [table.select(game, choice) for game in games]
+        rows = sum(len(selection.ids) for selection in selections)
+        with progress("Writing positions", rows) as advance:
+            if _is_npz(name):
+                write_npz(file, selections[0], advance)
+            else:
+                write_csv(file, selections, advance)
+    return rows
+
+
+def _is_npz(name: str) -> bool:
+    if name.lower().endswith(".npz.gz"):
+        raise UsageError(f"cannot write {name}: an .npz file is compressed already, so leave out the .gz")
+    return name.lower().endswith(".npz")
+
+
+def _refuse_npz(name: str) -> None:
+    if _is_npz(name):
+        raise UsageError(f"cannot write {name}: only --format positions comes as .npz; this format is text")

@@ -1,0 +1,1 @@
+"""Orders of the nine moves, labelled with who wins and when."""

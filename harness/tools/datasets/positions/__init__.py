@@ -1,0 +1,1 @@
+"""Positions, labelled with their values and best moves."""

@@ -1,0 +1,1 @@
+"""Positions to hex strings and back."""

@@ -1,0 +1,141 @@
+"""A game in the terminal, between a person and a selector."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from harness.errors import UsageError, suggestion
+from harness.games.notation import MARKS, format_board, format_history, format_move, move_help, parse_move
+from harness.games.referee import Referee
+from harness.system.console import out, printable, steady_progress
+from harness.tools.solving import text
+from harness.tools.solving.solver import Solver
+from harness.truth.oracle import reach
+from strategies.game import EMPTY, Game
+
+HINT_SECONDS = 5.0
+_COMMANDS = "hint, undo, help or quit"
+
+
+class Opponent(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def sides(self) -> tuple[int, ...]: ...
+
+    def choose(self, moves: Sequence[int]) -> int: ...
+
+
+class Match:
+    """`ask` shows a prompt and returns the line typed, or raises EOFError."""
+
+    def __init__(self, game: Game, opponent: Opponent, person: int, ask: Callable[[str], str]) -> None:
+        self._game, self._opponent, self._person, self._ask = game, opponent, person, ask
+        self._name = printable(opponent.name)
+        self._referee = Referee(game)
+        solved_once = reach(game) == game.cells  # giving up would only throw away what every later hint needs
+        self._solver = Solver(game, timeout=None if solved_once else HINT_SECONDS)
+
+    def play(self) -> None:
+        """Play until the person quits or the input ends. A finished game can still be taken back."""
+        out.print(f"{self._game}, {self._game.k} in a line. You are {MARKS[self._person]}, against {self._name}.")
+        self._help()
+        try:
+            self._carry_on()
+            while self._obey(self._ask(self._prompt()).strip().lower()):
+                pass
+        except EOFError:
+            pass
+        finally:
+            self._sum_up()
+
+    def _prompt(self) -> str:
+        return f"{MARKS[self._person]}> " if self._referee.outcome is None else "undo, or Enter to leave> "
+
+    def _obey(self, line: str) -> bool:
+        """Do what a line says. Is there more to come?"""
+        if line in ("u", "undo", "back"):
+            self._take_back()
+        elif line in ("q", "quit", "exit") or self._referee.outcome is not None:
+            return False
+        elif line in ("h", "hint"):
+            self._hint()
+        elif line in ("?", "help"):
+            self._help()
+        elif line:
+            self._move(line)
+        return True
+
+    def _move(self, line: str) -> None:
+        try:
+            move = parse_move(self._game, line, self._referee.board)
+        except UsageError as error:
+            out.print(f"{printable(str(error))}.{suggestion(line, ['hint', 'undo', 'help', 'quit'])}", style="yellow")
+            return
+        self._referee.play(move)
+        if not self._game.is_mnk and self._referee.outcome is None:
+            self._draw()  # two turns at once are hard to follow
+        self._carry_on()
+
+    def _carry_on(self) -> None:
+        """Let the opponent reply if it is their turn, and show where the game stands."""
+        referee = self._referee
+        if referee.outcome is None and referee.player != self._person:
+            move = self._opponent.choose(tuple(referee.history))
+            out.print(f"{self._name} plays {format_move(self._game, move, referee.board)}.")
+            referee.play(move)
+        self._draw()
+        if referee.outcome is not None:
+            out.print(self._result(), style="bold")
+
+    def _result(self) -> str:
+        outcome, cells = self._referee.outcome, " ".join(map(str, self._referee.winning_cells()))
+        if not outcome:
+            return "A draw: the turn gave both players a line." if cells else "A draw."
+        return f"{'You win' if outcome == self._person else f'{self._name} wins'}, with {cells}."
+
+    def _take_back(self) -> None:
+        """Go back to before the person's last move."""
+        referee = self._referee
+        count = 2 if referee.player == self._person else 1
+        if len(referee.history) < count:
+            out.print("You have no move to take back.", style="yellow")
+            return
+        out.print(f"Took back {' and '.join(format_history(self._game, referee.history)[-count:])}.")
+        for _ in range(count):
+            referee.undo()
+        self._draw()
+
+    def _hint(self) -> None:
+        board = self._referee.board
+        try:
+            with steady_progress("Solving for a hint", 1.0) as advance:
+                solution = self._solver.solve(board, advance)
+        except UsageError:
+            out.print(f"This position is too hard to solve for a hint.{self._second_opinion()}")
+        else:
+            out.print(f"{text.prospects(solution.value)}. {text.best_moves(self._game, board, solution)}")
+
+    def _second_opinion(self) -> str:
+        if self._person not in self._opponent.sides:
+            return ""
+        move = self._opponent.choose(tuple(self._referee.history))
+        return f" In your place, {self._name} would play {format_move(self._game, move, self._referee.board)}."
+
+    def _help(self) -> None:
+        out.print(f"To move, {move_help(self._game)}.\nOr write {_COMMANDS}.")
+
+    def _draw(self) -> None:
+        """Open cells show their numbers, unless the game is over."""
+        board, playing = self._referee.board, self._referee.outcome is None
+        labels = [str(cell) if mark == EMPTY and playing else MARKS[mark] for cell, mark in enumerate(board)]
+        out.print("", text.draw(self._game, labels), "", sep="\n")
+
+    def _sum_up(self) -> None:
+        referee = self._referee
+        if referee.history:
+            out.print(
+                f"Moves: {(' ' if self._game.is_mnk else ', ').join(format_history(self._game, referee.history))}"
+            )
+        if referee.outcome is None:
+            out.print(f"Left unfinished at {format_board(self._game, referee.board)}")

@@ -1,0 +1,99 @@
+"""`solve` and `solve_batch`, for callers in Python."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from harness.errors import UsageError
+from harness.games.board_arrays import as_board, as_boards, as_game
+from harness.games.board_parser import located, require_reachable
+from harness.games.mnk import player_to_move
+from harness.games.referee import TURNS, winning_placements
+from harness.tools.solving.solver import Solution, Solver
+from harness.truth import oracle
+from strategies.game import EMPTY, Game
+
+
+@dataclass(frozen=True, eq=False)
+class Solutions:
+    values: NDArray[np.int8]
+    """For each board, its value for X."""
+    best: NDArray[np.bool_] | None
+    """[board, move]: does the move keep the value? All false once the game is over; None if not asked for."""
+
+
+def solve(
+    game: Game | str,
+    board: str | ArrayLike | None = None,
+    *,
+    value_only: bool = False,
+    timeout: float | None = None,
+    memory: int | None = None,
+) -> Solution:
+    """The exact value and every best move of a position, by default the empty board.
+
+    A board is text such as `X.O/.X./...`, or marks (1 for X, -1 for O, 0 for a blank), flat or in rows. UsageError
+    names a bad board, work that does not fit in `memory` megabytes, or a solve that outlasts `timeout` seconds; the
+    last is also a TimeoutError.
+    """
+    game = as_game(game)
+    marks = (EMPTY,) * game.cells if board is None else as_board(game, board)
+    require_reachable(game, marks)
+    return Solver(game, value_only=value_only, timeout=timeout, memory=memory).solve(marks)
+
+
+def solve_batch(
+    game: Game | str,
+    boards: ArrayLike,
+    *,
+    value_only: bool = False,
+    timeout: float | None = None,
+    memory: int | None = None,
+) -> Solutions:
+    """`solve` for an array of N boards, shaped (N, cells) or (N, rows, cols). `timeout` is for each board.
+
+    An agent's share of right moves is `solve_batch(game, boards).best[np.arange(N), moves].mean()`.
+    """
+    game = as_game(game)
+    solver = Solver(game, value_only=value_only, timeout=timeout, memory=memory)
+    rows = as_boards(game, boards)
+    values, best = _look_up(game, rows) if oracle.is_solved_whole(game) else _solve_each(solver, rows)
+    return Solutions(values, None if value_only else best)
+
+
+def _look_up(game: Game, boards: NDArray[np.int8]) -> tuple[NDArray[np.int8], NDArray[np.bool_]]:
+    """Only a board with wrong counts or a finished one can be unreachable, so only those are examined singly."""
+    from harness.truth.mnk.solved import solved_game  # Tritego does without numba
+
+    leads = boards.sum(axis=1, dtype=np.int8)
+    _require_reachable(game, boards, np.flatnonzero((leads != 0) & (leads != 1)))
+    values, best = solved_game(game).look_up(boards)
+    _require_reachable(game, boards, np.flatnonzero(~best.any(axis=1)))
+    return values, best
+
+
+def _require_reachable(game: Game, boards: NDArray[np.int8], indices: NDArray[np.intp]) -> None:
+    for index in indices:
+        with located(f"boards[{index}]"):
+            require_reachable(game, boards[index].tolist())
+
+
+def _solve_each(solver: Solver, boards: NDArray[np.int8]) -> tuple[NDArray[np.int8], NDArray[np.bool_]]:
+    game, listed = solver.game, boards.tolist()
+    for index, board in enumerate(listed):
+        with located(f"boards[{index}]"):
+            require_reachable(game, board)
+            solver.method(board)
+    values = np.empty(len(boards), np.int8)
+    best = np.zeros((len(boards), game.cells * (1 if game.is_mnk else TURNS)), np.bool_)
+    for index, board in enumerate(listed):
+        with located(f"boards[{index}]"):
+            solution = solver.solve(board)
+            if solution.proved:
+                raise UsageError("a short search proves its value, but cannot settle every move. Use value_only=True.")
+        values[index] = solution.value
+        best[index, list(solution.best or ())] = True
+        if solution.best and not game.is_mnk:  # an agent may give a placement that wins at once with any turn
+            best[index].reshape(-1, TURNS)[list(winning_placements(game, board, player_to_move(board)))] = True
+    return values, best

@@ -1,0 +1,62 @@
+"""A solved position for the terminal."""
+
+from collections.abc import Collection, Sequence
+
+from rich.text import Text
+
+from harness.games.mnk import player_to_move
+from harness.games.notation import MARKS, draw_cells, format_choices
+from harness.games.referee import TURNS
+from harness.tools.solving.solver import Solution
+from strategies.game import Game
+
+BEST = "*"
+_STYLES = {"X": "bold blue", "O": "bold magenta", BEST: "bold green"}
+
+
+def describe(game: Game, board: Sequence[int], solution: Solution, *, finished: bool) -> Text:
+    """The board with its best cells starred, then the value and the moves in words."""
+    starred = best_cells(game, solution)
+    picture = draw(game, [BEST if cell in starred else MARKS[mark] for cell, mark in enumerate(board)])
+    if finished:
+        return picture.append(f"\nThe game is over: {result(solution.value)} (value {solution.value}).")
+    picture.append(f"\n{MARKS[player_to_move(board)]} to move. {prospects(solution.value)} (value {solution.value}).")
+    return picture.append(f"\n{best_moves(game, board, solution)}") if starred else picture
+
+
+def one_line(solution: Solution) -> str:
+    """The board, its value, then the moves. A file of these can be read again."""
+    return " ".join(map(str, [solution.board, solution.value, *(solution.best or ())]))
+
+
+def draw(game: Game, labels: Sequence[str]) -> Text:
+    picture = Text("\n".join(f"   {row}" for row in draw_cells(game, labels)))
+    picture.highlight_regex(r"[0-9.|+-]+", "dim")
+    for label, style in _STYLES.items():
+        picture.highlight_words([label], style)
+    return picture
+
+
+def result(value: int) -> str:
+    return f"{MARKS[value]} has won" if value else "it is a draw"
+
+
+def prospects(value: int) -> str:
+    return f"{MARKS[value]} wins with best play" if value else "Best play draws"
+
+
+def best_cells(game: Game, solution: Solution) -> Collection[int]:
+    return {move if game.is_mnk else move // TURNS for move in solution.best or solution.proved}
+
+
+def best_moves(game: Game, board: Sequence[int], solution: Solution) -> str:
+    choices = format_choices(game, solution.best or solution.proved, board)
+    if solution.proved:
+        heading = "Moves proved to win (the position is too early to settle the rest)"
+    elif solution.value == -player_to_move(board):
+        heading = "Every move loses"
+    else:
+        heading = "Best move" if len(solution.best or ()) == 1 else "Best moves"
+    if game.is_mnk:
+        return f"{heading}: {' '.join(choices)}"
+    return "\n   ".join([f"{heading}:", *choices])

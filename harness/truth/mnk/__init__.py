@@ -1,0 +1,1 @@
+"""Ground truth for m,n,k games."""

@@ -1,0 +1,49 @@
+"""Code that was written with no thought of us: find its contestants, and put them behind `Strategy`.
+
+Everything but `Convention` and `read_source` runs the user's code, and so belongs in a worker.
+"""
+
+from pathlib import Path
+
+from harness.user_scripts.conventions.options import Convention
+from harness.user_scripts.interface import Adapter, Finding
+from strategies import Game
+
+__all__ = ["Convention", "build", "build_callable", "discover", "discover_callable", "read_source"]
+
+
+def read_source(path: Path) -> str:
+    """The Python text of a script or a notebook. Raise SyntaxError if it cannot be decoded."""
+    from harness.user_scripts.execution import source
+
+    return source.read(path)
+
+
+def discover(path: Path, function: str | None, convention: Convention, games: tuple[Game, ...]) -> list[Finding]:
+    """Find the contestants of a file, or just the one named, and work out how each is called."""
+    from harness.user_scripts.inference import inspect_file
+
+    return inspect_file.in_file(path, function, convention, games)
+
+
+def discover_callable(obj: object, convention: Convention, games: tuple[Game, ...]) -> list[Finding]:
+    """The same for a plain function or class."""
+    from harness.user_scripts.inference import inspect_file
+
+    return inspect_file.in_callable(obj, convention, games)
+
+
+def build(path: Path, recipe: object) -> type[Adapter]:
+    """The adapter of a finding, on definitions that are executed afresh, so that their caches are cold."""
+    from harness.user_scripts.conventions import adapters
+    from harness.user_scripts.execution import program
+
+    return adapters.assemble(program.load(path), recipe)
+
+
+def build_callable(obj: object, recipe: object) -> type[Adapter]:
+    """The same for a plain function or class."""
+    from harness.user_scripts.conventions import adapters
+    from harness.user_scripts.execution import in_memory
+
+    return adapters.assemble(in_memory.adopt(obj), recipe)

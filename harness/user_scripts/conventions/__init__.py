@@ -1,0 +1,1 @@
+"""The ways in which people's functions take a board and give an answer."""

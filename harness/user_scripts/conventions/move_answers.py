@@ -1,0 +1,133 @@
+"""The move-result axis: where in its answer a selector puts its move, and how it numbers the cells."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, pairwise
+from typing import Any
+
+from harness.user_scripts.conventions.boards import Layout, is_plain, leaves_of, portable
+from harness.user_scripts.conventions.calls import Caller, Place
+from harness.user_scripts.conventions.observe import Channel, Outcome, Source
+from harness.user_scripts.conventions.options import Numbering, Role
+from harness.user_scripts.execution.stubs import Stub
+
+Part = int | str | tuple[Any, Any] | None
+"""The whole answer, one item or field of it, or two that make a pair."""
+
+_PAIRS = {
+    Numbering.ROW_COL: (0, False),
+    Numbering.COL_ROW: (0, True),
+    Numbering.ROW_COL_1: (1, False),
+    Numbering.COL_ROW_1: (1, True),
+}
+
+
+@dataclass(frozen=True)
+class Decoder:
+    source: Source
+    part: Part
+    numbering: Numbering
+    beside: Place | None = None
+    """The variable that holds the second half of a pair."""
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return (self.source, self.beside) if self.beside else (self.source,)
+
+    def cell(self, answer: Any, layout: Layout, moves: Sequence[int], marks: tuple[Any, Any]) -> int | None:
+        """The cell that an answer names, free or not; None if it names none."""
+        try:
+            value = _take(answer, self.part)
+            if self.numbering is Numbering.BOARD:
+                return _added(value, layout, moves, marks)
+            return _numbered(value, self.numbering, layout)
+        except (TypeError, ValueError, LookupError, AttributeError, OverflowError):
+            return None
+
+    def __str__(self) -> str:
+        if self.numbering is Numbering.BOARD:
+            return "returns the new board" if self.source is Channel.RESULT else "moves on the board itself"
+        what = {Numbering.FROM_0: "an index from 0", Numbering.FROM_1: "an index from 1", Numbering.KEY: "a key"}
+        move = what.get(self.numbering) or "({}, {})".format(*self.numbering.split("-")) + " from 1" * (
+            "1" in self.numbering
+        )
+        parts = self.part if isinstance(self.part, tuple) else (self.part,)
+        where = "" if self.part is None else " at " + "".join(f"[{part!r}]" for part in parts)
+        where = f" and `{self.beside[-1]}`" if self.beside else where
+        if isinstance(self.source, tuple):
+            return f"leaves {move} in `{self.source[-1]}`{where}"
+        return f"returns {move}{where}"
+
+
+def decoders(source: Source, answer: Any) -> Iterator[Decoder]:
+    """Every way in which an answer like this one might hold a move."""
+    keys: list[Any] = []
+    if isinstance(answer, list | tuple) and len(answer) <= 4:
+        keys = list(range(len(answer)))
+    elif isinstance(answer, dict):
+        keys = list(answer)[:4]
+    elif not is_plain(portable(answer)) and not isinstance(answer, Stub):
+        keys = list(getattr(answer, "__dict__", ()))[:6]
+    pairs = list(pairwise(keys)) if len(keys) > 2 or not isinstance(answer, list | tuple) else []
+    for part in None, *keys, *pairs:
+        yield from (Decoder(source, part, numbering) for numbering in Numbering)
+
+
+def split_decoders(variables: list[Place]) -> Iterator[Decoder]:
+    """Every way in which two variables might hold a row and a column."""
+    for first, second in combinations(variables, 2):
+        yield from (Decoder(first, None, numbering, second) for numbering in _PAIRS)
+
+
+def _take(answer: Any, part: Part) -> Any:
+    if isinstance(part, tuple):
+        return _take(answer, part[0]), _take(answer, part[1])
+    if part is None:
+        return answer
+    return answer[part] if isinstance(answer, list | tuple | dict) else getattr(answer, str(part))  # type: ignore[index]
+
+
+def _numbered(value: Any, numbering: Numbering, layout: Layout) -> int | None:
+    cells = range(layout.rows * layout.cols)
+    if numbering is Numbering.KEY:
+        labels = [layout.coordinates(cell) if layout.inner else layout.label(cell) for cell in cells]
+        return labels.index(portable(value)) if layout.keys else None
+    if numbering in _PAIRS:
+        if not isinstance(value, list | tuple | str) and type(value).__name__ != "ndarray":
+            return None  # to iterate over anything else could run the user's code
+        base, swapped = _PAIRS[numbering]
+        first, second = (_whole(it) - base for it in value)
+        row, col = (second, first) if swapped else (first, second)
+        return row * layout.cols + col if 0 <= row < layout.rows and 0 <= col < layout.cols else None
+    cell = _whole(value) - (numbering is Numbering.FROM_1)
+    return cell if cell in cells else None
+
+
+def _whole(value: Any) -> int:
+    value = portable(value)
+    if isinstance(value, bool | Stub) or (isinstance(value, float) and not value.is_integer()):
+        raise ValueError(value)
+    return int(value)
+
+
+def _added(board: Any, layout: Layout, moves: Sequence[int], marks: tuple[Any, Any]) -> int | None:
+    """The one cell that has changed, if it now holds the mark of the player to move."""
+    leaves, before = leaves_of(board), [layout.leaves[place] for place in layout.places]
+    for turn, cell in enumerate(moves):
+        before[cell] = marks[turn % 2]
+    changed = [cell for cell, place in enumerate(layout.places) if leaves[place] != before[cell]]
+    return changed[0] if len(changed) == 1 and leaves[layout.places[changed[0]]] == marks[len(moves) % 2] else None
+
+
+IN_PLACE = Decoder(("board",), None, Numbering.BOARD)
+
+
+def answer(caller: Caller, outcome: Outcome, decoder: Decoder) -> Any:
+    """Where the move should be. A board in a variable is looked up again, as the code may have replaced it."""
+    if decoder.beside:
+        return outcome.seen[decoder.source], outcome.seen[decoder.beside]
+    if decoder != IN_PLACE:
+        return outcome.seen[decoder.source]
+    places = [place for place, value in caller.call.state if value is Role.BOARD]
+    passed = any(value is Role.BOARD for value in caller.call.arguments)
+    return leaves_of(caller.board if passed or not places else caller.get(places[0]))

@@ -1,0 +1,161 @@
+"""The win-result axis: what a function's answers mean, learned from how it uses them."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any, NamedTuple
+
+from harness.user_scripts.conventions.boards import Member, is_plain, portable
+from harness.user_scripts.conventions.observe import Channel, Source, Stop
+from harness.user_scripts.conventions.probes import Probe
+from harness.user_scripts.execution.stubs import UNSET, Stub
+from strategies import O, X
+
+_WORDY = re.compile(r"(?![XOxo]+\b)[^\W\d_]{3}|[\u3040-\ud7af]")
+_MOST_QUIET_WORDS = 5
+
+
+class Meaning(Enum):
+    NOTHING = "no win"
+    X_WON = "the first player has won"
+    O_WON = "the second player has won"
+    WIN = "a win"
+    DRAW = "a draw"
+    OVER = "the game is over"
+
+
+WINS = (Meaning.X_WON, Meaning.O_WON, Meaning.WIN, Meaning.OVER)
+WON_BY = {X: Meaning.X_WON, O: Meaning.O_WON}
+
+
+class Word(NamedTuple):
+    """An answer without its details, such as which cells won."""
+
+    text: str
+    truthy: bool
+
+
+def word(source: Source, value: Any) -> Word:
+    if source is Channel.PRINTED:
+        lines = (" ".join(str(it) for it in values if is_plain(it)) for values in value or ())
+        said = dict.fromkeys(part.strip() for line in lines for part in line.split("\n") if _WORDY.search(part))
+        return Word(" / ".join(said), bool(said))
+    return _word(portable(value) if not isinstance(value, Stop) else value)
+
+
+def _word(value: Any, depth: int = 0) -> Word:
+    if is_plain(value) or isinstance(value, Stop | bytes):
+        return Word(repr(value), bool(value))
+    if isinstance(value, Stub):
+        return Word("nothing", False) if UNSET in value.origin else Word("an object", True)
+    if isinstance(value, dict):
+        value = list(value.values())
+    if type(value).__name__ == "ndarray":
+        value = value.tolist()
+    if isinstance(value, list | tuple | set | frozenset | range):
+        items = [portable(item) for item in value]
+        numbers = len(items) > 2 and all(type(item) is int for item in items) and len(set(items)) > 2
+        if not items or depth or numbers or not any(map(is_plain, items)):
+            return Word("cells" if items else "no cells", bool(items))
+        parts = [_word(item, depth + 1) for item in items]
+        return Word(f"({', '.join(part.text for part in parts)})", any(part.truthy for part in parts))
+    fields = [portable(it) for it in getattr(value, "__dict__", {}).values()]
+    return Word(f"{type(value).__name__}({', '.join(repr(it) for it in fields if is_plain(it))})", True)
+
+
+@dataclass(frozen=True)
+class AnswerMeanings:
+    source: Source
+    entries: tuple[tuple[Word, Meaning], ...]
+
+    @property
+    def knows_draws(self) -> bool:
+        return any(meaning in (Meaning.DRAW, Meaning.OVER) for _, meaning in self.entries)
+
+    @property
+    def is_concise(self) -> bool:
+        """A function with many ways to say nothing is computing something else, such as a score."""
+        return sum(meaning is Meaning.NOTHING for _, meaning in self.entries) <= _MOST_QUIET_WORDS
+
+    def guess(self, unseen: Word) -> Meaning | None:
+        """The meaning of a word that no probe drew out, if the code answers by truth or falsehood."""
+        if any(said.truthy != (meaning is not Meaning.NOTHING) for said, meaning in self.entries):
+            return Meaning.NOTHING if unseen.text == "None" else None
+        only_over = {meaning for _, meaning in self.entries} == {Meaning.NOTHING, Meaning.OVER}
+        return Meaning.NOTHING if not unseen.truthy else Meaning.OVER if only_over else Meaning.WIN
+
+
+def learn(
+    source: Source, heard: Sequence[tuple[Probe, Word]], marks: tuple[Any, Any], blank: Any, cells: int
+) -> AnswerMeanings:
+    """Give each word the meaning that its use bears out. A faulty function is still right more often than not."""
+    by_outcome = {it: Counter(said for probe, said in heard if probe.outcome == it) for it in (X, O, 0, None)}
+    early_wins = Counter(said for probe, said in heard if probe.outcome and len(probe.moves) < cells)
+    plain = Counter(said for probe, said in heard if probe.outcome is None and not probe.has_empty_line)
+    usual = _commonest(plain + Counter(said for probe, said in heard if len(probe.moves) < 5) or by_outcome[None])
+    ties = [said for said in by_outcome[0] if not any(_includes(it, said) for it in early_wins + by_outcome[None])]
+    blank_wins = {_tight(it) for said in early_wins for mark in marks if (it := _said_of(blank, said, mark))}
+    # A number may be a score or a player's index, but a letter that is a mark can only name that player.
+    named = {
+        repr(mark): WON_BY[side] for side, mark in zip((X, O), marks, strict=True) if isinstance(mark, str | Member)
+    }
+
+    def winner(said: Word, x: float, o: float) -> Meaning:
+        if source is Channel.RESULT and said.text in named:
+            return named[said.text]
+        return Meaning.X_WON if x > 0.5 > 2 * o else Meaning.O_WON if o > 0.5 > 2 * x else Meaning.WIN
+
+    def meaning(said: Word) -> Meaning:
+        x, o, draws, going = (_share(by_outcome[it], said) for it in (X, O, 0, None))
+        wins = _share(early_wins, said)
+        if x + o and not draws + going:
+            if said.truthy and not wins:  # kept for a win on the last cell, or for two lines at once
+                return Meaning.DRAW if any(_includes(said, it) for it in ties) else winner(said, x, o)
+            if said.text == "0" and sum(it.text.isdigit() for it in early_wins) > 4:  # the number of a line
+                return Meaning.WIN
+        if said not in plain and said != usual and _tight(said.text) in blank_wins:
+            return Meaning.WIN
+        if not said.truthy and (said.text == "None" or (usual and not usual.truthy)) and max(x, o, draws) < 0.7:
+            return Meaning.NOTHING
+        if draws > 0.7 and going < 0.4 and said.text not in named:
+            return Meaning.OVER if wins > going + 0.3 else Meaning.DRAW
+        if wins <= going:
+            return Meaning.DRAW if draws > going and said != usual and said.truthy and not wins else Meaning.NOTHING
+        return winner(said, x, o)
+
+    return AnswerMeanings(source, tuple((said, meaning(said)) for said in dict.fromkeys(said for _, said in heard)))
+
+
+def fits(meaning: Meaning, probe: Probe, knows_draws: bool) -> bool:
+    if probe.outcome:
+        return meaning in (WON_BY[probe.outcome], Meaning.WIN, Meaning.OVER)
+    if probe.outcome == 0:
+        return meaning in (Meaning.DRAW, Meaning.OVER) or (meaning is Meaning.NOTHING and not knows_draws)
+    return meaning is Meaning.NOTHING
+
+
+def _said_of(blank: Any, said: Word, mark: Any) -> str | None:
+    """A sentence that names the winner, as it would run for a line of blanks."""
+    if not isinstance(mark, str) or not _WORDY.search(said.text.replace(mark, "").replace("cells", "")):
+        return None
+    text, count = re.subn(rf"(?<!\w){re.escape(mark)}(?!\w)", lambda _: str(blank), said.text)
+    return text if count else None
+
+
+def _tight(text: str) -> str:
+    return "".join(text.split())
+
+
+def _includes(said: Word, other: Word) -> bool:
+    """Does it print every line that the other does?"""
+    return other.truthy and set(other.text.split(" / ")) <= set(said.text.split(" / "))
+
+
+def _share(counts: Counter[Word], said: Word) -> float:
+    return counts[said] / (counts.total() or 1)
+
+
+def _commonest(counts: Counter[Word]) -> Word | None:
+    return counts.most_common(1)[0][0] if counts else None

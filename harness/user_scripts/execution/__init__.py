@@ -1,0 +1,1 @@
+"""Running a script's definitions without its side effects."""

@@ -1,0 +1,50 @@
+"""Running the user's code for a bounded number of lines. Counting lines, not seconds, makes a survey repeatable."""
+
+import sys
+from collections.abc import Callable, Container
+from types import FrameType
+from typing import Any, TypeVar
+
+_Result = TypeVar("_Result")
+
+
+class Halt(BaseException):
+    """Ends a call from outside. The loader lets it through every `except` of the user's, bare ones too."""
+
+
+class OutOfSteps(Halt):
+    pass
+
+
+class WantsInput(Halt):
+    """The code keeps asking for input, so it is playing its game."""
+
+
+class Needed(Halt):
+    """The code depends on the value of something that we could not supply."""
+
+
+class StepLimit:
+    def __init__(self, files: Container[str]) -> None:
+        self._files = files
+        self._limit = 0
+        self.steps = 0
+        """Lines run so far, in all calls."""
+
+    def run(self, call: Callable[[], _Result], allowance: int) -> _Result:
+        self._limit = self.steps + allowance
+        before = sys.gettrace()
+        sys.settrace(self._enter)
+        try:
+            return call()
+        finally:
+            sys.settrace(before)
+
+    def _enter(self, frame: FrameType, event: str, argument: Any) -> Any:
+        return self._step if frame.f_code.co_filename in self._files else None
+
+    def _step(self, frame: FrameType, event: str, argument: Any) -> Any:
+        self.steps += 1
+        if self.steps > self._limit and event == "line":  # raised as a generator closes, it would be swallowed
+            raise OutOfSteps
+        return self._step

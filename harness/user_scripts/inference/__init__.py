@@ -1,0 +1,1 @@
+"""Working out which functions of a script to judge, and how to call them."""

@@ -1,1 +1,0 @@
-"""Cases, their comparison with truth, and the shortest counterexample."""

@@ -1,0 +1,52 @@
+"""Workers that have run only built-in code, kept for the next check: starting one costs more than most checks."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from harness.loading.contestant import Code
+from harness.settings import Settings
+from harness.workers.worker import Worker, start
+from strategies import Game
+
+
+class WorkerPool:
+    """For one run, whose workers all have the same limits."""
+
+    def __init__(self) -> None:
+        self._idle: list[Worker] = []
+        self._lock = threading.Lock()
+
+    def take(self, code: Code | None = None) -> Worker | None:
+        """For choice, one that has this code's imports behind it."""
+        with self._lock:
+            self._idle.sort(key=lambda worker: code in worker.loaded)
+            return self._idle.pop() if self._idle else None
+
+    def keep(self, worker: Worker) -> None:
+        with self._lock:
+            self._idle.append(worker)
+
+    def close(self) -> None:
+        while worker := self.take():
+            worker.close()
+
+
+current: ContextVar[WorkerPool | None] = ContextVar("spares", default=None)
+
+
+@contextmanager
+def borrowed(code: Code, game: Game, settings: Settings) -> Iterator[Worker]:
+    """Like `start`. A user's code always gets a process of its own."""
+    spares = current.get() if code.is_built_in else None
+    worker = start(code, game, settings, spares.take(code) if spares else None)
+    try:
+        yield worker
+    except BaseException:
+        worker.close()
+        raise
+    if spares and worker.is_alive:
+        spares.keep(worker)
+    else:
+        worker.close()

@@ -1,0 +1,143 @@
+import json
+
+import pytest
+
+from harness.errors import UsageError
+from harness.tools.datasets.problems import Kind
+from tests.tools.datasets.plain import found
+
+NAMES = ["TL", "TM", "TR", "ML", "MM", "MR", "BL", "BM", "BR", "class"]
+ARFF = ["% Tic-tac-toe", "@relation t", *(f"@attribute '{name}' {{b,o,x}}" for name in NAMES), "@data"]
+
+
+def relabel(won, not_won):
+    return lambda lines: [line.replace("positive", won).replace("negative", not_won) for line in lines]
+
+
+def separate(separator):
+    return lambda lines: [line.replace(",", separator) for line in lines]
+
+
+def reorder(columns):
+    return lambda lines: [",".join(line.split(",")[i] for i in columns) for line in [",".join(NAMES), *lines]]
+
+
+COPIES = {
+    "header": lambda lines: [",".join(NAMES), *lines],
+    "title": lambda lines: ["Tic-tac-toe endgames", "", "1,2,3,4,5,6,7,8,9,result", *lines, ",,,,,,,,,"],
+    "arff": lambda lines: [*ARFF, *lines, "%"],
+    "spaces after commas": separate(", "),
+    "semicolons": separate(";"),
+    "spaces": separate("  "),
+    "crlf": lambda lines: [line + "\r" for line in lines],
+    "capitals": lambda lines: [line.upper() for line in lines],
+    "quotes": lambda lines: ['"' + line.replace(",", '","') + '"' for line in lines],
+    "bytes": lambda lines: ["b'" + line.replace(",", "',b'") + "'" for line in lines],
+    "row numbers": lambda lines: [",".join(["", *NAMES]), *(f"{i},{line}" for i, line in enumerate(lines))],
+    "empty blanks": lambda lines: [line.replace("b,", ",") for line in lines],
+    "empty blanks and tabs": lambda lines: [line.replace("b,", ",").replace(",", "\t") for line in lines],
+    "label first": reorder([9, *range(9)]),
+    "columns sorted by name": reorder([6, 7, 8, 9, 3, 5, 4, 0, 1, 2]),
+    "true": relabel("True", "False"),
+    "numbers": relabel("1", "0"),
+    "factor levels": relabel("2", "1"),
+    "signs": relabel("+", "-"),
+    "spanish": relabel("positivo", "negativo"),
+    "french": relabel("positif", "négatif"),
+    "finnish": relabel("kyllä", "ei"),
+}
+
+
+@pytest.mark.parametrize("copy", COPIES.values(), ids=COPIES)
+def test_copies_as_people_save_them_read_alike(audited, endgame_lines, copy):
+    assert found(audited(copy(endgame_lines))) == {}
+    endgame_lines[0] = endgame_lines[0].replace("positive", "negative")
+    ledger = audited(copy(endgame_lines))
+    assert (ledger.rows, found(ledger)) == (958, {"mislabelled": 1})
+
+
+@pytest.mark.parametrize(
+    ("row", "kind", "cause"),
+    [
+        ("x,x,x,o,o,o,b,b,b,positive", Kind.IMPOSSIBLE, "both players have a line"),
+        ("x,x,x,x,x,x,x,x,x,positive", Kind.IMPOSSIBLE, "9 X and 0 O"),
+        ("x,b,b,b,b,b,b,b,b,negative", Kind.IMPOSSIBLE, "the game is not over"),
+        ("x,x,x,o,o,?,b,b,b,positive", Kind.UNREADABLE, "cell 5 is '?'"),
+        ("x,x,x,o,o,,b,b,b,positive", Kind.UNREADABLE, "cell 5 is ''"),
+        ("x,x,x,o,o,b,b,b,positive", Kind.UNREADABLE, "9 fields"),
+        ("x,x,x,o,o,b,b,b,b,postive", Kind.UNREADABLE, "it should be positive"),
+        ("x,x,x,o,o,b,b,b,b,negative", Kind.MISLABELLED, "should be positive"),
+    ],
+)
+def test_a_bad_first_row_is_found_with_its_cause(audited, endgame_lines, row, kind, cause):
+    ledger = audited([row, *endgame_lines])
+    [finding] = ledger.findings[kind]
+    assert (ledger.wrong, finding.line) == (1, 1)
+    assert cause in finding.message
+
+
+@pytest.mark.parametrize("words", [("negative", "positive"), ("false", "true"), ("0", "1"), ("negativo", "positivo")])
+def test_reversed_labels_are_all_wrong(audited, endgame_lines, words):
+    ledger = audited([line[:18] + words[line.endswith("negative")] for line in endgame_lines], limit=3)
+    assert (ledger.wrong, len(ledger.findings[Kind.MISLABELLED])) == (958, 3)
+
+
+def test_labels_that_could_go_either_way_are_asked_about(audited, endgame_lines):
+    lines = [line[:18] + ("red", "blue")[index % 2] for index, line in enumerate(endgame_lines)]
+    with pytest.raises(UsageError, match=r"'red', 'blue'.*--labels"):
+        audited(lines)
+    assert audited(lines, labels=["Red", "Blue"]).wrong == 626 // 2 + 332 // 2
+
+
+def test_numbers_for_marks_are_asked_about(audited, endgame_lines):
+    numbers = {"x": "1", "o": "-1", "b": "0", "positive": "1", "negative": "0"}
+    lines = [",".join(numbers[field] for field in line.split(",")) for line in endgame_lines]
+    with pytest.raises(UsageError, match="--marks"):
+        audited(lines)
+    assert found(audited(lines, marks=["1", "-1", "0"])) == {}
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "no rows"),
+        (b"name,age\nAda,36\n", "no format"),
+        (bytes(range(256)), "no format"),
+        (b"x,x,x,o,o,b,b,b,b\n", "no label"),
+        (b"x,x,x,o,o,b,b,b,b,true,false\n", "column 10 or 11"),
+    ],
+)
+def test_other_files_are_refused_with_the_cause(audited, content, cause):
+    with pytest.raises(UsageError, match=cause):
+        audited(content)
+
+
+def test_duplicates_and_gaps_are_reported_but_exit_0(cli, endgame_lines):
+    done = cli("dataset", "audit", "-", "--json", stdin="\n".join([*endgame_lines[1:], endgame_lines[5]]))
+    report = json.loads(done.stdout)
+    assert (done.returncode, report["rows"], report["wrong"]) == (0, 958, 0)
+    assert [(each["kind"], each["line"], each["row"]) for each in report["findings"]] == [
+        ("duplicate", 958, endgame_lines[5]),
+        ("missing", None, endgame_lines[0]),
+    ]
+
+
+def test_a_wrong_row_exits_1_and_cannot_drive_the_terminal(cli, endgame_lines):
+    done = cli("dataset", "audit", "-", stdin="\n".join([*endgame_lines, "\x1b[2J[red]"]))
+    assert done.returncode == 1
+    assert r"line 959  \x1b[2J[red]" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "lines"),
+    [
+        ("tic-tac-toe.data", []),
+        ("header-true-false.csv", []),
+        ("numeric-header.data", []),
+        ("four-wrong-rows.csv", [960, 961, 962, 963]),
+    ],
+)
+def test_the_published_copies(public, audited, name, lines):
+    ledger = audited((public / "endgame" / name).read_bytes())
+    assert [each.line for kept in ledger.findings.values() for each in kept] == lines
+    assert (ledger.rows, ledger.wrong) == (958 + len(lines), len(lines))

@@ -1,0 +1,6 @@
+from strategies import Strategy
+
+
+class Raises(Strategy):
+    def play(self, cell, player):
+        raise RuntimeError("not written yet")

@@ -14,6 +14,7 @@ lint: .venv-dev/.installed
 	.venv-dev/bin/ruff check .
 	.venv-dev/bin/ruff format --check .
 	.venv-dev/bin/mypy
+	.venv-dev/bin/lint-imports
 
 # Run these with nothing else running.
 bench: .venv-dev/.installed

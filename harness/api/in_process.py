@@ -5,7 +5,7 @@ import random
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, Protocol
 
@@ -13,15 +13,12 @@ from harness.api.requests import Thing, request_for
 from harness.errors import UsageError
 from harness.loading import pickling
 from harness.loading.build import build
-from harness.loading.contestant import Contestant
-from harness.measure.sampling import Pass, Workload
-from harness.run.discovery import gather, naming
-from harness.run.request import Request
+from harness.measure.sampling import Pass
+from harness.run.discovery.find import find_requested
 from harness.settings import Settings
-from harness.terms import Task
+from harness.tasks.registry import TASKS
 from harness.user_scripts import Convention
 from harness.workers import session
-from harness.workers.runner import LocalExecutor
 from strategies import Game
 
 _SECONDS_OF_ROUNDS = 0.5
@@ -43,7 +40,10 @@ def load(
 
     `name` picks one from a file that holds several. A plain function comes wrapped as a `Strategy`.
     """
-    contestant = _find(request_for("check", [name_or_path], (), Settings(), convention), name)
+    request = request_for("check", [name_or_path], (), Settings(), convention)
+    if name is not None and "+" in name and request.given:  # a pairing, whose other half may be built in
+        request = replace(request, only=(name,))
+    contestant = find_requested(request, name)
     with _leaving_no_trace():
         cls = build(contestant.code)
     if contestant.code.recipe is not None:  # the wrapper of a plain function has no name of its own
@@ -67,12 +67,11 @@ def benchmark_strategy(
     on the empty board, or on a seeded position with so many `open_cells`.
     """
     request = request_for("check", [thing], game, Settings(seed=seed), convention)
-    contestant, game = _find(request, None), request.games[0]
-    if game not in contestant.games:
-        raise UsageError(f"{contestant.name} does not play {game}")
+    contestant, game = find_requested(request), request.games[0]
     if rounds is not None and rounds < 1:
         raise UsageError(f"rounds must be 1 or more, not {rounds!r}")
-    work, state = _workload(contestant, game, seed, open_cells), session.Session()
+    assert contestant.task is not None
+    work, state = TASKS[contestant.task].workload_alone(contestant.name, game, seed, open_cells), session.Session()
     with _leaving_no_trace():
         for module in pickling.users_modules():
             del sys.modules[module]
@@ -87,45 +86,6 @@ def benchmark_strategy(
     benchmark.extra_info.update(
         strategy=contestant.name, game=game.name, units=work.units, nodes=state.notes.get("nodes")
     )
-
-
-def _find(request: Request, name: str | None) -> Contestant:
-    """The one contestant that is meant. Looking runs in a worker, as it calls functions that may never return."""
-    if name is not None and "+" in name and request.given:  # a pairing, whose other half may be built in
-        request = replace(request, only=(name,))
-    with closing(LocalExecutor()) as executor:
-        found = gather.gather(request, executor)
-    if name is not None:
-        found = naming.pick([name], found)
-    usable = [contestant for contestant in found if not contestant.refusal]
-    if not usable:
-        raise UsageError(f"cannot use {found[0].name}. {found[0].message}")
-    if len(usable) > 1:
-        raise UsageError(f"that could mean any of {', '.join(contestant.name for contestant in usable)}. Name one.")
-    return usable[0]
-
-
-def _workload(contestant: Contestant, game: Game, seed: int, open_cells: int | None) -> Workload:
-    from harness.tasks.move_selection import (
-        timing as move_selection_timing,  # brings in the solved tables, which `load` does without
-    )
-    from harness.tasks.win_check import timing as win_check_timing
-
-    if contestant.task is Task.ENCODING:
-        raise UsageError(f"{contestant.name} is a codec: time it with compare")
-    if contestant.task is Task.WIN_CHECK:
-        if open_cells is not None:
-            raise UsageError(f"open_cells is for a selector, and {contestant.name} is a win check")
-        return win_check_timing.for_win_checks(game, seed)
-    if open_cells is None and game.is_mnk:
-        return move_selection_timing.for_selectors(game, seed)
-    open_cells = move_selection_timing.TWIST_OPEN_CELLS if open_cells is None else open_cells
-    if (
-        0 < open_cells <= game.cells
-        and (choices := move_selection_timing.from_open_cells(game, seed, open_cells, 1)).units
-    ):
-        return choices
-    raise UsageError(f"found no unfinished position of {game} with {open_cells} open cells")
 
 
 def _endless(one_pass: Pass) -> Iterator[Callable[[], object]]:

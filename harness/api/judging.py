@@ -99,7 +99,7 @@ def _carry_out(request: Request, out: str | os.PathLike[str] | None = None, riva
             folder = stack.enter_context(RunFolder(Path(out)))
         run = Run(request, stack.enter_context(closing(LocalExecutor())))
         if request.command == "compare" and not request.only:
-            run.contestants = _field(run.contestants, request, rivals)
+            run.contestants = _with_rivals(run.contestants, request, rivals)
         results = run.carry_out(Journal())
         if folder:
             folder.write(report.render(results))
@@ -108,7 +108,7 @@ def _carry_out(request: Request, out: str | os.PathLike[str] | None = None, riva
     return results
 
 
-def _field(contestants: list[Contestant], request: Request, rivals: bool) -> list[Contestant]:
+def _with_rivals(contestants: list[Contestant], request: Request, rivals: bool) -> list[Contestant]:
     if not request.given and not rivals:
         raise UsageError("there is nothing to compare: give some strategies, or leave out rivals=False")
     given = {(code.path, code.pickled) for code in request.given}

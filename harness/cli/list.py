@@ -11,7 +11,7 @@ from harness.loading import sources
 from harness.run.discovery import gather
 from harness.run.request import Request
 from harness.system.console import out, print_json, printable
-from harness.terms import Task
+from harness.tasks.registry import TASKS
 from harness.workers.runner import LocalExecutor
 
 
@@ -35,7 +35,7 @@ def run(args: Namespace) -> int:
         ]
         print_json({"format": 1, "strategies": listed})
         return 0
-    for task in *Task, None:
+    for task in *TASKS, None:
         table = Table(box=None, show_header=False, padding=(0, 0, 0, 2))
         table.add_column(min_width=20, overflow="fold")
         table.add_column(overflow="fold")

@@ -23,8 +23,8 @@ def pick_up(command: str, args: Namespace, path: Path) -> dict[str, Any]:
     if first.arguments[:1] != (command,):
         raise UsageError(f"the run in {path.parent} is not one of {command}, but of {' '.join(first.arguments[:1])}")
     earlier: dict[str, Any] = {}
-    for sitting in contents.invocations:
-        earlier |= _given(command, sitting.arguments[1:])
+    for invocation in contents.invocations:
+        earlier |= _given(command, invocation.arguments[1:])
     now = _given(command, args.words[1:])
     for name in earlier.keys() - now.keys() - set(_NOT_CARRIED_OVER):
         setattr(args, name, earlier[name])

@@ -113,10 +113,10 @@ def _loaded(args: Namespace, request: Request, executor: Executor, folder: "RunF
     """Loading may show the request to be at fault, so until it is over the earlier run and its arguments stay."""
     if folder is None:
         return Run(request, executor)
-    sitting = Invocation(tuple(args.words), os.getcwd())
+    invocation = Invocation(tuple(args.words), os.getcwd())
     if not args.resume:
         folder.first_journal.unlink(missing_ok=True)
-        log.begin(sitting)
+        log.begin(invocation)
     try:
         run = Run(request, executor, log)
     except UsageError:
@@ -127,7 +127,7 @@ def _loaded(args: Namespace, request: Request, executor: Executor, folder: "RunF
         err.print(printable(f"Nothing has been judged yet. {_how_to_resume(args, folder.path)}"))
         raise
     if args.resume:
-        log.begin(sitting)
+        log.begin(invocation)
     if log.path == folder.first_journal:
         folder.set_aside()
         log.move_to(folder.journal)

@@ -1,7 +1,8 @@
 """What the judge knows of a contestant, whose code it never runs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from harness.errors import UsageError
 from harness.terms import Task, Verdict
 from strategies import Game, O, X
 
@@ -54,6 +55,27 @@ class Contestant:
     message: str = ""
 
     @property
+    def can_serve_a_search(self) -> bool:
+        return self.task is Task.WIN_CHECK and self.has_undo
+
+    @property
     def source(self) -> str | None:
         """The user's file, if any part of it is the user's."""
         return self.code.shown or (self.code.check.shown if self.code.check else None)
+
+
+def pair(search: Contestant, check: Contestant) -> Contestant:
+    """The search, running on the win check."""
+    if not search.is_plain_search:
+        raise UsageError(f"{search.name} is not a plain-Python search built on Selector, so it takes no win check")
+    if not check.can_serve_a_search:
+        raise UsageError(f"a search runs only on a win check that has undo, and {check.name} is not one")
+    return replace(
+        search,
+        name=f"{search.name}+{check.name}",
+        code=replace(search.code, check=check.code),
+        description=f"{search.name}, finding wins with {check.name}.",
+        games=search.games & check.games,
+        default_game=check.default_game,
+        digest=f"{search.digest}+{check.digest}",
+    )

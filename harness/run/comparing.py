@@ -4,60 +4,59 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from harness.loading.contestant import Contestant
-from harness.measure.rounds import GroupResult
+from harness.measure.groups import GroupResult
+from harness.measure.rounds import TimingJob
 from harness.results import Results, Row
-from harness.run import rank, schedule, sweeps, timing, verifying
+from harness.run import rank, timing, verifying
 from harness.run.journal import Journal
 from harness.run.request import Request
-from harness.run.sweeps import Sweeps
-from harness.tasks.encoding import timing as codecs
-from harness.tasks.encoding.size_claims import size_claims
+from harness.tasks.base import Comparison
+from harness.tasks.registry import TASKS
 from harness.terms import Task
 from harness.workers.runner import Executor
 from strategies import Game
 
 
-class Comparison:
+class Measurement:
     """`measure` may be interrupted; `finish` makes the most of whatever it got."""
 
     def __init__(
-        self, request: Request, contestants: Sequence[Contestant], games: Mapping[Task, Sequence[Game]]
+        self,
+        request: Request,
+        contestants: Sequence[Contestant],
+        games: Mapping[Task, Sequence[Game]],
+        rows: Sequence[Row],
     ) -> None:
-        self._request, self._contestants, self._games = request, contestants, games
-        self._sweeps = Sweeps()
-        self._pairing_rows: list[Row] = []
-        self._heats: dict[str, GroupResult] = {}
+        self._settings = request.settings
+        self._comparisons = {
+            task: Comparison(contestants, rows, games[key], request.settings, uses_default_games=not request.games)
+            for key, task in TASKS.items()
+        }
+        self._timed: dict[str, GroupResult] = {}
 
-    def measure(self, rows: Sequence[Row], executor: Executor, journal: Journal) -> None:
-        settings = self._request.settings
-        if not settings.quick and not self._request.games:
-            self._sweeps = Sweeps.among(self._contestants, rows)
-        pairings = [(pairing, schedule.SWEEP_GAME) for pairing in self._sweeps.pairings]
-        briefly = sweeps.for_pairings(settings)
-        verifying.verify(pairings, briefly, executor, journal, self._pairing_rows.append, title="Verifying pairings")
-        jobs = timing.plan(self._contestants, rows, self._games, settings, are_short=not self._request.games)
-        jobs = timing.joined(jobs, self._sweeps.open_cells_heats(settings))
-        jobs += codecs.jobs(self._contestants, rows, self._games[Task.ENCODING], settings)
-        timing.measure([*jobs, *self._sweeps.matrix_jobs(self._pairing_rows, settings)], executor, journal, self._heats)
+    def measure(self, executor: Executor, journal: Journal) -> None:
+        jobs = []
+        for task, comparison in self._comparisons.items():
+            extra_rows: list[Row] = []
+            verifying.verify(
+                *task.extra_checks(comparison), executor, journal, extra_rows.append, title="Verifying more"
+            )
+            self._comparisons[task] = comparison = replace(comparison, extra_rows=extra_rows)
+            jobs += [TimingJob(tuple(groups), self._settings) for groups in task.timing_plan(comparison) if groups]
+        timing.measure(jobs, executor, journal, self._timed)
 
     def finish(self, results: Results) -> Results:
-        seed = self._request.settings.seed
-        rows = list(rank.with_crashes(results.results, self._heats))
-        controls = rank.controls(rows, self._heats, seed)
-        timings = rank.ranked(rows, self._heats, controls, seed)
-        rows = list(rank.with_timings(rows, timings))
-        rows = list(codecs.with_ranks(list(codecs.with_times(rows, self._heats, seed)), timing.unranked(rows)))
-        series = {name: games for name, games in schedule.series_of(self._games[Task.WIN_CHECK]).items() if name}
-        machines = {heat.environment.machine: heat.environment for heat in self._heats.values()}
+        rows = list(rank.with_crashes(results.results, self._timed))
+        controls = rank.controls(rows, self._timed, self._settings.seed)
+        timed = rank.ranked(rows, self._timed, controls, self._settings.seed)
+        machines = {group.environment.machine: group.environment for group in timed.values()}
         machines.pop(results.environment.machine, None)
-        return replace(
+        results = replace(
             results,
-            results=tuple(rows),
-            series={name: tuple(game.name for game in games) for name, games in series.items()},
-            growth=tuple(rank.growth(rows, series, seed)),
+            results=tuple(rank.with_timings(rows, timed)),
             controls=tuple(controls.values()),
-            open_cells=tuple(self._sweeps.open_cells(timings)),
-            matrix=tuple(self._sweeps.matrix(self._pairing_rows, timings)),
-            size_claims=tuple(size_claims(rows)),
             machines=tuple(machines.values()),
         )
+        for task, comparison in self._comparisons.items():
+            results = task.finish(comparison, results, timed)
+        return results

@@ -47,9 +47,9 @@ def read(path: Path) -> Contents:
     version = entries[0].get("format") if entries else None
     if type(version) is int and version > FORMAT:
         raise UsageError(f"{path} has a newer format than this release reads. Upgrade mnk-harness.")
-    if version != FORMAT or not _sitting(entries[0]):
+    if version != FORMAT or not _invocation(entries[0]):
         raise UsageError(f"{path} is damaged, so the run cannot be resumed. Run it again without --resume.")
-    invocations = [sitting for entry in entries if (sitting := _sitting(entry))]
+    invocations = [invocation for entry in entries if (invocation := _invocation(entry))]
     work = [entry for entry in entries if "value" in entry and entry.get("crc") == _crc(entry["value"])]
     finished = {str(entry.get("key")): entry["value"] for entry in work}
     return Contents(invocations, finished, len(entries) - len(invocations) - len(work))
@@ -62,7 +62,7 @@ def _entry(line: bytes) -> dict[str, Any]:
     return {}
 
 
-def _sitting(entry: dict[str, Any]) -> Invocation | None:
+def _invocation(entry: dict[str, Any]) -> Invocation | None:
     with suppress(msgspec.ValidationError):
         return msgspec.convert(entry, Invocation)
     return None
@@ -80,8 +80,8 @@ class Journal:
         self.reused = 0
         self._finished, self._inputs = finished or {}, inputs
 
-    def begin(self, sitting: Invocation) -> None:
-        self._append({"format": FORMAT, **msgspec.to_builtins(sitting)})
+    def begin(self, invocation: Invocation) -> None:
+        self._append({"format": FORMAT, **msgspec.to_builtins(invocation)})
 
     def recall(self, key: str, kind: type[T]) -> T | None:
         with suppress(KeyError, msgspec.ValidationError):

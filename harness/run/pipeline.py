@@ -10,7 +10,7 @@ from harness.run import schedule, verifying
 from harness.run.discovery import gather
 from harness.run.journal import Journal
 from harness.run.request import Request
-from harness.tasks.encoding.cases import require_readable_positions
+from harness.tasks.registry import TASKS
 from harness.workers.runner import Executor
 
 
@@ -20,13 +20,13 @@ class Run:
     def __init__(self, request: Request, executor: Executor, journal: Journal | None = None) -> None:
         self._started, self._clock = datetime.now(UTC), time.monotonic()
         self._request, self._executor = request, executor
-        schedule.refuse_oversized(request.games)
-        require_readable_positions(request.games, request.settings)
+        for task in TASKS.values():
+            task.validate(request.games, request.settings)
         self.contestants = gather.gather(request, executor, journal)
 
     def carry_out(self, journal: Journal, on_row: Callable[[Row], None] = lambda row: None) -> Results:
         """After Ctrl-C the results hold what was finished, and are marked partial."""
-        request, rows, comparison, partial = self._request, list[Row](), None, False
+        request, rows, measurement, partial = self._request, list[Row](), None, False
         games = schedule.games_by_task(request, self.contestants)
         wanted = verifying.entries(request, self.contestants, games)
 
@@ -39,10 +39,10 @@ class Run:
                 wanted, request.settings, self._executor, journal, found, give_up_after_timeout=not request.games
             )
             if request.command == "compare":
-                from harness.run.comparing import Comparison  # brings in numpy, which `check` can do without
+                from harness.run.comparing import Measurement  # brings in numpy, which `check` can do without
 
-                comparison = Comparison(request, self.contestants, games)
-                comparison.measure(rows, self._executor, journal)
+                measurement = Measurement(request, self.contestants, games, rows)
+                measurement.measure(self._executor, journal)
         except KeyboardInterrupt:
             partial = True
         order = {(contestant.name, game and game.name): index for index, (contestant, game) in enumerate(wanted)}
@@ -55,4 +55,4 @@ class Run:
             partial=partial,
             settings=request.settings,
         )
-        return comparison.finish(results) if comparison else results
+        return measurement.finish(results) if measurement else results

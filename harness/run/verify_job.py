@@ -6,11 +6,8 @@ from harness.loading.contestant import Contestant
 from harness.results import Row
 from harness.settings import Settings
 from harness.system.cpu import usable_cores
-from harness.tasks.encoding import verify as codecs
-from harness.tasks.move_selection import verify as selectors
+from harness.tasks.registry import TASKS
 from harness.tasks.rows import row_of
-from harness.tasks.win_check import verify as win_checks
-from harness.terms import Task
 from harness.workers.worker import WorkerFailure
 from strategies import Game
 
@@ -24,10 +21,9 @@ class VerifyJob:
     """More than one where the run has fewer jobs than cores."""
 
     def run(self) -> Row:
+        assert self.contestant.task is not None
         try:
-            if self.contestant.task is Task.WIN_CHECK:
-                return win_checks.verify(self.contestant, self.game, self.settings, min(self.cores, usable_cores()))
-            verify = codecs.verify if self.contestant.task is Task.ENCODING else selectors.verify
-            return verify(self.contestant, self.game, self.settings)
+            task, cores = TASKS[self.contestant.task], min(self.cores, usable_cores())
+            return task.verify(self.contestant, self.game, self.settings, cores)
         except WorkerFailure as failure:  # it could not even get ready
             return row_of(self.contestant, self.game, failure.verdict, message=str(failure))

@@ -10,8 +10,9 @@ from harness.run.progress import run_stage
 from harness.run.request import Request
 from harness.run.verify_job import VerifyJob
 from harness.settings import Settings
+from harness.tasks.base import is_exhaustive
+from harness.tasks.registry import TASKS
 from harness.tasks.rows import row_of
-from harness.tasks.win_check.batches import is_exhaustive
 from harness.terms import Task, Verdict
 from harness.workers.runner import Executor
 from strategies import CHESS, Game
@@ -25,12 +26,12 @@ def entries(request: Request, contestants: Sequence[Contestant], games: Mapping[
     for contestant in contestants:
         if contestant.task is None or contestant.refusal or (request.command == "check" and not request.games):
             wanted.append((contestant, contestant.default_game))
-        elif contestant.source or request.only or not _is_bystander(contestant, games[contestant.task], request):
+        elif contestant.source or request.only or not _is_irrelevant(contestant, games[contestant.task], request):
             wanted += [(contestant, game) for game in games[contestant.task]]
     return wanted
 
 
-def _is_bystander(contestant: Contestant, games: Sequence[Game], request: Request) -> bool:
+def _is_irrelevant(contestant: Contestant, games: Sequence[Game], request: Request) -> bool:
     """Nobody needs telling that a chess codec cannot play 3x3, or a win check chess."""
     is_elsewhere = all((game == CHESS) != (contestant.default_game == CHESS) for game in games)
     return contestant.games.isdisjoint(games) and (is_elsewhere or not request.games)
@@ -46,7 +47,7 @@ def verify(
     give_up_after_timeout: bool = False,
     title: str = "Verifying",
 ) -> None:
-    """Hand each row to `found` as soon as it is known. Win checks go first, as their verdicts are the quickest."""
+    """Hand each row to `found` as soon as it is known."""
     hung: set[str] = set()
 
     def done(job: VerifyJob, row: Row) -> None:
@@ -75,7 +76,7 @@ def verify(
 
     def still_wanted() -> Iterator[VerifyJob]:
         cores = max(1, executor.slots(alone=False) // max(1, len(jobs)))
-        return (replace(job, cores=cores) for job in sorted(jobs, key=_turn) if job.contestant.name not in hung)
+        return (replace(job, cores=cores) for job in sorted(jobs, key=_sort_key) if job.contestant.name not in hung)
 
     run_stage(title, executor, still_wanted(), done, total=sum(map(_weight, jobs)), weight=_weight)
 
@@ -85,11 +86,11 @@ def _weight(job: VerifyJob) -> float:
     return 7 if is_exhaustive(job.game) else 1
 
 
-def _turn(job: VerifyJob) -> tuple[object, ...]:
+def _sort_key(job: VerifyJob) -> tuple[object, ...]:
     """Jobs on one game stay together, so that its cases are made once."""
     return (
         job.game != job.contestant.default_game,
-        job.contestant.task is not Task.WIN_CHECK,
+        [*TASKS, None].index(job.contestant.task),
         job.game.cells,
         job.game.name,
     )

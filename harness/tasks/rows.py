@@ -1,11 +1,12 @@
 """The parts of a row that every verifier fills in alike."""
 
+from dataclasses import replace
 from typing import Any
 
 from harness.loading.contestant import Contestant
 from harness.results import Row
 from harness.settings import Settings
-from harness.terms import Task, Verdict
+from harness.terms import Coverage, Verdict
 from strategies import Game
 
 
@@ -24,16 +25,20 @@ def row_of(contestant: Contestant, game: Game | None, verdict: Verdict, **found:
     )
 
 
-def budget(settings: Settings, contestant: Contestant, game: Game) -> float:
-    """Seconds for the cases that a slow strategy may be spared."""
-    if settings.budget is not None:
-        return settings.budget
-    if settings.in_full:
-        return 120.0 if game == contestant.default_game else 10.0
-    if contestant.task is Task.WIN_CHECK:
-        return 30.0 if game == contestant.default_game else 3.0
-    if contestant.source:
-        return (30.0 if game == contestant.default_game else 2.0) / (4 if settings.quick else 1)
-    if settings.quick:
-        return 1.5 if game == contestant.default_game else 0.15
-    return 12.0 if game == contestant.default_game else 0.3
+def counted(row: Row, unit: str, detail: str = ".") -> Row:
+    """The row, with its numbers of cases and failures put into words. `unit` is what a case is, in the singular."""
+    cases = f"{row.cases:,} {unit}{'s' * (row.cases != 1)}"
+    if row.failures:
+        summary = f"wrong on {row.failures:,} of {cases}"
+    else:
+        summary = f"right on {'all' if row.coverage is Coverage.EXHAUSTIVE else 'a sample of'} {cases}"
+    return replace(row, summary=summary, detail=detail, message=summary.capitalize() + detail)
+
+
+def budget(settings: Settings, contestant: Contestant, game: Game, in_brief: tuple[float, float]) -> float:
+    """Seconds for the cases that a slow strategy may be spared.
+
+    `in_brief` has those for anything but a full check: on the strategy's default game, and on any other.
+    """
+    on_default_game, elsewhere = (120.0, 10.0) if settings.in_full else in_brief
+    return settings.budget or (on_default_game if game == contestant.default_game else elsewhere)

@@ -1,11 +1,13 @@
-"""Finding one strategy by its name or its path."""
+"""Finding the one strategy that a name or a path stands for."""
 
+from collections.abc import Sequence
 from contextlib import closing
 
 from harness.errors import UsageError
 from harness.loading import sources
 from harness.loading.contestant import Contestant
-from harness.run.discovery import gather
+from harness.run.discovery import naming
+from harness.run.discovery.gather import gather
 from harness.run.request import Request
 from harness.settings import Settings
 from harness.terms import Task
@@ -14,7 +16,6 @@ from strategies import Game
 
 
 def find(name_or_path: str, task: Task, game: Game, settings: Settings) -> Contestant:
-    """The one contestant at this task that a name or a path stands for."""
     is_path = sources.is_path(name_or_path)
     request = Request(
         command="check",
@@ -23,15 +24,28 @@ def find(name_or_path: str, task: Task, game: Game, settings: Settings) -> Conte
         games=(game,),
         settings=settings,
     )
+    return find_requested(request, task=task)
+
+
+def find_requested(request: Request, name: str | None = None, task: Task | None = None) -> Contestant:
+    """The one contestant of the request that has this name, competes at this task, and plays the request's game."""
     with closing(LocalExecutor()) as executor:
-        contestants = gather.gather(request, executor)
-    fitting = [contestant for contestant in contestants if contestant.task is task and not contestant.refusal]
-    if not fitting:
-        reason = next((contestant.message for contestant in contestants if contestant.refusal), "See mnk-harness list.")
-        raise UsageError(f"{name_or_path} does not compete at {task}. {reason}")
-    if len(fitting) > 1:
-        choices = ", ".join(f"{contestant.source}:{contestant.code.attribute}" for contestant in fitting)
-        raise UsageError(f"{name_or_path} could mean any of {choices}")
-    if game not in fitting[0].games:
-        raise UsageError(f"{fitting[0].name} does not play {game}")
-    return fitting[0]
+        found = gather(request, executor)
+    if name is not None:
+        found = naming.pick([name], found)
+    usable = [each for each in found if not each.refusal and task in (None, each.task)]
+    if not usable:
+        raise UsageError(_why_none(found, task))
+    able = [each for each in usable if each.games.issuperset(request.games)]
+    if not able:
+        raise UsageError(f"{usable[0].name} does not play {request.games[0]}. See mnk-harness list.")
+    if len(able) > 1:
+        choices = ", ".join(f"{each.source}:{each.code.attribute}" if each.source else each.name for each in able)
+        raise UsageError(f"that could mean any of {choices}. Name one.")
+    return able[0]
+
+
+def _why_none(found: Sequence[Contestant], task: Task | None) -> str:
+    if refused := next((each for each in found if each.refusal), None):
+        return f"cannot use {refused.name}. {refused.message}"
+    return f"{found[0].name} does not compete at {task}. See mnk-harness list."

@@ -8,16 +8,18 @@ from harness.loading import sources
 from harness.loading.contestant import Code, Contestant
 from harness.run import schedule
 from harness.run.discovery import naming
+from harness.run.discovery.in_worker import Criteria
 from harness.run.discovery.naming import DiscoveryJob
 from harness.run.journal import Journal, key_of
 from harness.run.progress import run_stage
 from harness.run.request import Request
+from harness.tasks.registry import TASKS
 from harness.terms import Verdict
 from harness.workers.runner import Executor
 
 
 def gather(request: Request, executor: Executor, journal: Journal | None = None) -> list[Contestant]:
-    """`check PATH` takes only those paths; anything else takes every source. `--only` then narrows the field."""
+    """`check PATH` takes only those paths; anything else takes every source. `--only` then narrows them."""
     wants_all = request.command == "compare" or not request.given or bool(request.only)
     everywhere = [*sources.built_in(), *sources.local(), *sources.installed()] if wants_all else []
     ours = {code.path: code for code in everywhere if code.shown is None}
@@ -39,9 +41,9 @@ def _is_from(code: Code, given: Sequence[Code]) -> bool:
 
 
 def _discover(codes: list[Code], request: Request, executor: Executor, journal: Journal) -> list[Contestant]:
-    candidates = schedule.candidates(request)
+    criteria = Criteria(tuple((key, task.accepts) for key, task in TASKS.items()), schedule.candidates(request))
     jobs = naming.discovery_jobs(
-        codes, lambda some: DiscoveryJob(some, candidates, request.games, request.convention, request.settings)
+        codes, lambda some: DiscoveryJob(some, criteria, request.games, request.convention, request.settings)
     )
     found = {id(job): _recalled(job, journal) for job in jobs}
 

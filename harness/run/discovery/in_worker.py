@@ -2,10 +2,11 @@
 
 import ast
 import inspect
+from collections.abc import Callable
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from harness import user_scripts
 from harness.errors import suggestion
@@ -25,27 +26,35 @@ _COMMON_GAMES = "3x3", "4x4", "4x4k3", "3x4", "5x5k4", "6x7k4", "15x15k5", "19x1
 _LARGEST_GUESS = 20
 
 
+class Criteria(NamedTuple):
+    """What a worker sorts classes by."""
+
+    tasks: tuple[tuple[Task, Callable[[type[Any]], bool]], ...]
+    """Each task, with its test of whether a class competes at it."""
+    games: tuple[Game, ...]
+
+
 def discover(
     session: Session,
     code: Code,
-    candidates: tuple[Game, ...],
+    criteria: Criteria,
     asked: tuple[Game, ...],
     convention: user_scripts.Convention,
 ) -> list[Contestant]:
-    """The contestants in `code`, and which of the `candidates` each plays. `asked` is what the user named."""
+    """The contestants in `code`, and the task and the games of each. `asked` is what the user named."""
     session.code = code
     if holds_weights(code):
-        return [_discover_weights(code, candidates)]
+        return [_discover_weights(code, criteria)]
     if code.pickled is not None:
         thing = native.unpickle(code)
         if native.is_contestant(thing):
-            return [_describe_or_blame(thing, code, candidates)]
+            return [_describe_or_blame(thing, code, criteria)]
         findings = user_scripts.discover_callable(thing, convention, asked)
     elif code.module is not None or _uses_our_interface(Path(code.path or "")):
-        return _discover_classes(code, candidates)
+        return _discover_classes(code, criteria)
     else:
         findings = user_scripts.discover(Path(code.path or ""), code.attribute, convention, asked)
-    return [_describe_foreign(finding, code, candidates) for finding in findings]
+    return [_describe_foreign(finding, code, criteria) for finding in findings]
 
 
 def _uses_our_interface(path: Path, seen: frozenset[Path] = frozenset()) -> bool:
@@ -75,9 +84,9 @@ def _uses_our_interface(path: Path, seen: frozenset[Path] = frozenset()) -> bool
     return False
 
 
-def _discover_weights(code: Code, candidates: tuple[Game, ...]) -> Contestant:
+def _discover_weights(code: Code, criteria: Criteria) -> Contestant:
     try:
-        return _describe(build(code), code, candidates)
+        return _describe(build(code), code, criteria)
     except ValueError as error:
         cause = str(error).replace(code.path or "", code.shown or "")
         return _nothing_to_judge(code, cause[:1].upper() + cause[1:])
@@ -88,7 +97,7 @@ def _nothing_to_judge(code: Code, message: str) -> Contestant:
     return Contestant(name=name, code=code, task=None, refusal=Verdict.UNSUPPORTED, message=message)
 
 
-def _discover_classes(code: Code, candidates: tuple[Game, ...]) -> list[Contestant]:
+def _discover_classes(code: Code, criteria: Criteria) -> list[Contestant]:
     module = native.execute(code)
     if code.module is not None and code.shown is not None:  # an entry point: now its file is known
         code = replace(code, shown=module.__file__)
@@ -102,34 +111,31 @@ def _discover_classes(code: Code, candidates: tuple[Game, ...]) -> list[Contesta
         message = f"It defines no subclass of Strategy, Selector or Codec{' by that name' if code.attribute else ''}."
         return [_nothing_to_judge(code, message + near)]
     return [
-        _describe_or_blame(cls, replace(code, attribute=attribute), candidates)
+        _describe_or_blame(cls, replace(code, attribute=attribute), criteria)
         for attribute, cls in classes.items()
         if code.shown is not None or all(map(find_spec, getattr(cls, "requires", ())))
     ]
 
 
-def _describe_or_blame(cls: type[Any], code: Code, candidates: tuple[Game, ...]) -> Contestant:
+def _describe_or_blame(cls: type[Any], code: Code, criteria: Criteria) -> Contestant:
     """A `supports` that raises is the fault of one class, not of the others in its file."""
     try:
-        return _describe(cls, code, candidates)
+        return _describe(cls, code, criteria)
     except Exception as error:
         words, place = tracebacks.describe_exception(code, error, cls)
         message = f"It could not say which games it plays. It {words.rstrip('.')}{f', at {place}' if place else ''}."
         return Contestant(name=str(cls.name), code=code, task=None, refusal=Verdict.CRASHED, message=message)
 
 
-def _describe(cls: type[Any], code: Code, candidates: tuple[Game, ...], default_game: Game | None = None) -> Contestant:
-    if issubclass(cls, Codec):
-        task = Task.ENCODING
-    else:
-        task = Task.MOVE_SELECTION if hasattr(cls, "choose") else Task.WIN_CHECK
+def _describe(cls: type[Any], code: Code, criteria: Criteria, default_game: Game | None = None) -> Contestant:
+    task = next(key for key, accepts in reversed(criteria.tasks) if accepts(cls))
     default_game = default_game or _default_game(cls)
     return Contestant(
         name=str(cls.name),
         code=code,
         task=task,
         description=" ".join(inspect.cleandoc(cls.__doc__ or "").partition("\n\n")[0].split()),
-        games=frozenset(game for game in (*candidates, default_game) if game and _plays(cls, game)),
+        games=frozenset(game for game in (*criteria.games, default_game) if game and _plays(cls, game)),
         default_game=default_game,
         has_undo=issubclass(cls, Strategy) and native.has_undo(cls),
         is_board_function=issubclass(cls, BoardAdapter),
@@ -138,11 +144,11 @@ def _describe(cls: type[Any], code: Code, candidates: tuple[Game, ...], default_
     )
 
 
-def _describe_foreign(finding: Finding, code: Code, candidates: tuple[Game, ...]) -> Contestant:
+def _describe_foreign(finding: Finding, code: Code, criteria: Criteria) -> Contestant:
     name = ":".join(part for part in (code.shown if code.path else None, finding.function) if part) or code.shown or ""
     code = replace(code, attribute=finding.function, recipe=finding.recipe)
     if finding.refusal is None:
-        contestant = _describe(build(code), code, candidates, finding.game)
+        contestant = _describe(build(code), code, criteria, finding.game)
     else:
         contestant = Contestant(name=name, code=code, task=None, default_game=finding.game, refusal=finding.refusal)
     return replace(

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from harness.errors import UsageError, suggestion
 from harness.loading import dependencies
-from harness.loading.contestant import Code, Contestant
-from harness.run.discovery.in_worker import discover
+from harness.loading.contestant import Code, Contestant, pair
+from harness.run.discovery.in_worker import Criteria, discover
 from harness.settings import Settings
 from harness.system.paths import OWN_MODULES, STRATEGIES
-from harness.terms import Task, Verdict
+from harness.terms import Verdict
 from harness.user_scripts import Convention
 from harness.workers.worker import Worker, WorkerFailure
 from strategies import Game
@@ -23,7 +23,7 @@ class DiscoveryJob:
     """Look into some files in one worker. Each file of a user's gets a job of its own."""
 
     codes: tuple[Code, ...]
-    candidates: tuple[Game, ...]
+    criteria: Criteria
     asked: tuple[Game, ...]
     convention: Convention
     settings: Settings
@@ -41,7 +41,7 @@ class DiscoveryJob:
     def _discover(self, worker: Worker, code: Code) -> list[Contestant]:
         worker.code = code
         try:
-            found = worker.call_patiently(discover, code, self.candidates, self.asked, self.convention)
+            found = worker.call_patiently(discover, code, self.criteria, self.asked, self.convention)
         except WorkerFailure as failure:
             verdict = Verdict.CRASHED if failure.verdict.is_fault else failure.verdict
             name = code.shown or Path(code.path or "").stem
@@ -89,22 +89,6 @@ def pick(names: Sequence[str], contestants: Sequence[Contestant]) -> list[Contes
             found = [pair(search, check)]
         picked |= {contestant.name: contestant for contestant in found or [_the_one(name, contestants)]}
     return list(picked.values())
-
-
-def pair(search: Contestant, check: Contestant) -> Contestant:
-    if not search.is_plain_search:
-        raise UsageError(f"{search.name} is not a plain-Python search built on Selector, so it takes no win check")
-    if check.task is not Task.WIN_CHECK or not check.has_undo:
-        raise UsageError(f"a search runs only on a win check that has undo, and {check.name} is not one")
-    return replace(
-        search,
-        name=f"{search.name}+{check.name}",
-        code=replace(search.code, check=check.code),
-        description=f"{search.name}, finding wins with {check.name}.",
-        games=search.games & check.games,
-        default_game=check.default_game,
-        digest=f"{search.digest}+{check.digest}",
-    )
 
 
 def _called(name: str, contestants: Sequence[Contestant]) -> list[Contestant]:

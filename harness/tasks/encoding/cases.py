@@ -1,7 +1,7 @@
 """The positions that codecs are checked and measured on. All that the harness makes up are reached by legal play."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from random import Random
 
@@ -13,10 +13,10 @@ from harness.games.referee import Referee
 from harness.settings import Settings
 from harness.system.locked_cache import remembered
 from harness.system.text_input import display_name
+from harness.tasks.base import is_exhaustive
 from strategies import CHESS, Game, O, X
 
 MOST_OWN_POSITIONS = 100_000
-_EXHAUSTIVE_CELLS = 9
 _SAMPLE = 2_000
 _LEAST_SAMPLE = 8
 _SAMPLE_CELLS = 60_000
@@ -36,15 +36,6 @@ class Cases:
     """The line numbers of a sample from the user's file, which a codec is allowed to refuse."""
 
 
-def require_readable_positions(games: Sequence[Game], settings: Settings) -> None:
-    """Refuse a bad `--positions` before any long work."""
-    if settings.positions is None:
-        return
-    if len(games) != 1:
-        raise UsageError("--positions needs the one game that they belong to, as in --games chess")
-    cases_for(games[0], settings)
-
-
 def cases_for(game: Game, settings: Settings) -> Cases:
     if (path := settings.positions) is None:
         return _generated(game, settings.seed)
@@ -55,7 +46,7 @@ def cases_for(game: Game, settings: Settings) -> Cases:
 
 @remembered(32)
 def _generated(game: Game, seed: int) -> Cases:
-    exhaustive = game.cells <= _EXHAUSTIVE_CELLS
+    exhaustive = is_exhaustive(game)
     if exhaustive:
         sample, covering, origin = every_position(game), [], "(all there are)"
     elif game == CHESS:

@@ -4,6 +4,7 @@ import reprlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from harness.measure.sampling import Pass
 from harness.system import heartbeat
@@ -60,6 +61,10 @@ class Conversions:
             yield partial(list, map(codec.decode if self.back else codec.encode, inputs))
 
         return one_pass
+
+
+def accepts(cls: type[Any]) -> bool:
+    return issubclass(cls, Codec)
 
 
 def declare(session: Session) -> Declaration:

@@ -12,7 +12,7 @@ from harness.tasks.encoding import in_worker
 from harness.tasks.encoding.cases import Cases, cases_for
 from harness.tasks.encoding.in_worker import Answer, Declaration, Refusal
 from harness.tasks.encoding.lower_bound import floor
-from harness.tasks.rows import budget, row_of
+from harness.tasks.rows import budget, counted, row_of
 from harness.terms import Coverage, Verdict
 from harness.workers import job_context
 from harness.workers.pool import borrowed
@@ -40,11 +40,7 @@ class _Stopped(Exception):
 def verify(contestant: Contestant, game: Game, settings: Settings) -> Row:
     cases = cases_for(game, settings)
     positions = list(dict.fromkeys(cases.generated + cases.sample))
-    allowed = (
-        budget(settings, contestant, game)
-        if settings.budget
-        else max(budget(settings, contestant, game), _LEAST_BUDGET)
-    )
+    allowed = settings.budget or max(budget(settings, contestant, game, (30.0, _LEAST_BUDGET)), _LEAST_BUDGET)
     try:
         with borrowed(contestant.code, game, settings) as writer, borrowed(contestant.code, game, settings) as reader:
             declared = writer.call(in_worker.declare)
@@ -113,22 +109,21 @@ def _row(contestant: Contestant, game: Game, cases: Cases, trip: _RoundTrip) -> 
     row = row_of(contestant, game, Verdict.CORRECT, coverage=coverage, cases=len(trip.codes))
     if losses:
         plainest = losses[0] if game == CHESS else max(losses, key=lambda loss: loss.position.count("."))
-        return replace(
+        row = replace(
             row,
             verdict=Verdict.WRONG,
             failures=len(losses),
-            message=f"Wrong on {len(losses):,} of {row.cases:,} positions.",
             counterexample=Counterexample((), plainest.position, plainest.position, plainest.got),
             pattern=_pattern(game, losses),
         )
+        return counted(row, "position")
     if refusals:
         position, refusal = next(iter(refusals.items()))
         line = cases.lines[cases.sample.index(position)]
         others = f" It refuses {len(refusals) - 1:,} more." if len(refusals) > 1 else ""
         message = f"It cannot hold the position {cases.origin}, line {line}: {refusal.cause.rstrip('.')}.{others}"
         return replace(row, verdict=Verdict.UNSUPPORTED, message=message)
-    extent = "all" if coverage is Coverage.EXHAUSTIVE else "a sample of"
-    return replace(row, message=f"Right on {extent} {row.cases:,} positions.")
+    return counted(row, "position")
 
 
 def _pattern(game: Game, losses: Sequence[_Loss]) -> str | None:

@@ -9,11 +9,11 @@ from harness.games.random_games import Moves
 from harness.games.referee import Referee
 from harness.loading.contestant import Contestant
 from harness.settings import Settings
+from harness.tasks.base import is_exhaustive
 from harness.tasks.move_selection import cases, in_worker
-from harness.tasks.move_selection.cases import Question
-from harness.tasks.move_selection.in_worker import Choice, Trial
+from harness.tasks.move_selection.cases import SolvedPosition
+from harness.tasks.move_selection.in_worker import Choice, Query
 from harness.tasks.rows import budget
-from harness.tasks.win_check.batches import is_exhaustive
 from harness.terms import Verdict
 from harness.truth import oracle
 from harness.workers import job_context
@@ -32,15 +32,15 @@ _USUAL_ANSWERS = 8_000
 """Only for showing progress."""
 _FEW_MOVES = 7
 """With no more legal moves than this any search is quick, so one that gives no answer has hung."""
-ENOUGH_TELLING = 12
+ENOUGH_DECISIVE = 12
 """The positions in which a move can be wrong that a selector must get right, whatever its budget."""
 _SECONDS_FOR_AN_OPENING = 1.0
 
 
 @dataclass(frozen=True)
-class Answer:
-    question: Question
-    trial: Trial
+class MarkedChoice:
+    question: SolvedPosition
+    query: Query
     """It ends with this question."""
     choice: Choice
     move: int | None
@@ -57,18 +57,18 @@ class SelectorQueries:
     """Afterwards `answers` holds all that was said, in order, even if the selector failed."""
 
     def __init__(self, worker: Worker, contestant: Contestant, game: Game, settings: Settings) -> None:
-        self.answers: list[Answer] = []
+        self.answers: list[MarkedChoice] = []
         self.complete = False
         """It saw every position of the game."""
         self.uses_chance = False
         self.is_too_slow = False
-        """It answered so few telling positions in the time that its being right on them says nothing."""
-        self.under_way: Sequence[Trial] = ()
-        self.posed: dict[Moves, Question] = {}
-        self.telling = 0
+        """It answered so few decisive positions in the time that its being right on them says nothing."""
+        self.under_way: Sequence[Query] = ()
+        self.posed: dict[Moves, SolvedPosition] = {}
+        self.decisive = 0
         """How many of the counted answers could have been wrong."""
         self._worker, self._contestant, self._game, self._settings = worker, contestant, game, settings
-        self._budget = budget(settings, contestant, game)
+        self._budget = budget(settings, contestant, game, _brief_budget(settings, contestant))
         self._patience = max(self._budget, settings.timeout)
         self._thorough = settings.in_full
         self._slowest = 0.0
@@ -80,7 +80,7 @@ class SelectorQueries:
         plies = (len(answer.question.moves) for answer in self.answers if answer.counted)
         return self._game.cells - (0 if self.complete else min(plies, default=self._game.cells))
 
-    def conduct(self) -> None:
+    def ask_all(self) -> None:
         (self._ask_everything if is_exhaustive(self._game) else self._climb)()
         reached_the_top = self.most_open_cells >= oracle.reach(self._game)
         if self._worker.is_alive and not self.is_too_slow:
@@ -109,7 +109,7 @@ class SelectorQueries:
             self._ask(empty, self._budget)
             self.complete = not is_pairing
 
-    def _take_turn(self, ply: list[list[Question]]) -> float:
+    def _take_turn(self, ply: list[list[SolvedPosition]]) -> float:
         """Ask some of the ply's questions and remove them. Returns the seconds that the rest should take."""
         before = self._worker.busy_seconds
         asked = self._ask(ply, before + self._budget / _TURNS)
@@ -130,7 +130,7 @@ class SelectorQueries:
         return self._lacks_evidence() and self._worker.busy_seconds < self._patience
 
     def _lacks_evidence(self) -> bool:
-        return self.telling < ENOUGH_TELLING and not self._has_erred
+        return self.decisive < ENOUGH_DECISIVE and not self._has_erred
 
     def _climb(self) -> None:
         """From one open cell upwards, for as long as the next step promises to fit the budget."""
@@ -174,7 +174,7 @@ class SelectorQueries:
         """Every game that it can meet from the empty board, as its answer may depend on the order of the moves."""
         game, until = self._game, self._worker.busy_seconds + self._budget / 4
         by_board = {_marks(moves): question for moves, question in self.posed.items()}
-        said = {answer.question.moves: answer.move for answer in self.answers if len(answer.trial.asks) == 1}
+        said = {answer.question.moves: answer.move for answer in self.answers if len(answer.query.asks) == 1}
         for side in self._contestant.sides:
             games: list[Moves] = [()]
             while games:
@@ -209,7 +209,7 @@ class SelectorQueries:
             for _ in range(SEEDS_FOR_CHANCE - 1):
                 self._ask([[answer.question] for answer in first], self._budget, least=0)
 
-    def _varies(self, first: list[Answer], seconds: float) -> bool:
+    def _varies(self, first: list[MarkedChoice], seconds: float) -> bool:
         """Chance from a generator of the selector's own shows only as another answer to the same question."""
         open_ended = [answer for answer in first if len(answer.question.best) > 1 or not answer.is_right]
         sample = open_ended[:: len(open_ended) // _REPEATS + 1]
@@ -219,7 +219,7 @@ class SelectorQueries:
 
     def _ask(
         self,
-        games: Sequence[Sequence[Question]],
+        games: Sequence[Sequence[SolvedPosition]],
         until: float,
         counted: bool = True,
         least: int = 1,
@@ -227,22 +227,22 @@ class SelectorQueries:
     ) -> int:
         """Put each game's questions to one new instance. Returns how many it got through by the time `until`.
 
-        To insist is to go on past that time with telling questions, for as long as evidence is wanted.
+        To insist is to go on past that time with decisive questions, for as long as evidence is wanted.
         """
         games = [own for game in games if (own := [each for each in game if each.player in self._contestant.sides])]
         seeds = count(self._settings.seed + len(self.answers))
         done, size = 0, 1
         while done < len(games):
             before = self._worker.busy_seconds
-            is_needed = done < least or (insist and games[done][0].is_telling and self._wants_evidence())
+            is_needed = done < least or (insist and games[done][0].is_decisive and self._wants_evidence())
             if before > until and not is_needed:
                 break
             batch = games[done : done + size]
-            self.under_way = [Trial(g[-1].moves, tuple(len(each.moves) for each in g), next(seeds)) for g in batch]
+            self.under_way = [Query(g[-1].moves, tuple(len(each.moves) for each in g), next(seeds)) for g in batch]
             self.posed |= {question.moves: question for game in batch for question in game}
             replies = self._worker.call(in_worker.choose_all, self.under_way)
-            for game, trial, choices in zip(batch, self.under_way, replies, strict=True):
-                self._note(game, trial, choices, counted)
+            for game, query, choices in zip(batch, self.under_way, replies, strict=True):
+                self._note(game, query, choices, counted)
             seconds = self._worker.busy_seconds - before
             self._slowest = max(self._slowest, seconds / len(batch))
             job_context.report_progress(
@@ -252,19 +252,27 @@ class SelectorQueries:
             size = min(2 * size, _LARGEST_BATCH) if seconds < _QUICK_BATCH_SECONDS else max(1, size // 4)
         return done
 
-    def _note(self, game: Sequence[Question], trial: Trial, choices: list[Choice], counted: bool) -> None:
+    def _note(self, game: Sequence[SolvedPosition], query: Query, choices: list[Choice], counted: bool) -> None:
         for index, (question, choice) in enumerate(zip(game, choices, strict=True)):
-            so_far = Trial(question.moves, trial.asks[: index + 1], trial.seed)
-            self.answers.append(Answer(question, so_far, choice, legal_move(self._game, question, choice), counted))
-            self.telling += counted and question.is_telling
+            so_far = Query(question.moves, query.asks[: index + 1], query.seed)
+            self.answers.append(
+                MarkedChoice(question, so_far, choice, legal_move(self._game, question, choice), counted)
+            )
+            self.decisive += counted and question.is_decisive
             self._has_erred |= not self.answers[-1].is_right
+
+
+def _brief_budget(settings: Settings, contestant: Contestant) -> tuple[float, float]:
+    if contestant.source:
+        return (7.5, 0.5) if settings.quick else (30.0, 2.0)
+    return (1.5, 0.15) if settings.quick else (12.0, 0.3)
 
 
 def _marks(moves: Moves) -> tuple[frozenset[int], frozenset[int]]:
     return frozenset(moves[::2]), frozenset(moves[1::2])
 
 
-def legal_move(game: Game, question: Question, choice: Choice) -> int | None:
+def legal_move(game: Game, question: SolvedPosition, choice: Choice) -> int | None:
     if choice.move in question.best:
         return int(choice.move)
     referee = Referee(game, question.moves)

@@ -14,7 +14,7 @@ from harness.workers.tracebacks import Returned
 from strategies import Selector
 
 
-class Trial(NamedTuple):
+class Query(NamedTuple):
     """One instance of a selector is shown these moves, and asked to choose after each of these numbers of them."""
 
     moves: Moves
@@ -29,19 +29,23 @@ class Choice(NamedTuple):
     changed_board: bool
 
 
-def choose_all(session: Session, trials: Sequence[Trial]) -> list[list[Choice]]:
-    """For each trial, the selector's choice at each ask."""
+def accepts(cls: type[Any]) -> bool:
+    return hasattr(cls, "choose")
+
+
+def choose_all(session: Session, queries: Sequence[Query]) -> list[list[Choice]]:
+    """For each query, the selector's choice at each ask."""
     choices = []
-    for case, trial in enumerate(trials):
+    for case, query in enumerate(queries):
         heartbeat.slots[heartbeat.CASE] = case
-        choices.append(_run_trial(session, trial, watch=False)[0])
+        choices.append(_run_query(session, query, watch=False)[0])
     return choices
 
 
-def watch_choice(session: Session, earlier: Sequence[Trial], trial: Trial) -> tuple[Choice, Returned | None]:
-    """The last choice of a trial, after some earlier trials, and the line that returned it."""
+def watch_choice(session: Session, earlier: Sequence[Query], query: Query) -> tuple[Choice, Returned | None]:
+    """The last choice of a query, after some earlier queries, and the line that returned it."""
     choose_all(session, earlier)
-    choices, returned = _run_trial(session, trial, watch=True)
+    choices, returned = _run_query(session, query, watch=True)
     return choices[-1], returned
 
 
@@ -50,23 +54,23 @@ def asked_when_stopped(session: Session) -> int:
     return int(session.notes.get("shown", 0))
 
 
-def _run_trial(session: Session, trial: Trial, watch: bool) -> tuple[list[Choice], Returned | None]:
+def _run_query(session: Session, query: Query, watch: bool) -> tuple[list[Choice], Returned | None]:
     heartbeat.beat()
     session.notes["shown"] = 0
-    reseed(trial.seed)
+    reseed(query.seed)
     selector = session.instance()
     choices, returned, shown = [], None, 0
-    for ask in trial.asks:
+    for ask in query.asks:
         session.notes["shown"] = ask
-        move_to(selector, trial.moves[:shown], trial.moves[:ask])
+        move_to(selector, query.moves[:shown], query.moves[:ask])
         shown, player = ask, PLAYER_AT_DEPTH[ask & 1]
-        reseed(trial.seed)
+        reseed(query.seed)
         chance, board = _state_of_chance(), _board(selector)
         heartbeat.beat()
         if session.code and session.code.check and selector.outcome() is not None:
             choices.append(Choice("no move, as its win check says that the game is over", False, False))
             continue
-        if watch and ask == trial.asks[-1]:
+        if watch and ask == query.asks[-1]:
             answer, returned = tracebacks.watch_return(session.code, selector.choose, player)
         else:
             answer = selector.choose(player)

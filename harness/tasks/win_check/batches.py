@@ -9,13 +9,13 @@ from random import Random
 from harness.games.random_games import Moves, random_game
 from harness.games.referee import winning_lines
 from harness.system.locked_cache import remembered
+from harness.tasks.base import is_exhaustive
 from harness.tasks.game_trees import Status, Tree, every_game, every_position, trees_of
 from harness.tasks.win_check import in_worker, mnk_cases
 from harness.terms import Claim
 from harness.workers.worker import Worker
 from strategies.game import Game
 
-EXHAUSTIVE_CELLS = 9
 _MOVES_IN_A_BATCH = 4_000
 _POSITIONS_IN_A_BATCH = 500
 _RIGHT_CLAIMS = {
@@ -29,10 +29,6 @@ _PLAIN_ANSWERS = bytes(status == Status.WON for status in range(256))
 
 def is_right(status: int, claim: int) -> bool:
     return claim in _RIGHT_CLAIMS[Status(status)]
-
-
-def is_exhaustive(game: Game) -> bool:
-    return game.cells <= EXHAUSTIVE_CELLS
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Requests that make a contestant play. They only collect its answers; the judge knows which are right."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from harness.system import heartbeat
 from harness.tasks.replay import PLAYER_AT_DEPTH, Moves, in_own_terms, move_to
@@ -9,7 +10,11 @@ from harness.user_scripts.interface import BoardAdapter
 from harness.workers import tracebacks
 from harness.workers.session import Session
 from harness.workers.tracebacks import Returned
-from strategies import X
+from strategies import Strategy, X
+
+
+def accepts(cls: type[Any]) -> bool:
+    return issubclass(cls, Strategy)
 
 
 def play_tree(session: Session, moves: Sequence[int], depths: Sequence[int], by_undo: bool) -> bytes:

@@ -13,14 +13,15 @@ from harness.loading.contestant import Contestant
 from harness.results import Counterexample, Row
 from harness.settings import Settings
 from harness.tasks import shrinking
+from harness.tasks.base import is_exhaustive
 from harness.tasks.game_trees import Status, status_of
-from harness.tasks.rows import budget, row_of
+from harness.tasks.reproduce import FreshProcess, needed_history
+from harness.tasks.rows import budget, counted, row_of
 from harness.tasks.win_check import batches, fault_patterns, in_worker
 from harness.tasks.win_check.batches import Batch, Mistake, is_right
 from harness.terms import Claim, Coverage, Verdict
 from harness.workers import job_context
 from harness.workers.pool import borrowed
-from harness.workers.tracebacks import Returned
 from harness.workers.worker import WorkerFailure, start
 from strategies import Game
 
@@ -51,6 +52,8 @@ class _Verification:
     def __init__(self, contestant: Contestant, game: Game, settings: Settings) -> None:
         self.contestant, self.game, self.settings = contestant, game, settings
         self.marked: list[Marked] = []
+        self.budget = budget(settings, contestant, game, (30.0, 3.0))
+        self.fresh = FreshProcess(contestant.code, game, settings)
         self.complete = True
         self.has_reported_a_win = False
 
@@ -60,30 +63,32 @@ class _Verification:
         workers = max(1, min(cores, len(planned) // _FEWEST_BATCHES_FOR_A_WORKER))
         shares = [planned[len(planned) * n // workers : len(planned) * (n + 1) // workers] for n in range(workers)]
         with ThreadPoolExecutor(workers) as threads:
-            tasks = [threads.submit(copy_context().run, self._sit, share, share is shares[0]) for share in shares]
-        for sitting in (task.result() for task in tasks):
-            self.marked += sitting.marked
-            self.complete &= sitting.complete
-            if sitting.stopped_by:
-                return self._after_failure(*sitting.stopped_by)
+            tasks = [
+                threads.submit(copy_context().run, self._answer_share, share, share is shares[0]) for share in shares
+            ]
+        for result in (task.result() for task in tasks):
+            self.marked += result.marked
+            self.complete &= result.complete
+            if result.stopped_by:
+                return self._after_failure(*result.stopped_by)
         return self._row()
 
-    def _sit(self, share: Sequence[Batch], shows_progress: bool) -> _WorkerResult:
-        sitting = _WorkerResult()
+    def _answer_share(self, share: Sequence[Batch], shows_progress: bool) -> _WorkerResult:
+        result = _WorkerResult()
         with borrowed(self.contestant.code, self.game, self.settings) as worker:
             for done, batch in enumerate(share):
                 if shows_progress:
                     job_context.report_progress(done / len(share))
-                if not batch.essential and worker.busy_seconds > budget(self.settings, self.contestant, self.game):
-                    sitting.complete = False
+                if not batch.essential and worker.busy_seconds > self.budget:
+                    result.complete = False
                     continue
                 try:
-                    sitting.marked.append(self._mark(batch, batch.ask(worker, self.contestant.has_undo)))
+                    result.marked.append(self._mark(batch, batch.ask(worker, self.contestant.has_undo)))
                 except WorkerFailure as failure:
                     if not failure.fatal:
-                        sitting.marked.append(self._mark(batch, worker.call(in_worker.answers_so_far)))
-                    return replace(sitting, complete=False, stopped_by=(batch, failure))
-        return sitting
+                        result.marked.append(self._mark(batch, worker.call(in_worker.answers_so_far)))
+                    return replace(result, complete=False, stopped_by=(batch, failure))
+        return result
 
     def _mark(self, batch: Batch, answers: bytes) -> Marked:
         if Claim.WON in answers or Claim.OTHER_WON in answers:
@@ -112,59 +117,41 @@ class _Verification:
 
     def _crash_example(self, batch: Batch, failure: WorkerFailure, example: Counterexample) -> Counterexample:
         def crashes(earlier: Sequence[Moves]) -> bool:
-            try:
-                self._replay(earlier, example.moves, taken_back)
-            except WorkerFailure:
-                return True
-            return False
+            return self.fresh.ask(in_worker.watch_claim, earlier, example.moves, taken_back) is None
 
         taken_back = self.contestant.has_undo and not batch.fresh
         if crashes(()):
             return replace(example, reproduced=True)
-        earlier = batch.before(failure.case)
-        if not earlier or not crashes(earlier):
+        if not (earlier := needed_history(batch.before(failure.case), crashes)):
             return example
-        earlier = shrinking.fewest(earlier, crashes)
         return replace(example, earlier=tuple(earlier), taken_back=taken_back, reproduced=True)
 
     def _row(self) -> Row:
-        counted = [each for each in self.marked if each.batch.counted]
-        if not counted or sum(each.failures for each in counted) == 0 < sum(each.failures for each in self.marked):
-            counted = self.marked  # only the repeats were run, or only they failed
-        cases, failures = sum(each.batch.size for each in counted), sum(each.failures for each in counted)
-        exhaustive = self.complete and batches.is_exhaustive(self.game)
-        found = {"coverage": Coverage.EXHAUSTIVE if exhaustive else Coverage.SAMPLED, "cases": cases}
-        scope = f"{cases:,} {'position' if self.contestant.is_board_function else 'game'}{'s' * (cases != 1)}"
+        distinct = [each for each in self.marked if each.batch.counted]
+        if not distinct or sum(each.failures for each in distinct) == 0 < sum(each.failures for each in self.marked):
+            distinct = self.marked  # only the repeats were run, or only they failed
+        cases, failures = sum(each.batch.size for each in distinct), sum(each.failures for each in distinct)
+        exhaustive = self.complete and is_exhaustive(self.game)
+        coverage = Coverage.EXHAUSTIVE if exhaustive else Coverage.SAMPLED
+        row = row_of(self.contestant, self.game, Verdict.CORRECT, coverage=coverage, cases=cases, failures=failures)
+        unit = "position" if self.contestant.is_board_function else "game"
         if not failures:
-            message = f"Right on {'all' if exhaustive else 'a sample of'} {scope}."
             warnings = () if self.complete else ("It used up its time (--budget) before it had seen every case.",)
-            return row_of(self.contestant, self.game, Verdict.CORRECT, message=message, warnings=warnings, **found)
+            return counted(replace(row, warnings=warnings), unit)
         mistakes = [mistake for each in self.marked for mistake in each.mistakes]
         example = self._counterexample(exhaustive)
-        message = f"Wrong on {failures:,} of {scope}."
-        pattern = None
+        detail, pattern = ".", None
         if example.earlier:
             cause = "undo leaves something behind" if example.taken_back else "one game leaves something for the next"
-            message += f" The same moves on their own are answered rightly, so {cause}."
+            detail += f" The same moves on their own are answered rightly, so {cause}."
         elif self.complete and not self.has_reported_a_win and any(each.status == Status.WON for each in mistakes):
             pattern = "It never reports a win. Does it look before the mark is placed, or forget to return?"
         else:
             pattern = fault_patterns.describe(self.game, mistakes)
             played = (moves for each in self.marked for moves in each.batch.before())
             if fault_patterns.follows_exactly_k(self.game, mistakes, played):
-                message += (
-                    f" It is right under the exactly-{self.game.k} rule of standard Gomoku, where more don't win."
-                )
-        return row_of(
-            self.contestant,
-            self.game,
-            Verdict.WRONG,
-            failures=failures,
-            message=message,
-            pattern=pattern,
-            counterexample=example,
-            **found,
-        )
+                detail += f" It is right under the exactly-{self.game.k} rule of standard Gomoku, where more don't win."
+        return counted(replace(row, verdict=Verdict.WRONG, pattern=pattern, counterexample=example), unit, detail)
 
     def _counterexample(self, exhaustive: bool) -> Counterexample:
         """The shortest mistake that happens on its own, or else the first, with what has to go before it."""
@@ -184,12 +171,12 @@ class _Verification:
         if index:
             histories.append((self.marked[index - 1].batch.before() + own, False))
         for history, taken_back in histories:
-            if history and self._reproduce(history, moves, taken_back):
-                return self._reproduce(self._least_history(history, moves, taken_back), moves, taken_back)
+            if needed := self._least_history(history, moves, taken_back):
+                return self._reproduce(needed, moves, taken_back)
         return None
 
     def _least_history(self, history: list[Moves], moves: Moves, taken_back: bool) -> list[Moves]:
-        history = shrinking.fewest(history, lambda games: bool(self._reproduce(games, moves, taken_back)))
+        history = needed_history(history, lambda games: self._reproduce(games, moves, taken_back))
         if len(history) == 1:
             starts = (history[0][:length] for length in range(1, min(len(history[0]), 12)))
             history = next(([game] for game in starts if self._reproduce([game], moves, taken_back)), history)
@@ -208,18 +195,12 @@ class _Verification:
             return shrinking.shortest_game(moves, first_failing)
         return moves
 
-    def _replay(self, earlier: Sequence[Moves], moves: Moves, taken_back: bool) -> tuple[Claim, Returned | None]:
-        with start(self.contestant.code, self.game, self.settings) as worker:
-            return worker.call(in_worker.watch_claim, earlier, moves, taken_back)
-
     def _reproduce(self, earlier: Sequence[Moves], moves: Moves, taken_back: bool) -> Counterexample | None:
         """The counterexample, if the answer is wrong in a fresh process too."""
-        try:
-            claim, returned = self._replay(earlier, moves, taken_back)
-        except WorkerFailure:
+        reply = self.fresh.ask(in_worker.watch_claim, earlier, moves, taken_back)
+        if reply is None or is_right(status_of(Referee(self.game, moves)), reply[0]):
             return None
-        if is_right(status_of(Referee(self.game, moves)), claim):
-            return None
+        claim, returned = reply
         text, place = returned or (None, None)
         example = self._example(moves, claim)
         return replace(example, returned=text, returned_at=place, earlier=tuple(earlier), taken_back=taken_back)

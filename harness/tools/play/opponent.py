@@ -26,9 +26,9 @@ class Opponent:
         referee = Referee(self._game, moves)
         if referee.player not in self.sides:
             raise UsageError(f"{self.name} plays only the other side")
-        trial = in_worker.Trial(tuple(moves), (len(moves),), self._seed + len(moves))
+        query = in_worker.Query(tuple(moves), (len(moves),), self._seed + len(moves))
         with _blaming(self.name):
-            move = self._worker.call(in_worker.choose_all, [trial])[0][0].move
+            move = self._worker.call(in_worker.choose_all, [query])[0][0].move
         if not isinstance(move, int) or not referee.is_legal(move):
             raise UsageError(f"{self.name} chose {move}, which is not a legal move")
         return move

@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from harness.loading.contestant import Contestant
-from harness.measure.rounds import TimingGroup, TimingJob
-from harness.results import MatrixPoint, OpenCellsPoint, Row, Timing
-from harness.run.discovery import naming
-from harness.run.schedule import SWEEP_GAME
-from harness.run.timing import unranked
+from harness.loading.contestant import Contestant, pair
+from harness.measure.groups import TimingGroup
+from harness.results import MatrixPoint, OpenCellsPoint, Row, Timing, unranked
 from harness.settings import Settings
-from harness.tasks.move_selection import timing as work
+from harness.tasks.base import Comparison
+from harness.tasks.move_selection.timing import from_open_cells
 from harness.terms import Task, Verdict
+from strategies import Game
 
+SWEEP_GAME = Game.parse("4x4")
 OPEN_CELLS = (4, 6, 8, 10, 12)
 _SHARE_OF_CAP = 0.1
 MATRIX_OPEN_CELLS = 6
@@ -25,34 +25,40 @@ class Sweeps:
     pairings: tuple[Contestant, ...] = ()
 
     @classmethod
-    def among(cls, contestants: Sequence[Contestant], rows: Sequence[Row]) -> "Sweeps":
+    def of(cls, comparison: Comparison) -> "Sweeps":
+        """Only a full run on the default games has any."""
+        if comparison.settings.quick or not comparison.uses_default_games:
+            return cls()
+        contestants, rows = comparison.contestants, comparison.rows
         verdicts = {row.strategy: row.verdict for row in rows if row.game == SWEEP_GAME.name}
         answering = [each for each in contestants if verdicts.get(each.name) in (Verdict.CORRECT, Verdict.WRONG)]
-        right = [each for each in answering if each.name not in unranked(rows)]
+        right = [each for each in answering if (each.name, each.task) not in unranked(rows)]
         searches = [each for each in right if each.is_plain_search and not each.source and not each.code.check]
         faulty = {row.strategy for row in rows if row.verdict.is_fault}
         checks = [
             each
             for each in contestants
-            if each.task is Task.WIN_CHECK and each.has_undo and SWEEP_GAME in each.games and each.name not in faulty
+            if each.can_serve_a_search and SWEEP_GAME in each.games and each.name not in faulty
         ]
         return cls(
             tuple(each for each in answering if each.task is Task.MOVE_SELECTION),
-            tuple(naming.pair(search, check) for search in searches for check in checks),
+            tuple(pair(search, check) for search in searches for check in checks),
         )
 
-    def open_cells_heats(self, settings: Settings) -> list[TimingGroup]:
+    def open_cells_groups(self, settings: Settings) -> list[TimingGroup]:
         cap = settings.cap * _SHARE_OF_CAP
-        heats = (_heat(f"open {cells}", cells, self.selectors, settings) for cells in OPEN_CELLS if self.selectors)
-        return [replace(heat, cap=cap, series="open cells") for heat in heats]
+        groups = (_group(f"open {cells}", cells, self.selectors, settings) for cells in OPEN_CELLS if self.selectors)
+        return [replace(group, cap=cap, series="open cells") for group in groups]
 
-    def matrix_jobs(self, pairing_rows: Sequence[Row], settings: Settings) -> Iterator[TimingJob]:
+    def matrix_groups(self, pairing_rows: Sequence[Row], settings: Settings) -> list[TimingGroup]:
         right = {row.strategy for row in pairing_rows if row.verdict is Verdict.CORRECT}
-        fields: dict[str, list[Contestant]] = {}
+        by_search: dict[str, list[Contestant]] = {}
         for pairing in (each for each in self.pairings if each.name in right):
-            fields.setdefault(_parts(pairing)[0], []).append(pairing)
-        if heats := [_heat(f"matrix {name}", MATRIX_OPEN_CELLS, field, settings) for name, field in fields.items()]:
-            yield TimingJob(tuple(heats), settings)
+            by_search.setdefault(_parts(pairing)[0], []).append(pairing)
+        return [
+            _group(f"matrix {name}", MATRIX_OPEN_CELLS, contestants, settings)
+            for name, contestants in by_search.items()
+        ]
 
     def open_cells(self, timings: Mapping[str, Mapping[str, Timing]]) -> Iterator[OpenCellsPoint]:
         for cells in OPEN_CELLS:
@@ -75,9 +81,9 @@ def for_pairings(settings: Settings) -> Settings:
     return replace(settings, budget=_SECONDS_TO_VERIFY_A_PAIRING)
 
 
-def _heat(label: str, open_cells: int, field: Sequence[Contestant], settings: Settings) -> TimingGroup:
-    load = work.from_open_cells(SWEEP_GAME, settings.seed, open_cells, count=1)
-    return TimingGroup(label, SWEEP_GAME, load, tuple(field), brief=True)
+def _group(label: str, open_cells: int, contestants: Sequence[Contestant], settings: Settings) -> TimingGroup:
+    load = from_open_cells(SWEEP_GAME, settings.seed, open_cells, count=1)
+    return TimingGroup(label, SWEEP_GAME, load, tuple(contestants), brief=True)
 
 
 def _parts(pairing: Contestant) -> tuple[str, str]:

@@ -1,0 +1,112 @@
+"""What a run needs to know of a task."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from harness.errors import UsageError
+from harness.loading.contestant import Contestant
+from harness.measure.groups import GroupResult, TimingGroup
+from harness.measure.sampling import Workload
+from harness.results import Results, Row
+from harness.settings import Settings
+from harness.terms import Task, Verdict
+from strategies import Game
+
+EXHAUSTIVE_CELLS = 9
+
+
+def is_exhaustive(game: Game) -> bool:
+    """Is it small enough for every game or position to be tried?"""
+    return game.cells <= EXHAUSTIVE_CELLS
+
+
+def parse_games(names: str) -> tuple[Game, ...]:
+    return tuple(map(Game.parse, names.split()))
+
+
+def by_size(games: Iterable[Game]) -> tuple[Game, ...]:
+    return tuple(sorted(games, key=lambda game: (not game.is_mnk, game.cells, game.k, game.rows)))
+
+
+def label(task: Task | None, game: Game | str | None) -> str:
+    """The name of the timing group whose times go into this task's rows for this game."""
+    return f"{task} {game}"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """What a task has to go on once its contestants are verified."""
+
+    contestants: Sequence[Contestant]
+    rows: Sequence[Row]
+    """Those of every task, as with `contestants`."""
+    games: Sequence[Game]
+    """Those of this task."""
+    settings: Settings
+    uses_default_games: bool
+    extra_rows: Sequence[Row] = ()
+    """The verdicts on this task's `extra_checks`."""
+
+
+class TaskDefinition:
+    """One thing that strategies compete at. To add one, subclass this and list it in `registry`."""
+
+    key: ClassVar[Task]
+    default_games: ClassVar[tuple[Game, ...]]
+    quick_games: ClassVar[tuple[Game, ...]]
+    users_games: ClassVar[tuple[Game, ...]] = ()
+    """Added to either where a user's contestant plays them."""
+    control: ClassVar[str | None] = None
+    """Preferred as the strategy that is timed against itself, being neither very quick nor very slow."""
+
+    @staticmethod
+    def accepts(cls: type[Any], /) -> bool:
+        """Does this class compete here? It runs in a worker, so define it in a light module."""
+        raise NotImplementedError
+
+    def validate(self, games: Sequence[Game], settings: Settings) -> None:
+        """Raise UsageError, before any work, at games or settings that cannot be used."""
+
+    def verify(self, contestant: Contestant, game: Game, settings: Settings, cores: int) -> Row:
+        """Compare its answers with the truth, on up to so many cores."""
+        raise NotImplementedError
+
+    def workload(self, game: Game, seed: int) -> Workload:
+        """What every contestant is timed on."""
+        raise NotImplementedError
+
+    def workload_alone(self, name: str, game: Game, seed: int, open_cells: int | None) -> Workload:
+        """What `benchmark_strategy` times."""
+        if open_cells is not None:
+            raise UsageError(f"open_cells is for a selector, and {name} competes at {self.key}")
+        return self.workload(game, seed)
+
+    def extra_checks(self, comparison: Comparison) -> tuple[list[tuple[Contestant, Game]], Settings]:
+        """Whatever else must be verified before it is timed, and under what settings. It gets no row of its own."""
+        return [], comparison.settings
+
+    def timing_plan(self, comparison: Comparison) -> list[list[TimingGroup]]:
+        """The groups to time. Those in one list share their workers, and so their machine."""
+        return [list(self.groups(comparison, by_size(comparison.games)))]
+
+    def finish(self, comparison: Comparison, results: Results, timed: Mapping[str, GroupResult]) -> Results:
+        """Add what is particular to the task. `timed` is ranked, and is by label; the rows have their times."""
+        return results
+
+    def groups(self, comparison: Comparison, games: Iterable[Game], series: str = "") -> Iterator[TimingGroup]:
+        """For each game, all who gave answers on it. A wrong strategy is timed too."""
+        answered = {
+            (row.strategy, row.game) for row in comparison.rows if row.verdict in (Verdict.CORRECT, Verdict.WRONG)
+        }
+        own = [each for each in comparison.contestants if each.task == self.key]
+        for game in games:
+            if contestants := tuple(each for each in own if (each.name, game.name) in answered):
+                yield TimingGroup(
+                    label(self.key, game),
+                    game,
+                    self.workload(game, comparison.settings.seed),
+                    contestants,
+                    control=min(contestants, key=lambda each: (each.name != self.control, each.source is not None)),
+                    series=series if series and game.is_mnk else None,
+                )

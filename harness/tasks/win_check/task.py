@@ -1,0 +1,61 @@
+"""The win-check task."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import chain
+
+from harness.errors import UsageError
+from harness.loading.contestant import Contestant
+from harness.measure.groups import GroupResult, TimingGroup
+from harness.measure.sampling import Workload
+from harness.results import Results, Row
+from harness.settings import Settings
+from harness.tasks.base import Comparison, TaskDefinition, parse_games
+from harness.tasks.win_check import growth, in_worker, timing, verify
+from harness.terms import Task
+from strategies import Game
+
+MOST_LINE_CELLS = 400_000
+"""Lines times k. Every line is played, so this bounds the work of verifying."""
+
+
+class WinCheckTask(TaskDefinition):
+    key = Task.WIN_CHECK
+    accepts = staticmethod(in_worker.accepts)
+    default_games = parse_games("3x3 8x8 24x24 64x64 4x4k3 6x6k3 9x9k3 12x12k3 16x16k3 15x15k5")
+    quick_games = parse_games("3x3 15x15k5")
+    users_games = parse_games("6x7k4")  # finds rows and columns that are mixed up
+    control = "window-counters"
+
+    def validate(self, games: Sequence[Game], settings: Settings) -> None:
+        for game in games:
+            across, down = max(0, game.cols - game.k + 1), max(0, game.rows - game.k + 1)
+            lines = game.rows * across + game.cols * down + 2 * across * down
+            if lines * game.k > MOST_LINE_CELLS:
+                raise UsageError(
+                    f"{game} is too large to verify: its {lines:,} lines of {game.k} hold {lines * game.k:,} cells, "
+                    f"and the limit is {MOST_LINE_CELLS:,}"
+                )
+
+    def verify(self, contestant: Contestant, game: Game, settings: Settings, cores: int) -> Row:
+        return verify.verify(contestant, game, settings, cores)
+
+    def workload(self, game: Game, seed: int) -> Workload:
+        return timing.for_win_checks(game, seed)
+
+    def timing_plan(self, comparison: Comparison) -> list[list[TimingGroup]]:
+        """Workers for each series. The default ones are short and share theirs, as starting them takes the time."""
+        series = {
+            name: [*self.groups(comparison, games, name)] for name, games in growth.series_of(comparison.games).items()
+        }
+        in_no_series = series.pop("", [])
+        *others, last = [[*chain(*series.values())]] if comparison.uses_default_games or not series else series.values()
+        return [*others, last + in_no_series]
+
+    def finish(self, comparison: Comparison, results: Results, timed: Mapping[str, GroupResult]) -> Results:
+        series = {name: games for name, games in growth.series_of(comparison.games).items() if name}
+        return replace(
+            results,
+            series={name: tuple(game.name for game in games) for name, games in series.items()},
+            growth=tuple(growth.fits(results.results, series, comparison.settings.seed)),
+        )

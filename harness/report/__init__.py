@@ -15,10 +15,10 @@ def render(results: Results, changes: "Changes | None" = None, history: Sequence
     from harness.report.formats import exports
 
     if results.command == "check":
-        from harness.report.formats.html.class_table import submission_files
+        from harness.report.formats.html import submissions
 
-        return submission_files(results) | exports.of_check(results)
+        return submissions.page_files(results) | exports.of_check(results)
 
-    from harness.report.formats.html.page import page_files
+    from harness.report.formats.html import page
 
-    return page_files(results, changes, history) | exports.of_comparison(results, changes)
+    return page.page_files(results, changes, history) | exports.of_comparison(results, changes)

@@ -40,7 +40,7 @@ def printed(capsys, monkeypatch):
 
 
 def test_a_wrong_function_is_shown_with_its_board_and_how_it_was_read():
-    assert describe(replace(foreign(), message="Wrong on 9 of 5,478 positions.")) == (
+    assert describe(replace(foreign(), summary="wrong on 9 of 5,478 positions", detail=".")) == (
         "tictactoe.py: winner() is wrong on 9 of 5,478 positions. The shortest game that shows it:\n"
         "\n"
         "   . X O      moves     1 2 4 5 7\n"
@@ -52,10 +52,14 @@ def test_a_wrong_function_is_shown_with_its_board_and_how_it_was_read():
 
 
 def test_the_game_is_named_beside_the_count():
-    said = "Right on a sample of 1,200 positions, with up to 9 open cells."
-    assert describe(row(game="4x4", message=said)) == (
+    said = {"summary": "right on a sample of 1,200 positions", "detail": ", with up to 9 open cells."}
+    assert describe(row(game="4x4", **said)) == (
         "scan is right on a sample of 1,200 positions of 4x4, with up to 9 open cells."
     )
+
+
+def test_a_stored_row_without_a_summary_is_described_by_its_message():
+    assert describe(row(message="Right on all 255,168 games.")) == "scan on 3x3 (correct): Right on all 255,168 games."
 
 
 def test_a_sampled_counterexample_is_not_called_the_shortest():
@@ -179,5 +183,6 @@ def test_a_class_is_tallied_by_file_and_the_worst_verdict_counts(printed):
 
 
 def test_a_verdict_is_printed_without_the_heavy_libraries():
-    code = "import sys, harness.report.terminal; print({'pandas', 'matplotlib', 'numpy', 'jinja2'} & set(sys.modules))"
+    code = "import sys, harness.report.formats.terminal\n"
+    code += "print({'pandas', 'matplotlib', 'numpy', 'jinja2'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"

@@ -13,10 +13,11 @@ from harness.games.notation import parse_game
 from harness.report.charts import style
 from harness.report.charts.line_chart import Chart, Curve, Frame, label, line_chart, log_axis, marker
 from harness.report.content import growth, numbers
-from harness.report.content.leaderboard import Contest, Leaderboard, cost, game_order
+from harness.report.content.leaderboard import Contest, Leaderboard, Placing, cost, either, extent, game_order
 from harness.report.content.palette import Look
+from harness.report.content.task_words import task_words
 from harness.results import Interval, OpenCellsPoint, Row, Timing
-from harness.terms import Task
+from harness.terms import Task, Verdict
 
 T = TypeVar("T", Row, OpenCellsPoint)
 Placed = list[tuple[float, Timing]]
@@ -24,8 +25,6 @@ Placed = list[tuple[float, Timing]]
 
 _MOST_BARS = 24
 _INTERVALS = "Points are medians, with 95% intervals."
-_BOUNDS = " An arrow is a lower bound: timing stopped there."
-_WRONG = " A hollow marker is a wrong strategy, timed but not ranked."
 
 
 def file_name(*parts: str) -> str:
@@ -54,22 +53,24 @@ def _time_curve(leaderboard: Leaderboard, name: str, task: Task, placed: Placed)
     bounds = [(x, timing.slower_than) for x, timing in placed if timing.slower_than and not timing.seconds][:1]
     if points and bounds and bounds[0][0] > points[-1][0] and bounds[0][1] < points[-1][1].median:
         bounds = []  # it says less than the point before it, and would read as a fall
-    return Curve(
-        name=name,
-        look=leaderboard.look(name, task),
-        wrong=leaderboard.is_wrong(name, task),
-        points=points,
-        bounds=bounds,
-    )
+    look, barred_as = leaderboard.look(name, task), leaderboard.barred_as(name, task)
+    return Curve(name=name, look=look, barred_as=barred_as, points=points, bounds=bounds)
 
 
-def _keys(curves: Sequence[Curve]) -> str:
-    return _BOUNDS * any(curve.bounds for curve in curves) + _WRONG * any(curve.wrong for curve in curves)
+def _key(any_bounds: bool, barred: Iterable[Verdict | None]) -> str:
+    """The sentences of a caption that explain the arrows and the hollow markers."""
+    bounds = " An arrow is a lower bound: timing stopped there." if any_bounds else ""
+    verdicts = either(barred)
+    return bounds + (f" A hollow marker is a {verdicts} strategy, timed but not ranked." if verdicts else "")
+
+
+def _curves_key(curves: Sequence[Curve]) -> str:
+    return _key(any(curve.bounds for curve in curves), (curve.barred_as for curve in curves))
 
 
 def growth_charts(leaderboard: Leaderboard, series: str) -> Iterator[Chart]:
     games = leaderboard.results.series[series]
-    rows = (row for row in leaderboard.results.results if row.task is Task.WIN_CHECK and row.game in games)
+    rows = (row for row in leaderboard.results.results if row.task == Task.WIN_CHECK and row.game in games)
     for where, timed in _per_machine(leaderboard, rows):
         boards = {parse_game(row.game) for row in timed if row.game}
         ticks = {float(game.cells): f"{game.rows}x{game.cols}\n{game.cells:,}" for game in boards}
@@ -84,7 +85,7 @@ def growth_charts(leaderboard: Leaderboard, series: str) -> Iterator[Chart]:
         yield line_chart(
             file_name("growth", series, where),
             f"Win checks: time per move as the board grows, {series}{where}",
-            _INTERVALS + fitted + _keys(curves),
+            _INTERVALS + fitted + _curves_key(curves),
             Frame(
                 x_label="Board, and its cells (log scale)",
                 ticks=ticks,
@@ -108,7 +109,7 @@ def _fitted(curve: Curve, leaderboard: Leaderboard, series: str) -> Curve:
 
 def game_charts(leaderboard: Leaderboard) -> Iterator[Chart]:
     """Selectors from game to game."""
-    rows = (row for row in leaderboard.results.results if row.task is Task.MOVE_SELECTION and row.game)
+    rows = (row for row in leaderboard.results.results if row.task == Task.MOVE_SELECTION and row.game)
     for where, timed in _per_machine(leaderboard, rows):
         games = sorted({row.game for row in timed if row.game}, key=game_order)
         if len(games) > 1:
@@ -134,7 +135,7 @@ def _search_charts(leaderboard: Leaderboard, against: str, frame: Frame, grouped
     """Time, and then nodes, which are exact where time is noisy."""
     times = [_time_curve(leaderboard, name, Task.MOVE_SELECTION, placed) for name, placed in grouped.items()]
     title = f"Move selectors: time per choice {against}"
-    yield line_chart(file_name("search-time", against), title, _INTERVALS + _keys(times), frame, times)
+    yield line_chart(file_name("search-time", against), title, _INTERVALS + _curves_key(times), frame, times)
     counted = [
         replace(curve, bounds=(), points=points)
         for curve, placed in zip(times, grouped.values(), strict=True)
@@ -144,7 +145,7 @@ def _search_charts(leaderboard: Leaderboard, against: str, frame: Frame, grouped
         yield line_chart(
             file_name("search-nodes", against),
             f"Move selectors: nodes per choice {against}",
-            "A node is one move made during the search. The counts are exact." + _keys(counted),
+            "A node is one move made during the search. The counts are exact." + _curves_key(counted),
             replace(frame, y_label="Nodes per choice (log scale)", y_format=lambda value: f"{value:,.10g}"),
             counted,
         )
@@ -155,41 +156,36 @@ def ranking_chart(leaderboard: Leaderboard, contest: Contest) -> Chart:
     timed = [row for row in contest.rows if cost(row)]
     kept = {id(row) for row in sorted(timed, key=lambda row: row.source is None)[:_MOST_BARS]}
     rows = [row for row in timed if id(row) in kept]
-    wrong = [leaderboard.is_wrong(row.strategy, row.task) for row in rows]
-    title = f"{numbers.TITLES[contest.task]} on {contest.title}: time per {numbers.WORK[contest.task]}"
+    placings = [leaderboard.placing(row, contest.rows) for row in rows]
+    title = f"{task_words(contest.task).title} on {contest.title}: time per {task_words(contest.task).unit}"
     caption = f"{_INTERVALS} Strategies that tie share a rank."
-    caption += _BOUNDS * any(row.seconds is None for row in rows) + _WRONG * any(wrong)
+    caption += _key(any(row.seconds is None for row in rows), (placing.barred_as for placing in placings))
     caption += f" {len(rows)} of {len(timed):,} are drawn." if len(rows) < len(timed) else ""
     figure, axes = style.new_chart(title, caption, (7.6, 1.7 + 0.32 * len(rows)))
     names = []
-    for place, row in enumerate(rows):
+    for place, (row, placing) in enumerate(zip(rows, placings, strict=True)):
         look = leaderboard.look(row.strategy, row.task)
-        _draw_time(axes, place, row, look, wrong[place])
-        rank = f"{'=' if contest.is_tied(row) else ''}{row.rank}" if row.rank else "–"
-        names.append(f"{label(row.strategy, look, wrong[place])}  {rank:\N{FIGURE SPACE}>3}")
+        _draw_time(axes, place, placing, look)
+        rank = placing.rank() or "–"
+        names.append(f"{label(row.strategy, look, placing.barred_as)}  {rank:\N{FIGURE SPACE}>3}")
     axes.set_yticks(range(len(rows)), names)
     for tick, row in zip(axes.get_yticklabels(), rows, strict=True):
         tick.set(color=style.INK, weight="bold" if row.source else "normal")
     axes.set_xscale("log")
-    values = [
-        value for row in rows for value in ((row.seconds.low, row.seconds.high) if row.seconds else (cost(row) or 0,))
-    ]
-    low, high = log_axis(axes.xaxis, values, numbers.round_duration)
+    low, high = log_axis(axes.xaxis, [end for row in rows for end in extent(row)], numbers.round_duration)
     axes.set(xlim=(low, high * (high / low) ** 0.17), ylim=(len(rows) - 0.4, -0.6))
-    axes.set_xlabel(f"Time per {numbers.WORK[contest.task]} (log scale)")
+    axes.set_xlabel(f"Time per {task_words(contest.task).unit} (log scale)")
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)
     return Chart(file_name("ranking", contest.task, contest.title), title, caption, style.to_png(figure))
 
 
-def _draw_time(axes: Axes, place: int, row: Row, look: Look, wrong: bool) -> None:
-    if row.seconds:
-        axes.hlines(place, row.seconds.low, row.seconds.high, colors=look.colour, linewidth=2)
-        axes.plot([row.seconds.median], [place], **marker(look, wrong))
-        end, text = row.seconds.high, numbers.duration(row.seconds.median)
+def _draw_time(axes: Axes, place: int, placing: Placing, look: Look) -> None:
+    end, text = extent(placing.timing)[-1], placing.time()
+    if seconds := placing.timing.seconds:
+        axes.hlines(place, seconds.low, seconds.high, colors=look.colour, linewidth=2)
+        axes.plot([seconds.median], [place], **marker(look, placing.barred_as))
     else:
-        end = row.slower_than or 0
         axes.plot([end], [place], marker=CARETRIGHTBASE, markersize=8, color=look.colour)
-        text = f"over {numbers.round_duration(end)}"
     box = {"facecolor": "white", "edgecolor": "none", "pad": 1}
     axes.annotate(text, (end, place), (11, 0), textcoords="offset points", va="center_baseline", fontsize=9, bbox=box)

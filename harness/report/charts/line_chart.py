@@ -14,6 +14,7 @@ from harness.report.content.numbers import shorten
 from harness.report.content.palette import Look
 from harness.results import Interval
 from harness.system.console import printable
+from harness.terms import Verdict
 
 MOST_CURVES = 16
 _LABEL_GAP = 0.058  # of the height of the axes
@@ -39,7 +40,7 @@ class Curve:
     """Where all that is known is a value that it exceeds."""
     fit: Sequence[tuple[float, float]] = ()
     """Drawn in place of the line that joins the points."""
-    wrong: bool = False
+    barred_as: Verdict | None = None
     note: str = ""
 
     @property
@@ -88,7 +89,7 @@ def _side_by_side(curves: Sequence[Curve]) -> list[Curve]:
     return shifted
 
 
-def log_axis(axis: Axis, values: Sequence[float], spell: Callable[[float], str]) -> tuple[float, float]:
+def log_axis(axis: Axis, values: Sequence[float], format_tick: Callable[[float], str]) -> tuple[float, float]:
     """Put round ticks on a log axis, and return limits that hold the values. They span a factor of 4 at least."""
     positive = [value for value in values if value > 0] or [1.0]
     low, high = math.log10(min(positive)), math.log10(max(positive))
@@ -97,27 +98,27 @@ def log_axis(axis: Axis, values: Sequence[float], spell: Callable[[float], str])
     steps = (1, 2, 5) if high - low < 1.8 else (1, 3) if high - low < 3 else (1,)
     ticks = [step * 10.0**power for power in range(math.floor(low), math.ceil(high) + 1) for step in steps]
     axis.set_major_locator(FixedLocator([tick for tick in ticks if 10**low <= tick <= 10**high]))
-    axis.set_major_formatter(FuncFormatter(lambda value, _: spell(value)))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: format_tick(value)))
     axis.set_minor_locator(NullLocator())
     axis.set_tick_params(length=0)
     return 10**low, 10**high
 
 
-def label(name: str, look: Look, wrong: bool) -> str:
-    tags = [tag for tag, applies in (("yours", look.mine), ("wrong", wrong)) if applies]
+def label(name: str, look: Look, barred_as: Verdict | None) -> str:
+    tags = [tag for tag in ("yours" if look.mine else None, barred_as) if tag]
     return shorten(printable(name).replace("\n", " "), 23) + (f" ({', '.join(tags)})" if tags else "")
 
 
-def marker(look: Look, wrong: bool) -> dict[str, Any]:
-    """Hollow for a wrong strategy."""
-    hollow = {"markerfacecolor": "white", "markeredgecolor": look.colour, "markeredgewidth": 1.2} if wrong else {}
+def marker(look: Look, barred_as: Verdict | None) -> dict[str, Any]:
+    """Hollow for a strategy that is barred from ranking."""
+    hollow = {"markerfacecolor": "white", "markeredgecolor": look.colour, "markeredgewidth": 1.2} if barred_as else {}
     return style.line(look) | hollow
 
 
 def _draw(axes: Axes, curve: Curve, joined: bool) -> None:
     colour = curve.look.colour
     xs, ys = [x for x, _ in curve.points], [y.median for _, y in curve.points]
-    keywords: dict[str, Any] = marker(curve.look, curve.wrong) | {"linestyle": (0, (4, 2)) if curve.wrong else "-"}
+    keywords = marker(curve.look, curve.barred_as) | {"linestyle": (0, (4, 2)) if curve.barred_as else "-"}
     axes.vlines(xs, [y.low for _, y in curve.points], [y.high for _, y in curve.points], colors=colour, linewidth=1.2)
     if not joined:
         keywords |= {"linestyle": "", "markersize": keywords["markersize"] + 1.5}
@@ -174,8 +175,8 @@ def _label_ends(axes: Axes, curves: Sequence[Curve], leaders: bool) -> None:
         free: dict[str, Any] = {"transform": axes.transAxes, "clip_on": False}
         if leaders and curve.end[0] == last:  # from further back, a leader would read as a flat stretch of the curve
             axes.plot([x + 0.012, 1.04], [y, height], color=style.MUTED, linewidth=0.5, alpha=0.5, **free)
-        axes.plot([1.06], [height], **marker(curve.look, curve.wrong) | free)
-        text = label(curve.name, curve.look, curve.wrong) + (f"  {curve.note}" if curve.note else "")
+        axes.plot([1.06], [height], **marker(curve.look, curve.barred_as) | free)
+        text = label(curve.name, curve.look, curve.barred_as) + (f"  {curve.note}" if curve.note else "")
         weight = "bold" if curve.look.mine else "normal"
         beside: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points", "annotation_clip": False}
         axes.annotate(text, (1.06, height), (9, 0), va="center_baseline", fontsize=9.5, weight=weight, **beside)

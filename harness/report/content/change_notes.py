@@ -37,7 +37,7 @@ def notes(changes: Changes) -> list[Note]:
 def _sentence(kind: Kind, group: list[Change]) -> str:
     if kind in (Kind.NEW, Kind.GONE):
         where = "Not in the baseline" if kind is Kind.NEW else "In the baseline, but not in this run"
-        return f"{where}: {_absentees(group)}."
+        return f"{where}: {_unmatched(group)}."
     first = group[0]
     games = listing(dict.fromkeys(change.game for change in group if change.game))
     if kind in (Kind.SLOWER, Kind.FASTER):
@@ -56,7 +56,7 @@ def _sentence(kind: Kind, group: list[Change]) -> str:
     return f"{first.strategy} went from {first.before.verdict} to {first.after.verdict} on {games}."
 
 
-def _absentees(group: list[Change]) -> str:
+def _unmatched(group: list[Change]) -> str:
     """Any that is at fault comes first, and says so."""
     games: dict[tuple[str, str], list[str]] = defaultdict(list)
     for change in group:

@@ -1,51 +1,41 @@
 """The encodings of a run as tables and sentences, the same for the terminal, the page and the summary."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from harness.report.content.leaderboard import Leaderboard, game_order
-from harness.report.content.numbers import count, duration, listing
+from harness.report.content.numbers import count, duration, first_and_last, listing
+from harness.report.content.table import Cell, Column, Judged, Table, name_cell
 from harness.results import Encoding, Row, SizeClaim
 from harness.terms import Task, Verdict
 from strategies import CHESS
 from strategies.codec import FIELDS
 
-COLUMNS = ("rank", "codec", "mean bits", "longest", "worst case", "mean bytes", "encode", "decode", "keeps")
-CLAIM_COLUMNS = ("codec", "claimed for", "claimed", "longest", "result", "measured on")
-
-
-@dataclass(frozen=True)
-class Entry:
-    """One codec's line of a table."""
-
-    row: Row
-    cells: dict[str, str]
-    """By column."""
-    faulty: bool
+_FIGURES = ("mean bits", "longest", "worst case", "mean bytes", "encode", "decode")
 
 
 @dataclass(frozen=True)
 class SizeContest:
-    """The codecs that met on one game, shortest first."""
+    """The codecs that were compared on one game, shortest first."""
 
     game: str
-    entries: tuple[Entry, ...]
+    rows: tuple[Row, ...]
     sample: Encoding
     """Any one codec's record, for the positions and the floor that they all share."""
 
     @property
     def ranked(self) -> list[Row]:
-        return [entry.row for entry in self.entries if entry.row.rank]
+        return [row for row in self.rows if row.rank]
 
     @property
-    def columns(self) -> list[str]:
-        return [column for column in COLUMNS if any(entry.cells.get(column) for entry in self.entries)]
+    def has_longer_cases(self) -> bool:
+        """Some codec is longer on a hard case than on any of the measured positions."""
+        return any(row.encoding and row.encoding.extreme_bits > row.encoding.worst_bits for row in self.rows)
 
     @property
     def refusals(self) -> list[str]:
-        rows = (entry.row for entry in self.entries if entry.row.verdict is Verdict.UNSUPPORTED)
-        return [f"{row.strategy}: {row.message}" for row in rows]
+        return [f"{row.strategy}: {row.message}" for row in self.rows if row.verdict is Verdict.UNSUPPORTED]
 
     @property
     def positions(self) -> str:
@@ -58,45 +48,46 @@ class SizeContest:
     @property
     def notes(self) -> list[str]:
         said = [self.floor]
-        if any((entry.row.bits or math.inf) < self.sample.floor_bits for entry in self.entries):
+        if any((row.bits or math.inf) < self.sample.floor_bits for row in self.rows):
             said.append("A mean can lie below it, where common positions get the short codes.")
-        if "longest" in self.columns:
+        if self.has_longer_cases:
             said.append("The longest is among these positions; the worst case also counts the hard ones checked.")
         return said
 
 
 def size_contests(leaderboard: Leaderboard) -> list[SizeContest]:
-    rows = [row for row in leaderboard.results.results if row.task is Task.ENCODING]
+    rows = [row for row in leaderboard.results.results if row.task == Task.ENCODING]
     samples = {row.game: row.encoding for row in rows if row.game and row.encoding}
     games = sorted(samples, key=lambda game: (game == CHESS.name, game_order(game)))
-    return [_contest(leaderboard, game, [row for row in rows if row.game == game], samples[game]) for game in games]
-
-
-def _contest(leaderboard: Leaderboard, game: str, rows: list[Row], sample: Encoding) -> SizeContest:
     rows = [row for row in rows if row.cases or row.verdict.is_fault]
     rows.sort(key=lambda row: (row.rank or math.inf, row.strategy))
-    ranks = [row.rank for row in rows]
-    extremes = any(row.encoding and row.encoding.extreme_bits > row.encoding.worst_bits for row in rows)
-    entries = []
-    for row in rows:
-        place = f"{'=' * (ranks.count(row.rank) > 1)}{row.rank}" if row.rank else leaderboard.status(row)
-        faulty = row.verdict.is_fault or leaderboard.is_wrong(row.strategy, row.task)
-        entries.append(Entry(row, {"rank": place, "codec": row.strategy, **_figures(row, extremes)}, faulty))
-    return SizeContest(game, tuple(entries), sample)
+    return [SizeContest(game, tuple(row for row in rows if row.game == game), samples[game]) for game in games]
 
 
-def _figures(row: Row, extremes: bool) -> dict[str, str]:
+def size_table(leaderboard: Leaderboard, contest: SizeContest) -> Table:
+    columns = [Column("rank", "ranks"), Column("codec", "words"), *map(Column, _FIGURES), Column("keeps", "words")]
+    return Table(columns, [_size_cells(leaderboard, contest, row) for row in contest.rows]).filled()
+
+
+def _size_cells(leaderboard: Leaderboard, contest: SizeContest, row: Row) -> list[Cell]:
+    placing, name = leaderboard.placing(row, contest.rows), name_cell(leaderboard, row.strategy, Task.ENCODING)
+    rank = Judged(placing.status, placing.fault) if placing.fault else placing.rank() or placing.status
     if not (size := row.encoding):
-        return {}
-    return {
-        "mean bits": f"{row.bits or 0:,.1f}",
-        "longest": f"{size.worst_bits:,}" if extremes else "",
-        "worst case": f"{max(size.extreme_bits, size.worst_bits):,}",
-        "mean bytes": f"{size.mean_bytes:,.1f}",
-        "encode": duration(size.encode_seconds.median) if size.encode_seconds else "",
-        "decode": duration(size.decode_seconds.median) if size.decode_seconds else "",
-        "keeps": _kept(size.keeps) if row.game == CHESS.name else "",
-    }
+        return [rank, name, *[""] * len(_FIGURES), ""]
+    return [
+        rank,
+        name,
+        f"{row.bits or 0:,.1f}",
+        f"{size.worst_bits:,}" if contest.has_longer_cases else "",
+        f"{worst_case(row):,}",
+        f"{size.mean_bytes:,.1f}",
+        *(duration(time.median) if time else "" for time in (size.encode_seconds, size.decode_seconds)),
+        _kept(size.keeps) if row.game == CHESS.name else "",
+    ]
+
+
+def worst_case(row: Row) -> int:
+    return max(row.encoding.worst_bits, row.encoding.extreme_bits) if row.encoding else 0
 
 
 def _kept(keeps: tuple[str, ...]) -> str:
@@ -105,10 +96,14 @@ def _kept(keeps: tuple[str, ...]) -> str:
     return f"{len(keeps)} fields" if len(keeps) > 1 and keeps == FIELDS[: len(keeps)] else ", ".join(keeps)
 
 
-def claim_cells(claim: SizeClaim) -> tuple[str, ...]:
-    """One for each of `CLAIM_COLUMNS`."""
-    sizes = _size(claim.claimed_bits), _size(claim.measured_bits)
-    return claim.strategy, claim.scope, *sizes, "holds" if claim.holds else "fails", claim.measured_on
+def claim_table(claims: Sequence[SizeClaim]) -> Table:
+    columns = [Column(title, "words") for title in ("codec", "claimed for", "claimed", "longest", "result")]
+    holds, fails = Judged("holds", Verdict.CORRECT), Judged("fails", Verdict.WRONG)
+    rows: list[list[Cell]] = []
+    for claim in claims:
+        sizes = _size(claim.claimed_bits), _size(claim.measured_bits)
+        rows.append([claim.strategy, claim.scope, *sizes, holds if claim.holds else fails, claim.measured_on])
+    return Table([*columns, Column("measured on", "prose")], rows)
 
 
 def _size(bits: int) -> str:
@@ -125,12 +120,12 @@ def claim_notes(leaderboard: Leaderboard) -> list[str]:
     return notes
 
 
-def placing(leaderboard: Leaderboard, name: str) -> str:
+def places(leaderboard: Leaderboard, name: str) -> str:
     """A codec's place on the smallest and the largest game that it was ranked on, with a leading space."""
     found = [(each, row) for each in size_contests(leaderboard) for row in each.ranked if row.strategy == name]
     return "".join(
         f" On {contest.game} it ranks {row.rank} of {len(contest.ranked)} at {row.bits:,.1f} bits a position."
-        for contest, row in (found if len(found) < 3 else [found[0], found[-1]])
+        for contest, row in first_and_last(found)
     )
 
 
@@ -139,7 +134,7 @@ def sentences(leaderboard: Leaderboard) -> Iterator[str]:
     contests = [contest for contest in size_contests(leaderboard) if len(contest.ranked) > 1]
     boards = [contest for contest in contests if contest.game != CHESS.name]
     if boards:
-        yield " ".join(map(_shortest, boards if len(boards) < 3 else [boards[0], boards[-1]]))
+        yield " ".join(map(_shortest, first_and_last(boards)))
     yield from (_shortest(contest) for contest in contests if contest.game == CHESS.name)
     if claims := leaderboard.results.size_claims:
         yield " ".join(map(_verdict, claims))

@@ -1,12 +1,11 @@
 """One row put into words, the same for the terminal, the page and the exports."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from harness.games.notation import MARKS, format_choices, format_history, format_move, parse_game
 from harness.games.referee import TURNS, Referee
-from harness.report.content.leaderboard import Contestant
+from harness.report.content.leaderboard import ContestantResults
 from harness.report.content.numbers import count, listing, share
 from harness.results import Counterexample, Row
 from harness.terms import Coverage, Task, Verdict
@@ -38,34 +37,35 @@ def subject(row: Row) -> str:
 
 def outcome(row: Row) -> str:
     """What happened, in sentences without a subject."""
-    if row.message:
-        return row.message
-    noun = "position" if row.task is not Task.WIN_CHECK else "case" if row.reading else "game"
+    return row.message or f"{(_summary(row) or row.verdict).capitalize()}."
+
+
+def _summary(row: Row) -> str | None:
+    """The verifier's, or for a row with no message at all, one made from its counts."""
+    if row.summary or row.message:
+        return row.summary
+    cases = count(row.cases, "position" if row.task != Task.WIN_CHECK else "case" if row.reading else "game")
     if row.verdict is Verdict.CORRECT:
-        return f"Right on {'all' if row.coverage is Coverage.EXHAUSTIVE else 'a sample of'} {count(row.cases, noun)}."
-    if row.verdict is Verdict.WRONG:
-        return f"Wrong on {row.failures:,} of {count(row.cases, noun)}."
-    return f"{row.verdict.capitalize()}."
+        return f"right on {'all' if row.coverage is Coverage.EXHAUSTIVE else 'a sample of'} {cases}"
+    return f"wrong on {row.failures:,} of {cases}" if row.verdict is Verdict.WRONG else None
 
 
 def headline(row: Row) -> str:
-    said = outcome(row)
-    tally = re.match(r"(Right|Wrong)( on [\w ,]*?[0-9] [a-z]+)(?=[.,])", said)
-    if tally and row.game:
+    if row.game and (summary := _summary(row)):
         game = "" if row.game in (row.reading or "").split() else f" of {row.game}"  # the reading names it
-        return f"{subject(row)} is {tally[1].lower()}{tally[2]}{game}{said[tally.end() :]}"
+        return f"{subject(row)} is {summary}{game}{row.detail or '.'}"
     place = f" on {row.game}" if row.game else ""
-    return f"{subject(row)}{place} ({row.verdict}): {said}"
+    return f"{subject(row)}{place} ({row.verdict}): {outcome(row)}"
 
 
 def score(row: Row) -> str | None:
     """The share of right moves of a selector that is sometimes wrong."""
-    if row.task is Task.MOVE_SELECTION and row.verdict is Verdict.WRONG and row.cases:
+    if row.task == Task.MOVE_SELECTION and row.verdict is Verdict.WRONG and row.cases:
         return share(row.cases - row.failures, row.cases)
     return None
 
 
-def elsewhere(contestant: Contestant) -> str | None:
+def elsewhere(contestant: ContestantResults) -> str | None:
     """Its faults on games other than the one shown, in one sentence."""
     parts = []
     for verdict, verb in (Verdict.WRONG, "is wrong"), (Verdict.CRASHED, "crashed"), (Verdict.TIMEOUT, "timed out"):
@@ -74,19 +74,19 @@ def elsewhere(contestant: Contestant) -> str | None:
     return f"Besides that, it {', and '.join(parts)}." if parts else None
 
 
-def spell(game: Game, moves: Sequence[int]) -> str:
+def _move_list(game: Game, moves: Sequence[int]) -> str:
     return (" " if game.is_mnk else ", ").join(format_history(game, moves)) or "none"
 
 
 def scenes(row: Row) -> list[Scene]:
     """The counterexample, then the game that a selector loses."""
     example = row.counterexample
-    if example is None or row.game is None or row.task is Task.ENCODING:
+    if example is None or row.game is None or row.task == Task.ENCODING:
         return []
     game = parse_game(row.game)
     shortest = row.coverage is Coverage.EXHAUSTIVE and row.verdict is Verdict.WRONG and not example.earlier
     lead = "The shortest game that shows it:" if shortest else "A game that shows it:"
-    if row.task is not Task.MOVE_SELECTION:
+    if row.task != Task.MOVE_SELECTION:
         return [Scene(lead, game, example.moves, _facts(row, game, example), line=example.winning_cells)]
     right = example.expected if isinstance(example.expected, tuple) else ()
     found = [Scene(lead, game, example.moves, _facts(row, game, example), right=right, chosen=_move(example.got))]
@@ -99,7 +99,7 @@ def _move(answer: object) -> int | None:
 
 def _loss(game: Game, moves: tuple[int, ...]) -> Scene:
     referee = Referee(game, moves)
-    facts = [("moves", spell(game, moves))]
+    facts = [("moves", _move_list(game, moves))]
     if referee.outcome:
         facts.append(("result", f"it plays {MARKS[-referee.outcome]}, and {MARKS[referee.outcome]} wins"))
     return Scene("The shortest game that it loses:", game, moves, tuple(facts), line=referee.winning_cells())
@@ -107,8 +107,8 @@ def _loss(game: Game, moves: tuple[int, ...]) -> Scene:
 
 def _facts(row: Row, game: Game, example: Counterexample) -> tuple[tuple[str, str], ...]:
     after = ", then all taken back" if example.taken_back else ", on another instance"
-    facts = [("earlier", spell(game, moves) + after) for moves in example.earlier]
-    facts.append(("moves", spell(game, example.moves)))
+    facts = [("earlier", _move_list(game, moves) + after) for moves in example.earlier]
+    facts.append(("moves", _move_list(game, example.moves)))
     if example.asked_at:
         facts.append(("asked", f"to choose before, after {listing(map(str, example.asked_at), 99)} moves"))
     if example.seed is not None:
@@ -140,7 +140,7 @@ def _expected(game: Game, example: Counterexample) -> str:
 
 def _got(row: Row, game: Game, example: Counterexample) -> str:
     place = f", returned at {example.returned_at}" if example.returned_at else ""
-    move = _move(example.got) if row.task is Task.MOVE_SELECTION else None
+    move = _move(example.got) if row.task == Task.MOVE_SELECTION else None
     if move is not None:
         said = format_move(game, move) if Referee(game, example.moves).is_legal(move) else _illegal(game, move)
         if example.returned in (None, str(move)):
@@ -163,7 +163,7 @@ def _illegal(game: Game, move: int) -> str:
 def round_trip(row: Row) -> tuple[tuple[str, str], ...]:
     """The facts of a codec's counterexample, which has no moves to draw."""
     example = row.counterexample
-    if example is None or row.task is not Task.ENCODING:
+    if example is None or row.task != Task.ENCODING:
         return ()
     facts = ("position", example.expected or example.board), ("came back", example.got)
     return tuple((label, str(value)) for label, value in facts if value is not None)

@@ -5,7 +5,7 @@ import re
 import statistics
 
 from harness.games.notation import parse_game
-from harness.report.content.leaderboard import Contestant, Leaderboard
+from harness.report.content.leaderboard import ContestantResults, Leaderboard
 from harness.report.content.numbers import duration, exponent, exponent_range, listing, times
 from harness.results import Growth
 from harness.terms import Task, Verdict
@@ -16,7 +16,7 @@ _FLAT = 0.1
 
 def fits(leaderboard: Leaderboard, series: str) -> list[Growth]:
     """Slowest growth first."""
-    found = [fit for fit in leaderboard.results.growth if fit.series == series and fit.task is Task.WIN_CHECK]
+    found = [fit for fit in leaderboard.results.growth if fit.series == series and fit.task == Task.WIN_CHECK]
     return sorted(found, key=lambda fit: fit.exponent.median)
 
 
@@ -29,14 +29,14 @@ def law(fit: Growth) -> str:
 
 
 def summary(leaderboard: Leaderboard, series: str) -> str | None:
-    right = [fit for fit in fits(leaderboard, series) if not leaderboard.is_wrong(fit.strategy, fit.task)]
+    right = [fit for fit in fits(leaderboard, series) if not leaderboard.barred_as(fit.strategy, fit.task)]
     if not right:
         return None
     flat = [fit for fit in right if fit.exponent.low >= -_FLAT and fit.exponent.high <= _FLAT]
     steepest, said = right[-1], []
     if flat:
         said.append(f"the time of a move barely changes for {listing(fit.strategy for fit in flat)}")
-    elif alike := _alike(right[0], right):
+    elif alike := _overlapping(right[0], right):
         names = listing(fit.strategy for fit in (right[0], *alike))
         said.append(f"{names} have the flattest fits, and this run cannot tell them apart")
         said.append(f"The time of {right[0].strategy} goes as {law(right[0])}")
@@ -45,20 +45,20 @@ def summary(leaderboard: Leaderboard, series: str) -> str | None:
         said.append(f"Its time goes as {law(right[0])}")
     else:
         return f"As the board grows with {series}, the time of a move goes as {law(steepest)} for {steepest.strategy}."
-    if steepest not in (flat or _alike(right[0], right)):
-        rivals = listing(fit.strategy for fit in _alike(steepest, right))
+    if steepest not in (flat or _overlapping(right[0], right)):
+        rivals = listing(fit.strategy for fit in _overlapping(steepest, right))
         doubt = f", though its interval overlaps that of {rivals}" if rivals else ""
         said.append(f"The steepest fit is {steepest.strategy}, at {law(steepest)}{doubt}")
     return f"As the board grows with {series}, {'. '.join(said)}."
 
 
-def _alike(fit: Growth, field: list[Growth]) -> list[Growth]:
+def _overlapping(fit: Growth, among: list[Growth]) -> list[Growth]:
     """The others whose intervals overlap this one's."""
     low, high = fit.exponent.low, fit.exponent.high
-    return [other for other in field if other is not fit and other.exponent.low <= high and low <= other.exponent.high]
+    return [other for other in among if other is not fit and other.exponent.low <= high and low <= other.exponent.high]
 
 
-def claim_beside_measurement(leaderboard: Leaderboard, contestant: Contestant) -> str | None:
+def claim_beside_measurement(leaderboard: Leaderboard, contestant: ContestantResults) -> str | None:
     """Set what was measured beside a description's claim of logarithmic cost."""
     claim = re.search(r"O\(\s*log\s*\(?\w+\)?\s*\)", contestant.rows[0].description)
     fitted = [

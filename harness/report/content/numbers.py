@@ -3,14 +3,11 @@
 import math
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from typing import TypeVar
 
 from harness.results import Interval
-from harness.terms import Task
 
-TITLES = {Task.WIN_CHECK: "Win checks", Task.MOVE_SELECTION: "Move selectors", Task.ENCODING: "Encodings"}
-KINDS = {Task.WIN_CHECK: "win check", Task.MOVE_SELECTION: "move selector", Task.ENCODING: "encoding"}
-WORK = {Task.WIN_CHECK: "move", Task.MOVE_SELECTION: "choice", Task.ENCODING: "position"}
-
+T = TypeVar("T")
 _UNITS = ((1.0, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns"))
 
 
@@ -76,6 +73,10 @@ def listing(names: Iterable[str], most: int = 5) -> str:
     if len(items) > most:
         items[most - 1 :] = [f"{len(items) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def first_and_last(items: list[T]) -> list[T]:
+    return items[:1] + items[1:][-1:]
 
 
 def shorten(text: str, width: int) -> str:

@@ -23,7 +23,7 @@ def pytest_case(row: Row) -> str | None:
         return _module(
             row, ["from harness import assert_correct"], [f"assert_correct({target}, games=[{_quoted(row.game)}])"]
         )
-    replay = [*_earlier(example), *(_choice(example) if row.task is Task.MOVE_SELECTION else _claim(row, example))]
+    replay = [*_earlier(example), *(_choice(example) if row.task == Task.MOVE_SELECTION else _claim(row, example))]
     if example.seed is not None:  # further seeds catch a selector with a generator of its own
         loop = f"for seed in range({example.seed}, {example.seed + _SEEDS}):"
         replay = [loop, *(f"    {line}" for line in ("random.seed(seed)", *replay))]
@@ -39,7 +39,7 @@ def _can_replay(row: Row, example: Counterexample) -> bool:
     """A crash or a hang would take the user's test run with it, and some faults do not show in one answer."""
     if row.verdict is not Verdict.WRONG or not example.reproduced:
         return False
-    if row.task is Task.WIN_CHECK:
+    if row.task == Task.WIN_CHECK:
         return not (row.reading and example.earlier)
     return not example.earlier and isinstance(example.expected, tuple) and example.got not in example.expected
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from harness.report.content.explanation import outcome
-from harness.report.content.leaderboard import Contestant, Leaderboard, worst
+from harness.report.content.leaderboard import ContestantResults, Leaderboard, worst
 from harness.results import Results, Row
 from harness.terms import Task, Verdict
 
@@ -15,7 +15,7 @@ class Submission:
     """One file with all that was judged in it, or one built-in strategy."""
 
     name: str
-    contestants: tuple[Contestant, ...]
+    contestants: tuple[ContestantResults, ...]
 
     @property
     def is_file(self) -> bool:
@@ -31,12 +31,12 @@ class Submission:
         return next(contestant.main_row for contestant in self.contestants if contestant.verdict is verdict)
 
     def verdict_at(self, task: Task) -> Verdict | None:
-        verdicts = [contestant.verdict for contestant in self.contestants if contestant.task is task]
+        verdicts = [contestant.verdict for contestant in self.contestants if contestant.task == task]
         return worst(verdicts) if verdicts else None
 
     @property
     def note(self) -> str:
-        """One line: what was right, or else what went wrong. It owns up to whatever was not judged."""
+        """One line: what was right, or else what went wrong. It names whatever was not judged."""
         if self.verdict is not Verdict.CORRECT:
             row = self.main_row
             about = f"{self.short_name(row)}: " if len(self.contestants) > 1 else ""
@@ -54,9 +54,10 @@ class Submission:
 
 def gather(results: Results) -> list[Submission]:
     """In the order of a file manager, where student2 comes before student10."""
-    files: dict[str, list[Contestant]] = defaultdict(list)
-    for contestant in Leaderboard(results).contestants:
+    files: dict[str, list[ContestantResults]] = defaultdict(list)
+    leaderboard = Leaderboard(results)
+    for contestant in leaderboard.contestants:
         files[contestant.rows[0].source or contestant.name].append(contestant)
     names = sorted(files, key=lambda name: re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), name.casefold()))
-    tasks = [*Task, None]
+    tasks = [*leaderboard.tasks, None]
     return [Submission(name, tuple(sorted(files[name], key=lambda each: tasks.index(each.task)))) for name in names]

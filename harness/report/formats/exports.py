@@ -7,10 +7,10 @@ from xml.etree import ElementTree
 import numpy as np
 
 from harness.report.content import explanation
-from harness.report.formats.csv_table import to_csv
+from harness.report.formats.csv_table import submissions_csv, to_csv
 from harness.report.formats.markdown import summary
 from harness.report.formats.terminal import describe
-from harness.results import Results, Row, to_json
+from harness.results import Results, Row, to_json, unranked
 from harness.stats.regression import Changes
 from harness.system.console import printable
 from harness.system.version import __version__
@@ -30,7 +30,7 @@ def of_comparison(results: Results, changes: Changes | None) -> dict[str, bytes]
 
 
 def of_check(results: Results) -> dict[str, bytes]:
-    return {"junit.xml": _junit(results), **_data(results)}
+    return {"submissions.csv": submissions_csv(results), "junit.xml": _junit(results), **_data(results)}
 
 
 def _data(results: Results) -> dict[str, bytes]:
@@ -38,10 +38,10 @@ def _data(results: Results) -> dict[str, bytes]:
 
 
 def _benchmark_document(results: Results) -> dict[str, object]:
-    """The layout that `pytest-benchmark compare` reads. It has no place for a verdict, so wrong code is left out."""
+    """The layout that `pytest-benchmark compare` reads. It has no place for a verdict, so barred code is left out."""
     environment = results.environment
-    wrong = {(row.strategy, row.task) for row in results.results if row.verdict is Verdict.WRONG}
-    rows = [row for row in results.results if row.verdict is Verdict.CORRECT and (row.strategy, row.task) not in wrong]
+    barred = unranked(results.results)
+    rows = [row for row in results.results if row.verdict is Verdict.CORRECT and (row.strategy, row.task) not in barred]
     return {
         "machine_info": {
             "node": environment.machine,

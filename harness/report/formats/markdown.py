@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 
 from harness.report.content import change_notes, encodings, numbers
-from harness.report.content.conclusions import findings
-from harness.report.content.leaderboard import RANKED_TASKS, Contest, Leaderboard, Table
+from harness.report.content.conclusions import conclusions
+from harness.report.content.leaderboard import Leaderboard, Placing
+from harness.report.content.table import Cell, Judged, Name, Table, overview
+from harness.report.content.task_words import task_words
 from harness.report.formats.terminal import describe
 from harness.results import Results
 from harness.stats.regression import Changes
@@ -19,14 +21,15 @@ _MOST_FAULTS = 8
 def summary(results: Results, changes: Changes | None) -> str:
     leaderboard = Leaderboard(results)
     blocks = ["## mnk-harness", *(_changes(changes) if changes else ())]
-    blocks += ["### Findings", "\n".join(f"- {_literal(finding.text)}" for finding in findings(leaderboard))]
-    for task in RANKED_TASKS:
-        for table in leaderboard.tables(task):
-            series = f", {_literal(table.series)}" if table.series else ""
-            title = f"### {numbers.TITLES[task]}{series}: median time per {numbers.WORK[task]} (rank)"
-            blocks += [title, _table(leaderboard, table)]
+    blocks += ["### Findings", "\n".join(f"- {_literal(conclusion.text)}" for conclusion in conclusions(leaderboard))]
+    for task in leaderboard.timed_tasks:
+        for group in leaderboard.groups(task):
+            series = f", {_literal(group.series)}" if group.series else ""
+            title = f"### {task_words(task).title}{series}: median time per {task_words(task).unit} (rank)"
+            blocks += [title, draw(overview(leaderboard, group))]
     for contest in encodings.size_contests(leaderboard):
-        blocks += [f"### Encodings on {_literal(contest.game)}", _sizes(contest), _literal(contest.floor)]
+        table = draw(encodings.size_table(leaderboard, contest))
+        blocks += [f"### Encodings on {_literal(contest.game)}", table, _literal(contest.floor)]
     if leaderboard.faulty:
         blocks.append("### Faults")
         blocks += [_fenced(describe(contestant.main_row)) for contestant in leaderboard.faulty[:_MOST_FAULTS]]
@@ -41,31 +44,26 @@ def _changes(changes: Changes) -> Iterator[str]:
     yield from (f"> Warning: {_literal(warning)}" for warning in changes.warnings)
 
 
-def _table(leaderboard: Leaderboard, table: Table) -> str:
-    lines = [["Strategy", *(_literal(contest.title) for contest in table.contests)]]
-    lines.append([":--", *["--:"] * len(table.contests)])
-    for name in table.names[:_MOST_ROWS]:
-        label = f"**{_literal(name)}** (yours)" if leaderboard.is_mine(name, table.task) else _literal(name)
-        lines.append([label, *(_cell(leaderboard, contest, name) for contest in table.contests)])
-    hidden = len(table.names) - _MOST_ROWS
+def draw(table: Table) -> str:
+    lines = [
+        [_literal(column.title) for column in table.columns],
+        [":--" if column.left_aligned else "--:" for column in table.columns],
+        *([_cell(cell) for cell in row] for row in table.rows[:_MOST_ROWS]),
+    ]
+    hidden = len(table.rows) - _MOST_ROWS
     return "\n".join(f"| {' | '.join(line)} |" for line in lines) + (f"\n\nand {hidden:,} more." if hidden > 0 else "")
 
 
-def _sizes(contest: encodings.SizeContest) -> str:
-    lines = [contest.columns, ["--:", ":--", *["--:"] * (len(contest.columns) - 2)]]
-    lines += [[_literal(each.cells.get(name, "")) for name in lines[0]] for each in contest.entries[:_MOST_ROWS]]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
-
-
-def _cell(leaderboard: Leaderboard, contest: Contest, name: str) -> str:
-    row = contest.row_of(name)
-    if row is None:
-        return ""
-    if row.seconds is None:
-        return f"over {numbers.round_duration(row.slower_than)}" if row.slower_than else leaderboard.status(row)
-    place = leaderboard.status(row) or f"{'=' if contest.is_tied(row) else ''}{row.rank}"
-    text = f"{numbers.duration(row.seconds.median)} ({place})"
-    return f"**{text}**" if row.rank == 1 else text
+def _cell(cell: Cell) -> str:
+    match cell:
+        case Name():
+            return f"**{_literal(cell.strategy)}** (yours)" if cell.mine else _literal(cell.strategy)
+        case Placing() if cell.timing.seconds:
+            text = f"{cell.time()} ({cell.status or cell.rank()})"
+            return f"**{text}**" if cell.timing.rank == 1 else text
+        case Placing():
+            return cell.time() or cell.status
+    return _literal(cell.text if isinstance(cell, Judged) else cell)
 
 
 def _literal(text: str) -> str:

@@ -70,7 +70,7 @@ def compare_runs(baseline: Results, results: Results, threshold: float = DEFAULT
     changes = (*_verdicts(pairs), *_nodes(right, same_seed), *_speeds(measured, 1 + threshold / 100))
     return Changes(
         changes=changes,
-        warnings=(*_differences(baseline, results), *_blind_spots(right, timed, ratios)),
+        warnings=(*_differences(baseline, results), *_not_compared(right, timed, ratios)),
         threshold=threshold,
         since=baseline.started,
         verdicts_compared=len(matched),
@@ -134,22 +134,22 @@ def _differences(baseline: Results, results: Results) -> Iterator[str]:
         yield "The baseline comes from check, which times nothing."
 
 
-def _blind_spots(right: list[Timed], timed: list[Timed], ratios: list[tuple[Timed, Interval | None]]) -> Iterator[str]:
-    """A pass must not hide what it could not have seen."""
-    blind = {
+def _not_compared(right: list[Timed], timed: list[Timed], ratios: list[tuple[Timed, Interval | None]]) -> Iterator[str]:
+    """The times that were not compared, or only roughly, so that a pass claims no more than was measured."""
+    skipped = {
         "no unchanged strategy was timed beside them in both runs (with --only, name a built-in one too)": [
             new for (_, new), ratio in ratios if ratio is None
         ],
         "the clock covered different work": [new for old, new in timed if old.timed != new.timed],
         "this run did not time them": [new for old, new in right if old.seconds and not _has_time(new)],
     }
-    for reason, rows in blind.items():
+    for reason, rows in skipped.items():
         if rows:
-            yield f"Some times were not compared, because {reason}: {_some(rows)}."
-    if vague := [new for (_, new), ratio in ratios if ratio and new.seconds and ratio.median / ratio.low > 1.5]:
-        yield f"Noise could hide a slowdown of 50% in {_some(vague)}."
+            yield f"Some times were not compared, because {reason}: {_first_few(rows)}."
+    if noisy := [new for (_, new), ratio in ratios if ratio and new.seconds and ratio.median / ratio.low > 1.5]:
+        yield f"Noise could hide a slowdown of 50% in {_first_few(noisy)}."
 
 
-def _some(rows: list[Row]) -> str:
+def _first_few(rows: list[Row]) -> str:
     named = ", ".join(f"{row.strategy} on {row.game}" for row in rows[:3])
     return named + (f" and {len(rows) - 3} more" if len(rows) > 3 else "")

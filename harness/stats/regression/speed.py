@@ -1,7 +1,7 @@
 """Has a strategy's time changed, once the machine's own drift is taken out?
 
 Everything here is in logarithms, where a ratio is a difference. The unit of evidence is a process, not a sample:
-samples from one process share its luck in memory layout, and are not independent.
+samples from one process share its memory layout, and are not independent.
 """
 
 import math
@@ -15,10 +15,10 @@ from harness.stats.student_t import critical_value
 
 FALSE_ALARMS = 0.025
 """The chance that noise alone makes any row of a whole run look slower."""
-_BORROWED_FREEDOM = 4
-"""The weight of the run's typical scatter in each row's own, which a handful of processes gives only roughly."""
-_ASSUMED_SCATTER = 0.1
-"""Where no row has two processes to measure it by."""
+_PRIOR_FREEDOM = 4
+"""Degrees of freedom given to the run's median variance when it is pooled with a row's, which few processes measure."""
+_ASSUMED_DEVIATION = 0.1
+"""The standard deviation, where no row has two processes to measure it by."""
 
 Timed = tuple[Row, Row]
 
@@ -43,14 +43,14 @@ def time_ratios(pairs: Sequence[Timed]) -> list[Interval | None]:
     shifts = [_shift(old, new, contests[new.task, new.game, old.machine, new.machine]) for old, new in pairs]
     known = [shift for shift in shifts if shift]
     variances = [shift.squares / shift.freedom for shift in known if shift.freedom]
-    typical = statistics.median(variances) if variances else _ASSUMED_SCATTER**2
+    typical = statistics.median(variances) if variances else _ASSUMED_DEVIATION**2
     return [_interval(shift, typical, len(known)) if shift else None for shift in shifts]
 
 
 def _interval(shift: _Shift, typical_variance: float, tests: int) -> Interval:
-    borrowed = _BORROWED_FREEDOM if tests > 2 or not shift.freedom else 0  # two rows only mirror each other
-    freedom = shift.freedom + borrowed
-    variance = (shift.squares + borrowed * typical_variance) / freedom
+    prior = _PRIOR_FREEDOM if tests > 2 or not shift.freedom else 0  # two rows only mirror each other
+    freedom = shift.freedom + prior
+    variance = (shift.squares + prior * typical_variance) / freedom
     margin = critical_value(FALSE_ALARMS / tests, freedom) * math.sqrt(variance * shift.weight)
     return Interval(math.exp(shift.mean), math.exp(shift.mean - margin), math.exp(min(shift.mean + margin, 50)))
 
@@ -71,8 +71,9 @@ def _shift(old: Row, new: Row, contest: list[Timed]) -> _Shift | None:
 
 def _references(row: Row, contest: list[Timed]) -> list[Timed]:
     """The other strategies whose source is unchanged: the built-in ones, or failing those the user's."""
-    steady = [(old, new) for old, new in contest if new is not row and new.seconds and old.digest == new.digest]
-    return [(old, new) for old, new in steady if new.source is None] or [pair for pair in steady if pair[1].digest]
+    unchanged = [(old, new) for old, new in contest if new is not row and new.seconds and old.digest == new.digest]
+    built_in = [(old, new) for old, new in unchanged if new.source is None]
+    return built_in or [(old, new) for old, new in unchanged if new.digest]
 
 
 def _relative(row: Row, references: list[Row], levels: list[float]) -> list[float]:

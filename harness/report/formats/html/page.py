@@ -1,40 +1,40 @@
-"""The page of a comparison.
-
-To add a section, write a function from `Leaderboard` to a `Section` (or None when the run has nothing for it), give it
-a template in templates/, and name it in `_SECTIONS`.
-"""
+"""The page of a comparison. To add a section, write a function that returns one, and name it in `page_files`."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from markupsafe import Markup
+
 from harness.report.charts import comparison
+from harness.report.charts.encodings import size_charts
 from harness.report.charts.history import history_charts
-from harness.report.content import change_notes, growth
-from harness.report.content.conclusions import findings
-from harness.report.content.leaderboard import RANKED_TASKS, Contest, Leaderboard, cost
-from harness.report.content.matrix import matrices
-from harness.report.formats.html.encoding_section import encoding_section
-from harness.report.formats.html.section import Section
+from harness.report.charts.line_chart import Chart
+from harness.report.content import change_notes, encodings, growth
+from harness.report.content.conclusions import conclusions
+from harness.report.content.leaderboard import Contest, Leaderboard, extent
+from harness.report.content.table import matrices, overview
 from harness.report.formats.html.templating import fill
 from harness.results import Results
 from harness.stats.regression import Changes
-from harness.terms import Task
+
+
+@dataclass(frozen=True)
+class Section:
+    anchor: str
+    title: str
+    body: Markup
+    charts: Sequence[Chart] = ()
+    """Written as files beside the page. The template shows one with the `figure` macro of parts.html."""
 
 
 def page_files(results: Results, changes: Changes | None, history: Sequence[Results]) -> dict[str, bytes]:
     leaderboard = Leaderboard(results)
-    found = [_changes(changes), _history(leaderboard, history), *(build(leaderboard) for build in _SECTIONS)]
+    builders = _rankings, _growth, _search, _matrix, _encodings, _faults, _strategies, _method
+    found = [_changes(changes), _history(leaderboard, history), *(build(leaderboard) for build in builders)]
     sections = [section for section in found if section]
-    page = fill(
-        "comparison.html",
-        results=results,
-        leaderboard=leaderboard,
-        findings=findings(leaderboard),
-        changes=changes,
-        change_notes=change_notes,
-        sections=sections,
-    )
+    said = conclusions(leaderboard)
+    page = fill("comparison.html", results=results, changes=changes, conclusions=said, sections=sections)
     return {"index.html": page.encode()} | {chart.name: chart.png for each in sections for chart in each.charts}
 
 
@@ -49,9 +49,8 @@ def _history(leaderboard: Leaderboard, history: Sequence[Results]) -> Section | 
         return None
     runs = [*history, leaderboard.results]
     drawn = list(history_charts(leaderboard, runs))
-    return Section(
-        "history", "History", fill("history.html", runs=[Leaderboard(run) for run in runs], charts=drawn), drawn
-    )
+    body = fill("history.html", runs=[Leaderboard(run) for run in runs], charts=drawn)
+    return Section("history", "History", body, drawn)
 
 
 @dataclass(frozen=True)
@@ -63,12 +62,7 @@ class _Scale:
 
     @classmethod
     def of(cls, contest: Contest) -> "_Scale":
-        ends = [
-            end
-            for row in contest.rows
-            for end in ((row.seconds.low, row.seconds.high) if row.seconds else (cost(row),))
-        ]
-        logs = [math.log10(end) for end in ends if end] or [0.0]
+        logs = [math.log10(end) for row in contest.rows for end in extent(row) if end] or [0.0]
         low = math.floor(min(logs))
         return cls(low, max(low + 1, math.ceil(max(logs))))
 
@@ -77,11 +71,11 @@ class _Scale:
 
 
 def _rankings(leaderboard: Leaderboard) -> Section | None:
-    showcases = {task: contest for task in RANKED_TASKS if (contest := leaderboard.showcase(task))}
-    if not showcases:
+    featured = {task: contest for task in leaderboard.timed_tasks if (contest := leaderboard.featured_contest(task))}
+    if not featured:
         return None
-    drawn = [comparison.ranking_chart(leaderboard, contest) for contest in showcases.values()]
-    body = fill("rankings.html", leaderboard=leaderboard, showcases=showcases, scale_of=_Scale.of, cost=cost)
+    drawn = [comparison.ranking_chart(leaderboard, contest) for contest in featured.values()]
+    body = fill("rankings.html", leaderboard=leaderboard, featured=featured, scale_of=_Scale.of, overview=overview)
     return Section("rankings", "Rankings", body, drawn)
 
 
@@ -106,6 +100,13 @@ def _matrix(leaderboard: Leaderboard) -> Section | None:
     return Section("matrix", "Search by win check", body) if found else None
 
 
+def _encodings(leaderboard: Leaderboard) -> Section | None:
+    contests = encodings.size_contests(leaderboard)
+    drawn = size_charts(leaderboard, contests)
+    body = fill("encodings.html", leaderboard=leaderboard, contests=contests, charts=drawn, encodings=encodings)
+    return Section("encodings", "Encodings", body, drawn) if contests else None
+
+
 def _faults(leaderboard: Leaderboard) -> Section | None:
     contestants = [
         each for each in leaderboard.contestants if each.verdict.is_fault or (each.mine and each.verdict != "correct")
@@ -114,29 +115,11 @@ def _faults(leaderboard: Leaderboard) -> Section | None:
 
 
 def _strategies(leaderboard: Leaderboard) -> Section | None:
-    tasks = [
-        (task, found) for task in [*Task, None] if (found := [e for e in leaderboard.contestants if e.task is task])
-    ]
-    return (
-        Section("strategies", "Strategies", fill("strategies.html", leaderboard=leaderboard, tasks=tasks))
-        if tasks
-        else None
-    )
+    body = fill("strategies.html", leaderboard=leaderboard)
+    return Section("strategies", "Strategies", body) if leaderboard.contestants else None
 
 
 def _method(leaderboard: Leaderboard) -> Section:
     results = leaderboard.results
     samples = [len(row.samples) for row in results.results if row.samples]
     return Section("method", "Method", fill("method.html", results=results, samples=samples))
-
-
-_SECTIONS: tuple[Callable[[Leaderboard], Section | None], ...] = (
-    _rankings,
-    _growth,
-    _search,
-    _matrix,
-    encoding_section,
-    _faults,
-    _strategies,
-    _method,
-)

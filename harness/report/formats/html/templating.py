@@ -7,13 +7,13 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from harness.report.content import explanation
-from harness.report.content import numbers as wording
+from harness.report.content import change_notes, explanation, numbers, table
+from harness.report.content.leaderboard import Placing
 from harness.report.content.pytest_case import pytest_case
+from harness.report.content.task_words import task_words
 from harness.report.formats.html.board import replay
 from harness.system.console import printable
 from harness.system.version import __version__
-from harness.terms import Task
 
 
 def _shown(value: object) -> object:
@@ -30,15 +30,17 @@ def _typeset(sentence: str) -> Markup:
 @cache
 def _environment() -> Environment:
     environment = Environment(
-        loader=PackageLoader("harness.report"),
+        loader=PackageLoader("harness.report.formats.html"),
         autoescape=True,
         undefined=StrictUndefined,
         finalize=_shown,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(
-        say=wording, explain=explanation, replay=replay, pytest_case=pytest_case, Task=Task, version=__version__
+    environment.globals.update(numbers=numbers, explanation=explanation, task_words=task_words, version=__version__)
+    environment.globals.update(change_notes=change_notes, replay=replay, pytest_case=pytest_case)
+    environment.tests.update(
+        name=lambda cell: isinstance(cell, table.Name), placing=lambda cell: isinstance(cell, Placing)
     )
     environment.filters.update(
         base64=lambda data: Markup(base64.b64encode(data).decode()),

@@ -6,13 +6,12 @@ from rich.console import Console
 from rich.text import Text
 
 from harness.report.content import change_notes, explanation
-from harness.report.content.conclusions import findings
-from harness.report.content.leaderboard import RANKED_TASKS, WORST_FIRST, Contestant, Leaderboard
+from harness.report.content.conclusions import conclusions
+from harness.report.content.leaderboard import WORST_FIRST, ContestantResults, Leaderboard
 from harness.report.content.numbers import count
 from harness.report.content.submission import Submission, gather
 from harness.report.formats.terminal.rows import VERDICT_STYLES, paragraph, row_text
-from harness.report.formats.terminal.tables import MINE, aligned, heading, legend, one_line, rankings
-from harness.report.terminal_encodings import encoding_tables
+from harness.report.formats.terminal.tables import MINE, aligned, encoding_tables, legend, one_line, rankings
 from harness.results import Results, Row
 from harness.stats.regression import Changes
 from harness.system.console import out
@@ -64,28 +63,28 @@ def _tally(verdicts: list[Verdict]) -> Text:
 def _submissions_table(submissions: list[Submission]) -> Text:
     name_width = min(max(len(each.name) for each in submissions), out.width * 3 // 5)
     room = max(20, out.width - name_width - max(len(each.verdict) for each in submissions) - 4)
-    lines = [heading("", "verdict", "")]
+    lines = []
     for each in sorted(submissions, key=lambda each: -WORST_FIRST.index(each.verdict)):
         note = one_line(each.note, 9999)
         note = note if len(note) <= room else note[: room - 1] + "…"
         lines.append(
             [Text(one_line(each.name, name_width)), Text(each.verdict, VERDICT_STYLES[each.verdict]), Text(note)]
         )
-    return Text("\n").join(aligned(lines, left=(0, 1, 2)).split()[1:])
+    return aligned(lines, left=(0, 1, 2))
 
 
 def print_comparison(results: Results, changes: Changes | None = None) -> None:
     """The findings come last, where the eye is when a long run ends."""
     leaderboard = Leaderboard(results)
-    blocks = [table for task in RANKED_TASKS for table in rankings(leaderboard, task, out.width)]
+    blocks = [table for task in leaderboard.timed_tasks for table in rankings(leaderboard, task, out.width)]
     if keys := legend(leaderboard):
         blocks.append(Text(paragraph(keys, out.width), "dim"))
     blocks += encoding_tables(leaderboard, out.width)
     blocks += _faults(leaderboard)
     lines = [Text("Findings", "bold")]
-    for finding in findings(leaderboard):
-        style = MINE if finding.mine else "yellow" if finding.caveat else ""
-        lines.append(Text(paragraph(finding.text, _width(), "- ", "  "), style))
+    for conclusion in conclusions(leaderboard):
+        style = MINE if conclusion.mine else "yellow" if conclusion.caveat else ""
+        lines.append(Text(paragraph(conclusion.text, _width(), "- ", "  "), style))
     out.print(Text("\n\n").join([*blocks, Text("\n").join(lines)]), end="\n\n")
     if changes:
         print_changes(changes)
@@ -102,7 +101,7 @@ def _faults(leaderboard: Leaderboard) -> list[Text]:
     return blocks
 
 
-def _needs_explaining(contestant: Contestant) -> bool:
+def _needs_explaining(contestant: ContestantResults) -> bool:
     row = contestant.main_row
     return row.verdict.is_fault or (
         contestant.mine and bool(row.reading or row.warnings or row.verdict is Verdict.UNSUPPORTED)

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness.report.content import numbers
-from harness.report.content.conclusions import findings
+from harness.report.content.conclusions import conclusions
 from harness.report.content.leaderboard import Leaderboard
 from harness.results import Control, Interval
 from harness.terms import Clock
@@ -13,11 +13,11 @@ from tests.report.records import SELECT, WIN, around, full_run, row, run, wrong
 
 
 def said(results):
-    return " ".join(finding.text for finding in findings(Leaderboard(results)))
+    return " ".join(conclusion.text for conclusion in conclusions(Leaderboard(results)))
 
 
 def test_the_users_own_strategy_comes_first():
-    first = findings(Leaderboard(run(row("a", time=1e-6), row("z", time=3e-6, source="z.py"))))[0]
+    first = conclusions(Leaderboard(run(row("a", time=1e-6), row("z", time=3e-6, source="z.py"))))[0]
     assert first.mine
     assert "ranks 2 of 2 at 3.00 µs a move, 3.00× the time of a" in first.text
 
@@ -32,7 +32,8 @@ def test_a_strategy_wrong_on_another_game_is_never_the_fastest():
     results = run(row("cheat", time=1e-9), wrong("cheat", "4x4k3"), row("a", time=1e-6), row("b", time=2e-6))
     assert "The fastest win check on 3x3 is a," in said(results)
     leaderboard = Leaderboard(results)
-    assert leaderboard.status(leaderboard.contests[0].row_of("cheat")) == "wrong elsewhere"
+    contest = leaderboard.contests[0]
+    assert leaderboard.placing(contest.row_of("cheat"), contest.rows).status == "wrong elsewhere"
 
 
 def test_a_sample_is_not_passed_off_as_proof():

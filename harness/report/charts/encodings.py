@@ -1,4 +1,4 @@
-"""The page's section on encodings, with its chart of size against time."""
+"""Codecs' size against their time."""
 
 from collections.abc import Sequence
 
@@ -8,11 +8,9 @@ from matplotlib.ticker import MaxNLocator, NullLocator
 
 from harness.report.charts import style
 from harness.report.charts.line_chart import MOST_CURVES, Chart, label, log_axis, marker
-from harness.report.content import encodings, numbers
-from harness.report.content.encodings import SizeContest
+from harness.report.content import numbers
+from harness.report.content.encodings import SizeContest, worst_case
 from harness.report.content.leaderboard import Leaderboard
-from harness.report.formats.html.section import Section
-from harness.report.formats.html.templating import fill
 from harness.results import Row
 from harness.terms import Task
 from strategies import CHESS
@@ -20,18 +18,13 @@ from strategies import CHESS
 _MOST_PANELS = 3
 
 
-def encoding_section(leaderboard: Leaderboard) -> Section | None:
-    contests = encodings.size_contests(leaderboard)
-    if not contests:
-        return None
+def size_charts(leaderboard: Leaderboard, contests: Sequence[SizeContest]) -> list[Chart]:
     timed = [contest for contest in contests if _drawn(leaderboard, contest)]
     boards = [contest for contest in timed if contest.game != CHESS.name]
     if len(boards) > _MOST_PANELS:
         boards = [boards[0], boards[len(boards) // 2], boards[-1]]
     groups = {"boards": boards, "chess": [contest for contest in timed if contest.game == CHESS.name]}
-    charts = [_chart(leaderboard, f"encoding-{name}.png", group) for name, group in groups.items() if group]
-    body = fill("encodings.html", leaderboard=leaderboard, contests=contests, charts=charts, encodings=encodings)
-    return Section("encodings", "Encodings", body, charts)
+    return [_chart(leaderboard, f"encoding-{name}.png", group) for name, group in groups.items() if group]
 
 
 def _drawn(leaderboard: Leaderboard, contest: SizeContest) -> list[Row]:
@@ -57,7 +50,7 @@ def _chart(leaderboard: Leaderboard, name: str, contests: Sequence[SizeContest])
     panels[len(panels) // 2].set_xlabel("Time to encode and decode (log scale)")
     keys["floor"] = Line2D([], [], color=style.MUTED, linestyle="--", linewidth=1.2)
     keys["up to the worst case"] = Line2D([], [], color=style.MUTED, linestyle=":", marker="_")
-    if not any(_worst(row) > (row.bits or 0) for contest in contests for row in _drawn(leaderboard, contest)):
+    if not any(worst_case(row) > (row.bits or 0) for contest in contests for row in _drawn(leaderboard, contest)):
         del keys["up to the worst case"]
     columns = min(len(keys), 90 // (max(map(len, keys)) + 6))
     figure.legend(keys.values(), keys, loc="outside lower center", ncols=columns, fontsize=9)
@@ -72,19 +65,15 @@ def _panel(axes: Axes, leaderboard: Leaderboard, contest: SizeContest) -> dict[s
         assert row.seconds is not None
         look, seconds, bits = leaderboard.look(row.strategy, Task.ENCODING), row.seconds, row.bits or 0
         axes.hlines(bits, seconds.low, seconds.high, colors=look.colour, linewidth=2)
-        if _worst(row) > bits:
-            axes.plot([seconds.median] * 2, [bits, _worst(row)], ":_", color=look.colour, markevery=[1])
-        (keys[label(row.strategy, look, False)],) = axes.plot([seconds.median], [bits], **marker(look, False))
+        if worst_case(row) > bits:
+            axes.plot([seconds.median] * 2, [bits, worst_case(row)], ":_", color=look.colour, markevery=[1])
+        (keys[label(row.strategy, look, None)],) = axes.plot([seconds.median], [bits], **marker(look, None))
     axes.axhline(floor, color=style.MUTED, linestyle="--", linewidth=1.2)
     axes.set(xscale="log", yscale="log")
     times = [end for row in rows if row.seconds for end in (row.seconds.low, row.seconds.high)]
     axes.set_xlim(log_axis(axes.xaxis, times, numbers.round_duration))
-    sizes = [size for size in (floor, *map(_worst, rows), *(row.bits for row in rows)) if size]
+    sizes = [size for size in (floor, *map(worst_case, rows), *(row.bits for row in rows)) if size]
     axes.set_ylim(min(sizes) / 1.06, max(sizes) * 1.06)
     axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     axes.yaxis.set_minor_locator(NullLocator())
     return keys
-
-
-def _worst(row: Row) -> int:
-    return max(row.encoding.worst_bits, row.encoding.extreme_bits) if row.encoding else 0

@@ -10,18 +10,18 @@ from harness.cli import options
 from harness.errors import UsageError
 from harness.games.board_arrays import as_game
 from harness.games.board_parser import Board, located, parse_board, read_positions
+from harness.games.family import family_of
 from harness.system.console import out, print_json, printable, steady_progress
 from harness.system.text_input import display_name
 from harness.tools.solving import text
 from harness.tools.solving.solver import Method, Solution, Solver
-from harness.truth import oracle
 from strategies.game import EMPTY, Game
 
 FORMAT = 1
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class InputPosition:
     board: Board
     place: str | None = None
     """Its file and line."""
@@ -43,30 +43,30 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     game = as_game(args.game)
     solver = Solver(game, value_only=args.value_only, timeout=args.timeout, memory=args.memory)
-    questions = _read_questions(game, args)
-    _refuse_early(solver, questions)
-    answers = _answer(solver, questions)
+    positions = _input_positions(game, args)
+    _refuse_early(solver, positions)
+    answers = _solve_all(solver, positions)
     if args.json:
-        _print_document(answers, len(questions))
+        _print_document(answers, len(positions))
         return 0
-    for index, (question, solution) in enumerate(answers):
+    for index, (position, solution) in enumerate(answers):
         if args.brief:
             print(text.one_line(solution), flush=True)
         else:
-            _print_drawn(game, question, solution, "\n" if index else "")
+            _print_drawn(game, position, solution, "\n" if index else "")
     return 0
 
 
-def _read_questions(game: Game, args: Namespace) -> list[Question]:
+def _input_positions(game: Game, args: Namespace) -> list[InputPosition]:
     if args.positions is None:
-        return [Question(_typed_board(game, " ".join(args.board)) if args.board else (EMPTY,) * game.cells)]
+        return [InputPosition(_typed_board(game, " ".join(args.board)) if args.board else (EMPTY,) * game.cells)]
     if args.board:
         raise UsageError("give a BOARD or --positions FILE, not both")
     name = display_name(args.positions)
-    questions = [Question(board, f"{name}, line {line}") for line, board in read_positions(game, args.positions)]
-    if not questions:
+    positions = [InputPosition(board, f"{name}, line {line}") for line, board in read_positions(game, args.positions)]
+    if not positions:
         raise UsageError(f"{name} holds no positions. Write one board a line, as in X.O/.X./...")
-    return questions
+    return positions
 
 
 def _typed_board(game: Game, typed: str) -> Board:
@@ -78,38 +78,38 @@ def _typed_board(game: Game, typed: str) -> Board:
         raise
 
 
-def _refuse_early(solver: Solver, questions: list[Question]) -> None:
+def _refuse_early(solver: Solver, positions: list[InputPosition]) -> None:
     """Find a position that is out of reach now, rather than after hours of work on the lines before it."""
-    with steady_progress("Sizing up the work", len(questions)) as advance:
-        for question in questions:
-            with located(question.place):
-                solver.method(question.board)
+    with steady_progress("Sizing up the work", len(positions)) as advance:
+        for position in positions:
+            with located(position.place):
+                solver.method(position.board)
             advance(1)
 
 
-def _answer(solver: Solver, questions: list[Question]) -> Iterator[tuple[Question, Solution]]:
-    if len(questions) == 1:
-        with located(questions[0].place):
-            solution = _answer_one(solver, questions[0].board)
-        yield questions[0], solution
+def _solve_all(solver: Solver, positions: list[InputPosition]) -> Iterator[tuple[InputPosition, Solution]]:
+    if len(positions) == 1:
+        with located(positions[0].place):
+            solution = _solve_one(solver, positions[0].board)
+        yield positions[0], solution
         return
-    total = sum(solver.effort(question.board) for question in questions)
-    with steady_progress(f"Solving {len(questions):,} positions", total) as advance:
-        solutions = solver.solve_each((question.board for question in questions), advance)
-        for question in questions:
-            with located(question.place):
+    total = sum(solver.effort(position.board) for position in positions)
+    with steady_progress(f"Solving {len(positions):,} positions", total) as advance:
+        solutions = solver.solve_each((position.board for position in positions), advance)
+        for position in positions:
+            with located(position.place):
                 solution = next(solutions)
-            yield question, solution
+            yield position, solution
 
 
-def _answer_one(solver: Solver, board: Board) -> Solution:
+def _solve_one(solver: Solver, board: Board) -> Solution:
     """A table knows how much work is left. A proof does not."""
     total = None if solver.method(board) is Method.PROVER else 1.0
     with steady_progress(f"Solving {solver.game}", total) as advance:
         return solver.solve(board, advance)
 
 
-def _print_document(answers: Iterator[tuple[Question, Solution]], asked: int) -> None:
+def _print_document(answers: Iterator[tuple[InputPosition, Solution]], asked: int) -> None:
     """What was solved is printed even if Ctrl-C or the timeout ends the run."""
     solved = []
     try:
@@ -121,8 +121,8 @@ def _print_document(answers: Iterator[tuple[Question, Solution]], asked: int) ->
             print_json({"format": FORMAT, "positions": solved} | ({"partial": True} if len(solved) < asked else {}))
 
 
-def _print_drawn(game: Game, question: Question, solution: Solution, gap: str) -> None:
-    drawn = text.describe(game, question.board, solution, finished=oracle.outcome(game, question.board) is not None)
-    if question.place:
-        out.print(f"{gap}{printable(question.place)}", style="bold")
+def _print_drawn(game: Game, position: InputPosition, solution: Solution, gap: str) -> None:
+    drawn = text.describe(game, position.board, solution, finished=family_of(game).outcome(position.board) is not None)
+    if position.place:
+        out.print(f"{gap}{printable(position.place)}", style="bold")
     out.print(drawn)

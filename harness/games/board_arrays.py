@@ -7,15 +7,15 @@ from numpy.typing import ArrayLike, NDArray
 
 from harness.errors import UsageError
 from harness.games.board_parser import Board, located, parse_marks
+from harness.games.family import family_of
 from harness.games.notation import parse_game
-from strategies.game import EMPTY, Game, O, Rules, X
+from strategies.game import EMPTY, Game, O, X
 
 
 def as_game(game: Game | str) -> Game:
     """A game of marks in a line, from itself or its name."""
     game = game if isinstance(game, Game) else parse_game(str(game))
-    if game.rules is Rules.CHESS:
-        raise UsageError("chess positions can only be encoded. Give an m,n,k game such as 3x3, tritego or pentago.")
+    family_of(game)  # refuses a game that cannot be played
     return game
 
 
@@ -59,8 +59,8 @@ def _array(values: ArrayLike) -> NDArray[Any]:
 
 
 def _check_marks(boards: NDArray[Any], name: str) -> None:
-    strangers = (boards != X) & (boards != O) & (boards != EMPTY)
-    if strangers.any():
-        index, cell = np.argwhere(strangers)[0]
+    invalid = (boards != X) & (boards != O) & (boards != EMPTY)
+    if invalid.any():
+        index, cell = np.argwhere(invalid)[0]
         mark = boards[index].tolist()[cell]
         raise UsageError(f"{name.format(index)} has {mark!r} in cell {cell}: use 1 for X, -1 for O and 0 for a blank")

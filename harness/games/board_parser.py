@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from functools import cache
 
 from harness.errors import UsageError
+from harness.games.family import family_of
 from harness.games.notation import format_board
 from harness.system.text_input import display_name, numbered_lines
-from harness.truth.oracle import check_reachable
 from strategies.game import EMPTY, Game, O, X
 
 Board = tuple[int, ...]
@@ -32,7 +32,7 @@ def parse_board(game: Game, text: str) -> Board:
 
 def require_reachable(game: Game, board: Sequence[int]) -> None:
     try:
-        check_reachable(game, board)
+        family_of(game).check_reachable(board)
     except ValueError as error:
         raise UsageError(_refusal(game, format_board(game, board), error)) from None
 
@@ -95,7 +95,7 @@ def _board_on_line(game: Game, line: str) -> Board | None:
         board, _ = _read(game, text)
     else:
         return None
-    check_reachable(game, board)
+    family_of(game).check_reachable(board)
     return board
 
 
@@ -136,13 +136,13 @@ def _split(game: Game, text: str) -> tuple[list[tuple[str, str]], str]:
     count, gap = 0, "/"
     for match in _PIECE_AND_GAP.finditer(text):
         marks = match[1]
-        stranger = marks.lstrip(_MARK_CHARS)[:1]
+        invalid = marks.lstrip(_MARK_CHARS)[:1]
         new_kind = "/" not in gap and gap not in seen
         is_full = count >= game.cells
-        if (new_kind and (stranger or is_full)) or (stranger and is_full and "/" not in gap):
+        if (new_kind and (invalid or is_full)) or (invalid and is_full and "/" not in gap):
             return pieces, text[match.start() :]
-        if stranger:
-            raise ValueError(f"{stranger!r} is not a mark: write X, O, and one of . - _ b for a blank")
+        if invalid:
+            raise ValueError(f"{invalid!r} is not a mark: write X, O, and one of . - _ b for a blank")
         seen.add(gap)
         count, gap = count + len(marks), match[2]
         pieces.append((marks, gap))

@@ -1,52 +1,49 @@
-"""What an m,n,k board says by itself: whether the game is over, and whether any game can reach it."""
+"""The m,n,k games: a move is any open cell, and the first line of k wins."""
 
 from collections.abc import Sequence
 from functools import cache
 
+from harness.games.family import Family
+from harness.games.lines import MARKS, check_counts, longest_run
+from harness.games.lines import player_to_move as player_to_move
 from strategies.game import EMPTY, Game, O, X
 
-_NAMES = {X: "X", O: "O"}
 
+class Mnk(Family):
+    def moves(self, board: Sequence[int], player: int) -> list[int]:
+        return [cell for cell, mark in enumerate(board) if mark == EMPTY]
 
-def player_to_move(board: Sequence[int]) -> int:
-    return O if sum(board) else X
+    def play(self, board: list[int], move: int, player: int) -> int | None:
+        board[move] = player
+        return player if len(longest_run(self.game, board, move)) >= self.game.k else None
 
+    def outcome(self, board: Sequence[int]) -> int | None:
+        for player in X, O:
+            if _line_starts(self.game, _marks(board, player)):
+                return player
+        return None if EMPTY in board else 0
 
-def outcome(game: Game, board: Sequence[int]) -> int | None:
-    """The value for X if the game is over, else None."""
-    for player in X, O:
-        if _line_starts(game, _marks(board, player)):
-            return player
-    return None if EMPTY in board else 0
+    def check_reachable(self, board: Sequence[int]) -> None:
+        """With the right counts and no line, the marks can be played in any order.
+
+        So a board with lines is reachable just when taking back one mark of the player who moved last leaves none.
+        """
+        marks = {player: _marks(board, player) for player in (X, O)}
+        check_counts(marks[X].bit_count(), marks[O].bit_count())
+        mover = player_to_move(board)
+        last_lines = _line_starts(self.game, marks[-mover])
+        if _line_starts(self.game, marks[mover]):
+            if last_lines:
+                raise ValueError("both players have a line, but the game ends at the first")
+            raise ValueError(f"{MARKS[mover]} has a line, but {MARKS[-mover]} has moved since the game ended")
+        if last_lines and not _cells_in_every_line(self.game, last_lines):
+            raise ValueError(f"{MARKS[-mover]} has lines that no single last move completes, so the game ended earlier")
 
 
 def can_win_at_once(game: Game, board: Sequence[int]) -> bool:
     """Does some move on an unfinished board make a line?"""
     marks = _marks(board, player_to_move(board))
     return any(_line_starts(game, marks | 1 << cell) for cell, mark in enumerate(board) if mark == EMPTY)
-
-
-def check_reachable(game: Game, board: Sequence[int]) -> None:
-    """Raise ValueError, with the cause, unless some legal game passes through this board.
-
-    With the right counts and no line, the marks can be played in any order. So a board with lines is reachable just
-    when taking back one mark of the player who moved last leaves none.
-    """
-    marks = {player: _marks(board, player) for player in (X, O)}
-    check_counts(marks[X].bit_count(), marks[O].bit_count())
-    mover = player_to_move(board)
-    last_lines = _line_starts(game, marks[-mover])
-    if _line_starts(game, marks[mover]):
-        if last_lines:
-            raise ValueError("both players have a line, but the game ends at the first")
-        raise ValueError(f"{_NAMES[mover]} has a line, but {_NAMES[-mover]} has moved since the game ended")
-    if last_lines and not _cells_in_every_line(game, last_lines):
-        raise ValueError(f"{_NAMES[-mover]} has lines that no single last move completes, so the game ended earlier")
-
-
-def check_counts(xs: int, os: int) -> None:
-    if xs - os not in (0, 1):
-        raise ValueError(f"it has {xs} X and {os} O, but X moves first and so has as many marks as O, or one more")
 
 
 def _marks(board: Sequence[int], player: int) -> int:
@@ -85,3 +82,7 @@ def _cells_in_every_line(game: Game, line_starts: list[tuple[int, int]]) -> int:
             common &= line * (starts & -starts)
             starts &= starts - 1
     return common
+
+
+def check_reachable(game: Game, board: Sequence[int]) -> None:
+    Mnk(game).check_reachable(board)

@@ -9,7 +9,7 @@ from harness.games.notation import format_board
 from strategies import CHESS, Game
 from strategies.codec import FIELDS
 
-_UNSAID = ("", "w", "-", "-", "0", "1")
+_DEFAULT_FIELDS = ("", "w", "-", "-", "0", "1")
 
 
 def read_texts(game: Game, path: str) -> Iterator[tuple[int, str]]:
@@ -23,8 +23,8 @@ def respell(game: Game, decoded: str) -> str:
     """What a codec gave back, in the standard spelling. It may leave off the last fields of a FEN."""
     if game != CHESS:
         return format_board(game, parse_board(game, decoded))
-    unsaid = _UNSAID[len(decoded.split()) :]
-    return parse_fen(" ".join([decoded, *unsaid]) if unsaid else decoded)
+    omitted = _DEFAULT_FIELDS[len(decoded.split()) :]
+    return parse_fen(" ".join([decoded, *omitted]) if omitted else decoded)
 
 
 def kept_fields(game: Game, keeps: Sequence[str]) -> tuple[str, ...]:

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, zip_longest
 from random import Random
 
-from harness.games.referee import Referee, winning_lines
+from harness.games.lines import longest_run, winning_lines
+from harness.games.referee import Referee
 from strategies.game import EMPTY, Game, O, X
 
 Moves = tuple[int, ...]
 _TRIES = 12
-_MOST_STIRS = 600
+_MOST_RANDOM_CHANGES = 600
 
 
 def alternate(x_cells: Iterable[int], o_cells: Iterable[int]) -> Moves:
@@ -50,9 +51,9 @@ def unfinished(game: Game, rng: Random, open_cells: int) -> Moves | None:
 def drawn_game(game: Game, rng: Random) -> Moves | None:
     """A game that fills the board with no line."""
     for _ in range(_TRIES):
-        canvas = _Canvas(game, rng)
-        if canvas.balance():
-            return canvas.moves()
+        full = _LineFreeBoard(game, rng)
+        if full.balance():
+            return full.moves()
     return None
 
 
@@ -60,31 +61,31 @@ def won_on_last_cell(game: Game, rng: Random) -> Moves | None:
     """A game whose only win is made on the last free cell."""
     player = X if game.cells % 2 else O
     for _ in range(_TRIES):
-        canvas = _Canvas(game, rng)
+        full = _LineFreeBoard(game, rng)
         *rest, last = rng.sample(rng.choice(winning_lines(game)), game.k)
-        canvas.board[last] = EMPTY
-        if all(canvas.paint(cell, player) for cell in rest) and canvas.balance(keep=rest):
-            return (*canvas.moves(), last)
+        full.board[last] = EMPTY
+        if all(full.set_mark(cell, player) for cell in rest) and full.balance(keep=rest):
+            return (*full.moves(), last)
     return None
 
 
-class _Canvas:
-    """A full board that never holds a line. It starts as a weave that has no three in a row, and is then stirred."""
+class _LineFreeBoard:
+    """A full board that never holds a line. It starts as a pattern with no three in a row, then varies at random."""
 
     def __init__(self, game: Game, rng: Random) -> None:
-        self._referee, self._rng = Referee(game), rng
-        self.board = self._referee.board
+        self._game, self._rng = game, rng
+        self.board = [EMPTY] * game.cells
         shift, upright = rng.randrange(4), rng.random() < 0.5
         for cell in range(game.cells):
             along, across = divmod(cell, game.cols)[:: 1 if upright else -1]
             self.board[cell] = X if (along + (across + shift) // 2) % 2 else O
-        for _ in range(min(2 * game.cells, _MOST_STIRS)):
-            self.paint(rng.randrange(game.cells), rng.choice((X, O)))
+        for _ in range(min(2 * game.cells, _MOST_RANDOM_CHANGES)):
+            self.set_mark(rng.randrange(game.cells), rng.choice((X, O)))
 
-    def paint(self, cell: int, player: int) -> bool:
+    def set_mark(self, cell: int, player: int) -> bool:
         """Give the cell to the player, unless that makes a line."""
         before, self.board[cell] = self.board[cell], player
-        if len(self._referee.longest_run(cell)) < self._referee.game.k:
+        if len(longest_run(self._game, self.board, cell)) < self._game.k:
             return True
         self.board[cell] = before
         return False
@@ -94,9 +95,9 @@ class _Canvas:
         cells = [cell for cell, mark in enumerate(self.board) if mark != EMPTY and cell not in keep]
         surplus = sum(self.board) - (len(cells) + len(keep)) % 2
         for cell in self._rng.sample(cells, len(cells)):
-            if surplus * self.board[cell] > 0 and self.paint(cell, -self.board[cell]):
+            if surplus * self.board[cell] > 0 and self.set_mark(cell, -self.board[cell]):
                 surplus += 2 * self.board[cell]
-        return surplus == 0 and self._referee.game.k > 2
+        return surplus == 0 and self._game.k > 2
 
     def moves(self) -> Moves:
         cells = self._rng.sample(range(len(self.board)), len(self.board))

@@ -3,13 +3,14 @@
 The compiled modules are imported on first use, so that importing this one costs nothing.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
-from harness.games import mnk
+from harness.errors import UsageError
+from harness.games.family import family_of
 from harness.truth import twist
-from strategies.game import Game
+from strategies.game import Game, Rules
 
 SOLVED_WHOLE = 16
 """An m,n,k game of up to this many cells is solved once and remembered."""
@@ -24,25 +25,23 @@ class Analysis:
     """Every move that keeps the value, in ascending order; none once the game is over."""
 
 
+@dataclass(frozen=True)
+class FamilySolver:
+    reach: Callable[[Game], int]
+    analyse_many: Callable[[Game, list[Sequence[int]]], list[Analysis]]
+
+
 def is_solved_whole(game: Game) -> bool:
     return game.is_mnk and game.cells <= SOLVED_WHOLE
 
 
 def outcome(game: Game, board: Sequence[int]) -> int | None:
-    """The value for X if the game is over, else None."""
-    return mnk.outcome(game, board) if game.is_mnk else twist.outcome(game, board)
-
-
-def check_reachable(game: Game, board: Sequence[int]) -> None:
-    """Raise ValueError, with the cause, unless some legal game passes through this board."""
-    (mnk.check_reachable if game.is_mnk else twist.check_reachable)(game, board)
+    return family_of(game).outcome(board)
 
 
 def reach(game: Game) -> int:
     """The most open cells at which `analyse` takes no more than about 50 ms."""
-    if not game.is_mnk:
-        return twist.reach(game)
-    return game.cells if is_solved_whole(game) else _CHEAP_OPEN_CELLS
+    return _solver(game).reach(game)
 
 
 def analyse(game: Game, board: Sequence[int]) -> Analysis:
@@ -51,11 +50,28 @@ def analyse(game: Game, board: Sequence[int]) -> Analysis:
 
 
 def analyse_many(game: Game, boards: Iterable[Sequence[int]]) -> list[Analysis]:
-    if not game.is_mnk:
-        return [Analysis(*twist.analyse(game, board)) for board in boards]
-    if is_solved_whole(game):
-        return _look_up(game, list(boards))
-    return [_complete(game, board) for board in boards]
+    return _solver(game).analyse_many(game, list(boards))
+
+
+def _solver(game: Game) -> FamilySolver:
+    if game.rules not in SOLVERS:
+        raise UsageError(f"there is no exact solver for {game.rules} games")
+    return SOLVERS[game.rules]
+
+
+def _mnk_reach(game: Game) -> int:
+    return game.cells if is_solved_whole(game) else _CHEAP_OPEN_CELLS
+
+
+def _analyse_mnk(game: Game, boards: list[Sequence[int]]) -> list[Analysis]:
+    return _look_up(game, boards) if is_solved_whole(game) else [_complete(game, board) for board in boards]
+
+
+def _analyse_twist(game: Game, boards: list[Sequence[int]]) -> list[Analysis]:
+    return [Analysis(*twist.analyse(game, board)) for board in boards]
+
+
+SOLVERS = {Rules.MNK: FamilySolver(_mnk_reach, _analyse_mnk), Rules.TWIST: FamilySolver(twist.reach, _analyse_twist)}
 
 
 def _look_up(game: Game, boards: list[Sequence[int]]) -> list[Analysis]:
@@ -74,5 +90,5 @@ def _look_up(game: Game, boards: list[Sequence[int]]) -> list[Analysis]:
 def _complete(game: Game, board: Sequence[int]) -> Analysis:
     from harness.truth.mnk.table import solve_position
 
-    result = mnk.outcome(game, board)
+    result = family_of(game).outcome(board)
     return Analysis(*solve_position(game, board)) if result is None else Analysis(result, ())

@@ -4,19 +4,16 @@ The kernels release the GIL and run on plain threads. Numba's own `prange` would
 enter it at once under its default layer, and could be stopped neither by Ctrl-C nor by a deadline.
 """
 
-import os
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from harness.system.cpu import usable_cores
+
 Result = TypeVar("Result")
 
 _POSITIONS_PER_SLICE = 1 << 18
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def over_rows(
@@ -46,7 +43,7 @@ def over_rows(
 
     if len(starts) < 2:
         return gather(map(work, starts, stops))
-    pool = ThreadPoolExecutor(cores())
+    pool = ThreadPoolExecutor(usable_cores())
     try:
         return gather(pool.map(work, starts, stops))
     finally:

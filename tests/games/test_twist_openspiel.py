@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from harness.games.referee import Referee, line_owners, turned
+from harness.games.referee import Referee
+from harness.games.twist import line_owners, turned
 from strategies import O, Selector, X
 from strategies.game import PENTAGO
 

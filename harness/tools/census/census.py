@@ -6,7 +6,7 @@ from math import factorial
 from typing import Any
 
 from harness.games.board_arrays import as_game
-from harness.games.referee import TURNS
+from harness.games.family import family_of
 from harness.system.memory import require_room
 from harness.tools.census import polya
 from harness.tools.census.record import Bounds, Census, Split
@@ -36,7 +36,7 @@ def census(game: Game | str, *, memory: int | None = None, advance: Advance = la
 
 def _count_by_symmetry(game: Game, advance: Advance = lambda share: None) -> Census:
     inventory = polya.inventory_by_ply(game, advance)
-    turns = 1 if game.is_mnk else TURNS
+    turns = family_of(game).moves_per_cell
     return Census(
         game=game.name,
         inventory=sum(inventory),

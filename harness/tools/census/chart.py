@@ -7,8 +7,8 @@ from typing import Any
 
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from harness.games.family import family_of
 from harness.games.notation import parse_game
-from harness.games.referee import TURNS
 from harness.report.charts.style import COLOURS, MUTED, new_chart, styled, to_png
 from harness.tools.census.polya import boards_with_legal_counts
 from harness.tools.census.record import Census
@@ -44,7 +44,7 @@ def _subtitle(census: Census) -> str:
 
 def _curves(census: Census) -> list[tuple[str, list[float], dict[str, Any]]]:
     game = parse_game(census.game)
-    turns = 1 if game.is_mnk else TURNS
+    turns = family_of(game).moves_per_cell
     sequences = list(accumulate((log10(choices * turns) for choices in range(game.cells, 0, -1)), initial=0.0))
     boards = [] if census.positions else boards_with_legal_counts(game.cells)
     curves: list[tuple[str, list[float], dict[str, Any]]] = [

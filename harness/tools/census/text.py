@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
+from harness.games.family import family_of
 from harness.games.notation import draw_cells, format_history, parse_game
 from harness.tools.census.census import MAX_CELLS
 from harness.tools.census.polya import CycleType
@@ -34,7 +35,8 @@ def _verdict(census: Census) -> str:
 
 
 def _totals(game: Game, census: Census) -> list[str]:
-    orders = f"{game.cells}!" if game.is_mnk else f"{game.cells}! × 8^{game.cells}"
+    per_cell = family_of(game).moves_per_cell
+    orders = f"{game.cells}!" + (f" × {per_cell}^{game.cells}" if per_cell > 1 else "")
     totals = [
         ("games", census.games, "move sequences that end a game"),
         ("positions", census.positions, "boards reachable in play, finished ones included"),

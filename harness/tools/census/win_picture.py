@@ -6,7 +6,8 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
 from harness.games.notation import MARKS, format_move
-from harness.games.referee import TURNS, Referee
+from harness.games.referee import Referee
+from harness.games.twist import TURNS
 from harness.report.charts.style import COLOURS, GRID, INK, MUTED, new_figure, styled, to_png
 from strategies.game import Game, O, X
 

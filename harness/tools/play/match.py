@@ -1,12 +1,13 @@
 """A game in the terminal, between a person and a selector."""
 
-from collections.abc import Callable, Sequence
-from typing import Protocol
+from collections.abc import Callable
 
 from harness.errors import UsageError, suggestion
-from harness.games.notation import MARKS, format_board, format_history, format_move, move_help, parse_move
+from harness.games.family import family_of
+from harness.games.notation import MARKS, format_board, format_history, format_move, parse_move
 from harness.games.referee import Referee
 from harness.system.console import out, printable, steady_progress
+from harness.tools.play.opponent import Opponent
 from harness.tools.solving import text
 from harness.tools.solving.solver import Solver
 from harness.truth.oracle import reach
@@ -16,23 +17,13 @@ HINT_SECONDS = 5.0
 _COMMANDS = "hint, undo, help or quit"
 
 
-class Opponent(Protocol):
-    @property
-    def name(self) -> str: ...
-
-    @property
-    def sides(self) -> tuple[int, ...]: ...
-
-    def choose(self, moves: Sequence[int]) -> int: ...
-
-
 class Match:
     """`ask` shows a prompt and returns the line typed, or raises EOFError."""
 
     def __init__(self, game: Game, opponent: Opponent, person: int, ask: Callable[[str], str]) -> None:
         self._game, self._opponent, self._person, self._ask = game, opponent, person, ask
         self._name = printable(opponent.name)
-        self._referee = Referee(game)
+        self._family, self._referee = family_of(game), Referee(game)
         solved_once = reach(game) == game.cells  # giving up would only throw away what every later hint needs
         self._solver = Solver(game, timeout=None if solved_once else HINT_SECONDS)
 
@@ -41,19 +32,19 @@ class Match:
         out.print(f"{self._game}, {self._game.k} in a line. You are {MARKS[self._person]}, against {self._name}.")
         self._help()
         try:
-            self._carry_on()
-            while self._obey(self._ask(self._prompt()).strip().lower()):
+            self._reply_and_draw()
+            while self._handle(self._ask(self._prompt()).strip().lower()):
                 pass
         except EOFError:
             pass
         finally:
-            self._sum_up()
+            self._print_summary()
 
     def _prompt(self) -> str:
         return f"{MARKS[self._person]}> " if self._referee.outcome is None else "undo, or Enter to leave> "
 
-    def _obey(self, line: str) -> bool:
-        """Do what a line says. Is there more to come?"""
+    def _handle(self, line: str) -> bool:
+        """Run one typed command or move. Return False to end the match."""
         if line in ("u", "undo", "back"):
             self._take_back()
         elif line in ("q", "quit", "exit") or self._referee.outcome is not None:
@@ -73,11 +64,11 @@ class Match:
             out.print(f"{printable(str(error))}.{suggestion(line, ['hint', 'undo', 'help', 'quit'])}", style="yellow")
             return
         self._referee.play(move)
-        if not self._game.is_mnk and self._referee.outcome is None:
+        if self._family.shifts_marks and self._referee.outcome is None:
             self._draw()  # two turns at once are hard to follow
-        self._carry_on()
+        self._reply_and_draw()
 
-    def _carry_on(self) -> None:
+    def _reply_and_draw(self) -> None:
         """Let the opponent reply if it is their turn, and show where the game stands."""
         referee = self._referee
         if referee.outcome is None and referee.player != self._person:
@@ -112,18 +103,18 @@ class Match:
             with steady_progress("Solving for a hint", 1.0) as advance:
                 solution = self._solver.solve(board, advance)
         except UsageError:
-            out.print(f"This position is too hard to solve for a hint.{self._second_opinion()}")
+            out.print(f"This position is too hard to solve for a hint.{self._opponents_suggestion()}")
         else:
             out.print(f"{text.prospects(solution.value)}. {text.best_moves(self._game, board, solution)}")
 
-    def _second_opinion(self) -> str:
+    def _opponents_suggestion(self) -> str:
         if self._person not in self._opponent.sides:
             return ""
         move = self._opponent.choose(tuple(self._referee.history))
         return f" In your place, {self._name} would play {format_move(self._game, move, self._referee.board)}."
 
     def _help(self) -> None:
-        out.print(f"To move, {move_help(self._game)}.\nOr write {_COMMANDS}.")
+        out.print(f"To move, {self._family.move_help()}.\nOr write {_COMMANDS}.")
 
     def _draw(self) -> None:
         """Open cells show their numbers, unless the game is over."""
@@ -131,11 +122,9 @@ class Match:
         labels = [str(cell) if mark == EMPTY and playing else MARKS[mark] for cell, mark in enumerate(board)]
         out.print("", text.draw(self._game, labels), "", sep="\n")
 
-    def _sum_up(self) -> None:
+    def _print_summary(self) -> None:
         referee = self._referee
         if referee.history:
-            out.print(
-                f"Moves: {(' ' if self._game.is_mnk else ', ').join(format_history(self._game, referee.history))}"
-            )
+            out.print(f"Moves: {self._family.move_separator.join(format_history(self._game, referee.history))}")
         if referee.outcome is None:
             out.print(f"Left unfinished at {format_board(self._game, referee.board)}")

@@ -27,7 +27,7 @@ class Opponent:
         if referee.player not in self.sides:
             raise UsageError(f"{self.name} plays only the other side")
         query = in_worker.Query(tuple(moves), (len(moves),), self._seed + len(moves))
-        with _blaming(self.name):
+        with _reporting_failure(self.name):
             move = self._worker.call(in_worker.choose_all, [query])[0][0].move
         if not isinstance(move, int) or not referee.is_legal(move):
             raise UsageError(f"{self.name} chose {move}, which is not a legal move")
@@ -37,14 +37,14 @@ class Opponent:
 @contextmanager
 def open_opponent(name_or_path: str, game: Game, settings: Settings) -> Iterator[Opponent]:
     contestant = find(name_or_path, Task.MOVE_SELECTION, game, settings)
-    with _blaming(contestant.name):
+    with _reporting_failure(contestant.name):
         worker = start(contestant.code, game, settings)
     with worker:
         yield Opponent(contestant.name, contestant.sides, worker, game, settings.seed)
 
 
 @contextmanager
-def _blaming(name: str) -> Iterator[None]:
+def _reporting_failure(name: str) -> Iterator[None]:
     try:
         yield
     except WorkerFailure as failure:

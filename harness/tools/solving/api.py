@@ -8,8 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from harness.errors import UsageError
 from harness.games.board_arrays import as_board, as_boards, as_game
 from harness.games.board_parser import located, require_reachable
-from harness.games.mnk import player_to_move
-from harness.games.referee import TURNS, winning_placements
+from harness.games.family import family_of
 from harness.tools.solving.solver import Solution, Solver
 from harness.truth import oracle
 from strategies.game import EMPTY, Game
@@ -80,13 +79,13 @@ def _require_reachable(game: Game, boards: NDArray[np.int8], indices: NDArray[np
 
 
 def _solve_each(solver: Solver, boards: NDArray[np.int8]) -> tuple[NDArray[np.int8], NDArray[np.bool_]]:
-    game, listed = solver.game, boards.tolist()
+    game, family, listed = solver.game, family_of(solver.game), boards.tolist()
     for index, board in enumerate(listed):
         with located(f"boards[{index}]"):
             require_reachable(game, board)
             solver.method(board)
     values = np.empty(len(boards), np.int8)
-    best = np.zeros((len(boards), game.cells * (1 if game.is_mnk else TURNS)), np.bool_)
+    best = np.zeros((len(boards), family.move_count), np.bool_)
     for index, board in enumerate(listed):
         with located(f"boards[{index}]"):
             solution = solver.solve(board)
@@ -94,6 +93,6 @@ def _solve_each(solver: Solver, boards: NDArray[np.int8]) -> tuple[NDArray[np.in
                 raise UsageError("a short search proves its value, but cannot settle every move. Use value_only=True.")
         values[index] = solution.value
         best[index, list(solution.best or ())] = True
-        if solution.best and not game.is_mnk:  # an agent may give a placement that wins at once with any turn
-            best[index].reshape(-1, TURNS)[list(winning_placements(game, board, player_to_move(board)))] = True
+        for alias in family.aliases(board) if solution.best else ():  # an agent may give a move by any integer
+            best[index, alias] = best[index, family.canonical(board, alias)]
     return values, best

@@ -9,11 +9,14 @@ from functools import cached_property
 from itertools import islice
 
 from harness.errors import UsageError
-from harness.games import mnk
+from harness.games.family import family_of
+from harness.games.lines import player_to_move
+from harness.games.mnk import can_win_at_once
 from harness.games.notation import format_board
 from harness.system.memory import MEGABYTE, require_room, room
 from harness.truth import indexing, oracle, twist
-from strategies.game import EMPTY, Game
+from harness.truth.twist.forcing import Proof
+from strategies.game import EMPTY, Game, Rules
 from strategies.proving import MAX_CELLS, Prover
 
 Advance = Callable[[float], None]
@@ -39,8 +42,7 @@ class Solution:
 
 
 class Method(Enum):
-    FINISHED = auto()
-    LOOK_UP = auto()
+    ORACLE = auto()
     TABLE = auto()
     PROVER = auto()
     WIN_AT_ONCE = auto()
@@ -58,23 +60,28 @@ class Solver:
             if limit is not None and not 0 < limit < math.inf:
                 raise UsageError(f"{name} must be a number above 0, not {limit}")
         self.game, self.value_only, self._timeout, self._memory = game, value_only, timeout, memory
-        self._proofs: dict[tuple[int, ...], twist.Proof] = {}
+        self._proofs: dict[tuple[int, ...], Proof] = {}
 
     def method(self, board: Sequence[int]) -> Method:
         """How the position would be solved. Raise UsageError, with the estimate, if there is no way that fits."""
-        game, open_cells = self.game, board.count(EMPTY)
-        if oracle.is_solved_whole(game):
-            return Method.LOOK_UP
-        if oracle.outcome(game, board) is not None:
-            return Method.FINISHED
-        if not game.is_mnk:
+        if oracle.is_solved_whole(self.game) or family_of(self.game).outcome(board) is not None:
+            return Method.ORACLE
+        if self.game.rules is Rules.MNK:
+            return self._mnk_method(board)
+        if self.game.rules is Rules.TWIST:
             return self._twist_method(board)
+        if board.count(EMPTY) > (reach := oracle.reach(self.game)):
+            raise UsageError(f"this position is out of reach: {self.game} is solved up to {reach} open cells")
+        return Method.ORACLE
+
+    def _mnk_method(self, board: Sequence[int]) -> Method:
+        game, open_cells = self.game, board.count(EMPTY)
         if open_cells <= _TABLE_IS_QUICK:
             return Method.TABLE
         if game.cells <= MAX_CELLS:
             return Method.PROVER
         advice = f"The prover needs less, but takes boards of up to {MAX_CELLS} cells."
-        if mnk.can_win_at_once(game, board):
+        if can_win_at_once(game, board):
             if self.value_only:
                 return Method.WIN_AT_ONCE
             advice = "The player to move can win at once, which --value-only shows without solving the other moves."
@@ -90,7 +97,7 @@ class Solver:
         require_room(twist.memory_needed(self.game, board), self._memory, work)
         return Method.TWIST_TABLE
 
-    def _short_search(self, board: Sequence[int]) -> twist.Proof:
+    def _short_search(self, board: Sequence[int]) -> Proof:
         proof = self._proofs.get(tuple(board)) or twist.short_search(self.game, board)
         if proof is None:
             raise UsageError(twist.out_of_reach_message(self.game, board))
@@ -108,7 +115,7 @@ class Solver:
 
     def effort(self, board: Sequence[int]) -> float:
         """Its share in the work on a file. Pentago positions differ a thousandfold, about as their tables do."""
-        is_table = not self.game.is_mnk and self.method(board) is Method.TWIST_TABLE
+        is_table = self.game.rules is Rules.TWIST and self.method(board) is Method.TWIST_TABLE
         return twist.memory_needed(self.game, board) / MEGABYTE if is_table else 1.0
 
     def solve_each(self, boards: Iterable[Sequence[int]], advance: Advance) -> Iterator[Solution]:
@@ -135,11 +142,11 @@ class Solver:
 
     def _solve(self, board: Sequence[int], advance: Advance) -> Solution:
         match self.method(board):
-            case Method.FINISHED | Method.LOOK_UP:
+            case Method.ORACLE:
                 analysis = oracle.analyse(self.game, board)
                 return self._solution(board, analysis.value, analysis.best)
             case Method.WIN_AT_ONCE:
-                return self._solution(board, mnk.player_to_move(board), ())
+                return self._solution(board, player_to_move(board), ())
             case Method.TABLE:
                 return self._by_table(board, advance)
             case Method.PROVER:

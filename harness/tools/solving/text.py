@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 
 from rich.text import Text
 
-from harness.games.mnk import player_to_move
+from harness.games.family import family_of
+from harness.games.lines import player_to_move
 from harness.games.notation import MARKS, draw_cells, format_choices
-from harness.games.referee import TURNS
 from harness.tools.solving.solver import Solution
 from strategies.game import Game
 
@@ -46,7 +46,7 @@ def prospects(value: int) -> str:
 
 
 def best_cells(game: Game, solution: Solution) -> Collection[int]:
-    return {move if game.is_mnk else move // TURNS for move in solution.best or solution.proved}
+    return {family_of(game).cell_of(move) for move in solution.best or solution.proved}
 
 
 def best_moves(game: Game, board: Sequence[int], solution: Solution) -> str:
@@ -57,6 +57,6 @@ def best_moves(game: Game, board: Sequence[int], solution: Solution) -> str:
         heading = "Every move loses"
     else:
         heading = "Best move" if len(solution.best or ()) == 1 else "Best moves"
-    if game.is_mnk:
+    if family_of(game).moves_per_cell == 1:
         return f"{heading}: {' '.join(choices)}"
     return "\n   ".join([f"{heading}:", *choices])

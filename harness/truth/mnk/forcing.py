@@ -7,7 +7,7 @@ once is a proof of a win. The lack of one proves nothing, and then there is no a
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from harness.games.referee import winning_lines
+from harness.games.lines import winning_lines
 from strategies.game import EMPTY, Game, O, X
 
 _MOST_THREATS = 4

@@ -12,7 +12,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from harness.games.referee import winning_lines
+from harness.games.lines import winning_lines
 from harness.truth.indexing import Masks, child_columns, last_movers_patterns, ranks, subsets
 from harness.truth.threads import over_rows
 from strategies.game import EMPTY, Game, O, X

@@ -6,24 +6,11 @@ The compiled modules are imported on first use, so that importing this one costs
 from collections.abc import Callable, Sequence
 from math import comb
 
-from harness.games.mnk import player_to_move
-from harness.games.twist import check_reachable, outcome
+from harness.games.family import family_of
+from harness.games.lines import player_to_move
+from harness.games.twist import Twist
 from harness.truth.twist.forcing import Proof, prove
 from strategies.game import EMPTY, PENTAGO, TRITEGO, Game
-
-__all__ = [
-    "FEWEST_STONES",
-    "Proof",
-    "analyse",
-    "check_reachable",
-    "in_reach",
-    "memory_needed",
-    "out_of_reach_message",
-    "outcome",
-    "reach",
-    "short_search",
-    "tritego_census",
-]
 
 FEWEST_STONES = 18
 """The earliest Pentago positions that `analyse` takes."""
@@ -36,7 +23,11 @@ _BYTES_PER_SET_OF_CELLS = 80
 
 def in_reach(game: Game, board: Sequence[int]) -> bool:
     """Will `analyse` take this position?"""
-    return game == TRITEGO or _open_cells(board) <= game.cells - FEWEST_STONES or outcome(game, board) is not None
+    return (
+        game == TRITEGO
+        or _open_cells(board) <= game.cells - FEWEST_STONES
+        or family_of(game).outcome(board) is not None
+    )
 
 
 def reach(game: Game) -> int:
@@ -57,7 +48,7 @@ def analyse(
     `advance` is told of each fraction of the work as it is done; the fractions sum to 1. Past `deadline`, on the
     monotonic clock, raise TimeoutError. Raise ValueError for a position that is not `in_reach`.
     """
-    result = outcome(game, board)
+    result = family_of(game).outcome(board)
     if result is not None:
         if advance:
             advance(1.0)
@@ -82,7 +73,7 @@ def short_search(game: Game, board: Sequence[int]) -> Proof | None:
 
 def memory_needed(game: Game, board: Sequence[int]) -> int:
     """Bytes that `analyse` holds at most, or would if the position were in reach."""
-    if outcome(game, board) is not None:
+    if family_of(game).outcome(board) is not None:
         return 0
     if game == TRITEGO:
         return _TRITEGO_BYTES
@@ -93,13 +84,15 @@ def memory_needed(game: Game, board: Sequence[int]) -> int:
 
 def out_of_reach_message(game: Game, board: Sequence[int]) -> str:
     """Why an early Pentago position gets no answer, what one would cost, and what others have found."""
+    from harness.system.memory import format_bytes  # psutil would slow the start of every worker
+
     open_cells = _open_cells(board)
     stones = game.cells - open_cells
     work = sum(_layer_sizes(open_cells)) / sum(_layer_sizes(PENTAGO.cells - FEWEST_STONES))
     return (
         f"this position is out of reach: it has {stones} stone{'' if stones == 1 else 's'}, {game} is solved from "
         f"{FEWEST_STONES}, and a short search proves no result.\n"
-        f"Its table would take {_in_units(memory_needed(game, board))} of memory, and {float(f'{work:.2g}'):,.0f} "
+        f"Its table would take {format_bytes(memory_needed(game, board))} of memory, and {float(f'{work:.2g}'):,.0f} "
         f"times as long as one for {FEWEST_STONES} stones.\n"
         "Citation, not computed here: from the empty board the first player wins, with every opening but the corners. "
         "That took four hours on 98,304 threads (Geoffrey Irving, arXiv:1404.0743)."
@@ -118,17 +111,13 @@ def tritego_census(advance: Callable[[float], None] | None = None) -> dict[str, 
     return census(advance)
 
 
+def check_reachable(game: Game, board: Sequence[int]) -> None:
+    Twist(game).check_reachable(board)
+
+
 def _open_cells(board: Sequence[int]) -> int:
     return list(board).count(EMPTY)
 
 
 def _layer_sizes(open_cells: int) -> list[int]:
     return [comb(open_cells, ply) * comb(ply, ply // 2) for ply in range(open_cells + 1)]
-
-
-def _in_units(size: float) -> str:
-    for unit in "MB", "GB", "TB", "PB":
-        size /= 1e6 if unit == "MB" else 1e3
-        if size < 1000:
-            break
-    return f"{size:,.1f} {unit}" if size < 10 else f"{size:,.0f} {unit}"

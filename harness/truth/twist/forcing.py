@@ -8,8 +8,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from harness.games.mnk import player_to_move
-from harness.games.referee import TURNS, twist_moves, winning_placements
+from harness.games.family import family_of
+from harness.games.lines import player_to_move
+from harness.games.twist import TURNS, winning_placements
 from harness.truth.twist.orientations import after_turn, line_placements, mask_of, one_turn_from
 from strategies.game import EMPTY, PENTAGO
 
@@ -32,7 +33,7 @@ class Proof:
 def prove(board: Sequence[int]) -> Proof | None:
     """Settle as many moves of an unfinished board as the budget allows. None if that leaves its value open."""
     player = player_to_move(board)
-    moves, at_once = twist_moves(PENTAGO, board, player), winning_placements(PENTAGO, board, player)
+    moves, at_once = family_of(PENTAGO).moves(board, player), winning_placements(PENTAGO, board, player)
     worths = {cell * TURNS: 1 for cell in at_once}
     search = _Search(board)
     with suppress(_OutOfBudget):

@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import product
 
-from harness.games.referee import TURNS, turned, winning_lines
+from harness.games.lines import winning_lines
+from harness.games.twist import TURNS, turned
 from strategies.game import PENTAGO
 
 AXES = ((1, 0x1111_1111_1111_1111), (4, 0x000F_000F_000F_000F), (16, 0x0000_0000_0000_FFFF))

@@ -8,8 +8,9 @@ from functools import partial
 
 import numpy as np
 
-from harness.games.mnk import player_to_move
-from harness.games.referee import TURNS, twist_moves, winning_placements
+from harness.games.family import family_of
+from harness.games.lines import player_to_move
+from harness.games.twist import TURNS, winning_placements
 from harness.truth.indexing import first_marks, layer_size, ranks, subsets
 from harness.truth.threads import over_rows
 from harness.truth.twist.orientations import after_turn, line_placements, mask_of
@@ -30,7 +31,7 @@ def worths(
     at_once = winning_placements(PENTAGO, board, player)
     return {
         move: 1 if move // TURNS in at_once else _worth(entries[move // TURNS], after_turn(move % TURNS))
-        for move in twist_moves(PENTAGO, board, player)
+        for move in family_of(PENTAGO).moves(board, player)
     }
 
 

@@ -12,8 +12,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from harness.games.mnk import player_to_move
-from harness.games.referee import twist_moves, winning_placements
+from harness.games.family import family_of
+from harness.games.lines import player_to_move
+from harness.games.twist import winning_placements
 from harness.truth.indexing import layer_size
 from harness.truth.twist.tritego_boards import (
     BOARDS,
@@ -89,4 +90,4 @@ def worths(
     by_move = player * np.sign(solved(deadline, advance)[turns(placed)])
     by_move[list(winning_placements(TRITEGO, board, player))] = 1
     listed = by_move.ravel().tolist()
-    return {move: listed[move] for move in twist_moves(TRITEGO, board, player)}
+    return {move: listed[move] for move in family_of(TRITEGO).moves(board, player)}

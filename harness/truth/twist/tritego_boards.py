@@ -6,7 +6,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from harness.games.referee import turn_sources, winning_lines
+from harness.games.lines import winning_lines
+from harness.games.twist import turn_sources
 from harness.truth.indexing import first_marks
 from strategies.game import TRITEGO, O, X
 

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.games import mnk
 from harness.games.board_parser import parse_board
+from harness.games.family import family_of
 from harness.games.referee import Referee
 from harness.truth import indexing
 from harness.truth.mnk import table
@@ -81,7 +81,7 @@ def test_a_fork_is_found_in_the_last_cells_of_the_largest_board():
     board = [1 if (cell // 128 + cell // 2) % 2 else -1 for cell in range(game.cells)]  # no three in a line
     board[-8:] = [-1, 0, 0, 1, 1, 1, 0, 0]
     board[2] = board[3] = 0  # two X fewer, to level the counts
-    assert (sum(board), mnk.outcome(game, board)) == (0, None)
+    assert (sum(board), family_of(game).outcome(board)) == (0, None)
     assert analyse(game, board) == Analysis(1, (game.cells - 6, game.cells - 2))
 
 
@@ -120,7 +120,7 @@ def test_a_game_solved_whole_is_within_reach_from_the_start():
 
 
 def test_importing_the_oracle_does_not_import_numba():
-    code = "import sys, harness.truth.oracle, harness.positions; sys.exit('numba' in sys.modules)"
+    code = "import sys, harness.truth.oracle, harness.games.board_parser; sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
@@ -130,10 +130,10 @@ def test_a_board_is_accepted_just_when_some_game_reaches_it(name):
     accepted = set()
     for board in product((0, 1, -1), repeat=game.cells):
         try:
-            mnk.check_reachable(game, board)
+            family_of(game).check_reachable(board)
         except ValueError:
             continue
         accepted.add(board)
     assert accepted == set(whole(name))
     for board, analysis in whole(name).items():
-        assert mnk.outcome(game, board) == (None if analysis.best else analysis.value)
+        assert family_of(game).outcome(board) == (None if analysis.best else analysis.value)

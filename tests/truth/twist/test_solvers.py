@@ -10,6 +10,7 @@ from functools import cache
 import numpy as np
 import pytest
 
+from harness.games.family import family_of
 from harness.games.referee import Referee
 from harness.truth import twist
 from harness.truth.twist import forcing, tritego, tritego_boards, tritego_counts
@@ -158,17 +159,17 @@ def test_reachable_boards_are_those_that_the_census_counts():
     for ply, (reached, _) in enumerate(tritego_counts.reachable_classes()):
         unreached = np.setdiff1d(tritego_boards.classes_at(ply), reached)
         for number in rng.permutation(reached)[:25].tolist():
-            twist.check_reachable(TRITEGO, board_from_id(TRITEGO, number))
+            family_of(TRITEGO).check_reachable(board_from_id(TRITEGO, number))
         for number in rng.permutation(unreached)[:25].tolist():
             with pytest.raises(ValueError, match=r"ended.* earlier"):
-                twist.check_reachable(TRITEGO, board_from_id(TRITEGO, number))
+                family_of(TRITEGO).check_reachable(board_from_id(TRITEGO, number))
 
 
 @pytest.mark.parametrize(
     "board", ["XXXXX./OOOOO./....../....../....../......", "XXXXX./OOO.../OO..../....../....../......"]
 )
 def test_positions_that_only_a_turn_produces_are_legal(board):
-    twist.check_reachable(PENTAGO, marks(board))
+    family_of(PENTAGO).check_reachable(marks(board))
 
 
 @pytest.mark.parametrize(
@@ -181,12 +182,12 @@ def test_positions_that_only_a_turn_produces_are_legal(board):
 )
 def test_an_impossible_board_is_refused_with_the_cause(board, cause):
     with pytest.raises(ValueError, match=cause):
-        twist.check_reachable(PENTAGO, marks(board))
+        family_of(PENTAGO).check_reachable(marks(board))
 
 
 def test_every_published_position_is_legal(public):
     for board, _ in solved_positions(public / "pentago-positions.txt"):
-        twist.check_reachable(PENTAGO, board)
+        family_of(PENTAGO).check_reachable(board)
 
 
 def test_what_the_short_search_proves_is_what_the_table_finds(monkeypatch):
@@ -217,7 +218,7 @@ def test_the_short_search_finds_a_win_that_takes_two_moves():
 
 def test_an_early_position_is_refused_with_its_cost_and_a_citation():
     assert twist.short_search(PENTAGO, [0] * 36) is None
-    with pytest.raises(ValueError, match=r"(?s)out of reach.* 3\.0 GB.*3 times.*Citation.*Irving"):
+    with pytest.raises(ValueError, match=r"(?s)out of reach.* 2\.8 GB.*3 times.*Citation.*Irving"):
         twist.analyse(PENTAGO, quiet_game(PENTAGO, 17, 0).board)
 
 

@@ -118,7 +118,8 @@ def marker(look: Look, barred_as: Verdict | None) -> dict[str, Any]:
 def _draw(axes: Axes, curve: Curve, joined: bool) -> None:
     colour = curve.look.colour
     xs, ys = [x for x, _ in curve.points], [y.median for _, y in curve.points]
-    keywords = marker(curve.look, curve.barred_as) | {"linestyle": (0, (4, 2)) if curve.barred_as else "-"}
+    keywords = marker(curve.look, curve.barred_as)
+    keywords["linestyle"] = (0, (4, 2)) if curve.barred_as else "-"
     axes.vlines(xs, [y.low for _, y in curve.points], [y.high for _, y in curve.points], colors=colour, linewidth=1.2)
     if not joined:
         keywords |= {"linestyle": "", "markersize": keywords["markersize"] + 1.5}

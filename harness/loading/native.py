@@ -46,7 +46,7 @@ def execute(code: Code) -> ModuleType:
         sys.path[:] = dict.fromkeys([str(path.parent), *sys.path])
     with _afresh(code, module.__name__):
         sys.modules[module.__name__] = module
-        exec(_compiled(path.read_bytes(), path), vars(module))
+        exec(_compiled(path.read_bytes(), path, code.is_built_in), vars(module))
     return module
 
 
@@ -110,10 +110,10 @@ def _afresh(code: Code, *also: str) -> Iterator[None]:
 
 
 @cache
-def _compiled(content: bytes, path: Path) -> CodeType:
+def _compiled(content: bytes, path: Path, is_built_in: bool) -> CodeType:
     """`content` is part of the key, as a file may be edited between two loads in one notebook."""
-    if path.suffix == ".py" and content.isascii() and b"\0" not in content:
-        return compile(content, str(path), "exec", dont_inherit=True)
+    if is_built_in or (path.suffix == ".py" and content.isascii() and b"\0" not in content):
+        return compile(content, str(path), "exec", dont_inherit=True)  # the worker need not import the reader
     from harness.user_scripts import read_source
 
     return compile(read_source(path), str(path), "exec", dont_inherit=True)

@@ -13,7 +13,7 @@ __all__ = ["Convention", "build", "build_callable", "discover", "discover_callab
 
 
 def read_source(path: Path) -> str:
-    """The Python text of a script or a notebook. Raise SyntaxError if it cannot be decoded."""
+    """The Python text of a script or a notebook. Raise SyntaxError for a notebook that is damaged."""
     from harness.user_scripts.execution import source
 
     return source.read(path)

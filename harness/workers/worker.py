@@ -23,6 +23,7 @@ from harness.loading.contestant import Code
 from harness.settings import Settings
 from harness.system import heartbeat
 from harness.system.paths import HARNESS, STRATEGIES
+from harness.system.text_input import decode
 from harness.terms import Verdict
 from harness.workers import job_context, session, tracebacks, wire
 from harness.workers.serve import DUMP_FILE, PULSE_FILE, SCRATCH_FOLDER
@@ -215,7 +216,7 @@ class Worker:
                 time.sleep(0.01)
                 if dump.stat().st_size > size:
                     break
-        stack = dump.read_text(errors="replace").rpartition("(most recent call first)")[2]
+        stack = decode(dump.read_bytes()).rpartition("(most recent call first)")[2]
         self.close()
         return WorkerFailure(verdict, words, tracebacks.place_in_dump(self.code, stack), case, fatal=True)
 

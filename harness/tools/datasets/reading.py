@@ -1,13 +1,12 @@
 """Streaming a table of text, whatever its separator, and whatever stands above its first row."""
 
-import codecs
 import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from harness.system.text_input import MAX_LINE, decode_lines
+from harness.system.text_input import MAX_LINE, as_text, content_lines
 from harness.tools.datasets.problems import ProblemLog
 
 Line = tuple[int, str]
@@ -31,15 +30,13 @@ class Block:
     def lines(self) -> Iterator[Line]:
         """The lines that hold something, with their numbers in the file."""
         name = self.name if self.first_line == 1 else f"{self.name}, counting from line {self.first_line:,}"
-        for number, line in decode_lines(io.BufferedReader(io.BytesIO(self.data)), name):
+        for number, line in content_lines(io.TextIOWrapper(io.BytesIO(self.data), encoding="utf-8"), name):
             if not _NOT_A_ROW.match(line):
                 yield self.first_line + number - 1, line
 
 
 def blocks(stream: io.BufferedReader, name: str) -> Iterator[Block]:
-    wide = stream.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = io.TextIOWrapper(stream, encoding="utf-16" if wide else "utf-8", errors="replace")
-    first_line = 1
+    text, first_line = as_text(stream), 1
     while piece := text.read(_BLOCK_CHARACTERS):
         data = (piece + text.readline(MAX_LINE + 1)).encode()
         yield Block(name, first_line, data)

@@ -1,21 +1,23 @@
 """The text of a script or a notebook, however it was saved."""
 
 import ast
-import codecs
-import io
 import json
 import re
-import tokenize
 import warnings
 from pathlib import Path
 
+from harness.system.text_input import decode
+
+_CODING_LINE = re.compile(rb"(?:[ \t]*(?:#.*)?\r?\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")  # PEP 263
 _MAGIC = re.compile(r"(\s*)(?:[%!?]\s*[A-Za-z_./]|\w+\s*=\s*[%!][A-Za-z]|[\w.]+\?{1,2}\s*$|pip3? install\s)")
 _PYTHON_CELL_MAGICS = ("%%time", "%%capture", "%%writefile", "%%file", "%%prun")
 _PYTHON_2_LINE = re.compile(r"""^\s*(?:.*:\s*)?(?:print|exec)\s+[\w"'>\[]|^\s*except\s+[\w.]+\s*,\s*\w+\s*:|\s<>\s""")
 
 
 def read(path: Path) -> str:
-    text = _decode(path.read_bytes()).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    data = path.read_bytes()
+    coding = _CODING_LINE.match(data)
+    text = decode(data, coding[1].decode() if coding else None).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     return _notebook_code(text, path) if path.suffix.lower() == ".ipynb" else text
 
 
@@ -35,15 +37,6 @@ def is_python_2(text: str, error: SyntaxError) -> bool:
         return old > text.count("print(")
     at_fault = lines[min(error.lineno or 1, len(lines)) - 1]
     return bool(_PYTHON_2_LINE.search(at_fault)) and (old > 1 or "raw_input" in text or "print(" not in text)
-
-
-def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    try:
-        return data.decode(tokenize.detect_encoding(io.BytesIO(data).readline)[0])
-    except (SyntaxError, UnicodeDecodeError):
-        return data.removeprefix(codecs.BOM_UTF8).decode("latin-1")  # keeps different bytes different
 
 
 def _notebook_code(text: str, path: Path) -> str:

@@ -141,3 +141,11 @@ def test_the_published_copies(public, audited, name, lines):
     ledger = audited((public / "endgame" / name).read_bytes())
     assert [each.line for kept in ledger.findings.values() for each in kept] == lines
     assert (ledger.rows, ledger.wrong) == (958 + len(lines), len(lines))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1251"])
+@pytest.mark.parametrize("words", [("положительный", "отрицательный"), ("да", "нет"), ("ИСТИНА", "ЛОЖЬ")])
+def test_russian_labels_keep_their_meaning(audited, endgame_lines, encoding, words):
+    for labels, wrong in (words, 0), (words[::-1], 958):
+        text = "\n".join(line[:18] + labels[line.endswith("negative")] for line in endgame_lines)
+        assert audited(text.encode(encoding)).wrong == wrong

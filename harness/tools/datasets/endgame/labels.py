@@ -14,8 +14,6 @@ _PAIRS = """
     true/false t/f wahr/falsch vrai/faux verdadero/falso verdadeiro/falso vero/falso waar/onwaar истина/ложь
     yes/no y/n ja/nein oui/non si/no sim/nao да/нет win/loss win/lose won/lost 1/0 1/-1
 """
-_OPPOSITES = {word: pair.split("/") for pair in reversed(_PAIRS.split()) for word in pair.split("/")}
-_KNOWN = {word: word == pair[0] for word, pair in _OPPOSITES.items()}
 _MOSTLY = 0.9
 _FEWEST_TO_LEARN_FROM = 10
 
@@ -42,6 +40,10 @@ def plain(word: str) -> str:
     letters = unicodedata.normalize("NFKD", word.lower().replace("−", "-"))
     word = "".join(letter for letter in letters if not unicodedata.combining(letter)).removesuffix(".")
     return {"+1": "1", "1.0": "1", "0.0": "0", "-1.0": "-1"}.get(word, word)
+
+
+_OPPOSITES = {plain(word): pair.split("/") for pair in reversed(_PAIRS.split()) for word in pair.split("/")}
+_KNOWN = {word: word == plain(pair[0]) for word, pair in _OPPOSITES.items()}
 
 
 def is_known(label: str) -> bool:

@@ -15,9 +15,8 @@ def with_crashes(rows: Sequence[Row], groups: Mapping[str, GroupResult]) -> Iter
     for row in rows:
         group = groups.get(label(row.task, row.game))
         if group and row.strategy in group.crashes and row.verdict is Verdict.CORRECT:
-            row = replace(
-                row, verdict=Verdict.CRASHED, message=f"{group.crashes[row.strategy]} That was while it was timed."
-            )
+            message = f"{group.crashes[row.strategy]} That was while it was timed."
+            row = replace(row, verdict=Verdict.CRASHED, message=message, summary=None, detail="")
         yield row
 
 

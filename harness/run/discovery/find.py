@@ -40,8 +40,8 @@ def find_requested(request: Request, name: str | None = None, task: Task | None 
     if not able:
         raise UsageError(f"{usable[0].name} does not play {request.games[0]}. See mnk-harness list.")
     if len(able) > 1:
-        choices = ", ".join(f"{each.source}:{each.code.attribute}" if each.source else each.name for each in able)
-        raise UsageError(f"that could mean any of {choices}. Name one.")
+        how = f", as in {able[0].source}:{able[0].code.attribute}" if able[0].source else ""
+        raise UsageError(f"that could mean any of {', '.join(each.name for each in able)}. Name one{how}.")
     return able[0]
 
 

@@ -167,7 +167,7 @@ def test_a_strategy_loads_however_its_file_was_saved(tmp_path, monkeypatch, enco
 
 
 def test_a_file_of_weights_is_a_win_check(tmp_path):
-    shutil.copy(STRATEGIES / "neural_weights.npz", tmp_path / "best.npz")
+    shutil.copy(STRATEGIES / "support" / "neural_weights.npz", tmp_path / "best.npz")
     row = judged("best.npz", folder=tmp_path, budget=0.001)["neural-best"]
     assert (row.verdict, row.source, row.game) == (Verdict.CORRECT, "best.npz", "3x3")
 

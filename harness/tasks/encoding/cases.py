@@ -52,7 +52,7 @@ def _generated(game: Game, seed: int) -> Cases:
     elif game == CHESS:
         sample, covering, origin = played_positions(_SAMPLE, seed), covering_positions(), "from seeded legal play"
     elif not game.is_mnk:
-        sample, covering, origin = _played_with_turns(game, seed), [], "from seeded legal play"
+        sample, covering, origin = _played_by_referee(game, seed), [], "from seeded legal play"
     else:
         sample, covering, origin = _played(game, seed), _covering(game, seed), "from seeded legal play"
     return Cases(tuple(sample), origin, tuple(dict.fromkeys(covering + sample)), exhaustive)
@@ -102,7 +102,7 @@ def _played(game: Game, seed: int) -> list[str]:
     return positions[: _sample_size(game)]
 
 
-def _played_with_turns(game: Game, seed: int) -> list[str]:
+def _played_by_referee(game: Game, seed: int) -> list[str]:
     """Every position of random games of Tritego or Pentago, where a board is more than the list of its moves."""
     rng, referee = Random(f"boards {game} {seed}"), Referee(game)
     positions: list[str] = []

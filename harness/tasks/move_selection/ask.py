@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import count
 
+from harness.games.family import family_of
 from harness.games.random_games import Moves
 from harness.games.referee import Referee
 from harness.loading.contestant import Contestant
@@ -135,10 +136,11 @@ class SelectorQueries:
     def _climb(self) -> None:
         """From one open cell upwards, for as long as the next step promises to fit the budget."""
         game, reach = self._game, min(oracle.reach(self._game), self._game.cells)
+        moves_per_cell = family_of(game).moves_per_cell
         for open_cells in range(1, reach + 1):
             left = self._budget - self._worker.busy_seconds
-            branching = open_cells if game.is_mnk else 8 * open_cells
-            is_shallow = open_cells <= (_FEW_MOVES if game.is_mnk else 2)
+            branching = open_cells * moves_per_cell
+            is_shallow = open_cells <= (_FEW_MOVES if moves_per_cell == 1 else 2)
             insists = is_shallow and self._wants_evidence()
             if self.answers and self._slowest * branching > left and not insists:
                 self.is_too_slow = is_shallow and self._lacks_evidence()

@@ -32,7 +32,7 @@ class MoveSelectionTask(TaskDefinition):
     def workload_alone(self, name: str, game: Game, seed: int, open_cells: int | None) -> Workload:
         if open_cells is None and game.is_mnk:
             return self.workload(game, seed)
-        open_cells = timing.TWIST_OPEN_CELLS if open_cells is None else open_cells
+        open_cells = timing.LATE_OPEN_CELLS if open_cells is None else open_cells
         if 0 < open_cells <= game.cells and (choices := timing.from_open_cells(game, seed, open_cells, 1)).units:
             return choices
         raise UsageError(f"found no unfinished position of {game} with {open_cells} open cells")
@@ -60,5 +60,5 @@ class MoveSelectionTask(TaskDefinition):
 
     def _with_work_named(self, row: Row) -> Row:
         if row.task is self.key and row.machine and not Game.parse(row.game or "").is_mnk:
-            return replace(row, timed=f"a choice with {timing.TWIST_OPEN_CELLS} open cells, not from the empty board")
+            return replace(row, timed=f"a choice with {timing.LATE_OPEN_CELLS} open cells, not from the empty board")
         return row

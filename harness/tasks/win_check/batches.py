@@ -6,15 +6,16 @@ from functools import cached_property
 from itertools import chain
 from random import Random
 
+from harness.errors import UsageError
+from harness.games.lines import winning_lines
 from harness.games.random_games import Moves, random_game
-from harness.games.referee import winning_lines
 from harness.system.locked_cache import remembered
 from harness.tasks.base import is_exhaustive
 from harness.tasks.game_trees import Status, Tree, every_game, every_position, trees_of
 from harness.tasks.win_check import in_worker, mnk_cases
 from harness.terms import Claim
 from harness.workers.worker import Worker
-from strategies.game import Game
+from strategies.game import Game, Rules
 
 _MOVES_IN_A_BATCH = 4_000
 _POSITIONS_IN_A_BATCH = 500
@@ -122,16 +123,18 @@ def games_for(game: Game, seed: int, thorough: bool) -> tuple[Games, ...]:
     def batches(games: Iterable[Moves], **kind: bool) -> Iterator[Games]:
         return (Games(tree, **kind) for tree in trees_of(game, games, _MOVES_IN_A_BATCH))
 
-    if is_exhaustive(game):
+    if is_exhaustive(game) and game.is_mnk:
         endings = [moves for moves, status in every_position(game, each_last_move=True) if status != Status.GOES_ON]
         fresh = batches(sorted(endings), fresh=True, counted=False)
         lines = batches(mnk_cases.each_line_once(game, rng), fresh=True, essential=True, counted=False)
         return (*lines, *fresh, *map(Games, every_game(game)))
-    if not game.is_mnk:
+    if game.rules is Rules.TWIST:
         from harness.tasks.win_check.twist_cases import twist_games
 
         games = twist_games(game, seed, thorough)
         return (*batches(games, essential=True), *batches(games[::7], fresh=True, counted=False))
+    if not game.is_mnk:
+        raise UsageError(f"there are no cases for a win check of {game}")
     effort = 20 if thorough else 1
     lines_once = list(mnk_cases.each_line_once(game, rng))
     most_near_misses = None if thorough and len(winning_lines(game)) * game.k < 50_000 else effort * 400 // game.k

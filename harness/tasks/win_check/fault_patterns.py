@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
+from harness.games.lines import winning_lines
 from harness.games.notation import MARKS
 from harness.games.random_games import Moves
-from harness.games.referee import Referee, winning_lines
+from harness.games.referee import Referee
 from harness.tasks.game_trees import Status
 from harness.tasks.win_check.batches import Mistake
 from harness.terms import Claim

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from random import Random
 
+from harness.games.lines import winning_lines
 from harness.games.random_games import Moves, alternate, drawn_game, won_on_last_cell
-from harness.games.referee import winning_lines
 from strategies.game import Game, O, X
 
 _STEPS = ((0, 1), (1, 0), (1, 1), (1, -1))

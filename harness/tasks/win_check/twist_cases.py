@@ -8,7 +8,9 @@ from itertools import count, islice, product
 from random import Random
 from typing import TypeVar
 
-from harness.games.referee import TURNS, Referee, line_owners, turned, winning_lines
+from harness.games.lines import winning_lines
+from harness.games.referee import Referee
+from harness.games.twist import TURNS, line_owners, turned
 from strategies.game import EMPTY, Game, O, X
 
 Moves = tuple[int, ...]

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from harness.games.family import family_of
 from harness.truth import oracle
 from strategies import Game, O, X
 from strategies.proving import Prover
@@ -14,7 +15,7 @@ from tests.strategies.proving.positions import parse, quiet_board
 
 def unfinished_boards(game):
     for board in product((0, X, O), repeat=game.cells):
-        if sum(board) in (0, 1) and oracle.outcome(game, board) is None:
+        if sum(board) in (0, 1) and family_of(game).outcome(board) is None:
             yield board
 
 

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.games.referee import Referee, winning_lines
+from harness.games.lines import winning_lines
+from harness.games.referee import Referee
 from strategies import Game, O, X
 from strategies.win_checks.bitboard import Bitboard
 from strategies.win_checks.counters import Counters

@@ -3,7 +3,8 @@ from itertools import product
 
 import pytest
 
-from harness.games.referee import Referee, turned
+from harness.games.referee import Referee
+from harness.games.twist import turned
 from harness.tasks.win_check.twist_cases import twist_games
 from strategies import O, X
 from strategies.game import PENTAGO, TRITEGO

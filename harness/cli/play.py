@@ -10,16 +10,17 @@ from harness.games.board_arrays import as_game
 from harness.games.notation import MARKS
 from harness.settings import Settings
 from harness.system.console import printable
+from harness.system.text_input import decode
 from harness.tools.play.match import Match
 from harness.tools.play.opponent import Opponent, open_opponent
 from strategies.game import Game, O, X
 
-_PROVER_REPLIES_AT_ONCE = 25
+_MOST_CELLS_FOR_PROVER = 25
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("game", type=options.game, metavar="GAME", help="such as 3x3, 5x5k4, tritego or pentago")
-    meaning = f"a selector's name or file (default: prover up to {_PROVER_REPLIES_AT_ONCE} cells, else mcts)"
+    meaning = f"a selector's name or file (default: prover up to {_MOST_CELLS_FOR_PROVER} cells, else mcts)"
     parser.add_argument("--against", "--only", metavar="SELECTOR", help=meaning)
     meaning = "your side; X moves first (default X, unless the selector plays only X)"
     parser.add_argument("--as", dest="side", type=str.upper, choices=["X", "O"], help=meaning)
@@ -34,15 +35,13 @@ def run(args: Namespace) -> int:
     if sys.stdin.isatty():
         with suppress(ImportError):
             import readline  # noqa: F401  (importing it gives `input` arrow keys and history; Windows has its own)
-    elif hasattr(sys.stdin, "reconfigure"):
-        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
     with open_opponent(args.against or _default_selector(game), game, settings) as opponent:
         Match(game, opponent, _persons_side(args.side, opponent), _ask).play()
     return 0
 
 
 def _default_selector(game: Game) -> str:
-    return "prover" if game.is_mnk and game.cells <= _PROVER_REPLIES_AT_ONCE else "mcts"
+    return "prover" if game.is_mnk and game.cells <= _MOST_CELLS_FOR_PROVER else "mcts"
 
 
 def _persons_side(asked: str | None, opponent: Opponent) -> int:
@@ -53,12 +52,17 @@ def _persons_side(asked: str | None, opponent: Opponent) -> int:
 
 
 def _ask(prompt: str) -> str:
-    """Piped input is echoed, so that the output reads as the game would in a terminal."""
     try:
-        line = input(prompt)
+        return input(prompt) if sys.stdin.isatty() else _read_piped(prompt)
     except (EOFError, KeyboardInterrupt):
         print()
         raise
-    if not sys.stdin.isatty():
-        print(printable(line.strip()))
+
+
+def _read_piped(prompt: str) -> str:
+    """The line is echoed, so that the output reads as the game would in a terminal."""
+    print(prompt, end="", flush=True)
+    if not (raw := sys.stdin.buffer.readline()):
+        raise EOFError
+    print(printable(line := decode(raw).strip()))
     return line

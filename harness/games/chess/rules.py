@@ -46,7 +46,7 @@ class Move(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Board:
+class ChessBoard:
     squares: str = "rnbqkbnr" + "p" * 8 + EMPTY * 32 + "P" * 8 + "RNBQKBNR"
     white_to_move: bool = True
     castling: str = "KQkq"
@@ -56,7 +56,7 @@ class Board:
     number: int = 1
 
     @classmethod
-    def parse(cls, fen: str) -> "Board":
+    def parse(cls, fen: str) -> "ChessBoard":
         """Read a FEN in the standard spelling."""
         board, side, castling, passed, clock, number = fen.split()
         square = None if passed == "-" else _square(passed)
@@ -76,7 +76,7 @@ class Board:
             yield from self._pawn_moves(origin) if piece in "Pp" else self._piece_moves(origin)
         yield from self._castling_moves()
 
-    def after(self, move: Move) -> "Board | None":
+    def after(self, move: Move) -> "ChessBoard | None":
         """The position after a candidate, or None if it leaves the mover in check."""
         origin, target, _ = move
         white, pawn = self.white_to_move, self.squares[origin] in "Pp"
@@ -86,7 +86,7 @@ class Board:
         castling = "".join(right for right in self.castling if not {origin, target} & {*_CASTLING[right]})
         passed = (origin + target) // 2 if pawn and abs(target - origin) == 16 else None
         clock = 0 if pawn or self.is_capture(move) else self.clock + 1
-        return Board(squares, not white, castling, passed, clock, self.number + (not white))
+        return ChessBoard(squares, not white, castling, passed, clock, self.number + (not white))
 
     def is_capture(self, move: Move) -> bool:
         return self.squares[move.target] != EMPTY or (move.target == self.passed and self.squares[move.origin] in "Pp")

@@ -52,7 +52,7 @@ class _OutOfBudget(Exception):
 
 
 class _Search:
-    """Marks are masks of today's cells. The number of them placed since gives the parity of the orientations."""
+    """Marks are masks of the starting position's cells. The number placed since gives the orientations' parity."""
 
     def __init__(self, board: Sequence[int]) -> None:
         player = player_to_move(board)

@@ -1,6 +1,6 @@
 """Sets of the 256 ways in which Pentago's four quadrants can stand.
 
-A mark never moves within its quadrant, so a later position is a *placement* of marks on today's board and an
+A mark never moves within its quadrant, so a later position is a *placement* of marks on the starting board and an
 *orientation*: how many quarter turns clockwise each quadrant has made since. Every move makes one quarter turn, so the
 total has the parity of the ply, and only 128 orientations can occur at each. A set of them is 128 bits: two bits of
 the index for each of the first three quadrants, and one for the last, whose low bit follows from the parity.
@@ -27,7 +27,7 @@ def index(quarters: Sequence[int]) -> int:
 
 
 def after_turn(turn: int) -> int:
-    """The set that holds only the orientation after one turn of today's board."""
+    """The set that holds only the orientation after one turn of the starting board."""
     quadrant, anticlockwise = divmod(turn, 2)
     return 1 << index([(3 if anticlockwise else 1) * (each == quadrant) for each in range(TURNS // 2)])
 

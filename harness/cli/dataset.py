@@ -101,7 +101,7 @@ def _audit(args: Namespace) -> int:
         print_json(audit_report.document(result))
     else:
         _print(audit_report.text(result))
-    return 1 if result.ledger.wrong else 0
+    return 1 if result.log.wrong else 0
 
 
 def _add_train(parser: ArgumentParser) -> None:

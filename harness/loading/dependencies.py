@@ -12,7 +12,7 @@ from harness.user_scripts import read_source
 _LONGEST_FILE_NAME = 200
 
 
-def companions(path: Path) -> list[Path]:
+def files_of(path: Path) -> list[Path]:
     """The file itself, the modules that it imports from its folder, and the files there that its strings name."""
     found = [path]
     for file in found:  # grows as it goes
@@ -75,3 +75,6 @@ def _module_files(folder: Path, dotted: str) -> Iterator[Path]:
 
 def _may_be_a_path(text: str) -> bool:
     return len(text) < _LONGEST_FILE_NAME and ".." not in text and not Path(text).is_absolute()
+
+
+companions = files_of

@@ -17,7 +17,7 @@ from harness.system.paths import STRATEGIES, is_library
 from strategies import Codec, Selector, Strategy
 from strategies.base import Algorithm
 
-_siblings: set[str] = set()
+_user_modules: set[str] = set()
 """The user's own modules that their code has imported."""
 
 
@@ -56,9 +56,9 @@ def unpickle(code: Code) -> Any:
     sys.path.extend(entry for entry in code.import_path if entry not in sys.path)
     with _afresh(code):
         thing = pickle.loads(code.pickled)
-    home = getattr(thing, "__module__", None) or ""
-    if getattr(sys.modules.get(home), getattr(thing, "__name__", ""), None) is thing:
-        _siblings.add(home)  # it may be installed, and so not count as the user's
+    module = getattr(thing, "__module__", None) or ""
+    if getattr(sys.modules.get(module), getattr(thing, "__name__", ""), None) is thing:
+        _user_modules.add(module)  # it may be installed, and so not count as the user's
     return thing
 
 
@@ -91,8 +91,8 @@ def contestants(module: ModuleType) -> dict[str, type[Algorithm]]:
 @contextmanager
 def _afresh(code: Code, *also: str) -> Iterator[None]:
     """Forget the user's modules, and note those that the block imports, to forget them next time."""
-    earlier = {name: sys.modules.pop(name) for name in (*_siblings, *also) if name in sys.modules}
-    for name in _siblings.intersection(earlier):  # or `from package import module` would find the old one
+    earlier = {name: sys.modules.pop(name) for name in (*_user_modules, *also) if name in sys.modules}
+    for name in _user_modules.intersection(earlier):  # or `from package import module` would find the old one
         package, _, child = name.rpartition(".")
         if getattr(sys.modules.get(package), child, None) is earlier[name]:
             delattr(sys.modules[package], child)
@@ -103,7 +103,7 @@ def _afresh(code: Code, *also: str) -> Iterator[None]:
     finally:
         sys.dont_write_bytecode = writes_bytecode
     if code.shown is not None:
-        _siblings.update(name for name in sys.modules.keys() - known if _is_users(sys.modules[name]))
+        _user_modules.update(name for name in sys.modules.keys() - known if _is_users(sys.modules[name]))
     for name, old in earlier.items():
         if name in sys.modules:
             _keep_compiled_functions(old, sys.modules[name])

@@ -1,4 +1,4 @@
-"""A worker's signs of life, kept in memory that the judge can read even after the worker has died."""
+"""A worker's heartbeat, kept in memory that the judge can read even after the worker has died."""
 
 import mmap
 from pathlib import Path

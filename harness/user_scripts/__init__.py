@@ -6,7 +6,7 @@ Everything but `Convention` and `read_source` runs the user's code, and so belon
 from pathlib import Path
 
 from harness.user_scripts.conventions.options import Convention
-from harness.user_scripts.interface import Adapter, Finding
+from harness.user_scripts.interface import Adapter, FoundFunction
 from strategies import Game
 
 __all__ = ["Convention", "build", "build_callable", "discover", "discover_callable", "read_source"]
@@ -19,14 +19,14 @@ def read_source(path: Path) -> str:
     return source.read(path)
 
 
-def discover(path: Path, function: str | None, convention: Convention, games: tuple[Game, ...]) -> list[Finding]:
+def discover(path: Path, function: str | None, convention: Convention, games: tuple[Game, ...]) -> list[FoundFunction]:
     """Find the contestants of a file, or just the one named, and work out how each is called."""
     from harness.user_scripts.inference import inspect_file
 
     return inspect_file.in_file(path, function, convention, games)
 
 
-def discover_callable(obj: object, convention: Convention, games: tuple[Game, ...]) -> list[Finding]:
+def discover_callable(obj: object, convention: Convention, games: tuple[Game, ...]) -> list[FoundFunction]:
     """The same for a plain function or class."""
     from harness.user_scripts.inference import inspect_file
 

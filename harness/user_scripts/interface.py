@@ -1,4 +1,4 @@
-"""What foreign code looks like to the rest of the harness, once it is wrapped."""
+"""What a user's script looks like to the rest of the harness, once it is wrapped."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -9,8 +9,8 @@ from strategies import Game, O, Strategy, X
 
 
 @dataclass(frozen=True, kw_only=True)
-class Finding:
-    """A contestant found in a foreign file, or the reason that none can be judged. It travels to the judge."""
+class FoundFunction:
+    """A contestant found in a script, or the reason that none can be judged. It travels to the judge."""
 
     function: str | None
     """`winner` or `Game.winner`; None where the finding is about the whole file."""
@@ -60,3 +60,6 @@ class BoardAdapter(Adapter):
     def bind(self, moves: Sequence[int]) -> Callable[[], object]:
         """The user's own call on that position with the board already converted, to be timed again and again."""
         raise NotImplementedError
+
+
+Finding = FoundFunction

@@ -1,4 +1,4 @@
-"""How a job hears that it should stop, and tells how far it has come."""
+"""Cancellation and progress for the job that is running."""
 
 from collections.abc import Callable
 from contextvars import ContextVar
@@ -12,28 +12,28 @@ class Cancelled(BaseException):
 
 
 @dataclass(frozen=True)
-class Control:
+class JobContext:
     should_stop: Callable[[], bool] = lambda: False
     reached: Callable[[float], None] = lambda share: None
     reaper: Reaper | None = None
 
 
-current: ContextVar[Control | None] = ContextVar("control", default=None)
+current: ContextVar[JobContext | None] = ContextVar("job_context", default=None)
 
 
 def check_cancelled() -> None:
-    control = current.get()
-    if control is not None and control.should_stop():
+    context = current.get()
+    if context is not None and context.should_stop():
         raise Cancelled
 
 
 def reaper() -> Reaper | None:
-    """Who cleans up after the current job, should its process be killed."""
-    control = current.get()
-    return control.reaper if control else None
+    """The process that cleans up after the current job, should its process be killed."""
+    context = current.get()
+    return context.reaper if context else None
 
 
 def report_progress(share: float) -> None:
     """Say what share of the current job is done."""
-    if control := current.get():
-        control.reached(share)
+    if context := current.get():
+        context.reached(share)

@@ -19,7 +19,7 @@ class WorkerPool:
         self._lock = threading.Lock()
 
     def take(self, code: Code | None = None) -> Worker | None:
-        """For choice, one that has this code's imports behind it."""
+        """An idle worker, by preference one that has already loaded this code."""
         with self._lock:
             self._idle.sort(key=lambda worker: code in worker.loaded)
             return self._idle.pop() if self._idle else None
@@ -33,20 +33,20 @@ class WorkerPool:
             worker.close()
 
 
-current: ContextVar[WorkerPool | None] = ContextVar("spares", default=None)
+current: ContextVar[WorkerPool | None] = ContextVar("worker_pool", default=None)
 
 
 @contextmanager
 def borrowed(code: Code, game: Game, settings: Settings) -> Iterator[Worker]:
     """Like `start`. A user's code always gets a process of its own."""
-    spares = current.get() if code.is_built_in else None
-    worker = start(code, game, settings, spares.take(code) if spares else None)
+    pool = current.get() if code.is_built_in else None
+    worker = start(code, game, settings, pool.take(code) if pool else None)
     try:
         yield worker
     except BaseException:
         worker.close()
         raise
-    if spares and worker.is_alive:
-        spares.keep(worker)
+    if pool and worker.is_alive:
+        pool.keep(worker)
     else:
         worker.close()

@@ -29,19 +29,19 @@ class Reaper:
         )
 
     def watch(self, pid: int) -> None:
-        self._say(f"+{pid}")
+        self._send(f"+{pid}")
 
     def forget(self, pid: int) -> None:
-        self._say(f"-{pid}")
+        self._send(f"-{pid}")
 
     def close(self) -> None:
         assert self._child.stdin is not None
-        self._say("")
+        self._send("")
         self._child.stdin.close()
         self._child.wait()
         shutil.rmtree(self.folder, ignore_errors=True)
 
-    def _say(self, line: str) -> None:
+    def _send(self, line: str) -> None:
         assert self._child.stdin is not None
         with suppress(OSError, ValueError):  # a run can go on without its reaper
             self._child.stdin.write(f"{line}\n".encode())

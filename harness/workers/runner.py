@@ -8,7 +8,7 @@ from typing import Any, Protocol, TypeVar
 
 from harness.system.cpu import usable_cores
 from harness.workers import job_context, pool
-from harness.workers.job_context import Cancelled, Control
+from harness.workers.job_context import Cancelled, JobContext
 from harness.workers.reaper import Reaper
 
 T_co = TypeVar("T_co", covariant=True)
@@ -22,7 +22,7 @@ J = TypeVar("J", bound=Job[Any])
 
 
 class Executor(Protocol):
-    """Somewhere that jobs run."""
+    """Runs jobs, on this machine or on a cluster."""
 
     def slots(self, alone: bool) -> int:
         """How many jobs to keep under way."""
@@ -36,8 +36,8 @@ class Executor(Protocol):
     def close(self) -> None: ...
 
 
-def run_under(job: Job[T_co], watch: Control) -> T_co:
-    token = job_context.current.set(watch)
+def run_under(job: Job[T_co], context: JobContext) -> T_co:
+    token = job_context.current.set(context)
     try:
         return job.run()
     finally:
@@ -51,19 +51,19 @@ class LocalExecutor:
         self._threads = ThreadPoolExecutor(usable_cores())
         self._stopping = threading.Event()
         self._reaper = Reaper()
-        self._spares = pool.WorkerPool()
+        self._pool = pool.WorkerPool()
 
     def slots(self, alone: bool) -> int:
         return 1 if alone else usable_cores()
 
     def submit(self, job: Job[Any], alone: bool, reached: Callable[[float], None]) -> Future[Any]:
         if alone:
-            self._spares.close()
-        return self._threads.submit(self._run, job, Control(self._stopping.is_set, reached, self._reaper))
+            self._pool.close()
+        return self._threads.submit(self._run, job, JobContext(self._stopping.is_set, reached, self._reaper))
 
-    def _run(self, job: Job[T_co], watch: Control) -> T_co:
-        pool.current.set(self._spares)
-        return run_under(job, watch)
+    def _run(self, job: Job[T_co], context: JobContext) -> T_co:
+        pool.current.set(self._pool)
+        return run_under(job, context)
 
     def stop(self) -> None:
         self._stopping.set()
@@ -73,7 +73,7 @@ class LocalExecutor:
         try:
             self._threads.shutdown()
         finally:
-            self._spares.close()
+            self._pool.close()
             self._reaper.close()
 
 

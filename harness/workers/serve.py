@@ -16,13 +16,13 @@ from harness.user_scripts.interface import CannotJudge
 from harness.workers import tracebacks, wire
 from harness.workers.session import Session
 
-PULSE_FILE, DUMP_FILE, SCRATCH_FOLDER = "pulse", "dump", "scratch"
+HEARTBEAT_FILE, DUMP_FILE, SCRATCH_FOLDER = "heartbeat", "dump", "scratch"
 _exit = os._exit
 
 
 def main(folder: Path) -> NoReturn:
-    heartbeat.share(folder / PULSE_FILE)
-    _leave_last_words(os.dup(sys.stderr.fileno()))
+    heartbeat.share(folder / HEARTBEAT_FILE)
+    _dump_stack_on_exit(os.dup(sys.stderr.fileno()))
     requests, replies = _take_standard_streams()
     inbox: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
@@ -58,7 +58,7 @@ def _listen(requests: IO[bytes], inbox: SimpleQueue[bytes]) -> None:
     _exit(0)
 
 
-def _leave_last_words(dump: int) -> None:
+def _dump_stack_on_exit(dump: int) -> None:
     """Write the stack where the judge can read it before any sudden end, and when the judge asks."""
     faulthandler.enable(dump, all_threads=False)
     if hasattr(signal, "SIGUSR1"):

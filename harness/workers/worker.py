@@ -26,7 +26,7 @@ from harness.system.paths import HARNESS, STRATEGIES
 from harness.system.text_input import decode
 from harness.terms import Verdict
 from harness.workers import job_context, session, tracebacks, wire
-from harness.workers.serve import DUMP_FILE, PULSE_FILE, SCRATCH_FOLDER
+from harness.workers.serve import DUMP_FILE, HEARTBEAT_FILE, SCRATCH_FOLDER
 from harness.workers.session import Session
 from strategies import Game
 
@@ -71,8 +71,8 @@ class Worker:
         self._reaper = job_context.reaper()
         self._folder = Path(tempfile.mkdtemp(prefix="mnk-harness-", dir=self._reaper.folder if self._reaper else None))
         (self._folder / SCRATCH_FOLDER).mkdir()
-        (self._folder / PULSE_FILE).write_bytes(bytes(heartbeat.SIZE))
-        self._pulse = heartbeat.open_slots(self._folder / PULSE_FILE)
+        (self._folder / HEARTBEAT_FILE).write_bytes(bytes(heartbeat.SIZE))
+        self._heartbeat = heartbeat.open_slots(self._folder / HEARTBEAT_FILE)
         self._child = _spawn(self._folder, settings)
         if self._reaper:
             self._reaper.watch(self._child.pid)
@@ -116,12 +116,12 @@ class Worker:
         assert not kwargs
         assert self._child.stdin is not None
         job_context.check_cancelled()
-        self._pulse[:] = bytes(heartbeat.SIZE)
+        self._heartbeat[:] = bytes(heartbeat.SIZE)
         with suppress(OSError):  # a worker that has died shows as the end of its replies
             wire.send(self._child.stdin, (request, args))
         data = self._await_reply()
         if data is None:
-            raise self._give_up(Verdict.CRASHED, self._manner_of_death())
+            raise self._give_up(Verdict.CRASHED, self._exit_cause())
         reply: T | wire.Raised = pickle.loads(data)
         if isinstance(reply, wire.Raised):
             verdict = Verdict.UNSUPPORTED if reply.in_doubt else Verdict.CRASHED
@@ -146,7 +146,7 @@ class Worker:
         with suppress(OSError):
             assert self._child.stdin is not None
             self._child.stdin.close()
-        self._pulse.close()
+        self._heartbeat.close()
         shutil.rmtree(self._folder, ignore_errors=True)
 
     def _listen(self) -> None:
@@ -158,7 +158,7 @@ class Worker:
 
     def _await_reply(self) -> bytes | None:
         stopwatch = _Stopwatch(self._process)
-        last_pulse, stalled, polls = self._slots(), 0.0, 0
+        last_heartbeat, stalled, polls = self._slots(), 0.0, 0
         while True:
             with suppress(Empty):
                 data = self._replies.get(timeout=_POLL_SECONDS)
@@ -168,7 +168,7 @@ class Worker:
             job_context.check_cancelled()
             lap, now, polls = stopwatch.lap(), self._slots(), polls + 1
             self.busy_seconds += lap
-            last_pulse, stalled = now, stalled + lap if now == last_pulse else 0.0
+            last_heartbeat, stalled = now, stalled + lap if now == last_heartbeat else 0.0
             if polls % _POLLS_BETWEEN_CHILD_COUNTS == 0:
                 self._count_descendants()
                 if self._child.poll() is not None and self._replies.empty():
@@ -196,9 +196,9 @@ class Worker:
             self._descendants.update(self._process.children(recursive=True))
 
     def _slots(self) -> list[int]:
-        return memoryview(self._pulse[:]).cast("q").tolist()
+        return memoryview(self._heartbeat[:]).cast("q").tolist()
 
-    def _manner_of_death(self) -> str:
+    def _exit_cause(self) -> str:
         try:
             status = self._child.wait(timeout=1)
         except subprocess.TimeoutExpired:

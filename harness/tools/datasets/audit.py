@@ -10,7 +10,7 @@ from harness.errors import UsageError
 from harness.system.text_input import display_name, open_bytes
 from harness.tools.datasets.endgame import columns
 from harness.tools.datasets.endgame.audit import audit_endgame
-from harness.tools.datasets.orders import audit as audit_orders
+from harness.tools.datasets.orders.audit import audit_orders, is_orders_row
 from harness.tools.datasets.positions import csv_format, npz_format
 from harness.tools.datasets.positions.audit import audit_csv, audit_npz
 from harness.tools.datasets.problems import Format, ProblemLog, shortened
@@ -37,32 +37,32 @@ class Hints:
 class Audit:
     name: str
     format: Format
-    ledger: ProblemLog
+    log: ProblemLog
 
 
 def audit(path: str, limit: int, hints: Hints, advance: Callable[[float], None] = lambda rows: None) -> Audit:
-    """Stream a file, or standard input for `-`. Keep the first `limit` findings of each kind."""
-    name, ledger = display_name(path), ProblemLog(limit)
+    """Stream a file, or standard input for `-`. Keep the first `limit` problems of each kind."""
+    name, log = display_name(path), ProblemLog(limit)
     with open_bytes(path) as stream:
         if stream.peek(4).startswith(npz_format.MAGIC):
             with tempfile.TemporaryFile() as copy:  # an archive is read out of order, which a pipe or a .gz cannot do
                 shutil.copyfileobj(stream, copy)
-                audit_npz(name, copy, ledger, advance)
-            return Audit(name, Format.POSITIONS, ledger)
-        return Audit(name, _audit_text(name, _reporting(blocks(stream, name), advance), ledger, hints), ledger)
+                audit_npz(name, copy, log, advance)
+            return Audit(name, Format.POSITIONS, log)
+        return Audit(name, _audit_text(name, _reporting(blocks(stream, name), advance), log, hints), log)
 
 
-def _audit_text(name: str, text: Iterator[Block], ledger: ProblemLog, hints: Hints) -> Format:
+def _audit_text(name: str, text: Iterator[Block], log: ProblemLog, hints: Hints) -> Format:
     first = list(islice(text, 1))
     head = list(islice(chain.from_iterable(block.lines() for block in first), _LINES_TO_LEARN_LAYOUT_FROM))
     marks = columns.named_marks(hints.marks) if hints.marks else columns.USUAL_MARKS
     found = _recognise(name, head, marks)
     if found is Format.ORDERS:
-        audit_orders.audit_orders(head, chain(first, text), ledger)
+        audit_orders(head, chain(first, text), log)
     elif found is Format.ENDGAME:
-        audit_endgame(name, head, chain(first, text), ledger, marks, hints.labels)
+        audit_endgame(name, head, chain(first, text), log, marks, hints.labels)
     else:
-        audit_csv(name, head, chain(first, text), ledger, hints.game)
+        audit_csv(name, head, chain(first, text), log, hints.game)
     return found
 
 
@@ -71,7 +71,7 @@ def _recognise(name: str, head: Sequence[Line], marks: columns.Marks) -> Format:
         raise UsageError(f"{name} has no rows")
     lines = [line for _, line in head[:_LINES_TO_RECOGNISE_BY]]
     votes = {
-        Format.ORDERS: sum(map(audit_orders.is_row, lines)),
+        Format.ORDERS: sum(map(is_orders_row, lines)),
         Format.POSITIONS: len(lines) if any(map(csv_format.is_header, lines)) else 0,
         Format.ENDGAME: sum(columns.is_row(line, marks) for line in lines),
     }

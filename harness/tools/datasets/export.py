@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from harness.errors import UsageError
 from harness.system.console import progress
 from harness.tools.datasets.destination import destination
-from harness.tools.datasets.endgame import format
-from harness.tools.datasets.orders import format as orders
+from harness.tools.datasets.endgame import final_boards
+from harness.tools.datasets.orders import move_lists
 from harness.tools.datasets.positions import table
 from harness.tools.datasets.positions.csv_format import write_csv
 from harness.tools.datasets.positions.npz_format import write_npz
@@ -17,20 +17,20 @@ def export_orders(name: str, every_list: bool) -> int:
     _refuse_npz(name)
     with destination(name) as file:
         if not every_list:
-            file.write(orders.valid_text())
-            return len(orders.valid_lists())
-        with progress("Writing every list", orders.ALL_LISTS) as advance:
-            for piece in orders.whole_text():
+            file.write(move_lists.valid_text())
+            return len(move_lists.valid_lists())
+        with progress("Writing every list", move_lists.ALL_LISTS) as advance:
+            for piece in move_lists.whole_text():
                 file.write(piece)
-                advance(len(piece) // orders.LINE_WIDTH)
-    return orders.ALL_LISTS
+                advance(len(piece) // move_lists.LINE_WIDTH)
+    return move_lists.ALL_LISTS
 
 
 def export_endgame(name: str) -> int:
     _refuse_npz(name)
     with destination(name) as file:
-        file.write(format.text())
-    return len(format.finished_boards())
+        file.write(final_boards.text())
+    return len(final_boards.finished_boards())
 
 
 def export_positions(name: str, games: Sequence[Game], choice: table.Choice) -> int:

@@ -32,7 +32,7 @@ class Kind(StrEnum):
 
 
 @dataclass(frozen=True)
-class Finding:
+class Problem:
     line: int | None
     """From 1; in an .npz file, the row. A missing row has none."""
     row: str
@@ -44,10 +44,10 @@ class Finding:
 @dataclass
 class ProblemLog:
     limit: int
-    """How many findings of each kind to keep."""
+    """How many problems of each kind to keep."""
     rows: int = 0
     counts: Counter[Kind] = field(default_factory=Counter)
-    findings: dict[Kind, list[Finding]] = field(default_factory=lambda: {kind: [] for kind in Kind})
+    problems: dict[Kind, list[Problem]] = field(default_factory=lambda: {kind: [] for kind in Kind})
     notes: list[str] = field(default_factory=list)
     """How the file was read, in sentences."""
     unit: str = "line"
@@ -56,14 +56,14 @@ class ProblemLog:
     def wrong(self) -> int:
         return sum(count for kind, count in self.counts.items() if kind.is_fault)
 
-    def add(self, kind: Kind, finding: Finding) -> None:
-        self.add_many(kind, 1, [finding])
+    def add(self, kind: Kind, problem: Problem) -> None:
+        self.add_many(kind, 1, [problem])
 
-    def add_many(self, kind: Kind, count: int, findings: Iterable[Finding]) -> None:
+    def add_many(self, kind: Kind, count: int, problems: Iterable[Problem]) -> None:
         """Count them all. Pass a generator: those past the limit are never built."""
         self.counts[kind] += count
-        kept = self.findings[kind]
-        kept.extend(islice(findings, min(count, self.limit - len(kept))))
+        kept = self.problems[kind]
+        kept.extend(islice(problems, min(count, self.limit - len(kept))))
 
 
 class FirstLines:

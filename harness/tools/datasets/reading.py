@@ -57,11 +57,11 @@ class Headings:
     def rows(self, lines: Iterable[Line]) -> Iterator[Line]:
         return (line for line in lines if line[1] not in self._texts)
 
-    def note(self, ledger: ProblemLog) -> None:
+    def note(self, log: ProblemLog) -> None:
         if len(self.lines) == 1:
-            ledger.notes.append(f"Line {self.lines[0][0]} is a heading.")
+            log.notes.append(f"Line {self.lines[0][0]} is a heading.")
         elif self.lines:
-            ledger.notes.append(f"Lines {self.lines[0][0]} to {self.lines[-1][0]} are headings.")
+            log.notes.append(f"Lines {self.lines[0][0]} to {self.lines[-1][0]} are headings.")
 
 
 def split(line: str, separator: str) -> list[str]:
@@ -75,9 +75,9 @@ def split(line: str, separator: str) -> list[str]:
     return [_unquoted(field.strip()) for field in fields]
 
 
-def find_separator(head: Sequence[Line], merit: Callable[[list[str]], int]) -> str:
-    """The separator under which the fields of these lines have most merit."""
-    return max(SEPARATORS, key=lambda separator: sum(merit(split(line, separator)) for _, line in head))
+def find_separator(head: Sequence[Line], score: Callable[[list[str]], int]) -> str:
+    """The separator under which the fields of these lines score highest."""
+    return max(SEPARATORS, key=lambda separator: sum(score(split(line, separator)) for _, line in head))
 
 
 def _unquoted(field: str) -> str:

@@ -7,11 +7,11 @@ from typing import Any, ClassVar
 from harness.games.referee import Referee
 from harness.terms import Claim
 from harness.user_scripts.conventions import observe, probes, win_answers
-from harness.user_scripts.conventions.boards import Layout, resized
+from harness.user_scripts.conventions.boards import BoardLayout, resized
 from harness.user_scripts.conventions.calls import LAST_MOVE, Caller, find
 from harness.user_scripts.conventions.move_answers import IN_PLACE, answer
 from harness.user_scripts.conventions.observe import Channel
-from harness.user_scripts.conventions.reading import BoardCheck, Chooser, MoveByMove, MoveList, Question
+from harness.user_scripts.conventions.reading import BoardCheck, Chooser, MoveByMove, MoveList, WinQuery
 from harness.user_scripts.conventions.win_answers import WON_BY, Meaning
 from harness.user_scripts.execution.program import Program
 from harness.user_scripts.execution.step_limit import Needed
@@ -27,27 +27,27 @@ def assemble(program: Program, recipe: Any) -> type[Adapter]:
         MoveByMove: _MoveByMove,
         MoveList: _MoveList,
     }
-    last_move = isinstance(recipe, BoardCheck) and any(it.call.uses(*LAST_MOVE) for it in recipe.questions)
+    last_move = isinstance(recipe, BoardCheck) and any(it.call.uses(*LAST_MOVE) for it in recipe.queries)
     members = {"program": program, "recipe": recipe, "sees_last_move": last_move}
     return type("Foreign", (bases[type(recipe)],), members)
 
 
 class _Asker:
-    def __init__(self, program: Program, question: Question, game: Game) -> None:
-        call = question.call
+    def __init__(self, program: Program, query: WinQuery, game: Game) -> None:
+        call = query.call
         if game != call.game:
-            assert isinstance(call.layout, Layout)
+            assert isinstance(call.layout, BoardLayout)
             call = replace(call, game=game, layout=resized(call.layout, game.rows, game.cols) or call.layout)
-        self.question, self.caller = question, Caller(program, call)
-        self._source, self._meanings = question.glossary.source, dict(question.glossary.entries)
+        self.query, self.caller = query, Caller(program, call)
+        self._source, self._meanings = query.answer_meanings.source, dict(query.answer_meanings.entries)
         self.answer: object = None
 
     def ask(self, moves: Sequence[int], player: int) -> Meaning:
         outcome = observe.run(self.caller, self.caller.prepare(moves, player), (self._source,))
-        said = win_answers.word(self._source, outcome.seen[self._source])
+        said = win_answers.answer_kind(self._source, outcome.seen[self._source])
         value = outcome.seen[self._source]
         self.answer = said.text if self._source is Channel.PRINTED else None if isinstance(value, Stub) else value
-        meaning = self._meanings.get(said) or self.question.glossary.guess(said)
+        meaning = self._meanings.get(said) or self.query.answer_meanings.guess(said)
         # What goes wrong after a result has been announced is the rest of the game, not the check.
         if outcome.error and (self._source is Channel.RESULT or meaning in (None, Meaning.NOTHING)):
             observe.fail(self.caller.program, outcome.error)
@@ -62,8 +62,8 @@ class _BoardCheck(BoardAdapter):
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)
-        self._askers = [_Asker(self.program, question, game) for question in self.recipe.questions]
-        self._knows_draws = any(question.glossary.knows_draws for question in self.recipe.questions)
+        self._askers = [_Asker(self.program, query, game) for query in self.recipe.queries]
+        self._knows_draws = any(query.answer_meanings.knows_draws for query in self.recipe.queries)
         self._moves: list[int] = []
 
     @classmethod
@@ -95,9 +95,9 @@ class _BoardCheck(BoardAdapter):
 
     def _claim(self, asker: _Asker, moves: Sequence[int]) -> Claim:
         mover = _mover(moves)
-        if asker.question.at_end_only and Referee(self.game, moves).outcome is None:
+        if asker.query.at_end_only and Referee(self.game, moves).outcome is None:
             return Claim.NO_WIN
-        if asker.question.about_both and asker.ask(moves, -mover) is Meaning.WIN:
+        if asker.query.about_both and asker.ask(moves, -mover) is Meaning.WIN:
             both = asker.ask(moves, mover) is Meaning.WIN
             asker.ask(moves, -mover)  # the call at fault must be the last
             return Claim.NONSENSE if both else Claim.OTHER_WON
@@ -128,7 +128,7 @@ class _Chooser(Adapter):
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         self._caller, self._referee = Caller(self.program, self.recipe.call), Referee(game)
-        self._best_moves = probes.best_moves() if self.recipe.excuses else {}
+        self._best_moves = probes.best_moves() if self.recipe.assumptions else {}
         self._prepare()
 
     @classmethod
@@ -151,12 +151,12 @@ class _Chooser(Adapter):
         call, decoder = self.recipe.call, self.recipe.decoder
         outcome = observe.run(self._caller, self._call, () if decoder == IN_PLACE else decoder.sources)
         self.answer = answer(self._caller, outcome, decoder)
-        assert isinstance(call.layout, Layout)
+        assert isinstance(call.layout, BoardLayout)
         cell = decoder.cell(self.answer, call.layout, self._referee.history, call.marks)
         if cell is None and decoder == IN_PLACE and self._referee.history and self.answer == list(call.layout.leaves):
             raise CannotJudge("Cannot be judged: it clears the board for a new game, so its move cannot be seen.")
         if self._best_moves and cell not in self._best_moves[tuple(self._referee.board)]:
-            self._excuse()
+            self._check_assumptions()
         if outcome.error and (
             cell is None or decoder != IN_PLACE or not observe.our_fault(self.program, outcome.error)
         ):
@@ -165,10 +165,10 @@ class _Chooser(Adapter):
             return f"{self.answer}, which is no cell"  # as a number it might pass for one of ours
         return self.answer if cell is None else cell
 
-    def _excuse(self) -> None:
-        for excuse in self.recipe.excuses:
-            if len(self._referee.history) <= excuse.until:
-                raise CannotJudge(f"Cannot be judged: {excuse.reason}.")
+    def _check_assumptions(self) -> None:
+        for assumption in self.recipe.assumptions:
+            if len(self._referee.history) <= assumption.until:
+                raise CannotJudge(f"Cannot be judged: {assumption.reason}.")
 
     def _prepare(self) -> None:
         self._call = self._caller.prepare(self._referee.history, self._referee.player)

@@ -45,7 +45,7 @@ class Holders:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Layout:
+class BoardLayout:
     """An empty board as a run of leaves, the leaf that each cell is, and the containers around them."""
 
     rows: int
@@ -90,7 +90,7 @@ class Layout:
             return key if isinstance(key, tuple) and len(key) == 2 else (row, col)
         return row, col
 
-    def with_blank(self, blank: object) -> "Layout":
+    def with_blank(self, blank: object) -> "BoardLayout":
         leaves = list(self.leaves)
         for cell, place in enumerate(self.places):
             leaves[place] = blank if blank != NUMBERED else str(cell + 1) if self.is_text else cell + 1
@@ -128,10 +128,10 @@ class Layout:
         return words + " of buttons" * self.widgets + held + unused
 
 
-def standard(form: Form, rows: int, cols: int, blank: object) -> list[Layout]:
+def standard(form: Form, rows: int, cols: int, blank: object) -> list[BoardLayout]:
     """The usual layouts of a form, for code that declares no board."""
     cells = range(rows * cols)
-    flat = Layout(rows=rows, cols=cols, leaves=(None,) * len(cells), places=tuple(cells))
+    flat = BoardLayout(rows=rows, cols=cols, leaves=(None,) * len(cells), places=tuple(cells))
     nested = replace(flat, inner="list", width=cols)
     keyings = ([cell + 1 for cell in cells], [divmod(cell, cols) for cell in cells], [str(cell + 1) for cell in cells])
     is_letter = isinstance(blank, str) and (blank == NUMBERED or len(blank) == 1)
@@ -148,7 +148,7 @@ def standard(form: Form, rows: int, cols: int, blank: object) -> list[Layout]:
     return [shape.with_blank(blank) for shape in shapes[form]]
 
 
-def resized(layout: Layout, rows: int, cols: int) -> Layout | None:
+def resized(layout: BoardLayout, rows: int, cols: int) -> BoardLayout | None:
     """The same kind of board at another size, if it is a plain one."""
     if (rows, cols) == (layout.rows, layout.cols):
         return layout
@@ -167,7 +167,7 @@ def leaves_of(board: Any) -> list[Any]:
     return [portable(leaf.text if isinstance(leaf, Stub) else leaf) for leaf in leaves]
 
 
-def recognise(board: Any) -> list[Layout]:
+def recognise(board: Any) -> list[BoardLayout]:
     """The ways to read an object as a board, if there are any. Its leaves may hold a game in progress."""
     if isinstance(board, range) and 9 <= len(board[:11]) <= 10:  # a list in the Python 2 that it was copied from
         board = list(board)
@@ -189,14 +189,16 @@ def recognise(board: Any) -> list[Layout]:
         return []
     dtype = None if outer != "numpy" else board.dtype.str
     widgets = isinstance((_items(items[0]) or items)[-1] if nested else items[-1], Stub)
-    shape = Layout(rows=0, cols=0, leaves=tuple(leaves), places=(), outer=outer, inner=inner, width=width, keys=keys)
+    shape = BoardLayout(
+        rows=0, cols=0, leaves=tuple(leaves), places=(), outer=outer, inner=inner, width=width, keys=keys
+    )
     return [
         replace(shape, rows=rows, cols=cols, places=tuple(places), dtype=dtype, widgets=widgets)
         for rows, cols, places in _placings(leaves, width)
     ]
 
 
-def _held(cells: list[Any], width: int) -> list[Layout]:
+def _held(cells: list[Any], width: int) -> list[BoardLayout]:
     """The ways to read a list of like objects as a board: one for each field that they all start alike in."""
     kind = type(cells[0])
     if not all(type(it) is kind and hasattr(it, "__dict__") for it in cells) or "_foreign_" not in kind.__module__:

@@ -10,7 +10,7 @@ from enum import Enum
 from functools import partial
 from typing import Any
 
-from harness.user_scripts.conventions.boards import CellSet, Holders, Layout, Member
+from harness.user_scripts.conventions.boards import BoardLayout, CellSet, Holders, Member
 from harness.user_scripts.conventions.options import Role
 from harness.user_scripts.execution.program import Program
 from harness.user_scripts.execution.step_limit import Halt, StepLimit
@@ -76,7 +76,7 @@ class Call:
     """For a method, the first is its object."""
     state: tuple[tuple[Place, Any], ...] = ()
     """Inputs that are not arguments."""
-    layout: Layout | CellSet
+    layout: BoardLayout | CellSet
     marks: tuple[Any, Any]
     game: Game
     may_stop: bool = False
@@ -139,7 +139,7 @@ class Caller:
         self.program, self.call = program, call
         self._function, self._strings = find(program, call.function), _own_strings(program)
         self.marks = {X: self._constant(call.marks[0]), O: self._constant(call.marks[1])}
-        if isinstance(call.layout, Layout):
+        if isinstance(call.layout, BoardLayout):
             self._leaves, self._pack = list(map(self._constant, call.layout.leaves)), call.layout.packer()
         self._prototypes: dict[tuple[Instance, int], Any] = {}
         self.arguments: list[Any] = []

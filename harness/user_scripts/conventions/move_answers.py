@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations, pairwise
 from typing import Any
 
-from harness.user_scripts.conventions.boards import Layout, is_plain, leaves_of, portable
+from harness.user_scripts.conventions.boards import BoardLayout, is_plain, leaves_of, portable
 from harness.user_scripts.conventions.calls import Caller, Place
 from harness.user_scripts.conventions.observe import Channel, Outcome, Source
 from harness.user_scripts.conventions.options import Numbering, Role
@@ -34,7 +34,7 @@ class Decoder:
     def sources(self) -> tuple[Source, ...]:
         return (self.source, self.beside) if self.beside else (self.source,)
 
-    def cell(self, answer: Any, layout: Layout, moves: Sequence[int], marks: tuple[Any, Any]) -> int | None:
+    def cell(self, answer: Any, layout: BoardLayout, moves: Sequence[int], marks: tuple[Any, Any]) -> int | None:
         """The cell that an answer names, free or not; None if it names none."""
         try:
             value = _take(answer, self.part)
@@ -87,7 +87,7 @@ def _take(answer: Any, part: Part) -> Any:
     return answer[part] if isinstance(answer, list | tuple | dict) else getattr(answer, str(part))  # type: ignore[index]
 
 
-def _numbered(value: Any, numbering: Numbering, layout: Layout) -> int | None:
+def _numbered(value: Any, numbering: Numbering, layout: BoardLayout) -> int | None:
     cells = range(layout.rows * layout.cols)
     if numbering is Numbering.KEY:
         labels = [layout.coordinates(cell) if layout.inner else layout.label(cell) for cell in cells]
@@ -110,7 +110,7 @@ def _whole(value: Any) -> int:
     return int(value)
 
 
-def _added(board: Any, layout: Layout, moves: Sequence[int], marks: tuple[Any, Any]) -> int | None:
+def _added(board: Any, layout: BoardLayout, moves: Sequence[int], marks: tuple[Any, Any]) -> int | None:
     """The one cell that has changed, if it now holds the mark of the player to move."""
     leaves, before = leaves_of(board), [layout.leaves[place] for place in layout.places]
     for turn, cell in enumerate(moves):

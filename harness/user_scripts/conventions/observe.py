@@ -63,7 +63,7 @@ def run(caller: Caller, call: Callable[[], Any], sources: Sequence[Source]) -> O
 
 
 def probe(caller: Caller, moves: Sequence[int], player: int, sources: Sequence[Source], steps: int) -> Outcome:
-    """One call on a leash. A position that cannot even be set up this way counts as an error."""
+    """One call, under a step limit. A position that cannot even be set up this way counts as an error."""
     heartbeat.beat()
     try:
         call = caller.prepare(moves, player)

@@ -84,7 +84,7 @@ _Word = TypeVar("_Word", bound=StrEnum)
 
 @dataclass(frozen=True, kw_only=True)
 class Convention:
-    """How foreign code expects to be called. Whatever is left out is read from the code itself."""
+    """How a script expects to be called. Whatever is left out is read from the code itself."""
 
     board: Form | str | None = None
     blank: object = UNSTATED

@@ -1,4 +1,4 @@
-"""What a survey has worked out: all that is needed to build an adapter again, in any process."""
+"""What discovery has worked out: all that is needed to build an adapter again, in any process."""
 
 from dataclasses import dataclass
 
@@ -9,11 +9,11 @@ from strategies import Game
 
 
 @dataclass(frozen=True)
-class Question:
+class WinQuery:
     """One function to ask about a position."""
 
     call: Call
-    glossary: AnswerMeanings
+    answer_meanings: AnswerMeanings
     about_both: bool = False
     """It takes a mark, and must also deny that the other player has won."""
     at_end_only: bool = False
@@ -22,7 +22,7 @@ class Question:
 
 @dataclass(frozen=True)
 class BoardCheck:
-    questions: tuple[Question, ...]
+    queries: tuple[WinQuery, ...]
     """More than one where a program checks rows, columns or players in separate functions."""
     games: tuple[Game, ...]
     any_square: bool = False
@@ -42,7 +42,7 @@ class Assumption:
 class Chooser:
     call: Call
     decoder: Decoder
-    excuses: tuple[Assumption, ...] = ()
+    assumptions: tuple[Assumption, ...] = ()
 
 
 @dataclass(frozen=True)

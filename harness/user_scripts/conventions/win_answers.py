@@ -30,26 +30,26 @@ WINS = (Meaning.X_WON, Meaning.O_WON, Meaning.WIN, Meaning.OVER)
 WON_BY = {X: Meaning.X_WON, O: Meaning.O_WON}
 
 
-class Word(NamedTuple):
+class AnswerKind(NamedTuple):
     """An answer without its details, such as which cells won."""
 
     text: str
     truthy: bool
 
 
-def word(source: Source, value: Any) -> Word:
+def answer_kind(source: Source, value: Any) -> AnswerKind:
     if source is Channel.PRINTED:
         lines = (" ".join(str(it) for it in values if is_plain(it)) for values in value or ())
         said = dict.fromkeys(part.strip() for line in lines for part in line.split("\n") if _WORDY.search(part))
-        return Word(" / ".join(said), bool(said))
-    return _word(portable(value) if not isinstance(value, Stop) else value)
+        return AnswerKind(" / ".join(said), bool(said))
+    return _kind(portable(value) if not isinstance(value, Stop) else value)
 
 
-def _word(value: Any, depth: int = 0) -> Word:
+def _kind(value: Any, depth: int = 0) -> AnswerKind:
     if is_plain(value) or isinstance(value, Stop | bytes):
-        return Word(repr(value), bool(value))
+        return AnswerKind(repr(value), bool(value))
     if isinstance(value, Stub):
-        return Word("nothing", False) if UNSET in value.origin else Word("an object", True)
+        return AnswerKind("nothing", False) if UNSET in value.origin else AnswerKind("an object", True)
     if isinstance(value, dict):
         value = list(value.values())
     if type(value).__name__ == "ndarray":
@@ -58,17 +58,17 @@ def _word(value: Any, depth: int = 0) -> Word:
         items = [portable(item) for item in value]
         numbers = len(items) > 2 and all(type(item) is int for item in items) and len(set(items)) > 2
         if not items or depth or numbers or not any(map(is_plain, items)):
-            return Word("cells" if items else "no cells", bool(items))
-        parts = [_word(item, depth + 1) for item in items]
-        return Word(f"({', '.join(part.text for part in parts)})", any(part.truthy for part in parts))
+            return AnswerKind("cells" if items else "no cells", bool(items))
+        parts = [_kind(item, depth + 1) for item in items]
+        return AnswerKind(f"({', '.join(part.text for part in parts)})", any(part.truthy for part in parts))
     fields = [portable(it) for it in getattr(value, "__dict__", {}).values()]
-    return Word(f"{type(value).__name__}({', '.join(repr(it) for it in fields if is_plain(it))})", True)
+    return AnswerKind(f"{type(value).__name__}({', '.join(repr(it) for it in fields if is_plain(it))})", True)
 
 
 @dataclass(frozen=True)
 class AnswerMeanings:
     source: Source
-    entries: tuple[tuple[Word, Meaning], ...]
+    entries: tuple[tuple[AnswerKind, Meaning], ...]
 
     @property
     def knows_draws(self) -> bool:
@@ -79,8 +79,8 @@ class AnswerMeanings:
         """A function with many ways to say nothing is computing something else, such as a score."""
         return sum(meaning is Meaning.NOTHING for _, meaning in self.entries) <= _MOST_QUIET_WORDS
 
-    def guess(self, unseen: Word) -> Meaning | None:
-        """The meaning of a word that no probe drew out, if the code answers by truth or falsehood."""
+    def guess(self, unseen: AnswerKind) -> Meaning | None:
+        """The meaning of an answer that no probe produced, if the code answers by truth or falsehood."""
         if any(said.truthy != (meaning is not Meaning.NOTHING) for said, meaning in self.entries):
             return Meaning.NOTHING if unseen.text == "None" else None
         only_over = {meaning for _, meaning in self.entries} == {Meaning.NOTHING, Meaning.OVER}
@@ -88,9 +88,9 @@ class AnswerMeanings:
 
 
 def learn(
-    source: Source, heard: Sequence[tuple[Probe, Word]], marks: tuple[Any, Any], blank: Any, cells: int
+    source: Source, heard: Sequence[tuple[Probe, AnswerKind]], marks: tuple[Any, Any], blank: Any, cells: int
 ) -> AnswerMeanings:
-    """Give each word the meaning that its use bears out. A faulty function is still right more often than not."""
+    """Infer what each answer means from where it is given. A faulty function is right more often than not."""
     by_outcome = {it: Counter(said for probe, said in heard if probe.outcome == it) for it in (X, O, 0, None)}
     early_wins = Counter(said for probe, said in heard if probe.outcome and len(probe.moves) < cells)
     plain = Counter(said for probe, said in heard if probe.outcome is None and not probe.has_empty_line)
@@ -102,12 +102,12 @@ def learn(
         repr(mark): WON_BY[side] for side, mark in zip((X, O), marks, strict=True) if isinstance(mark, str | Member)
     }
 
-    def winner(said: Word, x: float, o: float) -> Meaning:
+    def winner(said: AnswerKind, x: float, o: float) -> Meaning:
         if source is Channel.RESULT and said.text in named:
             return named[said.text]
         return Meaning.X_WON if x > 0.5 > 2 * o else Meaning.O_WON if o > 0.5 > 2 * x else Meaning.WIN
 
-    def meaning(said: Word) -> Meaning:
+    def meaning(said: AnswerKind) -> Meaning:
         x, o, draws, going = (_share(by_outcome[it], said) for it in (X, O, 0, None))
         wins = _share(early_wins, said)
         if x + o and not draws + going:
@@ -136,7 +136,7 @@ def fits(meaning: Meaning, probe: Probe, knows_draws: bool) -> bool:
     return meaning is Meaning.NOTHING
 
 
-def _said_of(blank: Any, said: Word, mark: Any) -> str | None:
+def _said_of(blank: Any, said: AnswerKind, mark: Any) -> str | None:
     """A sentence that names the winner, as it would run for a line of blanks."""
     if not isinstance(mark, str) or not _WORDY.search(said.text.replace(mark, "").replace("cells", "")):
         return None
@@ -148,14 +148,14 @@ def _tight(text: str) -> str:
     return "".join(text.split())
 
 
-def _includes(said: Word, other: Word) -> bool:
+def _includes(said: AnswerKind, other: AnswerKind) -> bool:
     """Does it print every line that the other does?"""
     return other.truthy and set(other.text.split(" / ")) <= set(said.text.split(" / "))
 
 
-def _share(counts: Counter[Word], said: Word) -> float:
+def _share(counts: Counter[AnswerKind], said: AnswerKind) -> float:
     return counts[said] / (counts.total() or 1)
 
 
-def _commonest(counts: Counter[Word]) -> Word | None:
+def _commonest(counts: Counter[AnswerKind]) -> AnswerKind | None:
     return counts.most_common(1)[0][0] if counts else None

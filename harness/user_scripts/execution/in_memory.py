@@ -22,12 +22,12 @@ def name_of(obj: object) -> str:
 def adopt(obj: Any) -> Program:
     """Copy it and its globals, so that probes change nothing of the user's, and `print` and `input` are ours."""
     function = _first_function(obj)
-    home = function.__globals__ if function else {}
+    origin = function.__globals__ if function else {}
     program = Program({}, partial(adopt, obj), function.__code__.co_filename if function else "")
     program.names["__builtins__"] = safe_builtins.builtins_for(program.console)
-    for name, value in [*home.items(), (name_of(obj), obj)]:
+    for name, value in [*origin.items(), (name_of(obj), obj)]:
         if name != "__builtins__":
-            program.names[name] = _rehomed(value, home, program)
+            program.names[name] = _rebound(value, origin, program)
     program.files.add(program.filename)
     with suppress(SyntaxError):  # its file may have changed since it was imported
         program.trees.append(source.parse("".join(linecache.getlines(program.filename)), program.filename))
@@ -41,15 +41,15 @@ def _first_function(obj: Any) -> FunctionType | None:
     return next((member for member in unwrapped if isinstance(member, FunctionType)), None)
 
 
-def _rehomed(value: Any, home: dict[str, Any], program: Program) -> Any:
-    if isinstance(value, FunctionType) and value.__globals__ is home:
+def _rebound(value: Any, origin: dict[str, Any], program: Program) -> Any:
+    if isinstance(value, FunctionType) and value.__globals__ is origin:
         twin = FunctionType(value.__code__, program.names, value.__name__, value.__defaults__, value.__closure__)
         twin.__kwdefaults__ = value.__kwdefaults__
         vars(twin).update(vars(value))
         program.files.add(value.__code__.co_filename)
         return twin
-    if type(value) is type and (first := _first_function(value)) and first.__globals__ is home:
-        methods = {name: _rehomed(it, home, program) for name, it in vars(value).items() if inspect.isfunction(it)}
+    if type(value) is type and (first := _first_function(value)) and first.__globals__ is origin:
+        methods = {name: _rebound(it, origin, program) for name, it in vars(value).items() if inspect.isfunction(it)}
         return type(value.__name__, (value,), {**methods, "__module__": value.__module__, "__doc__": value.__doc__})
     if isinstance(value, ModuleType):
         return safe_builtins.tamed(value)

@@ -34,7 +34,7 @@ class Program:
     files: set[str] = field(default_factory=set)
     """Where the user's code lies."""
     asked: set[str] = field(default_factory=set)
-    """The globals that hold our answer to a question."""
+    """The globals that hold our reply to a prompt."""
     _at_start: dict[str, Any] | None = None
 
     def rewind(self) -> None:
@@ -93,7 +93,7 @@ class _Loader:
             return f"the result of line {step.line}, which does not finish"
         cause = ""
         self._program.asked |= step.binds if step.asks else set()
-        for reply in (next(self._marks), "3") if step.asks else ("",):  # a question is for a mark, a name or a size
+        for reply in (next(self._marks), "3") if step.asks else ("",):  # a prompt is for a mark, a name or a size
             self._program.console.reset(reply)
             try:
                 StepLimit(self._program.files).run(partial(exec, step.code, names), _STEPS_PER_STATEMENT)
@@ -111,8 +111,8 @@ class _Loader:
     def _import(self, name: str, scope: Any = None, _: Any = None, wanted: Sequence[str] = (), level: int = 0) -> Any:
         top = name.partition(".")[0]
         if level or top not in sys.stdlib_module_names:
-            home = Path((scope or {}).get("__file__", self._program.filename))
-            for folder in [home.parents[level - 1]] if level else self._roots(top):
+            origin = Path((scope or {}).get("__file__", self._program.filename))
+            for folder in [origin.parents[level - 1]] if level else self._roots(top):
                 if sibling := self._sibling(folder, name.split(".") if name else [], wanted or ()):
                     return sibling
         missing = Stub(f"the package `{top}`, which " + _why_absent(top))

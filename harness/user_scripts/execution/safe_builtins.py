@@ -1,4 +1,4 @@
-"""The builtins and modules that foreign code sees. We call functions whose purpose we do not know, so none of
+"""The builtins and modules that a script sees. We call functions whose purpose we do not know, so none of
 them may wait, open a window, start a program, reach the network or change a file by accident."""
 
 import builtins

@@ -1,4 +1,4 @@
-"""Running the user's code for a bounded number of lines. Counting lines, not seconds, makes a survey repeatable."""
+"""Running the user's code for a bounded number of lines. Counting lines, not seconds, makes discovery repeatable."""
 
 import sys
 from collections.abc import Callable, Container

@@ -49,16 +49,16 @@ class Arguments:
 
 
 def arguments(
-    seating: BoardLocator, seat: BoardLocation, stated: tuple[object, ...] | None, choosing: bool
+    locator: BoardLocator, location: BoardLocation, stated: tuple[object, ...] | None, choosing: bool
 ) -> list[Arguments]:
-    routine, fixed = seating.routine, dict(seat.arguments)
+    routine, fixed = locator.routine, dict(location.arguments)
     first = int(bool(routine.owner))
     if stated is not None:
         agrees = [at for at in fixed if at >= first] == [at for at, it in enumerate(stated, first) if _brings_board(it)]
         values = [fixed.get(at, value) for at, value in enumerate((None,) * first + stated)]
         return [Arguments(tuple(values))] if agrees else []
     options = [[Option(fixed.get(0), 0)]] * first + [
-        [Option(fixed[at], 0)] if at in fixed else _options(seating, parameter, choosing)
+        [Option(fixed[at], 0)] if at in fixed else _options(locator, parameter, choosing)
         for at, parameter in enumerate(routine.parameters, first)
     ]
     breadth = max(2, int(3000 ** (1 / max(1, sum(len(it) > 1 for it in options)))))
@@ -81,15 +81,15 @@ def _coherent(chosen: tuple[Option, ...]) -> bool:
     return len(set(roles)) == len(roles) and (Role.ROW in roles) == (Role.COL in roles)
 
 
-def _options(seating: BoardLocator, parameter: inspect.Parameter, choosing: bool) -> list[Option]:
+def _options(locator: BoardLocator, parameter: inspect.Parameter, choosing: bool) -> list[Option]:
     name, hints = parameter.name, hinted_roles(parameter.name)
-    given = list(_given(seating, parameter))
+    given = list(_given(locator, parameter))
     if choosing and LEVEL.search(name):
-        return [Option(level, at / 10, guessed=True) for at, level in enumerate(levels(seating, given))]
+        return [Option(level, at / 10, guessed=True) for at, level in enumerate(levels(locator, given))]
     numbers_last = sorted(given, key=lambda it: -it if type(it) is int and (Role.LEFT in hints or it > 2) else 0)
     options = [Option(value, 0.5 + at / 10) for at, value in enumerate(numbers_last)]
-    options += [Option(player, 1.8 - (Role.MARK in hints)) for player in _players(seating)]
-    if choosing and call_sites.is_flag(seating.evidence.outline, seating.routine, name):
+    options += [Option(player, 1.8 - (Role.MARK in hints)) for player in _players(locator)]
+    if choosing and call_sites.is_flag(locator.evidence.outline, locator.routine, name):
         flags = (Role.IS_FIRST, Role.IS_SECOND, True, False)
         options += [Option(flag, 1 + at / 10, guessed=True) for at, flag in enumerate(flags)]
     elif choosing:
@@ -106,19 +106,19 @@ def _options(seating: BoardLocator, parameter: inspect.Parameter, choosing: bool
     else:
         options += [Option(role, (0 if role in hints else 1) + at / 10) for at, role in enumerate(_WIN_ROLES)]
         options += [Option(role, 0.9) for role in _PLAYER_NUMBERS if Role.MARK in hints]
-        options += [Option(Role.PLAYED, 1.05)] * (9 in seating.routine.constants)
+        options += [Option(Role.PLAYED, 1.05)] * (9 in locator.routine.constants)
         options = [replace(it, cost=it.cost + 1) if it.value is Role.OTHER else it for it in options]
     options += [Option(Absent(name), 1.9), Option("someone", 2.5, guessed=True)]
     cheapest = {repr(it.value): it for it in sorted(options, key=lambda it: -it.cost)}
     return sorted(cheapest.values(), key=lambda it: it.cost)
 
 
-def _players(seating: BoardLocator) -> Iterator[Instance]:
+def _players(locator: BoardLocator) -> Iterator[Instance]:
     """Objects that are built with a mark, and whose fields the routine reads."""
-    evidence, reads = seating.evidence, seating.evidence.outline.reads(seating.routine)
+    evidence, reads = locator.evidence, locator.evidence.outline.reads(locator.routine)
     for kind in evidence.outline.classes:
         player = evidence.instance(kind)
-        if kind != seating.routine.owner and any(it is Role.MARK for it in player.arguments):
+        if kind != locator.routine.owner and any(it is Role.MARK for it in player.arguments):
             fields = attributes(evidence.sample(player))
             if any(
                 name.lstrip("_") in read for name, it in fields.items() if is_plain(it) and it == "X" for read in reads
@@ -126,13 +126,13 @@ def _players(seating: BoardLocator) -> Iterator[Instance]:
                 yield player
 
 
-def _given(seating: BoardLocator, parameter: inspect.Parameter) -> Iterator[Any]:
+def _given(locator: BoardLocator, parameter: inspect.Parameter) -> Iterator[Any]:
     """What the file itself passes for a parameter."""
-    evidence, outline = seating.evidence, seating.evidence.outline
-    sites = outline.call_sites(seating.routine)
+    evidence, outline = locator.evidence, locator.evidence.outline
+    sites = outline.call_sites(locator.routine)
     for node in [site[parameter.name] for site in sites if parameter.name in site]:
         names = {it.id for it in ast.walk(node) if isinstance(it, ast.Name)}
-        if names & outline.changing or any(_is_asked_depth(seating, it, parameter.name) for it in names):
+        if names & outline.changing or any(_is_asked_depth(locator, it, parameter.name) for it in names):
             continue
         value = portable(evidence.evaluate(node)) if not _depends_on_board(node) else Role.LEFT
         if is_plain(value):
@@ -146,9 +146,9 @@ def _given(seating: BoardLocator, parameter: inspect.Parameter) -> Iterator[Any]
         yield default if is_plain(default) else Default(parameter.name)
 
 
-def marks_passed(seating: BoardLocator, call: Call) -> Iterator[tuple[Any, set[Any]]]:
+def marks_passed(locator: BoardLocator, call: Call) -> Iterator[tuple[Any, set[Any]]]:
     """Each argument of this call for which the file only ever passes constant marks or flags, and those constants."""
-    routine, evidence = seating.routine, seating.evidence
+    routine, evidence = locator.routine, locator.evidence
     sites = evidence.outline.call_sites(routine)
     for parameter, ours in zip(routine.parameters, call.arguments[bool(routine.owner) :], strict=False):
         nodes = [site.get(parameter.name) for site in sites]
@@ -163,16 +163,16 @@ def marks_passed(seating: BoardLocator, call: Call) -> Iterator[tuple[Any, set[A
             yield ours, set(marks)
 
 
-def _is_asked_depth(seating: BoardLocator, variable: str, used_as: str) -> bool:
+def _is_asked_depth(locator: BoardLocator, variable: str, used_as: str) -> bool:
     """Is it how far to search, and typed in by the player? Then the number that it holds now is ours."""
-    asked = variable in seating.evidence.outline.program.asked
+    asked = variable in locator.evidence.outline.program.asked
     return asked and Role.LEFT in (*hinted_roles(variable), *hinted_roles(used_as))
 
 
-def _is_set_depth(seating: BoardLocator, variable: str) -> bool:
+def _is_set_depth(locator: BoardLocator, variable: str) -> bool:
     """Is it how far to search, and set by another part of the game, such as a menu?"""
-    outline = seating.evidence.outline
-    settings = (outline.changing | outline.rebound) - outline.counters - outline.writes(seating.routine)
+    outline = locator.evidence.outline
+    settings = (outline.changing | outline.rebound) - outline.counters - outline.writes(locator.routine)
     return variable in settings and Role.LEFT in hinted_roles(variable)
 
 
@@ -180,24 +180,24 @@ def _depends_on_board(node: ast.expr) -> bool:
     return isinstance(node, ast.Call) and getattr(node.func, "id", getattr(node.func, "attr", "")) in ("len", "count")
 
 
-def levels(seating: BoardLocator, given: list[Any]) -> list[Any]:
+def levels(locator: BoardLocator, given: list[Any]) -> list[Any]:
     """The values that may select the strongest play."""
-    constants = [*given, *seating.evidence.outline.constants(seating.routine)]
+    constants = [*given, *locator.evidence.outline.constants(locator.routine)]
     words = [it for it in constants if isinstance(it, str) and 0 < len(it) < 12 and it.isalnum() and it not in "XOxo"]
     members = [it for it in constants if hasattr(it, "kind")]
     return [*members, *strongest_first(list(dict.fromkeys(["hard", *words])))[:4] * bool(words), 9, 3, 2, 1, "hard"]
 
 
 def state_options(
-    seating: BoardLocator, seat: BoardLocation, call: Call, choosing: bool
+    locator: BoardLocator, location: BoardLocation, call: Call, choosing: bool
 ) -> list[tuple[Place, list[Any]]]:
     """The variables that a game would have changed by now, and what each might hold."""
-    outline, found = seating.evidence.outline, []
-    own = outline.writes(seating.routine)
-    taken = {place for place, _ in seat.state}
-    for place, raw in seating.variables(seat.arguments):
+    outline, found = locator.evidence.outline, []
+    own = outline.writes(locator.routine)
+    taken = {place for place, _ in location.state}
+    for place, raw in locator.variables(location.arguments):
         name, value = str(place[-1]), portable(raw)
-        if place in taken or name not in outline.reads(seating.routine) or is_own_object(outline.program, raw):
+        if place in taken or name not in outline.reads(locator.routine) or is_own_object(outline.program, raw):
             continue
         if isinstance(raw, Stub) and f"`{name}`" not in raw.origin and "argument" not in raw.origin:
             continue  # a window or a package, not a variable of the game
@@ -205,8 +205,8 @@ def state_options(
         changes = any({part, str(part).rpartition("__")[2]} & outline.changing for part in place[-2:])
         changes |= type(value) in (bool, str) and bool(TURN.search(name))  # another file may play the game
         if choosing and LEVEL.search(name) and (is_plain(value) or unset):
-            found.append((place, levels(seating, [])))
-        elif choosing and type(value) is int and (_is_asked_depth(seating, name, name) or _is_set_depth(seating, name)):
+            found.append((place, levels(locator, [])))
+        elif choosing and type(value) is int and (_is_asked_depth(locator, name, name) or _is_set_depth(locator, name)):
             found.append((place, [Role.LEFT]))
         elif is_plain(value) and type(value) is not bool and value in call.marks and (changes or choosing):
             counts = [Role.TURN] * (value == 1) + [Role.PLAYED] * (value == 0)
@@ -239,11 +239,11 @@ def last_move_in_state(options: list[tuple[Place, list[Any]]], call: Call) -> li
     ] + [with_state(call, place, role) for place in cells for role in (Role.CELL, Role.CELL_1)]
 
 
-def other_values(seating: BoardLocator, seat: BoardLocation, call: Call) -> Iterator[tuple[Place, Any]]:
+def other_values(locator: BoardLocator, location: BoardLocation, call: Call) -> Iterator[tuple[Place, Any]]:
     """What the variables that we leave alone would hold, if they were sums or copies of lines."""
-    outline, settled = seating.evidence.outline, {place for place, _ in call.state}
-    kept = outline.reads(seating.routine) - outline.writes(seating.routine)
-    for place, value in seating.variables(seat.arguments):
+    outline, settled = locator.evidence.outline, {place for place, _ in call.state}
+    kept = outline.reads(locator.routine) - outline.writes(locator.routine)
+    for place, value in locator.variables(location.arguments):
         if place in settled or place[-1] not in kept:
             continue
         if type(value) is int and place[-1] in outline.changing:
@@ -264,9 +264,9 @@ def with_state(call: Call, place: Place, value: Any) -> Call:
     return replace(call, state=(*(it for it in call.state if it[0] != place), (place, value)))
 
 
-def unsettled(seating: BoardLocator, options: list[tuple[Place, list[Any]]], call: Call) -> list[str]:
+def unsettled(locator: BoardLocator, options: list[tuple[Place, list[Any]]], call: Call) -> list[str]:
     """The variables that a game keeps up to date, which this call leaves as they were at the start."""
-    outline, settled = seating.evidence.outline, {place for place, _ in call.state}
-    own = outline.writes(seating.routine)
+    outline, settled = locator.evidence.outline, {place for place, _ in call.state}
+    own = outline.writes(locator.routine)
     kept = [(place, values) for place, values in options if place not in settled and place[-1] not in own]
     return [str(place[-1]) for place, values in kept if not values or values[0] in (Role.PLAYED, Role.LEFT, Role.FREE)]

@@ -9,8 +9,8 @@ from typing import Any
 
 from harness.user_scripts.conventions.boards import (
     CELL_SETS,
+    BoardLayout,
     CellSet,
-    Layout,
     is_plain,
     portable,
     recognise,
@@ -36,7 +36,7 @@ class BoardLocation:
 
 
 class BoardLocator:
-    """The seats of one routine, and the layouts to try in each."""
+    """Where one routine may take its board, and the layouts to try in each."""
 
     def __init__(self, evidence: Evidence, routine: Routine, stated: Convention, games: tuple[Game, ...]) -> None:
         self.evidence, self.routine, self._stated, self._games = evidence, routine, stated, games
@@ -60,24 +60,24 @@ class BoardLocator:
         return [(place, it) for place, it in usable if set(place[1:]) <= used and isinstance(place[-1], str)]
 
     @cached_property
-    def seats(self) -> list[BoardLocation]:
-        sites, seats = self._outline.call_sites(self.routine), []
+    def locations(self) -> list[BoardLocation]:
+        sites, locations = self._outline.call_sites(self.routine), []
         numbered = enumerate(self.routine.parameters, len(self._own))
         parameters = [it for it in numbered if it[1].name in self.routine.mentions or self._stated.call]
         for index, parameter in sorted(parameters, key=lambda it: Role.BOARD not in hinted_roles(it[1].name))[:3]:
             passed = [site[parameter.name] for site in sites if parameter.name in site]
             names = {parameter.name, *(last_name(getattr(node, "func", node)) for node in passed)}
             twins = [(place, Role.BOARD) for place, _ in self.variables(self._own) if place[-1] in names]
-            seats.append(
+            locations.append(
                 BoardLocation((*self._own, (index, Role.BOARD)), tuple(twins), frozenset({*names, self.routine.short}))
             )
             for kind in self._outline.classes if self.routine.named("LOAD_ATTR", "LOAD_METHOD") else ():
                 arguments = (*self._own, (index, self.evidence.instance(kind)))
-                seats += [seat for seat in self._held(arguments) if seat.state[0][0][0] == index]
-        seats += [*self._held(self._own), *self._scattered()]
-        declared = [seat for seat in seats if self.evidence.layouts_for(set(seat.names))]
-        named = [seat for seat in seats if any(Role.BOARD in hinted_roles(name) for name in seat.names)]
-        return list(dict.fromkeys([*declared, *(named if declared and self._stated.call is None else seats)]))
+                locations += [location for location in self._held(arguments) if location.state[0][0][0] == index]
+        locations += [*self._held(self._own), *self._scattered()]
+        declared = [location for location in locations if self.evidence.layouts_for(set(location.names))]
+        named = [location for location in locations if any(Role.BOARD in hinted_roles(name) for name in location.names)]
+        return list(dict.fromkeys([*declared, *(named if declared and self._stated.call is None else locations)]))
 
     def _held(self, arguments: tuple[tuple[int, Any], ...]) -> Iterator[BoardLocation]:
         variables = self.variables(arguments)
@@ -103,12 +103,12 @@ class BoardLocator:
         for places in [sorted(it, key=str) for it in groups.values() if len(it) == 9]:
             yield BoardLocation(self._own, tuple((place, Leaf(cell)) for cell, place in enumerate(places)), frozenset())
 
-    def declared(self, seat: BoardLocation) -> list[Layout | CellSet]:
-        """The boards that the program itself puts in this seat, changed by whatever the user has stated."""
-        layouts = self.evidence.layouts_for(set(seat.names))
-        if seat.state and isinstance(seat.state[0][1], Leaf):
+    def declared(self, location: BoardLocation) -> list[BoardLayout | CellSet]:
+        """The boards that the program itself puts in this location, changed by whatever the user has stated."""
+        layouts = self.evidence.layouts_for(set(location.names))
+        if location.state and isinstance(location.state[0][1], Leaf):
             values = dict(self.variables(self._own))
-            layouts = recognise([values[place] for place, _ in seat.state])
+            layouts = recognise([values[place] for place, _ in location.state])
         if not layouts and self._stated.board is None:
             layouts = list(dict.fromkeys(it.layout for it in self.evidence.boards if it.empty))[:4]
             layouts = layouts or [it.layout for it in self.evidence.boards if Role.BOARD in hinted_roles(it.name)][:2]
@@ -124,14 +124,14 @@ class BoardLocator:
         layouts.sort(key=lambda it: not (isinstance(it.blank, str) and it.blank in self.named_blanks))
         return [layout for layout in dict.fromkeys(layouts) if self._stated.board in (None, layout.form)]
 
-    def refilled(self, layout: Layout | CellSet) -> list[Layout]:
+    def refilled(self, layout: BoardLayout | CellSet) -> list[BoardLayout]:
         """The same board with another blank that the routine tests for and the program writes."""
-        if not isinstance(layout, Layout) or self._stated.blank is not UNSTATED:
+        if not isinstance(layout, BoardLayout) or self._stated.blank is not UNSTATED:
             return []
         blanks = [it for it in self.named_blanks if any(_same(it, stored) for stored in self.evidence.stored)]
         return [layout.with_blank(blank) for blank in blanks if blank != layout.blank]
 
-    def usual(self) -> list[Layout | CellSet]:
+    def usual(self) -> list[BoardLayout | CellSet]:
         """The layouts to try where the program declares none that works."""
         forms = [Form(self._stated.board)] if self._stated.board else list(Form)
         tested = [it for it in self.named_blanks if self._is_tested(it)]
@@ -141,7 +141,7 @@ class BoardLocator:
         sizes = [(game.rows, game.cols) for game in self._games if game.is_mnk] or [(3, 3)]
         sizes += [(side, side) for side in self._sides if not self._games]
         forms = [form for form in forms if form is not Form.NUMPY or self._stated.board or self._uses_numpy]
-        layouts: list[Layout | CellSet] = [
+        layouts: list[BoardLayout | CellSet] = [
             layout
             for size in dict.fromkeys(sizes)
             for form in forms
@@ -153,7 +153,7 @@ class BoardLocator:
         return layouts + list(CELL_SETS) * (Form.CELLS in forms)
 
     def apart(self) -> Iterator[BoardLocation]:
-        """The seats of code that keeps each player's cells in a container of its own."""
+        """The board locations of code that keeps each player's cells in a container of its own."""
         if len(self.routine.parameters) >= 2:
             first = len(self._own)
             yield BoardLocation(

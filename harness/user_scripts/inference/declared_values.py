@@ -13,7 +13,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from harness.user_scripts.conventions.boards import Layout, Member, is_plain, portable, recognise
+from harness.user_scripts.conventions.boards import BoardLayout, Member, is_plain, portable, recognise
 from harness.user_scripts.conventions.calls import Absent, Instance, Place, attributes, construct, find, is_own_object
 from harness.user_scripts.conventions.options import NUMBERED, Role
 from harness.user_scripts.execution.step_limit import Halt, StepLimit
@@ -35,7 +35,7 @@ UNKNOWN = object()
 class Declared:
     name: str
     """The variable that holds it, or the function that returns it."""
-    layout: Layout
+    layout: BoardLayout
     empty: bool
     """False for a game in progress, whose blank is our guess."""
 
@@ -45,7 +45,7 @@ class Evidence:
 
     def __init__(self, outline: Outline) -> None:
         self.outline, self._program = outline, outline.program.again()
-        self._leash = StepLimit(self._program.files)
+        self._step_limit = StepLimit(self._program.files)
         self.is_gomoku = bool(GOMOKU.search(" ".join([Path(self._program.filename).name, *self._program.names])))
         self._side = 15 if self.is_gomoku else 3
         """The size to give code that asks for one."""
@@ -115,7 +115,7 @@ class Evidence:
                 if not name.startswith("__") and (isinstance(inner, Stub) or not callable(inner)):
                     yield from self.variables((*root, name), inner, depth - 1)
 
-    def layouts_for(self, names: set[str]) -> list[Layout]:
+    def layouts_for(self, names: set[str]) -> list[BoardLayout]:
         """The boards that go by any of these names, the empty ones if there are any."""
         for node in self.outline.nodes:  # `board = new_board()`
             if (
@@ -149,9 +149,9 @@ class Evidence:
             pair for pair in usual if all(mark in named and type(mark) is int for mark in pair) and 0 not in pair
         ]
         pairs = [*likely, ("X", "O"), *usual, *self._paired, *own, (1, 2), (1, -1)]
-        free = {layout.leaves[place] for place in layout.places} if isinstance(layout, Layout) else set()
+        free = {layout.leaves[place] for place in layout.places} if isinstance(layout, BoardLayout) else set()
         pairs = [pair for pair in dict.fromkeys(map(_x_first, pairs)) if pair[0] != pair[1] and not free & set(pair)]
-        if isinstance(layout, Layout) and (layout.dtype or layout.is_text) and layout.dtype != "|O":
+        if isinstance(layout, BoardLayout) and (layout.dtype or layout.is_text) and layout.dtype != "|O":
             pairs = [
                 pair for pair in pairs if all(isinstance(it, str) == isinstance(layout.leaves[-1], str) for it in pair)
             ]
@@ -278,7 +278,7 @@ class Evidence:
     def _attempt(self, call: Any) -> Any:
         self._program.console.reset()
         with suppress(Exception, Halt, SystemExit):
-            return self._leash.run(call, _STEPS)
+            return self._step_limit.run(call, _STEPS)
         return UNKNOWN
 
 

@@ -1,4 +1,4 @@
-"""The survey: from a file or a callable to one finding for each task."""
+"""Discovery: from a file or a callable to one finding for each task."""
 
 from pathlib import Path
 
@@ -12,11 +12,11 @@ from harness.user_scripts.inference.code_analysis import Outline, Routine
 from harness.user_scripts.inference.declared_values import Evidence
 from harness.user_scripts.inference.pick_selector import SelectorSearch
 from harness.user_scripts.inference.pick_win_check import WinSearch
-from harness.user_scripts.interface import Finding
+from harness.user_scripts.interface import FoundFunction
 from strategies import Game
 
 
-def in_file(path: Path, function: str | None, stated: Convention, games: tuple[Game, ...]) -> list[Finding]:
+def in_file(path: Path, function: str | None, stated: Convention, games: tuple[Game, ...]) -> list[FoundFunction]:
     try:
         outline = Outline(program.load(path))
     except OSError as error:
@@ -30,17 +30,17 @@ def in_file(path: Path, function: str | None, stated: Convention, games: tuple[G
             return [_about_file(Verdict.UNSUPPORTED, message)]
         return [_about_file(Verdict.CRASHED, f"{type(error).__name__} at {where}: {error.msg}.")]
     own = [it for it in outline.routines if it.code.co_filename == outline.program.filename]
-    return _survey(outline, own if function is None else outline.routines, function, stated, games)
+    return _discover(outline, own if function is None else outline.routines, function, stated, games)
 
 
-def in_callable(obj: object, stated: Convention, games: tuple[Game, ...]) -> list[Finding]:
+def in_callable(obj: object, stated: Convention, games: tuple[Game, ...]) -> list[FoundFunction]:
     outline = Outline(in_memory.adopt(obj))
-    return _survey(outline, outline.routines, in_memory.name_of(obj), stated, games)
+    return _discover(outline, outline.routines, in_memory.name_of(obj), stated, games)
 
 
-def _survey(
+def _discover(
     outline: Outline, routines: list[Routine], function: str | None, stated: Convention, games: tuple[Game, ...]
-) -> list[Finding]:
+) -> list[FoundFunction]:
     routines = [it for it in routines if not it.short.startswith("__") or it.short == "__call__"]
     wanted = routines if function is None else _named(routines, function)
     if function is not None and not wanted:
@@ -73,7 +73,7 @@ def _by_behaviour(
     named: bool,
     stated: Convention,
     games: tuple[Game, ...],
-) -> list[Finding]:
+) -> list[FoundFunction]:
     checks = WinSearch(evidence, wanted, named, stated, games)
     check = checks.finding() if stated.task is not Task.MOVE_SELECTION else None
     if stated.task is Task.WIN_CHECK or (named and checks.call):
@@ -93,5 +93,5 @@ def _named(routines: list[Routine], name: str) -> list[Routine]:
     return exact or [it for it in routines if name in it.name.split(".")]
 
 
-def _about_file(verdict: Verdict, message: str) -> Finding:
-    return Finding(function=None, task=None, game=None, refusal=verdict, message=message)
+def _about_file(verdict: Verdict, message: str) -> FoundFunction:
+    return FoundFunction(function=None, task=None, game=None, refusal=verdict, message=message)

@@ -5,25 +5,25 @@ from dataclasses import replace
 
 from harness.terms import Task, Verdict
 from harness.user_scripts.conventions import observe, probes, win_answers
-from harness.user_scripts.conventions.boards import Layout, is_plain, portable
+from harness.user_scripts.conventions.boards import BoardLayout, is_plain, portable
 from harness.user_scripts.conventions.calls import Call, Caller
 from harness.user_scripts.conventions.move_answers import Decoder
 from harness.user_scripts.conventions.observe import Channel
 from harness.user_scripts.conventions.options import Numbering, Role
 from harness.user_scripts.conventions.probes import CLASSIC
-from harness.user_scripts.conventions.reading import BoardCheck, Chooser, MoveByMove, MoveList, Question
-from harness.user_scripts.conventions.win_answers import AnswerMeanings, Meaning, Word
+from harness.user_scripts.conventions.reading import BoardCheck, Chooser, MoveByMove, MoveList, WinQuery
+from harness.user_scripts.conventions.win_answers import AnswerKind, AnswerMeanings, Meaning
 from harness.user_scripts.inference import messages
 from harness.user_scripts.inference.code_analysis import Routine
 from harness.user_scripts.inference.declared_values import Evidence
-from harness.user_scripts.interface import Finding
+from harness.user_scripts.interface import FoundFunction
 from strategies import O
 
 _CS50 = {"initial_state": 0, "player": 1, "actions": 1, "result": 2, "winner": 1, "terminal": 1}
 _STEPS = 200_000
 
 
-def findings(evidence: Evidence, wanted: list[Routine]) -> Iterator[Finding]:
+def findings(evidence: Evidence, wanted: list[Routine]) -> Iterator[FoundFunction]:
     for routine in wanted:
         names = [parameter.name for parameter in routine.parameters]
         if routine.short.lower() == "tictactoe" and len(names) == 1 and "move" in names[0].lower():
@@ -43,14 +43,14 @@ def _takes_n(evidence: Evidence, method: Routine) -> bool:
     return 0 in method.constants and [[it.name for it in one.parameters] for one in constructors] == [["n"]]
 
 
-def _finding(routine: Routine, recipe: object, reading: str, timed: str, task: Task = Task.WIN_CHECK) -> Finding:
+def _finding(routine: Routine, recipe: object, reading: str, timed: str, task: Task = Task.WIN_CHECK) -> FoundFunction:
     summary = routine.doc.partition("\n")[0]
-    return Finding(
+    return FoundFunction(
         function=routine.name, task=task, game=CLASSIC, recipe=recipe, reading=reading, timed=timed, description=summary
     )
 
 
-def _cs50(evidence: Evidence, wanted: dict[str, Routine]) -> Iterator[Finding]:
+def _cs50(evidence: Evidence, wanted: dict[str, Routine]) -> Iterator[FoundFunction]:
     program = evidence.outline.program
     arity = {it.name: sum(p.default is p.empty for p in it.parameters) for it in evidence.outline.routines}
     layouts = [it for it in evidence.layouts_for({"initial_state"}) if (it.rows, it.cols, it.inner) == (3, 3, "list")]
@@ -59,10 +59,10 @@ def _cs50(evidence: Evidence, wanted: dict[str, Routine]) -> Iterator[Finding]:
         return
     call = Call(function="winner", arguments=(Role.BOARD,), layout=layouts[0], marks=marks, game=CLASSIC)
     board, timed = f"CS50 AI: {messages.board(call)}", "one call of {}(), on a board that is already in its own form"
-    questions = [it for it in _cs50_questions(call) if it.call.function in wanted]
-    if questions:
+    queries = [it for it in _cs50_questions(call) if it.call.function in wanted]
+    if queries:
         # The three are one contestant, named for the first of them that goes wrong.
-        asked = next((it for it in questions if _is_faulty(evidence, it)), questions[0])
+        asked = next((it for it in queries if _is_faulty(evidence, it)), queries[0])
         name = asked.call.function
         found = _finding(wanted[name], BoardCheck((asked,), (CLASSIC,)), board, timed.format(name))
         yield _unless_unwritten(evidence, asked.call, found)
@@ -72,37 +72,37 @@ def _cs50(evidence: Evidence, wanted: dict[str, Routine]) -> Iterator[Finding]:
         yield _unless_unwritten(evidence, chooser.call, found)
 
 
-def _cs50_questions(call: Call) -> list[Question]:
-    def question(name: str, meanings: list[tuple[object, Meaning]]) -> Question:
-        entries = tuple((win_answers.word(Channel.RESULT, value), meaning) for value, meaning in meanings)
-        return Question(
+def _cs50_questions(call: Call) -> list[WinQuery]:
+    def query(name: str, meanings: list[tuple[object, Meaning]]) -> WinQuery:
+        entries = tuple((win_answers.answer_kind(Channel.RESULT, value), meaning) for value, meaning in meanings)
+        return WinQuery(
             replace(call, function=name), AnswerMeanings(Channel.RESULT, entries), at_end_only=name == "utility"
         )
 
-    assert isinstance(call.layout, Layout)
+    assert isinstance(call.layout, BoardLayout)
     x, o = call.marks
     return [
-        question("winner", [(None, Meaning.NOTHING), (x, Meaning.X_WON), (o, Meaning.O_WON)]),
-        question("terminal", [(False, Meaning.NOTHING), (True, Meaning.OVER)]),
-        question("utility", [(0, Meaning.NOTHING), (1, Meaning.X_WON), (-1, Meaning.O_WON)]),
+        query("winner", [(None, Meaning.NOTHING), (x, Meaning.X_WON), (o, Meaning.O_WON)]),
+        query("terminal", [(False, Meaning.NOTHING), (True, Meaning.OVER)]),
+        query("utility", [(0, Meaning.NOTHING), (1, Meaning.X_WON), (-1, Meaning.O_WON)]),
     ]
 
 
-def _is_faulty(evidence: Evidence, asked: Question) -> bool:
-    caller, meanings = Caller(evidence.outline.program.again(), asked.call), dict(asked.glossary.entries)
+def _is_faulty(evidence: Evidence, asked: WinQuery) -> bool:
+    caller, meanings = Caller(evidence.outline.program.again(), asked.call), dict(asked.answer_meanings.entries)
     for probe in probes.positions(CLASSIC, 12):
         if probe.outcome is not None or not asked.at_end_only:
             outcome = observe.probe(caller, probe.moves, probe.mover, [Channel.RESULT], _STEPS)
             if isinstance(outcome.error, NotImplementedError):
                 return False
-            said: Word = win_answers.word(Channel.RESULT, outcome.seen[Channel.RESULT])
-            meaning = meanings.get(said) or asked.glossary.guess(said) or Meaning.NOTHING
-            if outcome.error or not win_answers.fits(meaning, probe, asked.glossary.knows_draws):
+            said: AnswerKind = win_answers.answer_kind(Channel.RESULT, outcome.seen[Channel.RESULT])
+            meaning = meanings.get(said) or asked.answer_meanings.guess(said) or Meaning.NOTHING
+            if outcome.error or not win_answers.fits(meaning, probe, asked.answer_meanings.knows_draws):
                 return True
     return False
 
 
-def _unless_unwritten(evidence: Evidence, call: Call, finding: Finding) -> Finding:
+def _unless_unwritten(evidence: Evidence, call: Call, finding: FoundFunction) -> FoundFunction:
     caller = Caller(evidence.outline.program.again(), call)
     error = observe.probe(caller, probes.puzzles(O)[0].moves, O, [Channel.RESULT], _STEPS).error
     reason = error and observe.our_fault(caller.program, error)

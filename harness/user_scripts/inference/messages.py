@@ -4,13 +4,13 @@ from textwrap import shorten
 from typing import Any
 
 from harness.terms import Task, Verdict
-from harness.user_scripts.conventions.boards import Layout
+from harness.user_scripts.conventions.boards import BoardLayout
 from harness.user_scripts.conventions.calls import Call, Instance, Leaf, Place
 from harness.user_scripts.conventions.observe import Channel
 from harness.user_scripts.conventions.options import NUMBERED, Role
-from harness.user_scripts.conventions.reading import Question
+from harness.user_scripts.conventions.reading import WinQuery
 from harness.user_scripts.conventions.win_answers import Meaning
-from harness.user_scripts.interface import Finding
+from harness.user_scripts.interface import FoundFunction
 from strategies import Game
 
 _WRAPPERS = {
@@ -23,12 +23,14 @@ _WRAPPERS = {
 }
 
 
-def refusal(function: str | None, task: Task | None, reason: str, game: Game | None = None, read: str = "") -> Finding:
+def refusal(
+    function: str | None, task: Task | None, reason: str, game: Game | None = None, read: str = ""
+) -> FoundFunction:
     name = "Name the function as FILE.py:FUNCTION, state" if function is None else "State"
     options = "--board, --blank, --marks" + (", --call and --move" if task is Task.MOVE_SELECTION else " and --call")
     settle = f"{name} the convention with {options}, or add a wrapper"
     message = f"{reason} {settle} and name that:\n\n{_WRAPPERS[task or Task.WIN_CHECK]}"
-    return Finding(
+    return FoundFunction(
         function=function, task=task, game=game, refusal=Verdict.UNSUPPORTED, message=message, reading=read or None
     )
 
@@ -37,7 +39,7 @@ def board(call: Call) -> str:
     layout, marks = call.layout, f"marks {call.marks[0]!r} and {call.marks[1]!r}"
     size = f"{layout.rows}x{layout.cols}"
     length = f", {call.game.k} in a row" * (call.game.k != min(layout.rows, layout.cols))
-    if not isinstance(layout, Layout):
+    if not isinstance(layout, BoardLayout):
         return f"{size}, {layout}{length}"
     blank = "each blank its own number" if layout.blank == NUMBERED else f"blank {layout.blank!r}"
     return f"{size} {layout}, {blank}, {marks}{length}"
@@ -53,10 +55,10 @@ def signature(call: Call) -> str:
     return f"{text} with {' and '.join(state)}" if state else text
 
 
-def question(asked: Question) -> str:
-    source, said = asked.glossary.source, []
+def query(asked: WinQuery) -> str:
+    source, said = asked.answer_meanings.source, []
     for meaning in Meaning:
-        words = [word.text for word, it in asked.glossary.entries if it is meaning]
+        words = [word.text for word, it in asked.answer_meanings.entries if it is meaning]
         if words:
             first = words[0].partition(" / ")[0] if source is Channel.PRINTED else words[0]
             shown = repr(shorten(first, 40, placeholder="...")) if source is Channel.PRINTED else first

@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any
 
 from harness.user_scripts.conventions import move_answers, observe, probes
-from harness.user_scripts.conventions.boards import Layout
+from harness.user_scripts.conventions.boards import BoardLayout
 from harness.user_scripts.conventions.calls import Call, Caller
 from harness.user_scripts.conventions.move_answers import IN_PLACE, Decoder, answer
 from harness.user_scripts.conventions.observe import Channel, Outcome, Source
@@ -27,11 +27,11 @@ _LUCK = 0.2
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
-    """How a reading did for one side."""
+class MoveCandidate:
+    """One reading of a function as a selector, and its results for one side."""
 
     routine: Routine
-    seat: BoardLocation
+    location: BoardLocation
     call: Call
     side: int
     decoder: Decoder
@@ -41,14 +41,14 @@ class Trial:
     guessed: tuple[str, ...] = ()
 
     @property
-    def merit(self) -> tuple[float, float, int]:
+    def score(self) -> tuple[float, float, int]:
         return self.good, self.legal, -len(self.guessed)
 
 
-class Examiner:
-    def __init__(self, seating: BoardLocator, stated: Convention, known: Call | None) -> None:
-        self.seating, self._stated, self._known = seating, stated, known
-        self._routine, self._outline = seating.routine, seating.evidence.outline
+class MoveExaminer:
+    def __init__(self, locator: BoardLocator, stated: Convention, known: Call | None) -> None:
+        self.locator, self._stated, self._known = locator, stated, known
+        self._routine, self._outline = locator.routine, locator.evidence.outline
         self._sides = {"first": (X,), "second": (O,)}.get(stated.plays or "", (O, X))
         self._calls_left = _MOST_CALLS
         self._is_first_call = True
@@ -56,99 +56,103 @@ class Examiner:
         self.obstacle: BaseException | None = None
         """What stopped the likeliest reading, if anything did."""
 
-    def best(self) -> Trial | None:
-        best: Trial | None = None
-        for trial in self._trials():
-            if trial.good == 1 and self._holds_up(trial):
-                return trial
+    def best(self) -> MoveCandidate | None:
+        best: MoveCandidate | None = None
+        for candidate in self._candidates():
+            if candidate.good == 1 and self._holds_up(candidate):
+                return candidate
             # A puzzle or two is luck: the earlier reading, in which X starts, stands unless it is clearly beaten.
-            if best is None or trial.good > best.good + _LUCK or trial.good == 1 > best.good:
-                best = trial
+            if best is None or candidate.good > best.good + _LUCK or candidate.good == 1 > best.good:
+                best = candidate
             self._to_beat = min(1, best.good + _LUCK)
         return best
 
-    def _holds_up(self, trial: Trial) -> bool:
+    def _holds_up(self, candidate: MoveCandidate) -> bool:
         """A search for the wrong player can solve a dozen puzzles by luck, but not forty."""
-        calls_left, again = self._calls_left, self._try(trial.seat, trial.call, trial.side, trial.decoder, more=True)
+        calls_left, again = (
+            self._calls_left,
+            self._try(candidate.location, candidate.call, candidate.side, candidate.decoder, more=True),
+        )
         self._calls_left = calls_left
         return again is not None and again.good == 1
 
-    def other_side(self, trial: Trial) -> Trial | None:
-        if -trial.side not in self._sides:
+    def other_side(self, candidate: MoveCandidate) -> MoveCandidate | None:
+        if -candidate.side not in self._sides:
             return None
-        other = self._try(trial.seat, trial.call, -trial.side, trial.decoder)
+        other = self._try(candidate.location, candidate.call, -candidate.side, candidate.decoder)
         if other and other.good == 1:
-            return self._try(trial.seat, trial.call, -trial.side, trial.decoder, more=True)
+            return self._try(candidate.location, candidate.call, -candidate.side, candidate.decoder, more=True)
         return other
 
-    def swapped(self, trial: Trial) -> Trial | None:
-        """The trial of the same mark, in games that the other mark starts, if it is as good there."""
-        call = replace(trial.call, marks=(trial.call.marks[1], trial.call.marks[0]))
-        other = self._try(trial.seat, call, -trial.side, trial.decoder)
+    def swapped(self, candidate: MoveCandidate) -> MoveCandidate | None:
+        """The candidate for the same mark, in games that the other mark starts, if it is as good there."""
+        call = replace(candidate.call, marks=(candidate.call.marks[1], candidate.call.marks[0]))
+        other = self._try(candidate.location, call, -candidate.side, candidate.decoder)
         is_perfect = other is not None and other.good == 1 and self._holds_up(other)
-        return replace(other, guessed=trial.guessed) if other and is_perfect else None
+        return replace(other, guessed=candidate.guessed) if other and is_perfect else None
 
-    def opens_unsearched(self, trial: Trial) -> bool:
+    def opens_unsearched(self, candidate: MoveCandidate) -> bool:
         """Does it answer the empty board at once?"""
-        marks = trial.call.marks if trial.side == X else (trial.call.marks[1], trial.call.marks[0])
-        caller = Caller(self._outline.program.again(), replace(trial.call, marks=marks))
+        marks = candidate.call.marks if candidate.side == X else (candidate.call.marks[1], candidate.call.marks[0])
+        caller = Caller(self._outline.program.again(), replace(candidate.call, marks=marks))
         return observe.probe(caller, (), X, (), _STEPS_TO_OPEN).error is None
 
-    def confuses_sides(self, trial: Trial) -> bool:
+    def confuses_sides(self, candidate: MoveCandidate) -> bool:
         """Does a search for one side spoil its answers for the other, as a cache of one side's scores does?"""
-        caller, failures = Caller(self._outline.program.again(), trial.call), 0
+        caller, failures = Caller(self._outline.program.again(), candidate.call), 0
         for puzzle in [it for it in probes.puzzles(X, True) if len(it.moves) == 6]:
             observe.probe(caller, puzzle.moves[:-1], O, (), _STEPS[4])
             outcome = observe.probe(
-                caller, puzzle.moves, X, trial.decoder.sources * (trial.decoder != IN_PLACE), _STEPS[3]
+                caller, puzzle.moves, X, candidate.decoder.sources * (candidate.decoder != IN_PLACE), _STEPS[3]
             )
-            failures += not _judge(caller, outcome, trial.decoder, puzzle)
+            failures += not _judge(caller, outcome, candidate.decoder, puzzle)
         return failures > 1
 
-    def _trials(self) -> Iterator[Trial]:
-        seats = self.seating.seats
+    def _candidates(self) -> Iterator[MoveCandidate]:
+        locations = self.locator.locations
         plans = [
-            (seat, argument_guesses.arguments(self.seating, seat, self._stated.call, choosing=True)) for seat in seats
+            (location, argument_guesses.arguments(self.locator, location, self._stated.call, choosing=True))
+            for location in locations
         ]
         deepest = max((len(options) for _, options in plans), default=0)
         for pair, rank in sorted(product(range(3), range(deepest)), key=lambda it: 3 * it[0] + it[1]):
-            for seat, options in plans:
-                for call in self._calls(seat, options[rank].values, pair) if rank < len(options) else ():
+            for location, options in plans:
+                for call in self._calls(location, options[rank].values, pair) if rank < len(options) else ():
                     for side in self._sides_in_use(call):
                         if self._calls_left < 0:
                             return
-                        if trial := self._settled(seat, call, side):
-                            yield replace(trial, guessed=options[rank].guessed)
+                        if candidate := self._settled(location, call, side):
+                            yield replace(candidate, guessed=options[rank].guessed)
 
     def _sides_in_use(self, call: Call) -> list[int]:
         """Not a side that the file never has it play: a search that is wrong for O may be right for X."""
         passed = (
-            [] if self._stated.plays or self._stated.call else list(argument_guesses.marks_passed(self.seating, call))
+            [] if self._stated.plays or self._stated.call else list(argument_guesses.marks_passed(self.locator, call))
         )
         given = {side: _values_of_roles(call, side) for side in self._sides}
         return [side for side in self._sides if all(given[side].get(ours, ours) in marks for ours, marks in passed)]
 
-    def _calls(self, seat: BoardLocation, arguments: tuple[Any, ...], pair: int) -> Iterator[Call]:
+    def _calls(self, location: BoardLocation, arguments: tuple[Any, ...], pair: int) -> Iterator[Call]:
         """The calls with the likeliest pair of marks, or the next, in both orders."""
         known = self._known
-        layouts = self.seating.declared(seat) or ([] if known else self.seating.usual())
-        if known and (known.layout in layouts or not self.seating.evidence.layouts_for(set(seat.names))):
+        layouts = self.locator.declared(location) or ([] if known else self.locator.usual())
+        if known and (known.layout in layouts or not self.locator.evidence.layouts_for(set(location.names))):
             layouts = [known.layout]
         # A search may go by other fields of a cell than its mark, and we leave those as they were at the start.
-        plain = [it for it in layouts if isinstance(it, Layout) and not it.holders]
+        plain = [it for it in layouts if isinstance(it, BoardLayout) and not it.holders]
         for layout in [it for it in plain if (it.rows, it.cols) == (3, 3)]:
-            pairs = self.seating.evidence.marks_for(self._routine, layout)
+            pairs = self.locator.evidence.marks_for(self._routine, layout)
             pairs = list(dict.fromkeys([known.marks, *pairs])) if known and known.layout == layout else pairs
             orders = [order for it in pairs[pair : pair + 1] for order in (it, it[::-1])]
             for marks in [self._stated.marks][pair:] if self._stated.marks else orders:
                 name = self._routine.name
                 yield Call(
-                    function=name, arguments=arguments, state=seat.state, layout=layout, marks=marks, game=CLASSIC
+                    function=name, arguments=arguments, state=location.state, layout=layout, marks=marks, game=CLASSIC
                 )
 
-    def _settled(self, seat: BoardLocation, call: Call, side: int) -> Trial | None:
-        """The trial of a call, with its variables as a game would have left them if that does better."""
-        options = argument_guesses.state_options(self.seating, seat, call, choosing=True)
+    def _settled(self, location: BoardLocation, call: Call, side: int) -> MoveCandidate | None:
+        """The candidate for a call, with its variables as a game would have left them if that does better."""
+        options = argument_guesses.state_options(self.locator, location, call, choosing=True)
         likely, own = call, self._outline.writes(self._routine)
         for place, values in options:
             is_turn = values[:1] == [Role.MARK] and str(place[-1]) in self._outline.changing and len(values) < 4
@@ -156,27 +160,27 @@ class Examiner:
                 continue  # the search's own count
             if values and (is_turn or values[0] is not Role.MARK) and not isinstance(values[0], bool):
                 likely = argument_guesses.with_state(likely, place, values[0])
-        best = self._try(seat, likely, side)
+        best = self._try(location, likely, side)
         if likely != call and not (best and best.good == 1):
-            best = max(filter(None, (best, self._try(seat, call, side))), key=lambda it: it.merit, default=None)
+            best = max(filter(None, (best, self._try(location, call, side))), key=lambda it: it.score, default=None)
         for place, values in options:
             is_constant = values == [Role.MARK, Role.OTHER] and not self._outline.changing & set(place)
             for value in values:
                 if self._calls_left > 0 and not (best and best.good == 1):
-                    trial = self._try(
-                        seat, argument_guesses.with_state(best.call if best else likely, place, value), side
+                    candidate = self._try(
+                        location, argument_guesses.with_state(best.call if best else likely, place, value), side
                     )
-                    if is_constant and best and trial and trial.good < 1:
+                    if is_constant and best and candidate and candidate.good < 1:
                         continue  # a fault that shows after we changed a constant may be ours
-                    best = trial if trial and (not best or trial.merit > best.merit) else best
+                    best = candidate if candidate and (not best or candidate.score > best.score) else best
         return best
 
     def _try(
-        self, seat: BoardLocation, call: Call, side: int, decoder: Decoder | None = None, more: bool = False
-    ) -> Trial | None:
+        self, location: BoardLocation, call: Call, side: int, decoder: Decoder | None = None, more: bool = False
+    ) -> MoveCandidate | None:
         caller = Caller(self._outline.program.again(), call)  # a cache filled under another reading would mislead
         written = self._outline.writes(self._routine)
-        places = [place for place, _ in self.seating.variables(seat.arguments) if place[-1] in written]
+        places = [place for place, _ in self.locator.variables(location.arguments) if place[-1] in written]
         sources: list[Source] = [Channel.RESULT, *places[:6]]
         tally: dict[Decoder, list[bool | None]] = {}
         errors, puzzles = [], probes.puzzles(side, more)
@@ -204,7 +208,7 @@ class Examiner:
         if all(mark is None for mark, puzzle in zip(marks, puzzles, strict=True) if puzzle.quiet):
             return None  # a helper that only wins or blocks
         legal, good = 1 - marks.count(None) / len(marks), marks.count(True) / len(marks)
-        return Trial(self._routine, seat, call, side, way, legal, good, tuple(errors))
+        return MoveCandidate(self._routine, location, call, side, way, legal, good, tuple(errors))
 
     def _decoders(self, outcome: Outcome) -> list[Decoder]:
         ways = [way for source, value in outcome.seen.items() for way in move_answers.decoders(source, value)]
@@ -220,7 +224,7 @@ def _values_of_roles(call: Call, side: int) -> dict[Role, Any]:
 
 def _judge(caller: Caller, outcome: Outcome, decoder: Decoder, puzzle: Puzzle) -> bool | None:
     """Is the move one of the best? None if it is no legal move."""
-    assert isinstance(caller.call.layout, Layout)
+    assert isinstance(caller.call.layout, BoardLayout)
     if outcome.error and not (decoder == IN_PLACE and observe.our_fault(caller.program, outcome.error)):
         return None
     try:

@@ -9,11 +9,11 @@ from harness.games.notation import format_board
 from harness.games.referee import Referee
 from harness.terms import Task, Verdict
 from harness.user_scripts.conventions import probes, win_answers
-from harness.user_scripts.conventions.boards import CellSet, Layout, resized
+from harness.user_scripts.conventions.boards import BoardLayout, CellSet, resized
 from harness.user_scripts.conventions.calls import LAST_MOVE, Call, Instance
 from harness.user_scripts.conventions.observe import Channel, our_fault
 from harness.user_scripts.conventions.options import NUMBERED, UNSTATED, Convention, Role
-from harness.user_scripts.conventions.reading import BoardCheck, Question
+from harness.user_scripts.conventions.reading import BoardCheck, WinQuery
 from harness.user_scripts.conventions.win_answers import Meaning
 from harness.user_scripts.execution.step_limit import OutOfSteps
 from harness.user_scripts.execution.stubs import Stub
@@ -22,11 +22,11 @@ from harness.user_scripts.inference.board_locations import BoardLocator
 from harness.user_scripts.inference.code_analysis import Routine
 from harness.user_scripts.inference.declared_values import Evidence
 from harness.user_scripts.inference.name_hints import GRAVITY, hinted_roles, looks_ahead, names_a_part, win_likeness
-from harness.user_scripts.inference.win_candidates import Examiner, Trial
-from harness.user_scripts.interface import Finding
+from harness.user_scripts.inference.win_candidates import WinCandidate, WinExaminer
+from harness.user_scripts.interface import FoundFunction
 from strategies import Game, O, X
 
-_INSIGHT_NEEDED = (0.7, 0.55, 0.3)
+_DISCRIMINATION_NEEDED = (0.7, 0.55, 0.3)
 """To take a faulty function for a win check, by how much its name says that it is one."""
 _CONFIRMING_ROUNDS = 12
 
@@ -37,26 +37,26 @@ class WinSearch:
     ) -> None:
         self._evidence, self._outline, self._stated, self._games = evidence, evidence.outline, stated, games
         self._named = named
-        plausible = [it for it in routines if self._named or self._tier(it) or not self._outline.searches(it)]
-        self._routines = sorted(plausible, key=lambda it: (-self._tier(it), len(self._outline.reach(it))))
-        self._examiners: dict[Routine, Examiner] = {}
+        plausible = [it for it in routines if self._named or self._name_score(it) or not self._outline.searches(it)]
+        self._routines = sorted(plausible, key=lambda it: (-self._name_score(it), len(self._outline.reach(it))))
+        self._examiners: dict[Routine, WinExaminer] = {}
         self.call: Call | None = None
         """The reading of the contestant, once one is found."""
 
-    def finding(self) -> Finding | None:
-        trials = self._trials(declared=True)
-        if not any(map(self._is_whole, trials)) and not self._parts(trials):
-            trials += self._trials(declared=False)
-        chosen = self._choose(trials) or self._handler(trials)
+    def finding(self) -> FoundFunction | None:
+        candidates = self._candidates(declared=True)
+        if not any(map(self._is_whole, candidates)) and not self._parts(candidates):
+            candidates += self._candidates(declared=False)
+        chosen = self._choose(candidates) or self._handler(candidates)
         if not chosen:
-            return self._nothing_found(trials)
+            return self._nothing_found(candidates)
         if len(chosen) == 1 and chosen[0].faults:
             apart = self._examiner(chosen[0].routine).by_players()
             chosen = [apart if apart and not self._forgets_a_player(apart) else chosen[0]]
-        chosen = [self._confirmed(trial) for trial in chosen]
-        first, name = chosen[0], "+".join(trial.routine.name for trial in chosen)
-        questions = tuple(map(self._question, chosen))
-        reading = "; ".join([messages.board(first.call), *map(messages.question, questions)])
+        chosen = [self._confirmed(candidate) for candidate in chosen]
+        first, name = chosen[0], "+".join(candidate.routine.name for candidate in chosen)
+        queries = tuple(map(self._question, chosen))
+        reading = "; ".join([messages.board(first.call), *map(messages.query, queries)])
         if doubt := self._doubt(chosen):
             return messages.refusal(name, Task.WIN_CHECK, f"Not judged: {doubt}.", first.call.game, reading)
         self.call = first.call
@@ -67,193 +67,221 @@ class WinSearch:
             if first.call.makes_move
             else "on a board that is already in its own form"
         )
-        return Finding(
+        return FoundFunction(
             function=name,
             task=Task.WIN_CHECK,
             game=first.call.game,
-            recipe=BoardCheck(questions, (first.call.game, *extra), any_square),
+            recipe=BoardCheck(queries, (first.call.game, *extra), any_square),
             reading=reading,
             timed=f"one call of {name}() after each move, {board}",
             description=first.routine.doc.partition("\n")[0],
         )
 
-    def _tier(self, routine: Routine) -> int:
+    def _name_score(self, routine: Routine) -> int:
         return 2 if self._named else win_likeness(routine.words)
 
-    def _examiner(self, routine: Routine) -> Examiner:
+    def _examiner(self, routine: Routine) -> WinExaminer:
         if routine not in self._examiners:
-            seating = BoardLocator(self._evidence, routine, self._stated, self._games)
-            self._examiners[routine] = Examiner(seating, self._stated, self._games)
+            locator = BoardLocator(self._evidence, routine, self._stated, self._games)
+            self._examiners[routine] = WinExaminer(locator, self._stated, self._games)
         return self._examiners[routine]
 
-    def _trials(self, declared: bool) -> list[Trial]:
-        trials: list[Trial] = []
-        unnamed = all(self._tier(it) < 2 for it in self._routines)
+    def _candidates(self, declared: bool) -> list[WinCandidate]:
+        candidates: list[WinCandidate] = []
+        unnamed = all(self._name_score(it) < 2 for it in self._routines)
         for routine in self._routines:
-            right = [trial.routine for trial in trials if not trial.faults]
-            if any(self._tier(it) > self._tier(routine) for it in right) and not (
-                self._tier(routine) and any(self._outline.calls(routine, it) for it in right)
+            right = [candidate.routine for candidate in candidates if not candidate.faults]
+            if any(self._name_score(it) > self._name_score(routine) for it in right) and not (
+                self._name_score(routine) and any(self._outline.calls(routine, it) for it in right)
             ):
                 continue
             takes_board = any(Role.BOARD in hinted_roles(it.name) for it in routine.parameters)
-            if declared or self._tier(routine) or len(self._routines) <= 4 or (takes_board and unnamed):
-                trials += filter(None, [self._examiner(routine).best(declared)])
-        return [trial for trial in trials if not self._forgets_a_player(trial)]
+            if declared or self._name_score(routine) or len(self._routines) <= 4 or (takes_board and unnamed):
+                candidates += filter(None, [self._examiner(routine).best(declared)])
+        return [candidate for candidate in candidates if not self._forgets_a_player(candidate)]
 
-    def _forgets_a_player(self, trial: Trial) -> bool:
-        flags = isinstance(trial.call.layout, CellSet) and "flags" in trial.call.layout.style
+    def _forgets_a_player(self, candidate: WinCandidate) -> bool:
+        flags = isinstance(candidate.call.layout, CellSet) and "flags" in candidate.call.layout.style
         return (
-            flags and not self._stated.board and call_sites.gets_whole_board(self._outline, trial.routine, trial.call)
+            flags
+            and not self._stated.board
+            and call_sites.gets_whole_board(self._outline, candidate.routine, candidate.call)
         )
 
-    def _is_whole(self, trial: Trial) -> bool:
+    def _is_whole(self, candidate: WinCandidate) -> bool:
         """Is it meant as a whole win check, be it right or wrong?"""
-        if not trial.faults:
+        if not candidate.faults:
             return True
-        words, needed = trial.routine.words, _INSIGHT_NEEDED[self._tier(trial.routine)]
-        if names_a_part(words) and (trial.recall() < 0.8 or win_likeness(words) < 2) and trial.recall() < 1:
+        words, needed = candidate.routine.words, _DISCRIMINATION_NEEDED[self._name_score(candidate.routine)]
+        if names_a_part(words) and (candidate.recall() < 0.8 or win_likeness(words) < 2) and candidate.recall() < 1:
             return False
-        if (looks_ahead(words) or self._outline.is_recursive(trial.routine)) and self._tier(trial.routine) < 2:
-            return trial.insight > 0.8 and not self._outline.searches(trial.routine)
-        if self._tier(trial.routine) == 2 and trial.declared and trial.recall() > 0.75 and not trial.guessed:
+        if (looks_ahead(words) or self._outline.is_recursive(candidate.routine)) and self._name_score(
+            candidate.routine
+        ) < 2:
+            return candidate.discrimination > 0.8 and not self._outline.searches(candidate.routine)
+        if (
+            self._name_score(candidate.routine) == 2
+            and candidate.declared
+            and candidate.recall() > 0.75
+            and not candidate.guessed
+        ):
             needed = 0.1  # it finds the wins, and sees many that are not there
-        needed = max(needed, 0.6) if trial.call.uses(*LAST_MOVE) else needed
-        return trial.insight >= needed and min(trial.recall(X), trial.recall(O)) >= 0.25
+        needed = max(needed, 0.6) if candidate.call.uses(*LAST_MOVE) else needed
+        return candidate.discrimination >= needed and min(candidate.recall(X), candidate.recall(O)) >= 0.25
 
-    def _choose(self, trials: list[Trial]) -> list[Trial]:
-        whole = [trial for trial in trials if self._is_whole(trial)]
+    def _choose(self, candidates: list[WinCandidate]) -> list[WinCandidate]:
+        whole = [candidate for candidate in candidates if self._is_whole(candidate)]
         cores = [it for it in whole if not any(self._merely_wraps(it, inner) for inner in whole)]
         if not cores:
-            return self._parts(trials) or self._lone(trials)
-        best = max(cores, key=self._standing)
+            return self._parts(candidates) or self._lone(candidates)
+        best = max(cores, key=self._sort_key)
         if best.faults:
-            parts = self._parts(trials)
+            parts = self._parts(candidates)
             return parts if best in parts else [best]
         return [next((it for it in whole if self._misreports_draws(it, best)), best)]
 
-    def _lone(self, trials: list[Trial]) -> list[Trial]:
+    def _lone(self, candidates: list[WinCandidate]) -> list[WinCandidate]:
         """The only function that sees wins, named for it, however few it sees: it may return inside its loop."""
-        rivals = [it for it in trials if self._tier(it.routine) or it.insight > it.recall() / 4]
-        for trial in trials:
-            alone = all(it.hits <= trial.hits for it in rivals if it.routine is not trial.routine)
-            meant = self._tier(trial.routine) == 2 and not names_a_part(trial.routine.words)
-            sure = trial.declared and _is_plain(trial.call) and _misses_whole_lines(trial)
-            if alone and meant and sure and min(trial.recall(X), trial.recall(O)) > 0:
-                return [trial]
+        rivals = [it for it in candidates if self._name_score(it.routine) or it.discrimination > it.recall() / 4]
+        for candidate in candidates:
+            alone = all(it.hits <= candidate.hits for it in rivals if it.routine is not candidate.routine)
+            meant = self._name_score(candidate.routine) == 2 and not names_a_part(candidate.routine.words)
+            sure = candidate.declared and _is_plain(candidate.call) and _misses_whole_lines(candidate)
+            if alone and meant and sure and min(candidate.recall(X), candidate.recall(O)) > 0:
+                return [candidate]
         return []
 
-    def _handler(self, trials: list[Trial]) -> list[Trial]:
+    def _handler(self, candidates: list[WinCandidate]) -> list[WinCandidate]:
         """A function that makes a move and checks it too. It may do more, so only a plain fault is held against it."""
-        if any(it.insight > 0.3 and self._tier(it.routine) == 2 for it in trials):
+        if any(it.discrimination > 0.3 and self._name_score(it.routine) == 2 for it in candidates):
             return []
         for routine in [it for it in self._routines if it.parameters and "input" not in self._outline.reads(it)]:
-            trial = self._examiner(routine).making_the_move()
-            if trial and (not trial.faults or (_misses_whole_lines(trial) and min(map(trial.recall, (X, O))) > 0.7)):
-                return [trial]
+            candidate = self._examiner(routine).making_the_move()
+            if candidate and (
+                not candidate.faults or (_misses_whole_lines(candidate) and min(map(candidate.recall, (X, O))) > 0.7)
+            ):
+                return [candidate]
         return []
 
-    def _standing(self, trial: Trial) -> tuple[object, ...]:
+    def _sort_key(self, candidate: WinCandidate) -> tuple[object, ...]:
         """The function named for winning comes first, unless it is one that another completes."""
-        used = bool(self._outline.call_sites(trial.routine))
-        credible = not trial.faults or trial.insight > 0.55
-        return credible, self._tier(trial.routine), trial.declared, used, trial.merit
+        used = bool(self._outline.call_sites(candidate.routine))
+        credible = not candidate.faults or candidate.discrimination > 0.55
+        return credible, self._name_score(candidate.routine), candidate.declared, used, candidate.score
 
-    def _merely_wraps(self, outer: Trial, inner: Trial) -> bool:
+    def _merely_wraps(self, outer: WinCandidate, inner: WinCandidate) -> bool:
         if self._outline.calls(inner.routine, outer.routine) and not self._outline.calls(outer.routine, inner.routine):
             return inner.recall() > outer.recall() + 0.1  # it is a part of the other
         wraps = self._outline.calls(outer.routine, inner.routine) and not self._outline.calls(
             inner.routine, outer.routine
         )
         return (
-            wraps and outer.recall() <= inner.recall() + 0.1 and self._tier(outer.routine) <= self._tier(inner.routine)
+            wraps
+            and outer.recall() <= inner.recall() + 0.1
+            and self._name_score(outer.routine) <= self._name_score(inner.routine)
         )
 
-    def _misreports_draws(self, outer: Trial, core: Trial) -> bool:
+    def _misreports_draws(self, outer: WinCandidate, core: WinCandidate) -> bool:
         """Is it built on a right win check, but calls a win on the last free cell a draw?"""
-        wraps = self._outline.calls(outer.routine, core.routine) and self._tier(outer.routine) > 0
+        wraps = self._outline.calls(outer.routine, core.routine) and self._name_score(outer.routine) > 0
         same_call = outer.call.marks == core.call.marks and not outer.guessed
         return wraps and same_call and outer.calls_last_win_a_draw
 
-    def _parts(self, trials: list[Trial]) -> list[Trial]:
+    def _parts(self, candidates: list[WinCandidate]) -> list[WinCandidate]:
         """Functions that each find wins that the others do not, and between them nearly all."""
-        parts: list[Trial] = []
-        used = [it for it in trials if call_sites.is_used(self._outline, it.routine)]
+        parts: list[WinCandidate] = []
+        used = [it for it in candidates if call_sites.is_used(self._outline, it.routine)]
         # A check that forgets to call one of its helpers is not mended by that helper.
-        forgetful = any(self._outline.calls(outer.routine, inner.routine) for outer in trials for inner in used)
-        meant = [it for it in trials if it in used or any(self._outline.calls(it.routine, x.routine) for x in used)]
-        for trial in sorted(meant if forgetful else trials, key=lambda it: -it.insight):
+        forgetful = any(self._outline.calls(outer.routine, inner.routine) for outer in candidates for inner in used)
+        meant = [it for it in candidates if it in used or any(self._outline.calls(it.routine, x.routine) for x in used)]
+        for candidate in sorted(meant if forgetful else candidates, key=lambda it: -it.discrimination):
             found = set().union(*(part.hits for part in parts))
-            same = not parts or (trial.call.game, trial.call.layout) == (parts[0].call.game, parts[0].call.layout)
-            if same and trial.insight > 0.8 * trial.recall() and len(trial.hits - found) > 0.6 * len(trial.hits):
-                parts.append(trial)
+            same = not parts or (candidate.call.game, candidate.call.layout) == (
+                parts[0].call.game,
+                parts[0].call.layout,
+            )
+            if (
+                same
+                and candidate.discrimination > 0.8 * candidate.recall()
+                and len(candidate.hits - found) > 0.6 * len(candidate.hits)
+            ):
+                parts.append(candidate)
         wins = [probe for probe, _ in parts[0].results if probe.outcome] if parts else []
         covered = set().union(*(part.hits for part in parts))
         return parts if len(parts) > 1 and len(covered) >= 0.8 * len(wins) else []
 
-    def _confirmed(self, trial: Trial) -> Trial:
+    def _confirmed(self, candidate: WinCandidate) -> WinCandidate:
         """The same reading on more positions, so that its rarer answers are known too."""
-        wider = self._examiner(trial.routine).retry(trial, trial.call, _CONFIRMING_ROUNDS)
-        return replace(wider, declared=trial.declared, guessed=trial.guessed) if wider else trial
+        wider = self._examiner(candidate.routine).retry(candidate, candidate.call, _CONFIRMING_ROUNDS)
+        return replace(wider, declared=candidate.declared, guessed=candidate.guessed) if wider else candidate
 
-    def _question(self, trial: Trial) -> Question:
-        may_stop = bool(self._outline.reads(trial.routine) & {"exit", "quit", "_exit", "SystemExit", "input"})
-        may_stop |= trial.glossary.source is not Channel.RESULT
-        return Question(replace(trial.call, may_stop=may_stop), trial.glossary, self._about_both(trial))
+    def _question(self, candidate: WinCandidate) -> WinQuery:
+        may_stop = bool(self._outline.reads(candidate.routine) & {"exit", "quit", "_exit", "SystemExit", "input"})
+        may_stop |= candidate.answer_meanings.source is not Channel.RESULT
+        return WinQuery(
+            replace(candidate.call, may_stop=may_stop), candidate.answer_meanings, self._about_both(candidate)
+        )
 
-    def _about_both(self, trial: Trial) -> bool:
+    def _about_both(self, candidate: WinCandidate) -> bool:
         """Some functions take the mover's mark only to name the winner, and are never asked about the other."""
-        if not any(it is Role.MARK for it in trial.call.arguments) or trial.call.uses(*LAST_MOVE):
+        if not any(it is Role.MARK for it in candidate.call.arguments) or candidate.call.uses(*LAST_MOVE):
             return False
-        wins, source, meanings = list(trial.hits)[:60], trial.glossary.source, dict(trial.glossary.entries)
-        seen = list(self._examiner(trial.routine).watch(trial.seat, trial.call, wins, about=-1))
-        said = [meanings.get(win_answers.word(source, outcome.seen[source])) for outcome in seen]
+        wins, source, meanings = (
+            list(candidate.hits)[:60],
+            candidate.answer_meanings.source,
+            dict(candidate.answer_meanings.entries),
+        )
+        seen = list(self._examiner(candidate.routine).watch(candidate.location, candidate.call, wins, about=-1))
+        said = [meanings.get(win_answers.answer_kind(source, outcome.seen[source])) for outcome in seen]
         if any(outcome.error for outcome in seen) or set(said) - {Meaning.NOTHING, Meaning.WIN, Meaning.DRAW}:
             return False
-        sites = self._outline.call_sites(trial.routine)
+        sites = self._outline.call_sites(candidate.routine)
         by_name = not sites or any(isinstance(node, ast.Constant) for site in sites for node in site.values())
         return Meaning.WIN not in said or (by_name and said.count(Meaning.WIN) < 0.7 * len(said))
 
-    def _doubt(self, chosen: list[Trial]) -> str | None:
-        trial, game = chosen[0], chosen[0].call.game
+    def _doubt(self, chosen: list[WinCandidate]) -> str | None:
+        candidate, game = chosen[0], chosen[0].call.game
         names = " ".join([*self._outline.program.names, *(it.name for it in self._outline.routines)])
         if game.k == 4 and not self._games and ({game.rows, game.cols} == {6, 7} or GRAVITY.search(names)):
             return f"this looks like Connect Four, where pieces fall. If they do not, pass --games {game}"
         for error in (error for part in chosen for error in part.errors):
             if reason := our_fault(self._outline.program, error):
                 return reason
-        if trial.faults and self._outline.reads(trial.routine) & {"xrange", "raw_input"} and trial.errors:
+        if candidate.faults and self._outline.reads(candidate.routine) & {"xrange", "raw_input"} and candidate.errors:
             return "this is Python 2, and it fails under Python 3"
-        undeclared = not trial.declared and self._stated.blank is UNSTATED and isinstance(trial.call.layout, Layout)
-        if undeclared and getattr(trial.call.layout, "blank", None) == NUMBERED:
+        undeclared = (
+            not candidate.declared and self._stated.blank is UNSTATED and isinstance(candidate.call.layout, BoardLayout)
+        )
+        if undeclared and getattr(candidate.call.layout, "blank", None) == NUMBERED:
             return "it is right only if every free cell holds something different, and the file shows no board"
         if not self._named and (completion := self._completion(chosen)):
             return f"it misses some wins, but may be only a part of the check, since {completion}"
-        if len(chosen) == 1 and trial.faults and (misreading := self._misreading(trial)):
+        if len(chosen) == 1 and candidate.faults and (misreading := self._misreading(candidate)):
             return misreading
-        if len(chosen) > 1 or not trial.faults or trial.calls_last_win_a_draw or _misses_whole_lines(trial):
+        if len(chosen) > 1 or not candidate.faults or candidate.calls_last_win_a_draw or _misses_whole_lines(candidate):
             return None
-        seating = self._examiner(trial.routine).seating
+        locator = self._examiner(candidate.routine).locator
         stale = argument_guesses.unsettled(
-            seating, argument_guesses.state_options(seating, trial.seat, trial.call, False), trial.call
+            locator, argument_guesses.state_options(locator, candidate.location, candidate.call, False), candidate.call
         )
-        if stale or trial.guessed:
-            return f"its answer may depend on `{(*stale, *trial.guessed)[0]}`, and we cannot tell what that should hold"
-        if not trial.declared and not self._stated.board and trial.insight < 0.7:
+        if stale or candidate.guessed:
+            return f"its answer may depend on `{(*stale, *candidate.guessed)[0]}`, and we cannot tell what that should hold"
+        if not candidate.declared and not self._stated.board and candidate.discrimination < 0.7:
             return "it fails under every reading that we tried, and the file shows no board that would settle it"
-        if undeclared and trial.call.layout.blank not in seating.named_blanks:  # type: ignore[union-attr]
+        if undeclared and candidate.call.layout.blank not in locator.named_blanks:  # type: ignore[union-attr]
             return "the file does not show what a free cell holds"
         return None
 
-    def _misreading(self, trial: Trial) -> str | None:
-        examiner = self._examiner(trial.routine)
-        own = [type(it).__name__ for it in trial.errors if type(it).__name__ in self._outline.classes]
-        if len(own) == len(trial.faults):
+    def _misreading(self, candidate: WinCandidate) -> str | None:
+        examiner = self._examiner(candidate.routine)
+        own = [type(it).__name__ for it in candidate.errors if type(it).__name__ in self._outline.classes]
+        if len(own) == len(candidate.faults):
             return f"it raises {own[0]}, which may be its way to answer"
-        if hidden := examiner.hidden_input(trial):
+        if hidden := examiner.hidden_input(candidate):
             return f"its answer depends on `{hidden}`, and we cannot tell what that should hold"
-        return "it does not number the cells row by row" if examiner.numbers_cells_otherwise(trial) else None
+        return "it does not number the cells row by row" if examiner.numbers_cells_otherwise(candidate) else None
 
-    def _completion(self, chosen: list[Trial]) -> str | None:
+    def _completion(self, chosen: list[WinCandidate]) -> str | None:
         found = set().union(*(part.hits for part in chosen))
         faults = [probe for part in chosen for probe in part.faults if probe not in found]
         if not faults or not all(probe.outcome for probe in faults):
@@ -262,21 +290,28 @@ class WinSearch:
             filter(None, (call_sites.completed_by_caller(self._outline, it.routine, it.call) for it in chosen)), None
         )
 
-    def _plays(self, chosen: list[Trial], game: Game) -> bool:
+    def _plays(self, chosen: list[WinCandidate], game: Game) -> bool:
         """Does it adapt to another game? Only a clear yes counts, as code for one size is not wrong at another."""
-        trial, layout = chosen[0], chosen[0].call.layout
-        grown = resized(layout, game.rows, game.cols) if isinstance(layout, Layout) and game.is_mnk else None
-        other = grown and self._examiner(trial.routine).retry(trial, replace(trial.call, layout=grown, game=game), 1)
-        if not other or len(chosen) > 1 or other.glossary.source != trial.glossary.source:
+        candidate, layout = chosen[0], chosen[0].call.layout
+        grown = resized(layout, game.rows, game.cols) if isinstance(layout, BoardLayout) and game.is_mnk else None
+        other = grown and self._examiner(candidate.routine).retry(
+            candidate, replace(candidate.call, layout=grown, game=game), 1
+        )
+        if not other or len(chosen) > 1 or other.answer_meanings.source != candidate.answer_meanings.source:
             return False
-        known = dict(trial.glossary.entries)
-        same_words = all(known.get(said, trial.glossary.guess(said)) is not None for said, _ in other.glossary.entries)
-        return same_words and (not other.faults or (bool(trial.faults) and other.insight >= trial.insight > 0.6))
+        known = dict(candidate.answer_meanings.entries)
+        same_answers = all(
+            known.get(said, candidate.answer_meanings.guess(said)) is not None
+            for said, _ in other.answer_meanings.entries
+        )
+        return same_answers and (
+            not other.faults or (bool(candidate.faults) and other.discrimination >= candidate.discrimination > 0.6)
+        )
 
-    def _plainly_broken(self, routine: Routine) -> Finding | None:
+    def _plainly_broken(self, routine: Routine) -> FoundFunction | None:
         """It hangs on the program's own board, or uses a name that exists nowhere. No reading would mend that."""
         examiner = self._examiners[routine]
-        found = Finding(function=routine.name, task=Task.WIN_CHECK, game=probes.CLASSIC)
+        found = FoundFunction(function=routine.name, task=Task.WIN_CHECK, game=probes.CLASSIC)
         if type(examiner.obstacle) is NameError and self._outline.program.trees:
             line = traceback.extract_tb(examiner.obstacle.__traceback__)[-1]
             message = f"NameError at {Path(line.filename).name}:{line.lineno}: {examiner.obstacle}."
@@ -291,14 +326,14 @@ class WinSearch:
                 )
         return None
 
-    def _nothing_found(self, trials: list[Trial]) -> Finding | None:
+    def _nothing_found(self, candidates: list[WinCandidate]) -> FoundFunction | None:
         """Say why a function that is named as a win check could not be read as one."""
-        named = [it for it in self._routines if self._tier(it) == 2 and it in self._examiners]
+        named = [it for it in self._routines if self._name_score(it) == 2 and it in self._examiners]
         for routine in sorted(named, key=lambda it: -len(it.instructions)):
             obstacle = self._examiners[routine].obstacle
             if broken := self._plainly_broken(routine):
                 return broken
-            if any(trial.routine is routine for trial in trials):
+            if any(candidate.routine is routine for candidate in candidates):
                 reason = (
                     "it is right too seldom under our best reading, so it may be a helper, or we may have misread it"
                 )
@@ -307,7 +342,7 @@ class WinSearch:
             elif obstacle:
                 failure = f"we could not find how to call it: {type(obstacle).__name__}: {obstacle}"
                 reason = our_fault(self._outline.program, obstacle) or failure
-            elif absent := [it for _, it in self._examiners[routine].seating.variables(()) if isinstance(it, Stub)]:
+            elif absent := [it for _, it in self._examiners[routine].locator.variables(()) if isinstance(it, Stub)]:
                 reason = f"it may need {absent[0].origin}"
             else:
                 reason = "no way of giving it a board made it tell a win from a game that goes on"
@@ -319,12 +354,12 @@ def _is_plain(call: Call) -> bool:
     return all(it is Role.BOARD or it is Role.MARK or isinstance(it, Instance) for it in call.arguments)
 
 
-def _misses_whole_lines(trial: Trial) -> bool:
+def _misses_whole_lines(candidate: WinCandidate) -> bool:
     """Are its only faults lines that it never finds, among others that it always does? No misreading does that."""
-    found = {(probe.line, probe.outcome) for probe in trial.hits if len(probe.line) == trial.call.game.k}
-    missed = [(probe.line, probe.outcome) for probe in trial.faults]
+    found = {(probe.line, probe.outcome) for probe in candidate.hits if len(probe.line) == candidate.call.game.k}
+    missed = [(probe.line, probe.outcome) for probe in candidate.faults]
     return (
-        trial.call.game == probes.CLASSIC
+        candidate.call.game == probes.CLASSIC
         and all(side for _, side in missed)
         and sum(it in found for it in missed) <= len(missed) / 2
     )

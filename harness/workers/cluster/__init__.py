@@ -12,9 +12,9 @@ def connect(address: str) -> Executor:
     from harness.workers.cluster.connection import SchedulerConnection
     from harness.workers.cluster.dispatch import Cluster
 
-    link = SchedulerConnection(address)
+    connection = SchedulerConnection(address)
     try:
-        return Cluster(link)
+        return Cluster(connection)
     except BaseException:
-        link.close()
+        connection.close()
         raise

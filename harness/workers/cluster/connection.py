@@ -29,7 +29,7 @@ class SchedulerConnection:
         if not address.strip():
             raise UsageError(f"--scheduler is empty. {advice}")
         try:
-            asyncio.run(asyncio.wait_for(_knock(address.strip()), _SECONDS_TO_CONNECT))
+            asyncio.run(asyncio.wait_for(_check_is_scheduler(address.strip()), _SECONDS_TO_CONNECT))
             self._client = Client(address.strip(), timeout=_SECONDS_TO_CONNECT, set_as_default=False)
         except Exception as error:  # a malformed address, or another kind of server, fails in many ways
             cause = "none answers there" if isinstance(error, OSError) else error
@@ -43,7 +43,7 @@ class SchedulerConnection:
     def introductions(self, workers: list[str]) -> dict[str, tuple[object, ...] | Exception]:
         """What each worker says of itself, or why it could not."""
         try:
-            call = _sealed(identity.introduce)
+            call = _pickled_call(identity.introduce)
             return dict(
                 self._client.run(
                     pickle.loads, call, workers=workers, on_error="return", callback_timeout=SECONDS_TO_ANSWER
@@ -52,15 +52,15 @@ class SchedulerConnection:
         except OSError as error:
             return dict.fromkeys(workers, error)
 
-    def start(self, key: str, parcel: JobBundle, alone: bool, worker: str) -> "Future[Any]":
-        call = _sealed(remote.perform, key, parcel, alone)
+    def start(self, key: str, bundle: JobBundle, alone: bool, worker: str) -> "Future[Any]":
+        call = _pickled_call(remote.perform, key, bundle, alone)
         with self._reporting(), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
             future: Future[Any] = self._client.submit(pickle.loads, call, key=key, workers=[worker])
             return future
 
-    def on_progress(self, hear: Callable[[str, float], None]) -> None:
-        self._client.subscribe_topic(remote.PROGRESS_TOPIC, lambda event: hear(*event[1]))
+    def on_progress(self, callback: Callable[[str, float], None]) -> None:
+        self._client.subscribe_topic(remote.PROGRESS_TOPIC, lambda event: callback(*event[1]))
 
     def close(self) -> None:
         """The scheduler then cancels whatever of ours is left."""
@@ -77,14 +77,14 @@ class SchedulerConnection:
             raise UsageError(f"lost the Dask scheduler at {self.address}.") from None
 
 
-async def _knock(address: str) -> None:
+async def _check_is_scheduler(address: str) -> None:
     """A Client waits for ever on a port that accepts the connection and then says nothing."""
     async with rpc(address, connection_args=Security().get_connection_args("client")) as server:
         if (await server.identity()).get("type") != "Scheduler":
             raise ValueError("that is the address of a worker")
 
 
-def _sealed(function: Callable[..., object], *arguments: object) -> bytes:
+def _pickled_call(function: Callable[..., object], *arguments: object) -> bytes:
     """Bytes that make the call when they are unpickled.
 
     The scheduler unpickles the function and the arguments of a task. Given only `pickle.loads` and these bytes, it

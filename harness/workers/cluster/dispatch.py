@@ -1,4 +1,4 @@
-"""A Dask cluster as a place where jobs run. Each job is pinned to a worker, and sent again if that one is lost."""
+"""A Dask cluster as an executor. Each job is pinned to a worker, and sent again if that one is lost."""
 
 import threading
 import time
@@ -19,13 +19,13 @@ from harness.workers.cluster.members import ClusterMembers, Member, capacity, wi
 from harness.workers.job_context import Cancelled
 from harness.workers.runner import Job
 
-_SECONDS_BETWEEN_ROLL_CALLS = 0.5
+_SECONDS_BETWEEN_REFRESHES = 0.5
 _MOST_ATTEMPTS = 4
 
 
 @dataclass
-class _Ticket:
-    parcel: job_bundle.JobBundle
+class _QueuedJob:
+    bundle: job_bundle.JobBundle
     alone: bool
     reached: Callable[[float], None]
     result: Future[Any] = field(default_factory=Future)
@@ -34,7 +34,7 @@ class _Ticket:
 
 @dataclass(frozen=True)
 class _Attempt:
-    ticket: _Ticket
+    queued: _QueuedJob
     member: Member
     task: "distributed.Future[Any]"
 
@@ -42,54 +42,54 @@ class _Attempt:
 class Cluster:
     """One thread deals with Dask. It holds only the jobs under way, so its memory does not grow with the run."""
 
-    def __init__(self, link: SchedulerConnection) -> None:
-        self._link, self._crew = link, ClusterMembers(link)
-        self._waiting: deque[_Ticket] = deque()
+    def __init__(self, connection: SchedulerConnection) -> None:
+        self._connection, self._cluster = connection, ClusterMembers(connection)
+        self._waiting: deque[_QueuedJob] = deque()
         self._running: dict[str, _Attempt] = {}
-        self._lock, self._news = threading.Lock(), threading.Event()
+        self._lock, self._wake = threading.Lock(), threading.Event()
         self._ending: BaseException | None = None
-        link.on_progress(self._hear)
+        connection.on_progress(self._on_progress)
         threading.Thread(target=self._serve, daemon=True).start()
 
     def slots(self, alone: bool) -> int:
-        return max(1, capacity(self._crew.members.values(), alone))
+        return max(1, capacity(self._cluster.members.values(), alone))
 
     def submit(self, job: Job[Any], alone: bool, reached: Callable[[float], None]) -> Future[Any]:
-        ticket = _Ticket(job_bundle.pack(job), alone, reached)
+        queued = _QueuedJob(job_bundle.pack(job), alone, reached)
         with self._lock:
             if self._ending is None:
-                self._waiting.append(ticket)
+                self._waiting.append(queued)
             else:
-                ticket.result.set_exception(self._ending)
-        self._news.set()
-        return ticket.result
+                queued.result.set_exception(self._ending)
+        self._wake.set()
+        return queued.result
 
     def stop(self) -> None:
         self._end(Cancelled())
 
     def close(self) -> None:
         self.stop()
-        self._link.close()
+        self._connection.close()
 
     def _end(self, reason: BaseException) -> None:
         with self._lock:
             self._ending = self._ending or reason
             for attempt in self._running.values():
                 attempt.task.release()  # the scheduler cancels a task that nobody wants
-            for ticket in *self._waiting, *(attempt.ticket for attempt in self._running.values()):
-                ticket.result.set_exception(self._ending)
+            for queued in *self._waiting, *(attempt.queued for attempt in self._running.values()):
+                queued.result.set_exception(self._ending)
             self._waiting, self._running = deque(), {}
-        self._news.set()
+        self._wake.set()
 
     def _serve(self) -> None:
-        roll_called = time.monotonic()
+        refreshed = time.monotonic()
         try:
             while self._ending is None:
-                self._news.wait(_SECONDS_BETWEEN_ROLL_CALLS)
-                self._news.clear()
-                if time.monotonic() - roll_called >= _SECONDS_BETWEEN_ROLL_CALLS:
-                    self._crew.refresh()
-                    roll_called = time.monotonic()
+                self._wake.wait(_SECONDS_BETWEEN_REFRESHES)
+                self._wake.clear()
+                if time.monotonic() - refreshed >= _SECONDS_BETWEEN_REFRESHES:
+                    self._cluster.refresh()
+                    refreshed = time.monotonic()
                 self._collect()
                 self._hand_out()
         except BaseException as error:  # it is raised again in the judge's own thread, by the jobs' futures
@@ -99,7 +99,7 @@ class Cluster:
         with self._lock:
             running = dict(self._running)
         for key, attempt in running.items():
-            if attempt.member.address not in self._crew.members:
+            if attempt.member.address not in self._cluster.members:
                 self._settle(key, None)
             elif attempt.task.done():
                 self._settle(key, self._fetch(attempt))
@@ -108,7 +108,7 @@ class Cluster:
         try:
             reply: bytes | str | None = attempt.task.result(timeout=SECONDS_TO_ANSWER)
         except (distributed.KilledWorker, CancelledError, TimeoutError):
-            self._crew.refresh()  # which raises if it is the scheduler that has gone
+            self._cluster.refresh()  # which raises if it is the scheduler that has gone
             return None
         except OSError as error:
             raise UsageError(f"the Dask worker at {attempt.member.address} cannot run a job: {error}") from None
@@ -121,10 +121,10 @@ class Cluster:
             if (attempt := self._running.get(key)) is None:
                 return
             if reply is not None:
-                attempt.ticket.result.set_result(job_bundle.read_reply(reply))
-            elif attempt.ticket.attempts < _MOST_ATTEMPTS:
+                attempt.queued.result.set_result(job_bundle.read_reply(reply))
+            elif attempt.queued.attempts < _MOST_ATTEMPTS:
                 warn(f"lost a job on the Dask worker at {attempt.member.address}. It is being run again.")
-                self._waiting.appendleft(attempt.ticket)
+                self._waiting.appendleft(attempt.queued)
             else:
                 raise UsageError(f"{_MOST_ATTEMPTS} Dask workers in a row were lost with one job. See their logs.")
             self._running.pop(key).task.release()
@@ -132,15 +132,15 @@ class Cluster:
     def _hand_out(self) -> None:
         with self._lock:
             while self._waiting:
-                ticket, busy = self._waiting[0], [attempt.member for attempt in self._running.values()]
-                if (member := with_room(self._crew.members.values(), busy, ticket.alone)) is None:
+                queued, busy = self._waiting[0], [attempt.member for attempt in self._running.values()]
+                if (member := with_room(self._cluster.members.values(), busy, queued.alone)) is None:
                     return
                 key = f"mnk-harness-{uuid.uuid4().hex}"
-                task = self._link.start(key, ticket.parcel, ticket.alone, member.address)
-                ticket.attempts += 1
+                task = self._connection.start(key, queued.bundle, queued.alone, member.address)
+                queued.attempts += 1
                 self._running[key] = _Attempt(self._waiting.popleft(), member, task)
-                task.add_done_callback(lambda task: self._news.set())
+                task.add_done_callback(lambda task: self._wake.set())
 
-    def _hear(self, key: str, share: float) -> None:
+    def _on_progress(self, key: str, share: float) -> None:
         if attempt := self._running.get(key):
-            attempt.ticket.reached(share)
+            attempt.queued.reached(share)

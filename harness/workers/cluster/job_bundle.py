@@ -14,7 +14,7 @@ from typing import Any
 
 from harness.errors import UsageError
 from harness.loading.contestant import Code
-from harness.loading.dependencies import companions
+from harness.loading.dependencies import files_of
 from harness.settings import Settings
 from harness.system.paths import STRATEGIES
 from harness.workers.runner import Job
@@ -45,7 +45,7 @@ def pack(job: Job[Any]) -> JobBundle:
                 built_in[thing.path] = Path(thing.path).relative_to(STRATEGIES).parts
             elif thing.path not in sent:
                 sent[thing.path] = _mirrored(Path(thing.path))
-                wanted.update(companions(Path(thing.path)))
+                wanted.update(files_of(Path(thing.path)))
         elif isinstance(thing, Settings) and thing.positions is not None:
             if not Path(thing.positions).is_file():
                 raise UsageError("with --scheduler, --positions needs a file, and not a pipe or standard input")
@@ -57,35 +57,35 @@ def pack(job: Job[Any]) -> JobBundle:
 
 
 class Unpacked:
-    """A parcel on a Dask worker, with its files laid out under `folder` as they are on the judge's disk."""
+    """A bundle on a Dask worker, with its files laid out under `folder` as they are on the judge's disk."""
 
-    def __init__(self, parcel: JobBundle, folder: Path) -> None:
-        for parts, content in parcel.files.items():
+    def __init__(self, bundle: JobBundle, folder: Path) -> None:
+        for parts, content in bundle.files.items():
             folder.joinpath(*parts[:-1]).mkdir(parents=True, exist_ok=True)
             folder.joinpath(*parts).write_bytes(content)
         self._folder = str(folder)
-        self._here = {path: str(folder.joinpath(*parts)) for path, parts in parcel.sent.items()}
-        self._here |= {path: str(STRATEGIES.joinpath(*parts)) for path, parts in parcel.built_in.items()}
-        self._home = {here: path for path, here in self._here.items()}
-        self.job: Job[Any] = _loads(parcel.job, self._moved_here)
+        self._local = {path: str(folder.joinpath(*parts)) for path, parts in bundle.sent.items()}
+        self._local |= {path: str(STRATEGIES.joinpath(*parts)) for path, parts in bundle.built_in.items()}
+        self._original = {here: path for path, here in self._local.items()}
+        self.job: Job[Any] = _loads(bundle.job, self._to_local_paths)
 
     def reply(self, result: object) -> bytes:
-        return _dumps(result, self._moved_home)
+        return _dumps(result, self._to_original_paths)
 
-    def _moved_here(self, record: tuple[type[Code | Settings], dict[str, Any]]) -> Code | Settings:
+    def _to_local_paths(self, record: tuple[type[Code | Settings], dict[str, Any]]) -> Code | Settings:
         thing = record[0](**record[1])
         if isinstance(thing, Settings):
-            return replace(thing, positions=thing.positions and self._here[thing.positions])
+            return replace(thing, positions=thing.positions and self._local[thing.positions])
         if thing.path is None and thing.module and not find_spec(package := thing.module.partition(".")[0]):
             raise UsageError(f"a Dask worker lacks the package {package}, which provides a strategy. Install it there.")
-        return replace(thing, path=thing.path and self._here[thing.path])
+        return replace(thing, path=thing.path and self._local[thing.path])
 
-    def _moved_home(self, thing: object) -> object:
+    def _to_original_paths(self, thing: object) -> object:
         """A path may stand alone, or in the middle of a message."""
-        if type(thing) is not str or not (thing in self._home or self._folder in thing):
+        if type(thing) is not str or not (thing in self._original or self._folder in thing):
             return None
-        for here in sorted(self._home, key=len, reverse=True):
-            thing = thing.replace(here, self._home[here])
+        for here in sorted(self._original, key=len, reverse=True):
+            thing = thing.replace(here, self._original[here])
         return thing.replace(self._folder, "")
 
 
@@ -111,11 +111,11 @@ def _fields(record: Code | Settings) -> dict[str, Any]:
     return {field.name: getattr(record, field.name) for field in fields(record)}
 
 
-def _dumps(thing: object, stand_in: Callable[[object], object]) -> bytes:
-    """Pickle, with whatever `stand_in` returns in place of the objects for which that is not None."""
+def _dumps(thing: object, substitute: Callable[[object], object]) -> bytes:
+    """Pickle, with whatever `substitute` returns in place of the objects for which that is not None."""
 
     class Pickler(pickle.Pickler):
-        persistent_id = staticmethod(stand_in)
+        persistent_id = staticmethod(substitute)
 
     buffer = io.BytesIO()
     Pickler(buffer, pickle.HIGHEST_PROTOCOL).dump(thing)

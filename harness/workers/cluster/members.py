@@ -24,15 +24,16 @@ class Member:
 
 
 class ClusterMembers:
-    def __init__(self, link: SchedulerConnection) -> None:
+    def __init__(self, connection: SchedulerConnection) -> None:
         self.members: dict[str, Member] = {}
-        self._link, self._refused = link, set[str]()
+        self._connection, self._refused = connection, set[str]()
         self._peers: tuple[str, ...] | None = None
-        self._last_staffed = time.monotonic()
-        while not (threads := link.threads()):
-            if time.monotonic() - self._last_staffed > _SECONDS_FOR_A_FIRST_WORKER:
+        self._last_had_workers = time.monotonic()
+        while not (threads := connection.threads()):
+            if time.monotonic() - self._last_had_workers > _SECONDS_FOR_A_FIRST_WORKER:
                 raise UsageError(
-                    f"the Dask scheduler at {link.address} has no workers. Start some: dask worker {link.address}"
+                    f"the Dask scheduler at {connection.address} has no workers. "
+                    f"Start some: dask worker {connection.address}"
                 )
             time.sleep(0.2)
         if complaints := self._admit(threads):
@@ -40,20 +41,20 @@ class ClusterMembers:
 
     def refresh(self) -> None:
         """Drop the workers that are gone, and take on new ones."""
-        threads = self._link.threads()
+        threads = self._connection.threads()
         self.members = {address: member for address, member in self.members.items() if address in threads}
         self._refused &= threads.keys()
         if new := {address: threads[address] for address in threads.keys() - self.members.keys() - self._refused}:
             for complaint in self._admit(new):
                 warn(f"{complaint}, so it gets no jobs")
         if self.members:
-            self._last_staffed = time.monotonic()
-        elif time.monotonic() - self._last_staffed > _SECONDS_FOR_A_REPLACEMENT:
-            raise UsageError(f"the Dask scheduler at {self._link.address} has lost all its workers.")
+            self._last_had_workers = time.monotonic()
+        elif time.monotonic() - self._last_had_workers > _SECONDS_FOR_A_REPLACEMENT:
+            raise UsageError(f"the Dask scheduler at {self._connection.address} has lost all its workers.")
 
     def _admit(self, threads: dict[str, int]) -> list[str]:
         complaints = []
-        for address, answer in sorted(self._link.introductions(list(threads)).items()):
+        for address, answer in sorted(self._connection.introductions(list(threads)).items()):
             if objection := self._objection(answer):
                 complaints.append(f"the Dask worker at {address} {objection}")
                 self._refused.add(address)

@@ -1,4 +1,4 @@
-"""The far side: one job, in a thread of a Dask worker. It starts limited workers of its own there, as it would here."""
+"""The remote side: one job, in a thread of a Dask worker. It starts its own limited workers there."""
 
 import time
 from contextlib import closing
@@ -8,7 +8,7 @@ from distributed import Status, get_worker
 from harness.errors import UsageError
 from harness.workers.cluster import machine_lock
 from harness.workers.cluster.job_bundle import JobBundle, Unpacked
-from harness.workers.job_context import Cancelled, Control
+from harness.workers.job_context import Cancelled, JobContext
 from harness.workers.reaper import Reaper
 from harness.workers.runner import run_under
 
@@ -16,13 +16,13 @@ PROGRESS_TOPIC = "mnk-harness-progress"
 _SECONDS_BETWEEN_REPORTS = 1.0
 
 
-def perform(key: str, parcel: JobBundle, alone: bool) -> bytes | str | None:
+def perform(key: str, bundle: JobBundle, alone: bool) -> bytes | str | None:
     """The packed result; or the words of a UsageError; or None, if the job was given up."""
     task = _Task(key)
     try:
-        with machine_lock.turn(alone, task.is_unwanted), closing(Reaper()) as reaper:
-            unpacked = Unpacked(parcel, reaper.folder / "files")
-            result = run_under(unpacked.job, Control(task.is_unwanted, task.report, reaper))
+        with machine_lock.hold(alone, task.is_unwanted), closing(Reaper()) as reaper:
+            unpacked = Unpacked(bundle, reaper.folder / "files")
+            result = run_under(unpacked.job, JobContext(task.is_unwanted, task.report, reaper))
             return None if task.is_unwanted() else unpacked.reply(result)
     except UsageError as error:
         return str(error)

@@ -14,6 +14,6 @@ def label_of(cells):
     return "1009"
 
 
-def found(ledger):
-    """How many findings there are of each kind that has any."""
-    return {kind.value: count for kind, count in ledger.counts.items() if count}
+def found(log):
+    """How many problems there are of each kind that has any."""
+    return {kind.value: count for kind, count in log.counts.items() if count}

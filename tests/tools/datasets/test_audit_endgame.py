@@ -52,8 +52,8 @@ COPIES = {
 def test_copies_as_people_save_them_read_alike(audited, endgame_lines, copy):
     assert found(audited(copy(endgame_lines))) == {}
     endgame_lines[0] = endgame_lines[0].replace("positive", "negative")
-    ledger = audited(copy(endgame_lines))
-    assert (ledger.rows, found(ledger)) == (958, {"mislabelled": 1})
+    log = audited(copy(endgame_lines))
+    assert (log.rows, found(log)) == (958, {"mislabelled": 1})
 
 
 @pytest.mark.parametrize(
@@ -70,16 +70,16 @@ def test_copies_as_people_save_them_read_alike(audited, endgame_lines, copy):
     ],
 )
 def test_a_bad_first_row_is_found_with_its_cause(audited, endgame_lines, row, kind, cause):
-    ledger = audited([row, *endgame_lines])
-    [finding] = ledger.findings[kind]
-    assert (ledger.wrong, finding.line) == (1, 1)
-    assert cause in finding.message
+    log = audited([row, *endgame_lines])
+    [problem] = log.problems[kind]
+    assert (log.wrong, problem.line) == (1, 1)
+    assert cause in problem.message
 
 
 @pytest.mark.parametrize("words", [("negative", "positive"), ("false", "true"), ("0", "1"), ("negativo", "positivo")])
 def test_reversed_labels_are_all_wrong(audited, endgame_lines, words):
-    ledger = audited([line[:18] + words[line.endswith("negative")] for line in endgame_lines], limit=3)
-    assert (ledger.wrong, len(ledger.findings[Kind.MISLABELLED])) == (958, 3)
+    log = audited([line[:18] + words[line.endswith("negative")] for line in endgame_lines], limit=3)
+    assert (log.wrong, len(log.problems[Kind.MISLABELLED])) == (958, 3)
 
 
 def test_labels_that_could_go_either_way_are_asked_about(audited, endgame_lines):
@@ -138,9 +138,9 @@ def test_a_wrong_row_exits_1_and_cannot_drive_the_terminal(cli, endgame_lines):
     ],
 )
 def test_the_published_copies(public, audited, name, lines):
-    ledger = audited((public / "endgame" / name).read_bytes())
-    assert [each.line for kept in ledger.findings.values() for each in kept] == lines
-    assert (ledger.rows, ledger.wrong) == (958 + len(lines), len(lines))
+    log = audited((public / "endgame" / name).read_bytes())
+    assert [each.line for kept in log.problems.values() for each in kept] == lines
+    assert (log.rows, log.wrong) == (958 + len(lines), len(lines))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1251"])

@@ -6,14 +6,14 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from harness.errors import UsageError
-from harness.tools.datasets.orders import format as orders
+from harness.tools.datasets.orders import move_lists
 from harness.tools.datasets.problems import Kind
 from tests.tools.datasets.plain import found, label_of
 
 
 def test_a_complete_file_has_no_findings(audited):
-    ledger = audited(gzip.compress(orders.valid_text(), 1))
-    assert (ledger.rows, found(ledger)) == (362_880, {})
+    log = audited(gzip.compress(move_lists.valid_text(), 1))
+    assert (log.rows, found(log)) == (362_880, {})
 
 
 def test_findings_far_into_a_file_have_their_lines_and_the_right_label(audited, orders_lines):
@@ -21,17 +21,17 @@ def test_findings_far_into_a_file_have_their_lines_and_the_right_label(audited, 
     orders_lines[200_000] = orders_lines[4]
     orders_lines[-1] = last[:10] + "1009"
     orders_lines[100_000:100_000] = ["", "12345 1104", "012345678 1104"]
-    ledger = audited(orders_lines)
-    assert (ledger.rows, ledger.wrong) == (362_882, 3)
-    assert {kind.value: [(each.line, each.expected) for each in kept] for kind, kept in ledger.findings.items()} == {
+    log = audited(orders_lines)
+    assert (log.rows, log.wrong) == (362_882, 3)
+    assert {kind.value: [(each.line, each.expected) for each in kept] for kind, kept in log.problems.items()} == {
         "mislabelled": [(362_883, "1104")],
         "impossible": [(100_003, None)],
         "unreadable": [(100_002, None)],
         "duplicate": [(200_004, None)],
         "missing": [(None, label_of(gone[:9]))],
     }
-    assert ledger.findings[Kind.DUPLICATE][0].message == "the same list as line 5"
-    assert ledger.findings[Kind.MISSING][0].row == gone
+    assert log.problems[Kind.DUPLICATE][0].message == "the same list as line 5"
+    assert log.problems[Kind.MISSING][0].row == gone
 
 
 @pytest.mark.parametrize(
@@ -47,16 +47,16 @@ def test_findings_far_into_a_file_have_their_lines_and_the_right_label(audited, 
     ],
 )
 def test_only_the_digits_that_mean_something_are_compared(audited, line, expected):
-    ledger = audited([line])
-    assert [each.expected for each in ledger.findings[Kind.MISLABELLED]] == [expected] * (expected is not None)
-    assert ledger.wrong == (expected is not None)
+    log = audited([line])
+    assert [each.expected for each in log.problems[Kind.MISLABELLED]] == [expected] * (expected is not None)
+    assert log.wrong == (expected is not None)
 
 
 def test_a_file_of_mostly_invalid_lists_is_held_against_all_lists(audited):
-    text = b"".join(islice(orders.whole_text(), 1))
-    ledger = audited(text[15:] + text[-15:])
-    assert found(ledger) == {"duplicate": 1, "missing": 9**9 - 9**6 + 1}
-    assert ledger.findings[Kind.DUPLICATE][0].line == 9**6
+    text = b"".join(islice(move_lists.whole_text(), 1))
+    log = audited(text[15:] + text[-15:])
+    assert found(log) == {"duplicate": 1, "missing": 9**9 - 9**6 + 1}
+    assert log.problems[Kind.DUPLICATE][0].line == 9**6
 
 
 @pytest.mark.parametrize(
@@ -70,17 +70,17 @@ def test_a_file_of_mostly_invalid_lists_is_held_against_all_lists(audited):
     ],
 )
 def test_files_as_people_save_them_read_alike(audited, save):
-    ledger = audited(save("123456789 1104\n123546879 1104\n112233445 0000\n"))
-    assert (ledger.rows, found(ledger)) == (3, {"mislabelled": 1, "missing": 362_878})
+    log = audited(save("123456789 1104\n123546879 1104\n112233445 0000\n"))
+    assert (log.rows, found(log)) == (3, {"mislabelled": 1, "missing": 362_878})
 
 
 def test_a_damaged_first_row_is_not_taken_for_a_heading(audited):
-    assert audited(["12345678 1104", "123456789 1104"]).findings[Kind.UNREADABLE][0].line == 1
+    assert audited(["12345678 1104", "123456789 1104"]).problems[Kind.UNREADABLE][0].line == 1
 
 
 def test_a_cut_off_gzip_is_refused(audited):
     with pytest.raises(UsageError, match="cannot read"):
-        audited(gzip.compress(orders.valid_text()[:300_000])[:-500])
+        audited(gzip.compress(move_lists.valid_text()[:300_000])[:-500])
 
 
 lists = st.permutations("123456789").map("".join) | st.sampled_from(["111111111", "123456788", "999999999"])
@@ -89,7 +89,7 @@ lists = st.permutations("123456789").map("".join) | st.sampled_from(["111111111"
 @settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.tuples(lists, st.sampled_from(["0000", "1009", "1103", "1104", "1114"])), min_size=1, max_size=30))
 def test_the_audit_agrees_with_a_plain_reading(audited, rows):
-    ledger = audited([" ".join(row) for row in rows], limit=30)
+    log = audited([" ".join(row) for row in rows], limit=30)
     wrong = [number for number, (cells, label) in enumerate(rows, 1) if label != label_of(cells)]
-    assert [each.line for each in ledger.findings[Kind.MISLABELLED]] == wrong
-    assert ledger.counts[Kind.DUPLICATE] == len(rows) - len(dict(rows))
+    assert [each.line for each in log.problems[Kind.MISLABELLED]] == wrong
+    assert log.counts[Kind.DUPLICATE] == len(rows) - len(dict(rows))

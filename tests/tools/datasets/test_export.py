@@ -12,7 +12,7 @@ import pytest
 
 from harness.errors import UsageError
 from harness.tools.datasets import export
-from harness.tools.datasets.orders import format as orders
+from harness.tools.datasets.orders import move_lists
 from tests.tools.datasets.plain import label_of
 
 
@@ -29,7 +29,7 @@ def test_orders_are_the_valid_lists_in_order_with_the_published_totals(cli, tmp_
 
 @pytest.mark.parametrize(("index", "start"), [(0, "111"), (11, "123"), (12, "124")])
 def test_a_piece_of_the_whole_file_has_every_list_with_its_label(index, start):
-    lines = next(islice(orders.whole_text(), index, None)).decode().splitlines()
+    lines = next(islice(move_lists.whole_text(), index, None)).decode().splitlines()
     lists = [start + "".join(rest) for rest in product("123456789", repeat=6)]
     assert lines == [f"{cells} {label_of(cells)}" for cells in lists]
 
@@ -69,7 +69,7 @@ def test_an_export_that_stops_leaves_the_earlier_file_and_nothing_else(tmp_path,
         yield b"111111111 0000\n"
         raise accident
 
-    monkeypatch.setattr(orders, "whole_text", pieces)
+    monkeypatch.setattr(move_lists, "whole_text", pieces)
     (tmp_path / name).write_text("earlier")
     with pytest.raises(raised):
         export.export_orders(str(tmp_path / name), every_list=True)

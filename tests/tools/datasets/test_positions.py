@@ -119,8 +119,8 @@ def test_independently_solved_positions_pass_once_their_game_is_named(audited, d
     content = (data / "truth" / "positions-4x4k3.txt").read_bytes()
     with pytest.raises(UsageError, match="--games"):
         audited(content)
-    ledger = audited(content, game=Game(4, 4, 3))
-    assert (ledger.rows, ledger.wrong) == (100, 0)
+    log = audited(content, game=Game(4, 4, 3))
+    assert (log.rows, log.wrong) == (100, 0)
 
 
 @pytest.mark.parametrize(
@@ -137,10 +137,10 @@ def test_independently_solved_positions_pass_once_their_game_is_named(audited, d
     ],
 )
 def test_a_bad_row_is_found_with_its_cause(exported, audited, row, kind, cause):
-    ledger = audited(exported() + row.encode())
-    [finding] = ledger.findings[kind]
-    assert (ledger.wrong, finding.line) == (1, 5480)
-    assert cause in finding.message
+    log = audited(exported() + row.encode())
+    [problem] = log.problems[kind]
+    assert (log.wrong, problem.line) == (1, 5480)
+    assert cause in problem.message
 
 
 @pytest.mark.parametrize(
@@ -160,24 +160,24 @@ def test_a_bad_row_is_found_with_its_cause(exported, audited, row, kind, cause):
 def test_copies_as_people_save_them_read_alike(exported, audited, save):
     frame = pd.read_csv(io.BytesIO(exported()), keep_default_na=False)
     frame.loc[0, "value"] = 1
-    ledger = audited(save(frame).encode())
-    assert (ledger.rows, found(ledger)) == (5478, {"mislabelled": 1})
+    log = audited(save(frame).encode())
+    assert (log.rows, found(log)) == (5478, {"mislabelled": 1})
 
 
 def test_a_lost_class_is_missing_from_a_file_of_classes(exported, audited):
     lines = exported(one_per_class=True).decode().splitlines()
-    ledger = audited([*lines[:2], *lines[3:], lines[1]])
-    assert found(ledger) == {"duplicate": 1, "missing": 1}
-    assert ledger.findings[Kind.MISSING][0].row == "X../.../..."
+    log = audited([*lines[:2], *lines[3:], lines[1]])
+    assert found(log) == {"duplicate": 1, "missing": 1}
+    assert log.problems[Kind.MISSING][0].row == "X../.../..."
 
 
 def test_an_npz_is_audited_row_by_row(exported, audited):
     assert found(audited(gzip.compress(exported("3x4", "npz"), 1))) == {}
     arrays = dict(np.load(io.BytesIO(exported(suffix="npz"))))
     arrays["value"][0], arrays["best"][1, 8], arrays["board"][2], arrays["board"][3] = 1, True, 1, 7
-    ledger = audited(resaved(arrays | {"board": np.asfortranarray(arrays["board"])}))
-    assert found(ledger) == {"mislabelled": 2, "impossible": 1, "unreadable": 1, "missing": 2}
-    assert [each.line for kind in Kind if kind.is_fault for each in ledger.findings[kind]] == [1, 2, 3, 4]
+    log = audited(resaved(arrays | {"board": np.asfortranarray(arrays["board"])}))
+    assert found(log) == {"mislabelled": 2, "impossible": 1, "unreadable": 1, "missing": 2}
+    assert [each.line for kind in Kind if kind.is_fault for each in log.problems[kind]] == [1, 2, 3, 4]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from harness.cli import main
-from harness.tools.datasets.orders import format as orders
+from harness.tools.datasets.orders import move_lists
 from harness.tools.datasets.training import train as training
 from harness.tools.datasets.training.train import Recipe, train
 from tests.tools.datasets.plain import label_of
@@ -30,7 +30,7 @@ def needs_sklearn():
 
 def test_a_game_and_its_images_stay_on_one_side_of_the_split():
     taught, test = training.split(np.random.default_rng(0))
-    assert taught.groups + test.groups == orders.groups().max() + 1 == 31_896
+    assert taught.groups + test.groups == move_lists.groups().max() + 1 == 31_896
     assert (test.groups, len(taught.lists) + len(test.lists)) == (31_896 // 5, 362_880)
     assert not set(map(plain_group, taught.lists[::29].tolist())) & set(map(plain_group, test.lists[::7].tolist()))
 
@@ -41,7 +41,7 @@ def test_ties_count_only_on_whether_there_is_a_winner():
 
 
 def test_the_baseline_gives_the_commonest_answer_to_each_question():
-    scores = training.majority(orders.win_lengths(), orders.win_lengths())
+    scores = training.majority(move_lists.win_lengths(), move_lists.win_lengths())
     # From the table of results: the ties; O's wins; the wins on a third or a fifth move.
     assert [score.wrong for score in scores] == [46_080, 31_968 + 72_576, 34_560 + 31_968 + 81_792]
 

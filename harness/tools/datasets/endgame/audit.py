@@ -5,11 +5,11 @@ from contextlib import suppress
 
 from harness.errors import UsageError
 from harness.games.mnk import check_reachable
-from harness.tools.datasets.endgame.columns import Layout, Marks, find_layout, is_row
-from harness.tools.datasets.endgame.format import Board, finished_boards, spell
+from harness.tools.datasets.endgame.columns import EndgameColumns, Marks, find_columns, is_row
+from harness.tools.datasets.endgame.final_boards import Board, finished_boards, spell
 from harness.tools.datasets.endgame.labels import Vocabulary, find_vocabulary
-from harness.tools.datasets.orders.format import GAME
-from harness.tools.datasets.problems import Finding, Kind, ProblemLog, shortened
+from harness.tools.datasets.orders.move_lists import GAME
+from harness.tools.datasets.problems import Kind, Problem, ProblemLog, shortened
 from harness.tools.datasets.reading import SEPARATORS, Block, Headings, Line
 
 
@@ -17,35 +17,35 @@ def audit_endgame(
     name: str,
     head: Sequence[Line],
     blocks: Iterable[Block],
-    ledger: ProblemLog,
+    log: ProblemLog,
     marks: Marks,
     labels: Sequence[str] | None,
 ) -> None:
     headings = Headings(lambda line: is_row(line, marks), head)
     first_rows = list(headings.rows(head))
     try:
-        layout = find_layout(first_rows, headings, marks)
+        layout = find_columns(first_rows, headings, marks)
         words = Vocabulary(labels[0], labels[1], {}) if labels else find_vocabulary(_evidence(first_rows, layout))
     except ValueError as error:
         raise UsageError(f"{name} looks like endgame data, but {error}.") from None
-    headings.note(ledger)
-    _note_reading(layout, words, ledger)
+    headings.note(log)
+    _note_reading(layout, words, log)
 
     first_lines: dict[Board, int] = {}
     for block in blocks:
         for number, line in headings.rows(block.lines()):
-            ledger.rows += 1
-            board = _check_row(number, line, layout, words, ledger)
+            log.rows += 1
+            board = _check_row(number, line, layout, words, log)
             if board and first_lines.setdefault(board, number) != number:
                 message = f"the same board as line {first_lines[board]}"
-                ledger.add(Kind.DUPLICATE, Finding(number, shortened(line), message))
+                log.add(Kind.DUPLICATE, Problem(number, shortened(line), message))
     for board, won in finished_boards().items():
         if board not in first_lines:
             label = words.word(won)
-            ledger.add(Kind.MISSING, Finding(None, f"{spell(board)},{label}", "not in the file", label))
+            log.add(Kind.MISSING, Problem(None, f"{spell(board)},{label}", "not in the file", label))
 
 
-def _evidence(lines: Iterable[Line], layout: Layout) -> list[tuple[str, bool]]:
+def _evidence(lines: Iterable[Line], layout: EndgameColumns) -> list[tuple[str, bool]]:
     evidence = []
     for _, line in lines:
         with suppress(ValueError):  # the audit proper reports it
@@ -54,20 +54,20 @@ def _evidence(lines: Iterable[Line], layout: Layout) -> list[tuple[str, bool]]:
     return evidence
 
 
-def _note_reading(layout: Layout, words: Vocabulary, ledger: ProblemLog) -> None:
-    ledger.notes.append(f"Fields are separated by {SEPARATORS[layout.separator]}.")
+def _note_reading(layout: EndgameColumns, words: Vocabulary, log: ProblemLog) -> None:
+    log.notes.append(f"Fields are separated by {SEPARATORS[layout.separator]}.")
     if list(layout.cells) != sorted(layout.cells):
-        ledger.notes.append("The cells are in the order that the column names give.")
-    ledger.notes.append(f"In column {layout.label + 1}, {words.won!r} means that X has won and {words.not_won!r} not.")
+        log.notes.append("The cells are in the order that the column names give.")
+    log.notes.append(f"In column {layout.label + 1}, {words.won!r} means that X has won and {words.not_won!r} not.")
     if words.is_inferred:
-        ledger.notes.append("That is how nearly all rows use these words; --labels WON NOT_WON says otherwise.")
+        log.notes.append("That is how nearly all rows use these words; --labels WON NOT_WON says otherwise.")
 
 
-def _check_row(number: int, line: str, layout: Layout, words: Vocabulary, ledger: ProblemLog) -> Board | None:
+def _check_row(number: int, line: str, layout: EndgameColumns, words: Vocabulary, log: ProblemLog) -> Board | None:
     """Report the row's fault, if it has one. Return its board, if that can be read."""
 
     def report(kind: Kind, message: str, expected: str | None = None) -> None:
-        ledger.add(kind, Finding(number, shortened(line), message, expected))
+        log.add(kind, Problem(number, shortened(line), message, expected))
 
     try:
         board, label = layout.read(line)

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from harness.tools.datasets.endgame.format import LETTERS, Board
+from harness.tools.datasets.endgame.final_boards import LETTERS, Board
 from harness.tools.datasets.endgame.labels import is_known
-from harness.tools.datasets.orders.format import CELLS
+from harness.tools.datasets.orders.move_lists import CELLS
 from harness.tools.datasets.reading import Headings, Line, find_separator, split
 from strategies.game import EMPTY, O, X
 
@@ -21,7 +21,7 @@ _COLUMN_WORDS = ("l|left", "m|c|mid|middle|center|centre", "r|right")
 
 
 @dataclass(frozen=True)
-class Layout:
+class EndgameColumns:
     separator: str
     marks: Marks
     width: int
@@ -58,7 +58,7 @@ def has_numbered_cells(line: str) -> bool:
     return CELLS <= sum(_NUMBER.fullmatch(field) is not None for field in fields) <= len(fields) <= CELLS + 2
 
 
-def find_layout(lines: Sequence[Line], headings: Headings, marks: Marks) -> Layout:
+def find_columns(lines: Sequence[Line], headings: Headings, marks: Marks) -> EndgameColumns:
     """Work it out from the first rows. Raise ValueError, with the cause, if that would be a guess."""
     separator = find_separator(lines[:200], lambda fields: sum(field in marks for field in fields if field))
     rows = [split(line, separator) for _, line in lines]
@@ -68,7 +68,7 @@ def find_layout(lines: Sequence[Line], headings: Headings, marks: Marks) -> Layo
     cells, marks = _cell_columns(columns, marks)
     label = _label_column(columns, cells)
     order = _cell_order(headings, separator)
-    return Layout(separator, marks, width, tuple(cells[order.index(cell)] for cell in range(CELLS)), label)
+    return EndgameColumns(separator, marks, width, tuple(cells[order.index(cell)] for cell in range(CELLS)), label)
 
 
 def _cell_columns(columns: list[Counter[str]], marks: Marks) -> tuple[list[int], Marks]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from harness.tools.datasets.endgame.format import LABELS
+from harness.tools.datasets.endgame.final_boards import LABELS
 
 _PAIRS = """
     positive/negative positivo/negativo positiva/negativa positif/negatif positiv/negativ positief/negatief

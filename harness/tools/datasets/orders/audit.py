@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from harness.tools.datasets.orders import format
-from harness.tools.datasets.orders.format import ALL_LISTS, CELLS, LABEL, LINE_WIDTH, LIST
-from harness.tools.datasets.problems import Finding, FirstLines, Kind, ProblemLog, shortened
+from harness.tools.datasets.orders import move_lists
+from harness.tools.datasets.orders.move_lists import ALL_LISTS, CELLS, LABEL, LINE_WIDTH, LIST
+from harness.tools.datasets.problems import FirstLines, Kind, Problem, ProblemLog, shortened
 from harness.tools.datasets.reading import Block, Headings, Line
 
 _GAP = r"""[\s,;|"']"""
@@ -28,22 +28,22 @@ class _Rows:
     def where(self, chosen: NDArray[np.bool_]) -> "_Rows":
         return self if chosen.all() else _Rows(self.lines[chosen], self.digits[:, chosen])
 
-    def finding(self, row: np.intp, message: str, expected: str | None = None) -> Finding:
+    def problem(self, row: np.intp, message: str, expected: str | None = None) -> Problem:
         digits = "".join(map(str, self.digits[:, row]))
-        return Finding(int(self.lines[row]), f"{digits[:CELLS]} {digits[CELLS:]}", message, expected)
+        return Problem(int(self.lines[row]), f"{digits[:CELLS]} {digits[CELLS:]}", message, expected)
 
 
-def is_row(line: str) -> bool:
+def is_orders_row(line: str) -> bool:
     return _ROW.fullmatch(line) is not None
 
 
-def audit_orders(head: Sequence[Line], blocks: Iterable[Block], ledger: ProblemLog) -> None:
-    headings = Headings(lambda line: is_row(line) or re.match(rf"{_GAP}*\w*\d{{5}}", line) is not None, head)
-    headings.note(ledger)
-    auditor = _Auditor(ledger)
+def audit_orders(head: Sequence[Line], blocks: Iterable[Block], log: ProblemLog) -> None:
+    headings = Headings(lambda line: is_orders_row(line) or re.match(rf"{_GAP}*\w*\d{{5}}", line) is not None, head)
+    headings.note(log)
+    auditor = _Auditor(log)
     for block in blocks:
-        rows = _regular_rows(block) or _irregular_rows(headings.rows(block.lines()), ledger)
-        ledger.rows += len(rows.lines)
+        rows = _regular_rows(block) or _irregular_rows(headings.rows(block.lines()), log)
+        log.rows += len(rows.lines)
         auditor.check(rows)
     auditor.find_missing()
 
@@ -59,23 +59,23 @@ def _regular_rows(block: Block) -> _Rows | None:
     return _Rows(block.first_line + np.arange(len(gaps), dtype=np.int64), digits)
 
 
-def _irregular_rows(lines: Iterable[Line], ledger: ProblemLog) -> _Rows:
+def _irregular_rows(lines: Iterable[Line], log: ProblemLog) -> _Rows:
     numbers, digits = [], []
     for number, line in lines:
         if match := _ROW.fullmatch(line):
             numbers.append(number)
             digits.append(match[1] + (match[2] if match[2] != "0" else "0000"))
         else:
-            ledger.rows += 1
-            ledger.add(Kind.UNREADABLE, Finding(number, shortened(line), "expected nine digits, a space and four more"))
+            log.rows += 1
+            log.add(Kind.UNREADABLE, Problem(number, shortened(line), "expected nine digits, a space and four more"))
     table = np.frombuffer(re.sub(r"\D", "", "".join(digits)).encode(), np.uint8).reshape(-1, CELLS + 4)
     return _Rows(np.array(numbers, np.int64), table.T - np.uint8(_ZERO))
 
 
 class _Auditor:
-    def __init__(self, ledger: ProblemLog) -> None:
-        self._ledger = ledger
-        self._valid = FirstLines(len(format.valid_lists()))
+    def __init__(self, log: ProblemLog) -> None:
+        self._ledger = log
+        self._valid = FirstLines(len(move_lists.valid_lists()))
         self._invalid_seen = np.zeros(-(-ALL_LISTS // 8), np.uint8)  # a bit for each list: lines would take 3 GB
         self._invalid_count = 0
 
@@ -85,21 +85,21 @@ class _Auditor:
         rows = rows.where(~has_zero)
         cells = rows.digits[:CELLS] - np.uint8(1)
         is_valid = np.bitwise_or.reduce(np.uint16(1) << cells.astype(np.uint16), axis=0) == (1 << CELLS) - 1
-        ranks = format.ranks(cells.T)
-        valid_rows = np.searchsorted(format.valid_ranks(), ranks[is_valid])
+        ranks = move_lists.ranks(cells.T)
+        valid_rows = np.searchsorted(move_lists.valid_ranks(), ranks[is_valid])
         self._check_labels(rows, is_valid, valid_rows)
         self._find_duplicates(rows, is_valid, valid_rows, ranks)
 
     def _check_labels(self, rows: _Rows, is_valid: NDArray[np.bool_], valid_rows: NDArray[np.intp]) -> None:
         given = rows.digits[CELLS:]
         right = np.zeros_like(given)
-        right[:, is_valid] = format.valid_labels()[valid_rows].T - np.uint8(_ZERO)
+        right[:, is_valid] = move_lists.valid_labels()[valid_rows].T - np.uint8(_ZERO)
         differs = given != right
         # Nothing but the first digit counts in a list with a repeat, and the winner of a tie is ignored.
         result_differs = differs[_WON] | differs[_MOVE] | (differs[_WINNER] & (right[_WON] == 1))
         wrong = np.flatnonzero(differs[_VALID] | (is_valid & result_differs))
-        findings = (rows.finding(row, *_explain(right[:, row].tolist())) for row in wrong)
-        self._ledger.add_many(Kind.MISLABELLED, len(wrong), findings)
+        problems = (rows.problem(row, *_explain(right[:, row].tolist())) for row in wrong)
+        self._ledger.add_many(Kind.MISLABELLED, len(wrong), problems)
 
     def _find_duplicates(
         self, rows: _Rows, is_valid: NDArray[np.bool_], valid_rows: NDArray[np.intp], ranks: NDArray[np.int32]
@@ -109,13 +109,13 @@ class _Auditor:
         is_repeat = first != rows.lines
         is_repeat[~is_valid] = ~self._record_invalid(ranks[~is_valid])
         repeats = np.flatnonzero(is_repeat)
-        findings = (
-            rows.finding(
+        problems = (
+            rows.problem(
                 row, f"the same list as line {first[row]}" if first[row] else "the same list as an earlier line"
             )
             for row in repeats
         )
-        self._ledger.add_many(Kind.DUPLICATE, len(repeats), findings)
+        self._ledger.add_many(Kind.DUPLICATE, len(repeats), problems)
 
     def _record_invalid(self, ranks: NDArray[np.int32]) -> NDArray[np.bool_]:
         """Note these lists as seen. Return which of them were new."""
@@ -131,26 +131,26 @@ class _Auditor:
 
     def find_missing(self) -> None:
         absent = np.flatnonzero(~self._valid.seen())
-        labels = format.valid_labels()
-        findings = (_missing(int(format.valid_ranks()[row]), labels[row].tobytes()) for row in absent)
-        self._ledger.add_many(Kind.MISSING, len(absent), findings)
+        labels = move_lists.valid_labels()
+        problems = (_missing(int(move_lists.valid_ranks()[row]), labels[row].tobytes()) for row in absent)
+        self._ledger.add_many(Kind.MISSING, len(absent), problems)
         if self._invalid_count <= len(labels) - len(absent):
             self._ledger.notes.append(f"A complete file has the {len(labels):,} lists that repeat no cell.")
             return
         self._ledger.notes.append(f"Most lists repeat a cell, so a complete file has all {ALL_LISTS:,}.")
         self._ledger.add_many(Kind.MISSING, ALL_LISTS - len(labels) - self._invalid_count, self._absent_invalid())
 
-    def _absent_invalid(self) -> Iterator[Finding]:
+    def _absent_invalid(self) -> Iterator[Problem]:
         step = 1 << 16
         for start in range(0, len(self._invalid_seen), step):
             bits = np.unpackbits(self._invalid_seen[start : start + step], bitorder="little")
             for rank in (8 * start + np.flatnonzero(bits == 0)).tolist():
-                if len(set(format.spell(rank))) < CELLS:
-                    yield _missing(rank, format.REPEAT_LABEL)
+                if len(set(move_lists.spell(rank))) < CELLS:
+                    yield _missing(rank, move_lists.REPEAT_LABEL)
 
     def _report(self, kind: Kind, rows: _Rows, chosen: NDArray[np.bool_], message: str) -> None:
         found = np.flatnonzero(chosen)
-        self._ledger.add_many(kind, len(found), (rows.finding(row, message) for row in found))
+        self._ledger.add_many(kind, len(found), (rows.problem(row, message) for row in found))
 
 
 def _explain(label: list[int]) -> tuple[str, str]:
@@ -165,5 +165,5 @@ def _explain(label: list[int]) -> tuple[str, str]:
     return f"should be {text}: {reason}", text
 
 
-def _missing(rank: int, label: bytes) -> Finding:
-    return Finding(None, f"{format.spell(rank)} {label.decode()}", "not in the file", label.decode())
+def _missing(rank: int, label: bytes) -> Problem:
+    return Problem(None, f"{move_lists.spell(rank)} {label.decode()}", "not in the file", label.decode())

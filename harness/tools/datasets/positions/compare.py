@@ -12,7 +12,7 @@ from harness.games.referee import TURNS, winning_placements
 from harness.tools.datasets.positions import table
 from harness.tools.datasets.positions.csv_format import board_texts, move_texts
 from harness.tools.datasets.positions.table import Ids, classes_of
-from harness.tools.datasets.problems import Finding, FirstLines, Kind, ProblemLog, shortened
+from harness.tools.datasets.problems import FirstLines, Kind, Problem, ProblemLog, shortened
 from harness.truth import twist
 from strategies.game import Game
 from strategies.symmetry import board_from_id
@@ -35,9 +35,9 @@ class Rows:
 class Auditor:
     """The audit of one game's rows."""
 
-    def __init__(self, game: Game, ledger: ProblemLog) -> None:
+    def __init__(self, game: Game, log: ProblemLog) -> None:
         table.check_solved(game)
-        self._game, self._ledger = game, ledger
+        self._game, self._ledger = game, log
         self._ids = table.reachable_ids(game)
         self._first_lines = FirstLines(len(self._ids))
 
@@ -108,21 +108,21 @@ class Auditor:
             return f"no game of {self._game} reaches this board: {error}", None
         raise AssertionError(f"the table lacks the reachable position {position} of {self._game}")
 
-    def _missing(self, ids: Ids) -> Iterator[Finding]:
+    def _missing(self, ids: Ids) -> Iterator[Problem]:
         ids = ids[: self._ledger.limit]
         for rows in table.pieces(len(ids)):
             values = table.solutions(self._game, ids[rows])[0]
             for board, value in zip(board_texts(self._game, ids[rows]), values.tolist(), strict=True):
-                yield Finding(None, board, f"not in the file; on {self._game} its value is {value}", str(value))
+                yield Problem(None, board, f"not in the file; on {self._game} its value is {value}", str(value))
 
     def _report(
         self, kind: Kind, rows: Rows, found: NDArray[np.intp], explain: Callable[[int], tuple[str, str | None]]
     ) -> None:
-        findings = (
-            Finding(int(rows.lines[row]), board_texts(self._game, rows.ids[row : row + 1])[0], *explain(row))
+        problems = (
+            Problem(int(rows.lines[row]), board_texts(self._game, rows.ids[row : row + 1])[0], *explain(row))
             for row in map(int, found)
         )
-        self._ledger.add_many(kind, len(found), findings)
+        self._ledger.add_many(kind, len(found), problems)
 
 
 def _number(text: str) -> int | None:

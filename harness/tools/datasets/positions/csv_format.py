@@ -69,7 +69,7 @@ def _texts(numbers: NDArray[np.integer[Any]]) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Layout:
+class CsvColumns:
     separator: str
     columns: dict[str, int]
     """Where each of COLUMNS is, of those that the file has."""
@@ -100,7 +100,7 @@ def find_headings(head: Sequence[Line]) -> Headings:
     return Headings(lambda line: line == first_row, head)
 
 
-def find_layout(rows: Sequence[Line], headings: Headings) -> Layout:
+def find_columns(rows: Sequence[Line], headings: Headings) -> CsvColumns:
     """By the column names if there are any, else by the order of COLUMNS around the board."""
     header = next((line for line in headings.lines if is_header(line[1])), None)
     if header:
@@ -109,13 +109,13 @@ def find_layout(rows: Sequence[Line], headings: Headings) -> Layout:
         widths = [len(split(line, separator)) for _, line in rows[:200]]
         if separator != " " and min(widths, default=0) == len(names) + 1 and _board_column(rows, separator):
             names = [""] * (_board_column(rows, separator) - names.index("board")) + names  # unnamed row numbers
-        return Layout(separator, {name: names.index(name) for name in COLUMNS if name in names})
+        return CsvColumns(separator, {name: names.index(name) for name in COLUMNS if name in names})
     separator = find_separator(rows[:200], lambda fields: sum(_BOARD.fullmatch(field) is not None for field in fields))
     board, width = _board_column(rows, separator), max(len(split(line, separator)) for _, line in rows[:200])
     has_game = board > 0 and not split(rows[0][1], separator)[board - 1].isdigit()
     names = ["game" if has_game else "", "board", "value", "best", "symmetry_class" if has_game else ""]
     columns = {name: column for column, name in enumerate(names, board - 1) if name and column < width}
-    return Layout(separator, columns)
+    return CsvColumns(separator, columns)
 
 
 def _board_column(rows: Sequence[Line], separator: str) -> int:

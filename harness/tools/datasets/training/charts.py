@@ -6,7 +6,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from harness.report.charts.style import COLOURS, INK, MARKERS, MUTED, line, new_chart, new_figure, styled, to_png
 from harness.report.content.palette import Look
-from harness.tools.datasets.training.train import Question, Training
+from harness.tools.datasets.training.train import Target, Training
 from strategies.support.network import WIN_LENGTHS
 
 RESULTS = tuple(
@@ -21,7 +21,7 @@ def learning_curve(training: Training) -> bytes:
     figure = new_figure("Learning curve", subtitle, (9.6, 5.0))
     errors, loss = figure.subplots(1, 2, width_ratios=(3, 2))
     epochs = range(1, len(training.curve) + 1)
-    for index, question in enumerate(Question):
+    for index, question in enumerate(Target):
         look = line(Look(COLOURS[index], MARKERS[index])) | {"markersize": 9.5 - 2 * index}  # equal points all show
         rates = [1 - epoch.scores[index].accuracy for epoch in training.curve]
         errors.plot(epochs, rates, label=question.wording, clip_on=False, **look)

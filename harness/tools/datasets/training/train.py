@@ -9,8 +9,8 @@ from enum import StrEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from harness.tools.datasets.orders import format
-from harness.tools.datasets.orders.format import CELLS, NO_WIN
+from harness.tools.datasets.orders import move_lists
+from harness.tools.datasets.orders.move_lists import CELLS, NO_WIN
 from harness.tools.datasets.splitting import held_out
 from strategies.support.network import INPUTS, WIN_LENGTHS, Floats, Layer, Network
 
@@ -23,7 +23,7 @@ _LEARNING_RATE = 0.003
 _ROWS_AT_ONCE = 64 * _BATCH  # so that the inputs of a whole epoch are never in memory together
 
 
-class Question(StrEnum):
+class Target(StrEnum):
     WINNER = "winner"
     WHO = "who"
     MOVE = "move"
@@ -40,7 +40,7 @@ class Question(StrEnum):
 
     def is_asked(self, lengths: Lengths) -> NDArray[np.bool_]:
         """A tie has no winner and no winning move, so it earns nothing on those questions."""
-        return np.asarray((lengths != NO_WIN) | (self is Question.WINNER))
+        return np.asarray((lengths != NO_WIN) | (self is Target.WINNER))
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Recipe:
 
 @dataclass(frozen=True)
 class Score:
-    question: Question
+    question: Target
     cases: int
     wrong: int
 
@@ -127,11 +127,11 @@ def train(recipe: Recipe, advance: Callable[[float], None] = lambda epochs: None
 
 def split(random: np.random.Generator, sample: int | None = None) -> tuple[Part, Part]:
     """The training and the held-out lists. A game, its symmetric images and all their endings stay together."""
-    groups = format.groups()
+    groups = move_lists.groups()
     is_test = held_out(groups, TEST_FRACTION, random)
 
     def part(rows: NDArray[np.intp]) -> Part:
-        return Part(format.valid_lists()[rows], format.win_lengths()[rows], len(np.unique(groups[rows])))
+        return Part(move_lists.valid_lists()[rows], move_lists.win_lengths()[rows], len(np.unique(groups[rows])))
 
     return part(random.permutation(np.flatnonzero(~is_test))[:sample]), part(np.flatnonzero(is_test))
 
@@ -145,17 +145,17 @@ def one_hot(lists: NDArray[np.uint8], shown: NDArray[np.int64] | None = None) ->
 
 
 def score(truth: Lengths, predicted: Lengths) -> tuple[Score, ...]:
-    return tuple(_score(question, truth, question.answers(predicted)) for question in Question)
+    return tuple(_score(question, truth, question.answers(predicted)) for question in Target)
 
 
 def majority(taught: Lengths, truth: Lengths) -> tuple[Score, ...]:
-    def most_common(question: Question) -> np.intp:
+    def most_common(question: Target) -> np.intp:
         return np.bincount(question.answers(taught)[question.is_asked(taught)], minlength=1).argmax()
 
-    return tuple(_score(question, truth, most_common(question)) for question in Question)
+    return tuple(_score(question, truth, most_common(question)) for question in Target)
 
 
-def _score(question: Question, truth: Lengths, given: NDArray[np.uint8] | np.intp) -> Score:
+def _score(question: Target, truth: Lengths, given: NDArray[np.uint8] | np.intp) -> Score:
     asked = question.is_asked(truth)
     return Score(question, int(asked.sum()), int((asked & (question.answers(truth) != given)).sum()))
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from harness.games.referee import Referee
-from harness.tools.datasets.orders.format import GAME
+from harness.tools.datasets.orders.move_lists import GAME
 from strategies.game import EMPTY, O, X
 
 Board = tuple[int, ...]

@@ -7,7 +7,8 @@ from functools import cache
 from itertools import combinations
 from random import Random
 
-from harness.games.referee import Referee, winning_lines
+from harness.games.lines import winning_lines
+from harness.games.referee import Referee
 from strategies import Game, O, X
 
 CLASSIC = Game(3, 3, 3)

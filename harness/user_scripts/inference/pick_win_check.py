@@ -265,7 +265,8 @@ class WinSearch:
             locator, argument_guesses.state_options(locator, candidate.location, candidate.call, False), candidate.call
         )
         if stale or candidate.guessed:
-            return f"its answer may depend on `{(*stale, *candidate.guessed)[0]}`, and we cannot tell what that should hold"
+            name = (*stale, *candidate.guessed)[0]
+            return f"its answer may depend on `{name}`, and we cannot tell what that should hold"
         if not candidate.declared and not self._stated.board and candidate.discrimination < 0.7:
             return "it fails under every reading that we tried, and the file shows no board that would settle it"
         if undeclared and candidate.call.layout.blank not in locator.named_blanks:  # type: ignore[union-attr]

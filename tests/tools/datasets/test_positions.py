@@ -13,8 +13,7 @@ from harness.errors import UsageError
 from harness.games.notation import format_board
 from harness.games.referee import Referee
 from harness.tools.datasets.export import export_positions
-from harness.tools.datasets.positions import table as positions
-from harness.tools.datasets.positions.table import Choice
+from harness.tools.datasets.positions.table import Choice, canonical_ids, reachable_ids, solutions
 from harness.tools.datasets.problems import Kind
 from harness.truth import twist
 from strategies import Game
@@ -100,10 +99,10 @@ def test_a_split_keeps_each_class_on_one_side_whatever_is_sampled(exported):
 
 
 def test_tritego_rows_agree_with_the_census_and_the_solver(data):
-    census, ids = json.loads((data / "truth" / "census.json").read_text())["tritego"], positions.reachable_ids(TRITEGO)
-    assert (len(ids), len(positions.canonical_ids(TRITEGO))) == (census["positions"], census["classes"])
+    census, ids = json.loads((data / "truth" / "census.json").read_text())["tritego"], reachable_ids(TRITEGO)
+    assert (len(ids), len(canonical_ids(TRITEGO))) == (census["positions"], census["classes"])
     ids = ids[::20_011]
-    for position, value, best in zip(ids.tolist(), *positions.solutions(TRITEGO, ids), strict=True):
+    for position, value, best in zip(ids.tolist(), *solutions(TRITEGO, ids), strict=True):
         assert (value, tuple(np.flatnonzero(best))) == twist.analyse(TRITEGO, board_from_id(TRITEGO, position))
 
 

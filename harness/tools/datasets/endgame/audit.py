@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from harness.errors import UsageError
-from harness.games.mnk import check_reachable
+from harness.games.family import family_of
 from harness.tools.datasets.endgame.columns import EndgameColumns, Marks, find_columns, is_row
 from harness.tools.datasets.endgame.final_boards import Board, finished_boards, spell
 from harness.tools.datasets.endgame.labels import Vocabulary, find_vocabulary
@@ -88,7 +88,7 @@ def _check_row(number: int, line: str, layout: EndgameColumns, words: Vocabulary
 def _why_no_ending(board: Board, words: Vocabulary) -> tuple[str, str | None]:
     """The cause, and the label if the board has one."""
     try:
-        check_reachable(GAME, board)
+        family_of(GAME).check_reachable(board)
     except ValueError as error:
         return f"no game reaches this board: {error}", None
     return f"the game is not over; X has not won, so its label would be {words.not_won}", words.not_won

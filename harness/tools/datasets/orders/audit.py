@@ -74,7 +74,7 @@ def _irregular_rows(lines: Iterable[Line], log: ProblemLog) -> _Rows:
 
 class _Auditor:
     def __init__(self, log: ProblemLog) -> None:
-        self._ledger = log
+        self._log = log
         self._valid = FirstLines(len(move_lists.valid_lists()))
         self._invalid_seen = np.zeros(-(-ALL_LISTS // 8), np.uint8)  # a bit for each list: lines would take 3 GB
         self._invalid_count = 0
@@ -99,7 +99,7 @@ class _Auditor:
         result_differs = differs[_WON] | differs[_MOVE] | (differs[_WINNER] & (right[_WON] == 1))
         wrong = np.flatnonzero(differs[_VALID] | (is_valid & result_differs))
         problems = (rows.problem(row, *_explain(right[:, row].tolist())) for row in wrong)
-        self._ledger.add_many(Kind.MISLABELLED, len(wrong), problems)
+        self._log.add_many(Kind.MISLABELLED, len(wrong), problems)
 
     def _find_duplicates(
         self, rows: _Rows, is_valid: NDArray[np.bool_], valid_rows: NDArray[np.intp], ranks: NDArray[np.int32]
@@ -115,7 +115,7 @@ class _Auditor:
             )
             for row in repeats
         )
-        self._ledger.add_many(Kind.DUPLICATE, len(repeats), problems)
+        self._log.add_many(Kind.DUPLICATE, len(repeats), problems)
 
     def _record_invalid(self, ranks: NDArray[np.int32]) -> NDArray[np.bool_]:
         """Note these lists as seen. Return which of them were new."""
@@ -133,12 +133,12 @@ class _Auditor:
         absent = np.flatnonzero(~self._valid.seen())
         labels = move_lists.valid_labels()
         problems = (_missing(int(move_lists.valid_ranks()[row]), labels[row].tobytes()) for row in absent)
-        self._ledger.add_many(Kind.MISSING, len(absent), problems)
+        self._log.add_many(Kind.MISSING, len(absent), problems)
         if self._invalid_count <= len(labels) - len(absent):
-            self._ledger.notes.append(f"A complete file has the {len(labels):,} lists that repeat no cell.")
+            self._log.notes.append(f"A complete file has the {len(labels):,} lists that repeat no cell.")
             return
-        self._ledger.notes.append(f"Most lists repeat a cell, so a complete file has all {ALL_LISTS:,}.")
-        self._ledger.add_many(Kind.MISSING, ALL_LISTS - len(labels) - self._invalid_count, self._absent_invalid())
+        self._log.notes.append(f"Most lists repeat a cell, so a complete file has all {ALL_LISTS:,}.")
+        self._log.add_many(Kind.MISSING, ALL_LISTS - len(labels) - self._invalid_count, self._absent_invalid())
 
     def _absent_invalid(self) -> Iterator[Problem]:
         step = 1 << 16
@@ -150,7 +150,7 @@ class _Auditor:
 
     def _report(self, kind: Kind, rows: _Rows, chosen: NDArray[np.bool_], message: str) -> None:
         found = np.flatnonzero(chosen)
-        self._ledger.add_many(kind, len(found), (rows.problem(row, message) for row in found))
+        self._log.add_many(kind, len(found), (rows.problem(row, message) for row in found))
 
 
 def _explain(label: list[int]) -> tuple[str, str]:

@@ -10,7 +10,7 @@ from itertools import chain, permutations
 import numpy as np
 from numpy.typing import NDArray
 
-from harness.games.referee import winning_lines
+from harness.games.lines import winning_lines
 from strategies.game import Game
 from strategies.symmetry import symmetries
 

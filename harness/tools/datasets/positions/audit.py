@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from harness.errors import UsageError
+from harness.games.family import family_of
 from harness.games.notation import parse_game
 from harness.tools.datasets.positions.compare import Auditor, Rows
 from harness.tools.datasets.positions.csv_format import CsvColumns, find_columns, find_headings, move_texts, read_id
 from harness.tools.datasets.positions.npz_format import FORMAT, KIND, read_in_pieces
-from harness.tools.datasets.positions.table import check_solved, ids_of, move_count
+from harness.tools.datasets.positions.table import check_solved, ids_of
 from harness.tools.datasets.problems import Kind, Problem, ProblemLog, shortened
 from harness.tools.datasets.reading import SEPARATORS, Block, Line
 from strategies.game import EMPTY, Game, O, X
@@ -92,7 +93,7 @@ def audit_npz(name: str, file: IO[bytes], log: ProblemLog, advance: Callable[[fl
 
 
 def _array_pieces(archive: ZipFile, game: Game) -> Iterator[dict[str, NDArray[Any]]]:
-    shapes = {"board": (game.cells,), "value": (), "best": (move_count(game),), "symmetry_class": ()}
+    shapes = {"board": (game.cells,), "value": (), "best": (family_of(game).move_count,), "symmetry_class": ()}
     names = [name for name in shapes if name in array_names(archive)]
     if names[:2] != ["board", "value"]:
         raise ValueError("it needs arrays named board and value")

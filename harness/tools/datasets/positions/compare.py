@@ -7,13 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from harness.games import mnk
-from harness.games.referee import TURNS, winning_placements
+from harness.games.family import family_of
 from harness.tools.datasets.positions import table
 from harness.tools.datasets.positions.csv_format import board_texts, move_texts
 from harness.tools.datasets.positions.table import Ids, classes_of
 from harness.tools.datasets.problems import FirstLines, Kind, Problem, ProblemLog, shortened
-from harness.truth import twist
 from strategies.game import Game
 from strategies.symmetry import board_from_id
 
@@ -37,7 +35,7 @@ class Auditor:
 
     def __init__(self, game: Game, log: ProblemLog) -> None:
         table.check_solved(game)
-        self._game, self._ledger = game, log
+        self._game, self._log = game, log
         self._ids = table.reachable_ids(game)
         self._first_lines = FirstLines(len(self._ids))
 
@@ -48,7 +46,7 @@ class Auditor:
         self._check_labels(rows, np.flatnonzero(is_reachable))
         first = rows.lines.copy()
         first[is_reachable] = self._first_lines.record(places[is_reachable], rows.lines[is_reachable])
-        repeats, unit = np.flatnonzero(first != rows.lines), self._ledger.unit
+        repeats, unit = np.flatnonzero(first != rows.lines), self._log.unit
         self._report(Kind.DUPLICATE, rows, repeats, lambda row: (f"the same position as {unit} {first[row]}", None))
 
     def find_missing(self) -> None:
@@ -60,8 +58,8 @@ class Auditor:
             if 0 < len(held) <= len(classes) and self._is_one_per_class(held, len(classes)):
                 absent = classes[~np.isin(classes, classes_of(game, held))]
                 every = f"one position of each of the {len(classes):,} classes"
-        self._ledger.notes.append(f"A complete file has {every} of {game}.")
-        self._ledger.add_many(Kind.MISSING, len(absent), self._missing(absent))
+        self._log.notes.append(f"A complete file has {every} of {game}.")
+        self._log.add_many(Kind.MISSING, len(absent), self._missing(absent))
 
     def _is_one_per_class(self, held: Ids, classes: int) -> bool:
         least = classes_of(self._game, held)
@@ -94,22 +92,18 @@ class Auditor:
         if name != "best":
             return _number(re.sub(r"\D", "", given) if _THOUSANDS.fullmatch(given) else given) == int(right)
         moves = {_number(word) for word in re.findall(r"[^\s,;|()\[\]{}]+", given)}
-        if not self._game.is_mnk:  # a placement that wins at once may be given as any of its eight integers
-            board = board_from_id(self._game, position)
-            wins = winning_placements(self._game, board, mnk.player_to_move(board))
-            moves = {move - move % TURNS if move and move // TURNS in wins else move for move in moves}
-        return moves == set(map(int, right.split()))
+        family, board = family_of(self._game), board_from_id(self._game, position)
+        return {move and family.canonical(board, move) for move in moves} == set(map(int, right.split()))
 
     def _why_not(self, position: np.int32) -> tuple[str, None]:
-        check = mnk.check_reachable if self._game.is_mnk else twist.check_reachable
         try:
-            check(self._game, board_from_id(self._game, int(position)))
+            family_of(self._game).check_reachable(board_from_id(self._game, int(position)))
         except ValueError as error:
             return f"no game of {self._game} reaches this board: {error}", None
         raise AssertionError(f"the table lacks the reachable position {position} of {self._game}")
 
     def _missing(self, ids: Ids) -> Iterator[Problem]:
-        ids = ids[: self._ledger.limit]
+        ids = ids[: self._log.limit]
         for rows in table.pieces(len(ids)):
             values = table.solutions(self._game, ids[rows])[0]
             for board, value in zip(board_texts(self._game, ids[rows]), values.tolist(), strict=True):
@@ -122,7 +116,7 @@ class Auditor:
             Problem(int(rows.lines[row]), board_texts(self._game, rows.ids[row : row + 1])[0], *explain(row))
             for row in map(int, found)
         )
-        self._ledger.add_many(kind, len(found), problems)
+        self._log.add_many(kind, len(found), problems)
 
 
 def _number(text: str) -> int | None:

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from harness.errors import UsageError
-from harness.games.referee import TURNS
+from harness.games.family import family_of
+from harness.games.twist import TURNS
 from harness.tools.datasets.splitting import held_out
 from harness.truth.oracle import SOLVED_WHOLE, is_solved_whole
 from strategies.game import EMPTY, TRITEGO, Game, O, X
@@ -121,10 +122,6 @@ def _image_shares(game: Game) -> NDArray[np.int32]:
     return powers.reshape(-1, 2, _HALF) @ _HALF_DIGITS.T
 
 
-def move_count(game: Game) -> int:
-    return game.cells if game.is_mnk else game.cells * TURNS
-
-
 def solutions(game: Game, ids: Ids) -> tuple[NDArray[np.int8], Flags]:
     """For each reachable position, its value for X, and for each move whether it keeps that value."""
     if game == TRITEGO:
@@ -147,4 +144,4 @@ def _tritego_solutions(ids: Ids) -> tuple[NDArray[np.int8], Flags]:
         keeps = np.sign(scores[turns(placed)]) == values[rows, None]
         keeps[has_line(placed, player)] = np.arange(TURNS) == 0  # a win at once is listed as its least integer
         best[rows, cells] = keeps
-    return values, best.reshape(len(ids), move_count(TRITEGO))
+    return values, best.reshape(len(ids), family_of(TRITEGO).move_count)

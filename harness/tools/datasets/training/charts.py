@@ -21,10 +21,10 @@ def learning_curve(training: Training) -> bytes:
     figure = new_figure("Learning curve", subtitle, (9.6, 5.0))
     errors, loss = figure.subplots(1, 2, width_ratios=(3, 2))
     epochs = range(1, len(training.curve) + 1)
-    for index, question in enumerate(Target):
+    for index, target in enumerate(Target):
         look = line(Look(COLOURS[index], MARKERS[index])) | {"markersize": 9.5 - 2 * index}  # equal points all show
         rates = [1 - epoch.scores[index].accuracy for epoch in training.curve]
-        errors.plot(epochs, rates, label=question.wording, clip_on=False, **look)
+        errors.plot(epochs, rates, label=target.wording, clip_on=False, **look)
         errors.axhline(1 - training.baseline[index].accuracy, color=COLOURS[index], linestyle="--", linewidth=1)
     errors.plot([], [], color=MUTED, linestyle="--", linewidth=1, label="Majority-class baseline")
     errors.set_yscale("symlog", linthresh=1e-5, linscale=0.5)  # a log scale with room for no errors at all

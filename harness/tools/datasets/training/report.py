@@ -45,7 +45,7 @@ def document(training: Training) -> dict[str, object]:
         "train": size(training.train),
         "test": size(training.test),
         "questions": {
-            score.question: {
+            score.target: {
                 "accuracy": score.accuracy,
                 "baseline": base.accuracy,
                 "cases": score.cases,
@@ -54,7 +54,7 @@ def document(training: Training) -> dict[str, object]:
             for score, base in zip(training.scores, training.baseline, strict=True)
         },
         "curve": [
-            {"epoch": number, "loss": epoch.loss, **{score.question: score.accuracy for score in epoch.scores}}
+            {"epoch": number, "loss": epoch.loss, **{score.target: score.accuracy for score in epoch.scores}}
             for number, epoch in enumerate(training.curve, 1)
         ],
         "confusion": {"results": RESULTS, "counts": training.confusion.tolist()},
@@ -69,7 +69,7 @@ def text(training: Training, folder: Path) -> Iterator[str]:
     yield f"  {'Question':<20}{'Network':>9}{'Majority baseline':>20}{'Wrong':>20}"
     for score, base in zip(training.scores, training.baseline, strict=True):
         wrong = f"{score.wrong:,} of {score.cases:,}"
-        yield f"  {score.question.wording:<20}{_percent(score):>9}{_percent(base):>20}{wrong:>20}"
+        yield f"  {score.target.wording:<20}{_percent(score):>9}{_percent(base):>20}{wrong:>20}"
     yield f"\nIn {folder}: {WEIGHTS}, {STRATEGY}, {CURVE}, {CONFUSION}, {RECORD}"
     strategy = str(folder / STRATEGY)
     quote = '"' * (" " in strategy)

@@ -54,7 +54,7 @@ class Recipe:
 
 @dataclass(frozen=True)
 class Score:
-    question: Target
+    target: Target
     cases: int
     wrong: int
 
@@ -145,19 +145,19 @@ def one_hot(lists: NDArray[np.uint8], shown: NDArray[np.int64] | None = None) ->
 
 
 def score(truth: Lengths, predicted: Lengths) -> tuple[Score, ...]:
-    return tuple(_score(question, truth, question.answers(predicted)) for question in Target)
+    return tuple(_score(target, truth, target.answers(predicted)) for target in Target)
 
 
 def majority(taught: Lengths, truth: Lengths) -> tuple[Score, ...]:
-    def most_common(question: Target) -> np.intp:
-        return np.bincount(question.answers(taught)[question.is_asked(taught)], minlength=1).argmax()
+    def most_common(target: Target) -> np.intp:
+        return np.bincount(target.answers(taught)[target.is_asked(taught)], minlength=1).argmax()
 
-    return tuple(_score(question, truth, most_common(question)) for question in Target)
+    return tuple(_score(target, truth, most_common(target)) for target in Target)
 
 
-def _score(question: Target, truth: Lengths, given: NDArray[np.uint8] | np.intp) -> Score:
-    asked = question.is_asked(truth)
-    return Score(question, int(asked.sum()), int((asked & (question.answers(truth) != given)).sum()))
+def _score(target: Target, truth: Lengths, given: NDArray[np.uint8] | np.intp) -> Score:
+    asked = target.is_asked(truth)
+    return Score(target, int(asked.sum()), int((asked & (target.answers(truth) != given)).sum()))
 
 
 def _lessons(part: Part, random: np.random.Generator) -> Iterator[tuple[Floats, Lengths]]:

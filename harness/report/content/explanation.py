@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from harness.games.notation import MARKS, format_choices, format_history, format_move, parse_game
-from harness.games.referee import TURNS, Referee
+from harness.games.family import family_of
+from harness.games.notation import MARKS, parse_game
+from harness.games.referee import Referee
 from harness.report.content.leaderboard import ContestantResults
 from harness.report.content.numbers import count, listing, share
 from harness.results import Counterexample, Row
@@ -75,7 +76,8 @@ def elsewhere(contestant: ContestantResults) -> str | None:
 
 
 def _move_list(game: Game, moves: Sequence[int]) -> str:
-    return (" " if game.is_mnk else ", ").join(format_history(game, moves)) or "none"
+    family = family_of(game)
+    return family.move_separator.join(family.format_history(moves)) or "none"
 
 
 def scenes(row: Row) -> list[Scene]:
@@ -123,8 +125,9 @@ def _facts(row: Row, game: Game, example: Counterexample) -> tuple[tuple[str, st
 def _expected(game: Game, example: Counterexample) -> str:
     mover = X if len(example.moves) % 2 else O
     if isinstance(example.expected, tuple):
-        choices = format_choices(game, example.expected, Referee(game, example.moves).board)
-        listed = (" " if game.is_mnk else "; ").join(choices)
+        family = family_of(game)
+        choices = family.format_choices(example.expected, Referee(game, example.moves).board)
+        listed = family.choice_separator.join(choices)
         return f"{MARKS[-mover]} to play {'one of ' if len(choices) > 1 else ''}{listed}"
     line = f", with {' '.join(map(str, example.winning_cells))}" if example.winning_cells else ""
     if isinstance(example.expected, str):
@@ -142,7 +145,8 @@ def _got(row: Row, game: Game, example: Counterexample) -> str:
     place = f", returned at {example.returned_at}" if example.returned_at else ""
     move = _move(example.got) if row.task == Task.MOVE_SELECTION else None
     if move is not None:
-        said = format_move(game, move) if Referee(game, example.moves).is_legal(move) else _illegal(game, move)
+        family, legal = family_of(game), Referee(game, example.moves).is_legal(move)
+        said = family.format_move(move) if legal else family.format_illegal(move)
         if example.returned in (None, str(move)):
             return said + place
         return f"cell {said}, which it gave as {example.returned}{place}"
@@ -150,14 +154,6 @@ def _got(row: Row, game: Game, example: Counterexample) -> str:
         return f"{example.got}{place}"
     meaning = f" ({example.got})" if isinstance(example.got, str) else ""
     return f"{example.returned}{meaning}{place}"
-
-
-def _illegal(game: Game, move: int) -> str:
-    if game.is_mnk or not 0 <= move < game.cells * TURNS:
-        return f"{move} (not a legal move)"
-    return (
-        f"{move} (not a legal move: a move is cell * 8 + quadrant * 2 + direction, and cell {move // TURNS} is taken)"
-    )
 
 
 def round_trip(row: Row) -> tuple[tuple[str, str], ...]:

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from harness.games.notation import MARKS, format_history
-from harness.games.referee import TURNS, Referee
+from harness.games.family import family_of
+from harness.games.notation import MARKS
+from harness.games.referee import Referee
 from harness.report.content.explanation import Scene
 from strategies.game import EMPTY
 
@@ -25,25 +26,26 @@ class Replay:
     right: list[int]
     chosen: int | None
     """Cells, where the scene has moves."""
+    block_size: int | None
 
 
 def replay(scene: Scene) -> Replay:
-    game, steps = scene.game, len(scene.moves)
-    per_cell = 1 if game.is_mnk else TURNS
-    chosen = None if scene.chosen is None else scene.chosen // per_cell
-    if game.is_mnk:
-        marks = [Mark(cell, "XO"[turn % 2], turn + 1, steps) for turn, cell in enumerate(scene.moves)]
+    game, family, steps = scene.game, family_of(scene.game), len(scene.moves)
+    chosen = None if scene.chosen is None else family.cell_of(scene.chosen)
+    if family.shifts_marks:
+        marks = _shifting_marks(scene)
     else:
-        marks = _turning_marks(scene)
+        marks = [Mark(family.cell_of(move), "XO"[turn % 2], turn + 1, steps) for turn, move in enumerate(scene.moves)]
     return Replay(
         marks,
-        format_history(game, scene.moves),
-        sorted({move // per_cell for move in scene.right}),
+        family.format_history(scene.moves),
+        sorted(set(map(family.cell_of, scene.right))),
         chosen if chosen is not None and 0 <= chosen < game.cells else None,
+        family.block_size,
     )
 
 
-def _turning_marks(scene: Scene) -> list[Mark]:
+def _shifting_marks(scene: Scene) -> list[Mark]:
     referee = Referee(scene.game)
     marks, since = [], [0] * scene.game.cells
     for step, move in enumerate([*scene.moves, None], 1):

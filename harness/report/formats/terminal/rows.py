@@ -7,6 +7,7 @@ from itertools import zip_longest
 
 from rich.text import Text
 
+from harness.games.family import family_of
 from harness.games.notation import MARKS, draw_board
 from harness.games.referee import Referee
 from harness.report.content import explanation
@@ -26,7 +27,7 @@ _INDENT = "   "
 _WHOLE_SIDE = 19  # a Go board is drawn whole; of a larger one, only the part that matters
 _WINDOW = 24
 _LONGEST_FACT, _ABRIDGED = 400, 120
-_GLUE = "~"  # keeps the words of one twist move on one line
+_UNBROKEN_SPACE = "~"  # keeps the words of one twist move on one line
 
 
 def paragraph(text: str, width: int, first: str = "", rest: str = "") -> str:
@@ -91,13 +92,13 @@ def _scene_text(scene: Scene, width: int) -> Text:
 def _fact_lines(scene: Scene, width: int) -> list[str]:
     lines = []
     for label, value in scene.facts:
-        has_phrases = not scene.game.is_mnk and label in ("earlier", "moves")
+        has_phrases = family_of(scene.game).moves_per_cell > 1 and label in ("earlier", "moves")
         if has_phrases:
-            value = re.sub(r"(?<!,) ", _GLUE, value)
+            value = re.sub(r"(?<!,) ", _UNBROKEN_SPACE, value)
         if len(value) > _LONGEST_FACT:
             value = _abridged(value)
         wrapped = paragraph(value, width, f"{label:<10}", " " * 10)
-        lines += (wrapped.replace(_GLUE, " ") if has_phrases else wrapped).split("\n")
+        lines += (wrapped.replace(_UNBROKEN_SPACE, " ") if has_phrases else wrapped).split("\n")
     return lines
 
 
@@ -110,19 +111,19 @@ def _abridged(value: str) -> str:
 
 
 def _board_lines(scene: Scene) -> list[Text]:
-    game = scene.game
+    game, family = scene.game, family_of(scene.game)
     board = Referee(game, scene.moves).board
-    stressed = set(scene.line or (scene.moves[-1:] if game.is_mnk else ()))
+    highlighted = set(scene.line or (() if family.shifts_marks else map(family.cell_of, scene.moves[-1:])))
     if max(game.rows, game.cols) > _WHOLE_SIDE:
-        return _window_lines(scene, board, stressed)
+        return _window_lines(scene, board, highlighted)
     text = Text("\n".join(draw_board(game, board)))
     for cell, mark in enumerate(re.finditer(r"[XO.]", text.plain)):
-        if cell in stressed:
+        if cell in highlighted:
             text.stylize("bold reverse", *mark.span())
     return list(text.split())
 
 
-def _window_lines(scene: Scene, board: Sequence[int], stressed: set[int]) -> list[Text]:
+def _window_lines(scene: Scene, board: Sequence[int], highlighted: set[int]) -> list[Text]:
     game = scene.game
     places = [divmod(cell, game.cols) for cell in (*scene.line, *scene.moves)] or [(0, 0)]
     rows = _span([row for row, _ in places], game.rows)
@@ -130,7 +131,7 @@ def _window_lines(scene: Scene, board: Sequence[int], stressed: set[int]) -> lis
     lines = [Text(f"rows {rows[0]}-{rows[-1]}, columns {cols[0]}-{cols[-1]} of {game}:", "dim")]
     for row in rows:
         cells = [row * game.cols + col for col in cols]
-        lines.append(Text(" ").join(Text(MARKS[board[c]], "bold reverse" if c in stressed else "") for c in cells))
+        lines.append(Text(" ").join(Text(MARKS[board[c]], "bold reverse" if c in highlighted else "") for c in cells))
     return lines
 
 

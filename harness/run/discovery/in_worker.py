@@ -15,7 +15,7 @@ from harness.loading.build import build, holds_weights
 from harness.loading.contestant import Code, Contestant
 from harness.system import heartbeat
 from harness.terms import Task, Verdict
-from harness.user_scripts.interface import Adapter, BoardAdapter, Finding
+from harness.user_scripts.interface import Adapter, BoardAdapter, FoundFunction
 from harness.workers import tracebacks
 from harness.workers.session import Session
 from strategies import Codec, Game, Selector, Strategy
@@ -49,12 +49,12 @@ def discover(
         thing = native.unpickle(code)
         if native.is_contestant(thing):
             return [_describe_or_blame(thing, code, criteria)]
-        findings = user_scripts.discover_callable(thing, convention, asked)
+        functions = user_scripts.discover_callable(thing, convention, asked)
     elif code.module is not None or _uses_our_interface(Path(code.path or "")):
         return _discover_classes(code, criteria)
     else:
-        findings = user_scripts.discover(Path(code.path or ""), code.attribute, convention, asked)
-    return [_describe_foreign(finding, code, criteria) for finding in findings]
+        functions = user_scripts.discover(Path(code.path or ""), code.attribute, convention, asked)
+    return [_describe_function(function, code, criteria) for function in functions]
 
 
 def _uses_our_interface(path: Path, seen: frozenset[Path] = frozenset()) -> bool:
@@ -144,22 +144,22 @@ def _describe(cls: type[Any], code: Code, criteria: Criteria, default_game: Game
     )
 
 
-def _describe_foreign(finding: Finding, code: Code, criteria: Criteria) -> Contestant:
-    name = ":".join(part for part in (code.shown if code.path else None, finding.function) if part) or code.shown or ""
-    code = replace(code, attribute=finding.function, recipe=finding.recipe)
-    if finding.refusal is None:
-        contestant = _describe(build(code), code, criteria, finding.game)
+def _describe_function(function: FoundFunction, code: Code, criteria: Criteria) -> Contestant:
+    name = ":".join(part for part in (code.shown if code.path else None, function.function) if part) or code.shown or ""
+    code = replace(code, attribute=function.function, recipe=function.recipe)
+    if function.refusal is None:
+        contestant = _describe(build(code), code, criteria, function.game)
     else:
-        contestant = Contestant(name=name, code=code, task=None, default_game=finding.game, refusal=finding.refusal)
+        contestant = Contestant(name=name, code=code, task=None, default_game=function.game, refusal=function.refusal)
     return replace(
         contestant,
         name=name,
-        task=finding.task,
-        description=finding.description,
-        message=finding.message,
-        sides=finding.sides,
-        reading=finding.reading,
-        timed=finding.timed,
+        task=function.task,
+        description=function.description,
+        message=function.message,
+        sides=function.sides,
+        reading=function.reading,
+        timed=function.timed,
     )
 
 

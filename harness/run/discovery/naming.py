@@ -149,8 +149,8 @@ def _without_supporting_files(contestants: list[Contestant]) -> list[Contestant]
     judged = {Path(each.code.path) for each in contestants if each.task and each.source and each.code.path}
     empty = {Path(each.code.path) for each in contestants if _is_empty(each) and each.code.path}
     folders = {path.parent for path in empty}
-    used = {file for path in judged if path.parent in folders for file in dependencies.companions(path)}
-    serving = {str(path) for path in empty if path in used or not judged.isdisjoint(dependencies.companions(path))}
+    used = {file for path in judged if path.parent in folders for file in dependencies.files_of(path)}
+    serving = {str(path) for path in empty if path in used or not judged.isdisjoint(dependencies.files_of(path))}
     return [each for each in contestants if not (_is_empty(each) and each.code.path in serving)]
 
 
@@ -163,7 +163,7 @@ def digest(code: Code) -> str | None:
     if code.shown is None:
         return dependencies.digest([Path(code.path or "")], _digest_of_support())
     file = code.path or (code.module and code.shown)
-    return dependencies.digest(dependencies.companions(Path(file))) if file else None
+    return dependencies.digest(dependencies.files_of(Path(file))) if file else None
 
 
 @cache

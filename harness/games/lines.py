@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from functools import cache
 
-from strategies.game import EMPTY, Game, O, X
+from strategies.game import Game, O, X
 
-MARKS = {X: "X", O: "O", EMPTY: "."}
 _STEPS = ((0, 1), (1, 0), (1, 1), (1, -1))
 
 

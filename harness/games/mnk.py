@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 
 from harness.games.family import Family
-from harness.games.lines import MARKS, check_counts, longest_run
-from harness.games.lines import player_to_move as player_to_move
+from harness.games.lines import check_counts, longest_run, player_to_move
+from harness.games.notation import MARKS
 from strategies.game import EMPTY, Game, O, X
 
 
@@ -82,7 +82,3 @@ def _cells_in_every_line(game: Game, line_starts: list[tuple[int, int]]) -> int:
             common &= line * (starts & -starts)
             starts &= starts - 1
     return common
-
-
-def check_reachable(game: Game, board: Sequence[int]) -> None:
-    Mnk(game).check_reachable(board)

@@ -1,12 +1,13 @@
 """Games, boards and moves as people write them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from harness.errors import UsageError, suggestion
 from harness.games.family import family_of
-from harness.games.lines import MARKS as MARKS
-from strategies.game import EMPTY, NAMED_GAMES, Game
+from strategies.game import EMPTY, NAMED_GAMES, Game, O, X
+
+MARKS = {X: "X", O: "O", EMPTY: "."}
 
 
 def parse_game(text: str) -> Game:
@@ -25,14 +26,6 @@ def format_board(game: Game, board: Sequence[int]) -> str:
 
 def format_move(game: Game, move: int, board: Sequence[int] | None = None) -> str:
     return family_of(game).format_move(move, board)
-
-
-def format_choices(game: Game, moves: Iterable[int], board: Sequence[int] | None = None) -> list[str]:
-    return family_of(game).format_choices(moves, board)
-
-
-def format_history(game: Game, moves: Iterable[int]) -> list[str]:
-    return family_of(game).format_history(moves)
 
 
 def parse_move(game: Game, text: str, board: Sequence[int] | None = None) -> int:

@@ -3,12 +3,6 @@
 from collections.abc import Iterable
 
 from harness.games.family import family_of
-from harness.games.lines import longest_run
-from harness.games.lines import winning_lines as winning_lines
-from harness.games.twist import TURNS as TURNS
-from harness.games.twist import line_owners as line_owners
-from harness.games.twist import turned as turned
-from harness.games.twist import winning_placements as winning_placements
 from strategies.game import EMPTY, Game, O, X
 
 
@@ -65,6 +59,3 @@ class Referee:
     def winning_cells(self) -> tuple[int, ...]:
         """The cells of the line or lines that ended the game."""
         return () if self.outcome is None else tuple(sorted(self._family.winning_cells(self.board, self.history[-1])))
-
-    def longest_run(self, cell: int) -> list[int]:
-        return longest_run(self.game, self.board, cell)

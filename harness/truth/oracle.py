@@ -35,10 +35,6 @@ def is_solved_whole(game: Game) -> bool:
     return game.is_mnk and game.cells <= SOLVED_WHOLE
 
 
-def outcome(game: Game, board: Sequence[int]) -> int | None:
-    return family_of(game).outcome(board)
-
-
 def reach(game: Game) -> int:
     """The most open cells at which `analyse` takes no more than about 50 ms."""
     return _solver(game).reach(game)

@@ -9,7 +9,7 @@ import harness
 from harness.errors import UsageError
 from harness.games.board_parser import parse_board
 from harness.games.family import FAMILIES, Family, family_of
-from harness.games.notation import draw_board, format_history, parse_move
+from harness.games.notation import draw_board, parse_move
 from harness.games.random_games import random_game
 from harness.games.referee import Referee
 from harness.truth import oracle
@@ -55,7 +55,7 @@ def test_a_new_family_is_refereed_by_its_own_rules(registered):
 def test_a_new_family_is_read_and_drawn(registered):
     board = parse_board(STRIP, "X...O")
     assert draw_board(STRIP, board) == ["X . . . O"]
-    assert format_history(STRIP, [0, parse_move(STRIP, "cell 3", board)]) == ["0", "3"]
+    assert family_of(STRIP).format_history([0, parse_move(STRIP, "cell 3", board)]) == ["0", "3"]
     with pytest.raises(UsageError, match="the players take turns"):
         parse_board(STRIP, "O...O")
 

@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness.errors import UsageError
-from harness.games.notation import draw_board, draw_cells, format_choices, format_history, format_move, parse_move
+from harness.games.family import family_of
+from harness.games.notation import draw_board, draw_cells, format_move, parse_move
 from strategies import Game, O, X
 from strategies.game import PENTAGO, TRITEGO
 
@@ -20,11 +21,14 @@ def test_a_move_is_said_as_cell_quadrant_and_direction():
 def test_a_placement_that_wins_at_once_has_no_turn():
     assert format_move(TRITEGO, 19, X_WINS_ON_2) == "2 (wins at once)"
     assert {parse_move(TRITEGO, text, X_WINS_ON_2) for text in ("2", "2 (wins at once)", "2 br acw")} == {16}
-    assert format_history(TRITEGO, [6, 70, 14, 102, 16])[-2:] == ["12 bottom-right clockwise", "2 (wins at once)"]
+    assert family_of(TRITEGO).format_history([6, 70, 14, 102, 16])[-2:] == [
+        "12 bottom-right clockwise",
+        "2 (wins at once)",
+    ]
 
 
 def test_choices_that_share_a_cell_are_said_together():
-    assert format_choices(TRITEGO, [16, *range(24, 32), 40, 41, 47], X_WINS_ON_2) == [
+    assert family_of(TRITEGO).format_choices([16, *range(24, 32), 40, 41, 47], X_WINS_ON_2) == [
         "2 (wins at once)",
         "3 with any turn",
         "5 top-left either way or bottom-right anticlockwise",

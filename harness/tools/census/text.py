@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from harness.games.family import family_of
-from harness.games.notation import draw_cells, format_history, parse_game
+from harness.games.notation import draw_cells, parse_game
 from harness.tools.census.census import MAX_CELLS
 from harness.tools.census.polya import CycleType
 from harness.tools.census.record import Census, Split
@@ -84,7 +84,7 @@ def _openings(game: Game, census: Census) -> list[str]:
         "Openings, by the cell where the first move leaves its X:",
         *_align([("value", "plies to the end"), *zip(values, plies, strict=True)], "<<", gap=4),
         "",
-        f"A shortest forced win: {', '.join(format_history(game, census.main_line))}",
+        f"A shortest forced win: {', '.join(family_of(game).format_history(census.main_line))}",
     ]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from harness.errors import UsageError, suggestion
 from harness.games.family import family_of
-from harness.games.notation import MARKS, format_board, format_history, format_move, parse_move
+from harness.games.notation import MARKS, format_board, parse_move
 from harness.games.referee import Referee
 from harness.system.console import out, printable, steady_progress
 from harness.tools.play.opponent import Opponent
@@ -73,7 +73,7 @@ class Match:
         referee = self._referee
         if referee.outcome is None and referee.player != self._person:
             move = self._opponent.choose(tuple(referee.history))
-            out.print(f"{self._name} plays {format_move(self._game, move, referee.board)}.")
+            out.print(f"{self._name} plays {self._family.format_move(move, referee.board)}.")
             referee.play(move)
         self._draw()
         if referee.outcome is not None:
@@ -92,7 +92,7 @@ class Match:
         if len(referee.history) < count:
             out.print("You have no move to take back.", style="yellow")
             return
-        out.print(f"Took back {' and '.join(format_history(self._game, referee.history)[-count:])}.")
+        out.print(f"Took back {' and '.join(self._family.format_history(referee.history)[-count:])}.")
         for _ in range(count):
             referee.undo()
         self._draw()
@@ -111,7 +111,7 @@ class Match:
         if self._person not in self._opponent.sides:
             return ""
         move = self._opponent.choose(tuple(self._referee.history))
-        return f" In your place, {self._name} would play {format_move(self._game, move, self._referee.board)}."
+        return f" In your place, {self._name} would play {self._family.format_move(move, self._referee.board)}."
 
     def _help(self) -> None:
         out.print(f"To move, {self._family.move_help()}.\nOr write {_COMMANDS}.")
@@ -125,6 +125,6 @@ class Match:
     def _print_summary(self) -> None:
         referee = self._referee
         if referee.history:
-            out.print(f"Moves: {self._family.move_separator.join(format_history(self._game, referee.history))}")
+            out.print(f"Moves: {self._family.move_separator.join(self._family.format_history(referee.history))}")
         if referee.outcome is None:
             out.print(f"Left unfinished at {format_board(self._game, referee.board)}")

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from harness.games.family import family_of
 from harness.games.lines import player_to_move
-from harness.games.notation import MARKS, draw_cells, format_choices
+from harness.games.notation import MARKS, draw_cells
 from harness.tools.solving.solver import Solution
 from strategies.game import Game
 
@@ -50,7 +50,7 @@ def best_cells(game: Game, solution: Solution) -> Collection[int]:
 
 
 def best_moves(game: Game, board: Sequence[int], solution: Solution) -> str:
-    choices = format_choices(game, solution.best or solution.proved, board)
+    choices = family_of(game).format_choices(solution.best or solution.proved, board)
     if solution.proved:
         heading = "Moves proved to win (the position is too early to settle the rest)"
     elif solution.value == -player_to_move(board):

@@ -8,7 +8,6 @@ from math import comb
 
 from harness.games.family import family_of
 from harness.games.lines import player_to_move
-from harness.games.twist import Twist
 from harness.truth.twist.forcing import Proof, prove
 from strategies.game import EMPTY, PENTAGO, TRITEGO, Game
 
@@ -23,11 +22,8 @@ _BYTES_PER_SET_OF_CELLS = 80
 
 def in_reach(game: Game, board: Sequence[int]) -> bool:
     """Will `analyse` take this position?"""
-    return (
-        game == TRITEGO
-        or _open_cells(board) <= game.cells - FEWEST_STONES
-        or family_of(game).outcome(board) is not None
-    )
+    is_late = board.count(EMPTY) <= game.cells - FEWEST_STONES
+    return game == TRITEGO or is_late or family_of(game).outcome(board) is not None
 
 
 def reach(game: Game) -> int:
@@ -77,16 +73,16 @@ def memory_needed(game: Game, board: Sequence[int]) -> int:
         return 0
     if game == TRITEGO:
         return _TRITEGO_BYTES
-    layers = _layer_sizes(_open_cells(board))
+    layers = _layer_sizes(board.count(EMPTY))
     widest = max(layers[::2]) + max(layers[1::2])
-    return widest * _BYTES_PER_PLACEMENT + (_BYTES_PER_SET_OF_CELLS << _open_cells(board))
+    return widest * _BYTES_PER_PLACEMENT + (_BYTES_PER_SET_OF_CELLS << board.count(EMPTY))
 
 
 def out_of_reach_message(game: Game, board: Sequence[int]) -> str:
     """Why an early Pentago position gets no answer, what one would cost, and what others have found."""
     from harness.system.memory import format_bytes  # psutil would slow the start of every worker
 
-    open_cells = _open_cells(board)
+    open_cells = board.count(EMPTY)
     stones = game.cells - open_cells
     work = sum(_layer_sizes(open_cells)) / sum(_layer_sizes(PENTAGO.cells - FEWEST_STONES))
     return (
@@ -109,14 +105,6 @@ def tritego_census(advance: Callable[[float], None] | None = None) -> dict[str, 
     from harness.truth.twist.tritego_counts import census
 
     return census(advance)
-
-
-def check_reachable(game: Game, board: Sequence[int]) -> None:
-    Twist(game).check_reachable(board)
-
-
-def _open_cells(board: Sequence[int]) -> int:
-    return list(board).count(EMPTY)
 
 
 def _layer_sizes(open_cells: int) -> list[int]:

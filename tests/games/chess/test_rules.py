@@ -11,7 +11,7 @@ CASTLING_THROUGH_CHECK = "r3k2r/8/8/8/8/5q2/8/R3K2R w KQkq - 0 1"
 
 def test_the_moves_of_a_position_are_those_of_python_chess(covering):
     for fen in [KIWIPETE, PINNED_EN_PASSANT, CASTLING_THROUGH_CHECK, *covering[::4], *played_positions(300, 3)]:
-        reference, expected = chess.ChessBoard(fen), []
+        reference, expected = chess.Board(fen), []
         for move in list(reference.legal_moves):
             reference.push(move)
             expected.append(reference.fen(en_passant="fen"))
@@ -21,7 +21,7 @@ def test_the_moves_of_a_position_are_those_of_python_chess(covering):
 
 
 def test_generated_positions_are_valid(covering):
-    assert all(chess.ChessBoard(fen).is_valid() for fen in covering + played_positions(500, 0))
+    assert all(chess.Board(fen).is_valid() for fen in covering + played_positions(500, 0))
 
 
 def test_play_follows_its_seed():
@@ -35,7 +35,7 @@ def test_the_covering_set_has_every_castling_state_with_either_side_to_move(cove
 
 @pytest.mark.parametrize("capturer", [False, True])
 def test_the_covering_set_has_en_passant_on_every_file_for_both_sides(covering, capturer):
-    boards = [board for board in map(chess.ChessBoard, covering) if board.ep_square is not None]
+    boards = [board for board in map(chess.Board, covering) if board.ep_square is not None]
     assert len({board.ep_square for board in boards if board.has_legal_en_passant() == capturer}) == 16
 
 

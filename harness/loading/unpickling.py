@@ -1,4 +1,4 @@
-"""What a pickle from `harness.api.travel` calls to rebuild its parts. This runs in a worker."""
+"""What a pickle from `harness.loading.pickling` calls to rebuild its parts. This runs in a worker."""
 
 import functools
 import linecache

@@ -65,7 +65,7 @@ _BEAT_SECONDS = 1.0
 
 @contextmanager
 def steady_progress(title: str, total: float | None) -> Iterator[Callable[[float], None]]:
-    """`console.progress`, which in a log also shows signs of life while nothing advances it."""
+    """`progress`, which in a log also prints a line now and then while nothing advances it."""
     finished, one_at_a_time = threading.Event(), threading.Lock()
     with progress(title, total) as advance:
 

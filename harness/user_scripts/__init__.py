@@ -3,11 +3,26 @@
 Everything but `Convention` and `read_source` runs the user's code, and so belongs in a worker.
 """
 
-from pathlib import Path
+from __future__ import annotations
 
-from harness.user_scripts.conventions.options import Convention
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 from harness.user_scripts.interface import Adapter, FoundFunction
 from strategies import Game
+
+if TYPE_CHECKING:
+    from harness.user_scripts.conventions.options import Convention
+else:
+
+    def __getattr__(name):
+        """Every worker imports this package, and few need `Convention`."""
+        if name != "Convention":
+            raise AttributeError(name)
+        from harness.user_scripts.conventions.options import Convention
+
+        return Convention
+
 
 __all__ = ["Convention", "build", "build_callable", "discover", "discover_callable", "read_source"]
 

@@ -37,7 +37,7 @@ class CannotJudge(Exception):
 
 
 class Adapter(Strategy):
-    """Foreign code behind the `Strategy` interface. `play` may return a `Claim`, to say more than yes or no.
+    """A script's code behind the `Strategy` interface. `play` may return a `Claim`, to say more than yes or no.
 
     The judge reports the line of the user's outermost function that returned last, so where one answer takes
     several calls, the call that decides it must come last.

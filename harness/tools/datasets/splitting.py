@@ -1,4 +1,4 @@
-"""Holding data out so that nothing in the test set has a twin in the training set."""
+"""Holding data out so that nothing in the test set has an equivalent in the training set."""
 
 from typing import Any
 

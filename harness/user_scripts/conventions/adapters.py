@@ -39,7 +39,7 @@ class _Asker:
             assert isinstance(call.layout, BoardLayout)
             call = replace(call, game=game, layout=resized(call.layout, game.rows, game.cols) or call.layout)
         self.query, self.caller = query, Caller(program, call)
-        self._source, self._meanings = query.answer_meanings.source, dict(query.answer_meanings.entries)
+        self._source, self._meanings = query.answers.source, dict(query.answers.entries)
         self.answer: object = None
 
     def ask(self, moves: Sequence[int], player: int) -> Meaning:
@@ -47,7 +47,7 @@ class _Asker:
         said = win_answers.answer_kind(self._source, outcome.seen[self._source])
         value = outcome.seen[self._source]
         self.answer = said.text if self._source is Channel.PRINTED else None if isinstance(value, Stub) else value
-        meaning = self._meanings.get(said) or self.query.answer_meanings.guess(said)
+        meaning = self._meanings.get(said) or self.query.answers.guess(said)
         # What goes wrong after a result has been announced is the rest of the game, not the check.
         if outcome.error and (self._source is Channel.RESULT or meaning in (None, Meaning.NOTHING)):
             observe.fail(self.caller.program, outcome.error)
@@ -63,7 +63,7 @@ class _BoardCheck(BoardAdapter):
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         self._askers = [_Asker(self.program, query, game) for query in self.recipe.queries]
-        self._knows_draws = any(query.answer_meanings.knows_draws for query in self.recipe.queries)
+        self._knows_draws = any(query.answers.knows_draws for query in self.recipe.queries)
         self._moves: list[int] = []
 
     @classmethod

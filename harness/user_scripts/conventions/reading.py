@@ -13,7 +13,7 @@ class WinQuery:
     """One function to ask about a position."""
 
     call: Call
-    answer_meanings: AnswerMeanings
+    answers: AnswerMeanings
     about_both: bool = False
     """It takes a mark, and must also deny that the other player has won."""
     at_end_only: bool = False

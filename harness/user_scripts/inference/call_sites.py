@@ -50,7 +50,7 @@ def sides_shown(outline: Outline, routine: Routine) -> set[int]:
     askers, shown = _askers(outline), set()
     callers = {routine.short} | {it.short for it in outline.routines if routine in outline.reach(it)} - askers
     for scope in _scopes(outline):
-        first_call, first_question = (
+        first_call, first_query = (
             min((it.lineno for it in scope if isinstance(it, ast.Call) and last_name(it.func) in names), default=0)
             for names in (callers, askers)
         )
@@ -58,7 +58,7 @@ def sides_shown(outline: Outline, routine: Routine) -> set[int]:
             always = [it for it in loop.body if not isinstance(it, ast.If)]
             if any(_calls(it, askers) for it in always if (it.end_lineno or it.lineno) < first_call):
                 shown.add(O)
-            elif first_call < first_question and any(_calls(it, callers) for it in always):
+            elif first_call < first_query and any(_calls(it, callers) for it in always):
                 shown.add(X)
     return shown
 

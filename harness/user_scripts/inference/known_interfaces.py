@@ -59,7 +59,7 @@ def _cs50(evidence: Evidence, wanted: dict[str, Routine]) -> Iterator[FoundFunct
         return
     call = Call(function="winner", arguments=(Role.BOARD,), layout=layouts[0], marks=marks, game=CLASSIC)
     board, timed = f"CS50 AI: {messages.board(call)}", "one call of {}(), on a board that is already in its own form"
-    queries = [it for it in _cs50_questions(call) if it.call.function in wanted]
+    queries = [it for it in _cs50_queries(call) if it.call.function in wanted]
     if queries:
         # The three are one contestant, named for the first of them that goes wrong.
         asked = next((it for it in queries if _is_faulty(evidence, it)), queries[0])
@@ -72,7 +72,7 @@ def _cs50(evidence: Evidence, wanted: dict[str, Routine]) -> Iterator[FoundFunct
         yield _unless_unwritten(evidence, chooser.call, found)
 
 
-def _cs50_questions(call: Call) -> list[WinQuery]:
+def _cs50_queries(call: Call) -> list[WinQuery]:
     def query(name: str, meanings: list[tuple[object, Meaning]]) -> WinQuery:
         entries = tuple((win_answers.answer_kind(Channel.RESULT, value), meaning) for value, meaning in meanings)
         return WinQuery(
@@ -89,15 +89,15 @@ def _cs50_questions(call: Call) -> list[WinQuery]:
 
 
 def _is_faulty(evidence: Evidence, asked: WinQuery) -> bool:
-    caller, meanings = Caller(evidence.outline.program.again(), asked.call), dict(asked.answer_meanings.entries)
+    caller, meanings = Caller(evidence.outline.program.again(), asked.call), dict(asked.answers.entries)
     for probe in probes.positions(CLASSIC, 12):
         if probe.outcome is not None or not asked.at_end_only:
             outcome = observe.probe(caller, probe.moves, probe.mover, [Channel.RESULT], _STEPS)
             if isinstance(outcome.error, NotImplementedError):
                 return False
             said: AnswerKind = win_answers.answer_kind(Channel.RESULT, outcome.seen[Channel.RESULT])
-            meaning = meanings.get(said) or asked.answer_meanings.guess(said) or Meaning.NOTHING
-            if outcome.error or not win_answers.fits(meaning, probe, asked.answer_meanings.knows_draws):
+            meaning = meanings.get(said) or asked.answers.guess(said) or Meaning.NOTHING
+            if outcome.error or not win_answers.fits(meaning, probe, asked.answers.knows_draws):
                 return True
     return False
 

@@ -56,9 +56,9 @@ def signature(call: Call) -> str:
 
 
 def query(asked: WinQuery) -> str:
-    source, said = asked.answer_meanings.source, []
+    source, said = asked.answers.source, []
     for meaning in Meaning:
-        words = [word.text for word, it in asked.answer_meanings.entries if it is meaning]
+        words = [word.text for word, it in asked.answers.entries if it is meaning]
         if words:
             first = words[0].partition(" / ")[0] if source is Channel.PRINTED else words[0]
             shown = repr(shorten(first, 40, placeholder="...")) if source is Channel.PRINTED else first

@@ -27,7 +27,7 @@ _LUCK = 0.2
 
 
 @dataclass(frozen=True, eq=False)
-class MoveCandidate:
+class MoveTrial:
     """One reading of a function as a selector, and its results for one side."""
 
     routine: Routine
@@ -56,59 +56,59 @@ class MoveExaminer:
         self.obstacle: BaseException | None = None
         """What stopped the likeliest reading, if anything did."""
 
-    def best(self) -> MoveCandidate | None:
-        best: MoveCandidate | None = None
-        for candidate in self._candidates():
-            if candidate.good == 1 and self._holds_up(candidate):
-                return candidate
+    def best(self) -> MoveTrial | None:
+        best: MoveTrial | None = None
+        for trial in self._trials():
+            if trial.good == 1 and self._holds_up(trial):
+                return trial
             # A puzzle or two is luck: the earlier reading, in which X starts, stands unless it is clearly beaten.
-            if best is None or candidate.good > best.good + _LUCK or candidate.good == 1 > best.good:
-                best = candidate
+            if best is None or trial.good > best.good + _LUCK or trial.good == 1 > best.good:
+                best = trial
             self._to_beat = min(1, best.good + _LUCK)
         return best
 
-    def _holds_up(self, candidate: MoveCandidate) -> bool:
+    def _holds_up(self, trial: MoveTrial) -> bool:
         """A search for the wrong player can solve a dozen puzzles by luck, but not forty."""
         calls_left, again = (
             self._calls_left,
-            self._try(candidate.location, candidate.call, candidate.side, candidate.decoder, more=True),
+            self._try(trial.location, trial.call, trial.side, trial.decoder, more=True),
         )
         self._calls_left = calls_left
         return again is not None and again.good == 1
 
-    def other_side(self, candidate: MoveCandidate) -> MoveCandidate | None:
-        if -candidate.side not in self._sides:
+    def other_side(self, trial: MoveTrial) -> MoveTrial | None:
+        if -trial.side not in self._sides:
             return None
-        other = self._try(candidate.location, candidate.call, -candidate.side, candidate.decoder)
+        other = self._try(trial.location, trial.call, -trial.side, trial.decoder)
         if other and other.good == 1:
-            return self._try(candidate.location, candidate.call, -candidate.side, candidate.decoder, more=True)
+            return self._try(trial.location, trial.call, -trial.side, trial.decoder, more=True)
         return other
 
-    def swapped(self, candidate: MoveCandidate) -> MoveCandidate | None:
-        """The candidate for the same mark, in games that the other mark starts, if it is as good there."""
-        call = replace(candidate.call, marks=(candidate.call.marks[1], candidate.call.marks[0]))
-        other = self._try(candidate.location, call, -candidate.side, candidate.decoder)
+    def swapped(self, trial: MoveTrial) -> MoveTrial | None:
+        """The trial for the same mark, in games that the other mark starts, if it is as good there."""
+        call = replace(trial.call, marks=(trial.call.marks[1], trial.call.marks[0]))
+        other = self._try(trial.location, call, -trial.side, trial.decoder)
         is_perfect = other is not None and other.good == 1 and self._holds_up(other)
-        return replace(other, guessed=candidate.guessed) if other and is_perfect else None
+        return replace(other, guessed=trial.guessed) if other and is_perfect else None
 
-    def opens_unsearched(self, candidate: MoveCandidate) -> bool:
+    def opens_unsearched(self, trial: MoveTrial) -> bool:
         """Does it answer the empty board at once?"""
-        marks = candidate.call.marks if candidate.side == X else (candidate.call.marks[1], candidate.call.marks[0])
-        caller = Caller(self._outline.program.again(), replace(candidate.call, marks=marks))
+        marks = trial.call.marks if trial.side == X else (trial.call.marks[1], trial.call.marks[0])
+        caller = Caller(self._outline.program.again(), replace(trial.call, marks=marks))
         return observe.probe(caller, (), X, (), _STEPS_TO_OPEN).error is None
 
-    def confuses_sides(self, candidate: MoveCandidate) -> bool:
+    def confuses_sides(self, trial: MoveTrial) -> bool:
         """Does a search for one side spoil its answers for the other, as a cache of one side's scores does?"""
-        caller, failures = Caller(self._outline.program.again(), candidate.call), 0
+        caller, failures = Caller(self._outline.program.again(), trial.call), 0
         for puzzle in [it for it in probes.puzzles(X, True) if len(it.moves) == 6]:
             observe.probe(caller, puzzle.moves[:-1], O, (), _STEPS[4])
             outcome = observe.probe(
-                caller, puzzle.moves, X, candidate.decoder.sources * (candidate.decoder != IN_PLACE), _STEPS[3]
+                caller, puzzle.moves, X, trial.decoder.sources * (trial.decoder != IN_PLACE), _STEPS[3]
             )
-            failures += not _judge(caller, outcome, candidate.decoder, puzzle)
+            failures += not _judge(caller, outcome, trial.decoder, puzzle)
         return failures > 1
 
-    def _candidates(self) -> Iterator[MoveCandidate]:
+    def _trials(self) -> Iterator[MoveTrial]:
         locations = self.locator.locations
         plans = [
             (location, argument_guesses.arguments(self.locator, location, self._stated.call, choosing=True))
@@ -121,8 +121,8 @@ class MoveExaminer:
                     for side in self._sides_in_use(call):
                         if self._calls_left < 0:
                             return
-                        if candidate := self._settled(location, call, side):
-                            yield replace(candidate, guessed=options[rank].guessed)
+                        if trial := self._settled(location, call, side):
+                            yield replace(trial, guessed=options[rank].guessed)
 
     def _sides_in_use(self, call: Call) -> list[int]:
         """Not a side that the file never has it play: a search that is wrong for O may be right for X."""
@@ -150,8 +150,8 @@ class MoveExaminer:
                     function=name, arguments=arguments, state=location.state, layout=layout, marks=marks, game=CLASSIC
                 )
 
-    def _settled(self, location: BoardLocation, call: Call, side: int) -> MoveCandidate | None:
-        """The candidate for a call, with its variables as a game would have left them if that does better."""
+    def _settled(self, location: BoardLocation, call: Call, side: int) -> MoveTrial | None:
+        """The trial for a call, with its variables as a game would have left them if that does better."""
         options = argument_guesses.state_options(self.locator, location, call, choosing=True)
         likely, own = call, self._outline.writes(self._routine)
         for place, values in options:
@@ -167,17 +167,17 @@ class MoveExaminer:
             is_constant = values == [Role.MARK, Role.OTHER] and not self._outline.changing & set(place)
             for value in values:
                 if self._calls_left > 0 and not (best and best.good == 1):
-                    candidate = self._try(
+                    trial = self._try(
                         location, argument_guesses.with_state(best.call if best else likely, place, value), side
                     )
-                    if is_constant and best and candidate and candidate.good < 1:
+                    if is_constant and best and trial and trial.good < 1:
                         continue  # a fault that shows after we changed a constant may be ours
-                    best = candidate if candidate and (not best or candidate.score > best.score) else best
+                    best = trial if trial and (not best or trial.score > best.score) else best
         return best
 
     def _try(
         self, location: BoardLocation, call: Call, side: int, decoder: Decoder | None = None, more: bool = False
-    ) -> MoveCandidate | None:
+    ) -> MoveTrial | None:
         caller = Caller(self._outline.program.again(), call)  # a cache filled under another reading would mislead
         written = self._outline.writes(self._routine)
         places = [place for place, _ in self.locator.variables(location.arguments) if place[-1] in written]
@@ -208,7 +208,7 @@ class MoveExaminer:
         if all(mark is None for mark, puzzle in zip(marks, puzzles, strict=True) if puzzle.quiet):
             return None  # a helper that only wins or blocks
         legal, good = 1 - marks.count(None) / len(marks), marks.count(True) / len(marks)
-        return MoveCandidate(self._routine, location, call, side, way, legal, good, tuple(errors))
+        return MoveTrial(self._routine, location, call, side, way, legal, good, tuple(errors))
 
     def _decoders(self, outcome: Outcome) -> list[Decoder]:
         ways = [way for source, value in outcome.seen.items() for way in move_answers.decoders(source, value)]

@@ -12,7 +12,7 @@ from harness.user_scripts.inference import argument_guesses, assumptions, call_s
 from harness.user_scripts.inference.board_locations import BoardLocator
 from harness.user_scripts.inference.code_analysis import Routine
 from harness.user_scripts.inference.declared_values import Evidence
-from harness.user_scripts.inference.move_candidates import MoveCandidate, MoveExaminer
+from harness.user_scripts.inference.move_candidates import MoveExaminer, MoveTrial
 from harness.user_scripts.inference.name_hints import CHANCE, names_a_chooser, names_casual_play, win_likeness
 from harness.user_scripts.interface import FoundFunction
 from strategies import O, X
@@ -34,33 +34,33 @@ class SelectorSearch:
         }
 
     def finding(self) -> FoundFunction | None:
-        candidates: list[MoveCandidate] = []
+        trials: list[MoveTrial] = []
         for routine in sorted(self._examiners, key=lambda it: -len(self._outline.reach(it))):
-            settled = [it for it in candidates if it.good == 1 and not it.guessed and not self._is_random(it.routine)]
+            settled = [it for it in trials if it.good == 1 and not it.guessed and not self._is_random(it.routine)]
             if not settled:
-                candidates += filter(None, [self._examiners[routine].best()])
-        contestants = [candidate for candidate in candidates if self._is_contestant(candidate)]
+                trials += filter(None, [self._examiners[routine].best()])
+        contestants = [trial for trial in trials if self._is_contestant(trial)]
         if not contestants:
             return self._nothing_found()
-        candidate = max(contestants, key=self._sort_key)
-        sides = self._sides(candidate)
-        if len(sides) == 1 and (swapped := self._as_the_game_plays(candidate)):
-            candidate, sides = swapped, (swapped.side,)
-        plays = "" if len(sides) == 2 else f", playing {'first' if candidate.side == X else 'second'} only"
-        reading = f"{messages.board(candidate.call)}; {messages.signature(candidate.call)} {candidate.decoder}{plays}"
-        name = candidate.routine.name
-        if doubt := self._doubt(candidate) or self._doubt_of_sides(candidate, sides):
+        trial = max(contestants, key=self._sort_key)
+        sides = self._sides(trial)
+        if len(sides) == 1 and (swapped := self._as_the_game_plays(trial)):
+            trial, sides = swapped, (swapped.side,)
+        plays = "" if len(sides) == 2 else f", playing {'first' if trial.side == X else 'second'} only"
+        reading = f"{messages.board(trial.call)}; {messages.signature(trial.call)} {trial.decoder}{plays}"
+        name = trial.routine.name
+        if doubt := self._doubt(trial) or self._doubt_of_sides(trial, sides):
             return messages.refusal(name, Task.MOVE_SELECTION, f"Not judged: {doubt}.", CLASSIC, reading)
-        examiner, side_stated = self._examiners[candidate.routine], self._stated.plays is not None
-        assumed = tuple(assumptions.for_perfect(examiner, candidate, sides, side_stated)) if candidate.good == 1 else ()
+        examiner, side_stated = self._examiners[trial.routine], self._stated.plays is not None
+        assumed = tuple(assumptions.for_perfect(examiner, trial, sides, side_stated)) if trial.good == 1 else ()
         return FoundFunction(
             function=name,
             task=Task.MOVE_SELECTION,
             game=CLASSIC,
-            recipe=Chooser(candidate.call, candidate.decoder, assumed),
+            recipe=Chooser(trial.call, trial.decoder, assumed),
             reading=reading,
             timed=f"one call of {name}(), on a board that is already in its own form",
-            description=candidate.routine.doc.partition("\n")[0],
+            description=trial.routine.doc.partition("\n")[0],
             sides=sides,
         )
 
@@ -82,87 +82,82 @@ class SelectorSearch:
     def _is_random(self, routine: Routine) -> bool:
         return bool(self._outline.reads(routine) & CHANCE)
 
-    def _is_contestant(self, candidate: MoveCandidate) -> bool:
-        if self._named or candidate.good == 1:
+    def _is_contestant(self, trial: MoveTrial) -> bool:
+        if self._named or trial.good == 1:
             return True
-        if names_casual_play(candidate.routine.words) or candidate.legal < 0.75:
+        if names_casual_play(trial.routine.words) or trial.legal < 0.75:
             return False
-        tries = (
-            candidate.good >= 0.5
-            and names_a_chooser(candidate.routine.words)
-            and self._consults_check(candidate.routine)
-        )
+        tries = trial.good >= 0.5 and names_a_chooser(trial.routine.words) and self._consults_check(trial.routine)
         return (
             tries
-            or candidate.good >= _SKILL
-            or (self._outline.searches(candidate.routine) and not self._is_random(candidate.routine))
+            or trial.good >= _SKILL
+            or (self._outline.searches(trial.routine) and not self._is_random(trial.routine))
         )
 
-    def _sort_key(self, candidate: MoveCandidate) -> tuple[object, ...]:
+    def _sort_key(self, trial: MoveTrial) -> tuple[object, ...]:
         """The strongest player; then the one called with least guessing; then the one that the game itself calls."""
-        routine = candidate.routine
+        routine = trial.routine
         steady = not self._is_random(routine)
         return (
             self._outline.searches(routine),
-            candidate.good,
-            -len(candidate.guessed),
+            trial.good,
+            -len(trial.guessed),
             steady,
             len(self._outline.reach(routine)),
         )
 
-    def _sides(self, candidate: MoveCandidate) -> tuple[int, ...]:
+    def _sides(self, trial: MoveTrial) -> tuple[int, ...]:
         """Both, if it plays both as well, or takes a mark and is meant for both."""
         if self._stated.plays:
-            return (X, O) if self._stated.plays == "both" else (candidate.side,)
-        other = self._examiners[candidate.routine].other_side(candidate)
-        takes_mark = any(it is Role.MARK for it in candidate.call.arguments)
-        alike = other is not None and (other.good == 1 or (takes_mark and other.good >= min(candidate.good, 0.9)))
-        return (X, O) if alike or (takes_mark and other and self._is_meant_for_both(candidate)) else (candidate.side,)
+            return (X, O) if self._stated.plays == "both" else (trial.side,)
+        other = self._examiners[trial.routine].other_side(trial)
+        takes_mark = any(it is Role.MARK for it in trial.call.arguments)
+        alike = other is not None and (other.good == 1 or (takes_mark and other.good >= min(trial.good, 0.9)))
+        return (X, O) if alike or (takes_mark and other and self._is_meant_for_both(trial)) else (trial.side,)
 
-    def _as_the_game_plays(self, candidate: MoveCandidate) -> MoveCandidate | None:
+    def _as_the_game_plays(self, trial: MoveTrial) -> MoveTrial | None:
         """X need not start, and an opening is right or wrong only for the side that it was written for."""
-        if self._stated.plays or self._stated.marks or candidate.good < 1:
+        if self._stated.plays or self._stated.marks or trial.good < 1:
             return None
-        is_other = call_sites.sides_shown(self._outline, candidate.routine) == {-candidate.side}
-        return self._examiners[candidate.routine].swapped(candidate) if is_other else None
+        is_other = call_sites.sides_shown(self._outline, trial.routine) == {-trial.side}
+        return self._examiners[trial.routine].swapped(trial) if is_other else None
 
-    def _is_meant_for_both(self, candidate: MoveCandidate) -> bool:
+    def _is_meant_for_both(self, trial: MoveTrial) -> bool:
         """The file never calls it, or calls it for both marks, and does not keep its side in a variable as well."""
-        routine, locator = candidate.routine, self._examiners[candidate.routine].locator
-        given = zip(routine.parameters, candidate.call.arguments[bool(routine.owner) :], strict=False)
-        return not assumptions.chosen_marks(locator, candidate) and (
+        routine, locator = trial.routine, self._examiners[trial.routine].locator
+        given = zip(routine.parameters, trial.call.arguments[bool(routine.owner) :], strict=False)
+        return not assumptions.chosen_marks(locator, trial) and (
             not self._outline.call_sites(routine)
             or any(
-                it is Role.MARK and len(marks) == 2
-                for it, marks in argument_guesses.marks_passed(locator, candidate.call)
+                it is Role.MARK and len(marks) == 2 for it, marks in argument_guesses.marks_passed(locator, trial.call)
             )
             or any(call_sites.plays_itself(self._outline, routine, it.name) for it, role in given if role is Role.MARK)
         )
 
-    def _doubt_of_sides(self, candidate: MoveCandidate, sides: tuple[int, ...]) -> str | None:
-        examiner = self._examiners[candidate.routine]
-        if len(sides) == 1 or candidate.good < 1 or self._stated.plays or not examiner.confuses_sides(candidate):
+    def _doubt_of_sides(self, trial: MoveTrial, sides: tuple[int, ...]) -> str | None:
+        examiner = self._examiners[trial.routine]
+        if len(sides) == 1 or trial.good < 1 or self._stated.plays or not examiner.confuses_sides(trial):
             return None
-        other = examiner.other_side(candidate)
+        other = examiner.other_side(trial)
         reason = "it plays either side, but not both in one run, which its game may never need (choose with --plays)"
         return reason if other and other.good == 1 else None
 
-    def _doubt(self, candidate: MoveCandidate) -> str | None:
-        if candidate.good == 1:
+    def _doubt(self, trial: MoveTrial) -> str | None:
+        if trial.good == 1:
             return None
-        for error in candidate.errors:
+        for error in trial.errors:
             if reason := our_fault(self._outline.program, error):
                 return reason
         searches = [it for it in self._examiners if names_a_chooser(it.words) and self._outline.searches(it)]
-        if searches and not self._named and not self._outline.searches(candidate.routine):
+        if searches and not self._named and not self._outline.searches(trial.routine):
             return f"it may be only the weaker player beside {searches[0].name}(), which we could not call"
-        locator = self._examiners[candidate.routine].locator
-        marks, known = set(candidate.call.marks), self._known
-        if known and marks != set(known.marks) and not marks & set(locator.evidence.mentioned(candidate.routine)):
+        locator = self._examiners[trial.routine].locator
+        marks, known = set(trial.call.marks), self._known
+        if known and marks != set(known.marks) and not marks & set(locator.evidence.mentioned(trial.routine)):
             return "it gives legal moves only with marks that neither it nor the win check uses"
-        if unknown := assumptions.unknown_inputs(locator, candidate):
+        if unknown := assumptions.unknown_inputs(locator, trial):
             return assumptions.depends_on(unknown[0])
-        if candidate.legal < 1 and candidate.decoder == IN_PLACE:
+        if trial.legal < 1 and trial.decoder == IN_PLACE:
             return "it does not always leave one new mark on the board, so it may do more than choose a move"
         return None
 

@@ -22,7 +22,7 @@ from harness.user_scripts.inference.board_locations import BoardLocator
 from harness.user_scripts.inference.code_analysis import Routine
 from harness.user_scripts.inference.declared_values import Evidence
 from harness.user_scripts.inference.name_hints import GRAVITY, hinted_roles, looks_ahead, names_a_part, win_likeness
-from harness.user_scripts.inference.win_candidates import WinCandidate, WinExaminer
+from harness.user_scripts.inference.win_candidates import WinExaminer, WinTrial
 from harness.user_scripts.interface import FoundFunction
 from strategies import Game, O, X
 
@@ -44,17 +44,17 @@ class WinSearch:
         """The reading of the contestant, once one is found."""
 
     def finding(self) -> FoundFunction | None:
-        candidates = self._candidates(declared=True)
-        if not any(map(self._is_whole, candidates)) and not self._parts(candidates):
-            candidates += self._candidates(declared=False)
-        chosen = self._choose(candidates) or self._handler(candidates)
+        trials = self._trials(declared=True)
+        if not any(map(self._is_whole, trials)) and not self._parts(trials):
+            trials += self._trials(declared=False)
+        chosen = self._choose(trials) or self._handler(trials)
         if not chosen:
-            return self._nothing_found(candidates)
+            return self._nothing_found(trials)
         if len(chosen) == 1 and chosen[0].faults:
             apart = self._examiner(chosen[0].routine).by_players()
             chosen = [apart if apart and not self._forgets_a_player(apart) else chosen[0]]
-        chosen = [self._confirmed(candidate) for candidate in chosen]
-        first, name = chosen[0], "+".join(candidate.routine.name for candidate in chosen)
+        chosen = [self._confirmed(trial) for trial in chosen]
+        first, name = chosen[0], "+".join(trial.routine.name for trial in chosen)
         queries = tuple(map(self._question, chosen))
         reading = "; ".join([messages.board(first.call), *map(messages.query, queries)])
         if doubt := self._doubt(chosen):
@@ -86,90 +86,79 @@ class WinSearch:
             self._examiners[routine] = WinExaminer(locator, self._stated, self._games)
         return self._examiners[routine]
 
-    def _candidates(self, declared: bool) -> list[WinCandidate]:
-        candidates: list[WinCandidate] = []
+    def _trials(self, declared: bool) -> list[WinTrial]:
+        trials: list[WinTrial] = []
         unnamed = all(self._name_score(it) < 2 for it in self._routines)
         for routine in self._routines:
-            right = [candidate.routine for candidate in candidates if not candidate.faults]
+            right = [trial.routine for trial in trials if not trial.faults]
             if any(self._name_score(it) > self._name_score(routine) for it in right) and not (
                 self._name_score(routine) and any(self._outline.calls(routine, it) for it in right)
             ):
                 continue
             takes_board = any(Role.BOARD in hinted_roles(it.name) for it in routine.parameters)
             if declared or self._name_score(routine) or len(self._routines) <= 4 or (takes_board and unnamed):
-                candidates += filter(None, [self._examiner(routine).best(declared)])
-        return [candidate for candidate in candidates if not self._forgets_a_player(candidate)]
+                trials += filter(None, [self._examiner(routine).best(declared)])
+        return [trial for trial in trials if not self._forgets_a_player(trial)]
 
-    def _forgets_a_player(self, candidate: WinCandidate) -> bool:
-        flags = isinstance(candidate.call.layout, CellSet) and "flags" in candidate.call.layout.style
+    def _forgets_a_player(self, trial: WinTrial) -> bool:
+        flags = isinstance(trial.call.layout, CellSet) and "flags" in trial.call.layout.style
         return (
-            flags
-            and not self._stated.board
-            and call_sites.gets_whole_board(self._outline, candidate.routine, candidate.call)
+            flags and not self._stated.board and call_sites.gets_whole_board(self._outline, trial.routine, trial.call)
         )
 
-    def _is_whole(self, candidate: WinCandidate) -> bool:
+    def _is_whole(self, trial: WinTrial) -> bool:
         """Is it meant as a whole win check, be it right or wrong?"""
-        if not candidate.faults:
+        if not trial.faults:
             return True
-        words, needed = candidate.routine.words, _DISCRIMINATION_NEEDED[self._name_score(candidate.routine)]
-        if names_a_part(words) and (candidate.recall() < 0.8 or win_likeness(words) < 2) and candidate.recall() < 1:
+        words, needed = trial.routine.words, _DISCRIMINATION_NEEDED[self._name_score(trial.routine)]
+        if names_a_part(words) and (trial.recall() < 0.8 or win_likeness(words) < 2) and trial.recall() < 1:
             return False
-        if (looks_ahead(words) or self._outline.is_recursive(candidate.routine)) and self._name_score(
-            candidate.routine
-        ) < 2:
-            return candidate.discrimination > 0.8 and not self._outline.searches(candidate.routine)
-        if (
-            self._name_score(candidate.routine) == 2
-            and candidate.declared
-            and candidate.recall() > 0.75
-            and not candidate.guessed
-        ):
+        if (looks_ahead(words) or self._outline.is_recursive(trial.routine)) and self._name_score(trial.routine) < 2:
+            return trial.discrimination > 0.8 and not self._outline.searches(trial.routine)
+        if self._name_score(trial.routine) == 2 and trial.declared and trial.recall() > 0.75 and not trial.guessed:
             needed = 0.1  # it finds the wins, and sees many that are not there
-        needed = max(needed, 0.6) if candidate.call.uses(*LAST_MOVE) else needed
-        return candidate.discrimination >= needed and min(candidate.recall(X), candidate.recall(O)) >= 0.25
+        needed = max(needed, 0.6) if trial.call.uses(*LAST_MOVE) else needed
+        return trial.discrimination >= needed and min(trial.recall(X), trial.recall(O)) >= 0.25
 
-    def _choose(self, candidates: list[WinCandidate]) -> list[WinCandidate]:
-        whole = [candidate for candidate in candidates if self._is_whole(candidate)]
+    def _choose(self, trials: list[WinTrial]) -> list[WinTrial]:
+        whole = [trial for trial in trials if self._is_whole(trial)]
         cores = [it for it in whole if not any(self._merely_wraps(it, inner) for inner in whole)]
         if not cores:
-            return self._parts(candidates) or self._lone(candidates)
+            return self._parts(trials) or self._lone(trials)
         best = max(cores, key=self._sort_key)
         if best.faults:
-            parts = self._parts(candidates)
+            parts = self._parts(trials)
             return parts if best in parts else [best]
         return [next((it for it in whole if self._misreports_draws(it, best)), best)]
 
-    def _lone(self, candidates: list[WinCandidate]) -> list[WinCandidate]:
+    def _lone(self, trials: list[WinTrial]) -> list[WinTrial]:
         """The only function that sees wins, named for it, however few it sees: it may return inside its loop."""
-        rivals = [it for it in candidates if self._name_score(it.routine) or it.discrimination > it.recall() / 4]
-        for candidate in candidates:
-            alone = all(it.hits <= candidate.hits for it in rivals if it.routine is not candidate.routine)
-            meant = self._name_score(candidate.routine) == 2 and not names_a_part(candidate.routine.words)
-            sure = candidate.declared and _is_plain(candidate.call) and _misses_whole_lines(candidate)
-            if alone and meant and sure and min(candidate.recall(X), candidate.recall(O)) > 0:
-                return [candidate]
+        rivals = [it for it in trials if self._name_score(it.routine) or it.discrimination > it.recall() / 4]
+        for trial in trials:
+            alone = all(it.hits <= trial.hits for it in rivals if it.routine is not trial.routine)
+            meant = self._name_score(trial.routine) == 2 and not names_a_part(trial.routine.words)
+            sure = trial.declared and _is_plain(trial.call) and _misses_whole_lines(trial)
+            if alone and meant and sure and min(trial.recall(X), trial.recall(O)) > 0:
+                return [trial]
         return []
 
-    def _handler(self, candidates: list[WinCandidate]) -> list[WinCandidate]:
+    def _handler(self, trials: list[WinTrial]) -> list[WinTrial]:
         """A function that makes a move and checks it too. It may do more, so only a plain fault is held against it."""
-        if any(it.discrimination > 0.3 and self._name_score(it.routine) == 2 for it in candidates):
+        if any(it.discrimination > 0.3 and self._name_score(it.routine) == 2 for it in trials):
             return []
         for routine in [it for it in self._routines if it.parameters and "input" not in self._outline.reads(it)]:
-            candidate = self._examiner(routine).making_the_move()
-            if candidate and (
-                not candidate.faults or (_misses_whole_lines(candidate) and min(map(candidate.recall, (X, O))) > 0.7)
-            ):
-                return [candidate]
+            trial = self._examiner(routine).making_the_move()
+            if trial and (not trial.faults or (_misses_whole_lines(trial) and min(map(trial.recall, (X, O))) > 0.7)):
+                return [trial]
         return []
 
-    def _sort_key(self, candidate: WinCandidate) -> tuple[object, ...]:
+    def _sort_key(self, trial: WinTrial) -> tuple[object, ...]:
         """The function named for winning comes first, unless it is one that another completes."""
-        used = bool(self._outline.call_sites(candidate.routine))
-        credible = not candidate.faults or candidate.discrimination > 0.55
-        return credible, self._name_score(candidate.routine), candidate.declared, used, candidate.score
+        used = bool(self._outline.call_sites(trial.routine))
+        credible = not trial.faults or trial.discrimination > 0.55
+        return credible, self._name_score(trial.routine), trial.declared, used, trial.score
 
-    def _merely_wraps(self, outer: WinCandidate, inner: WinCandidate) -> bool:
+    def _merely_wraps(self, outer: WinTrial, inner: WinTrial) -> bool:
         if self._outline.calls(inner.routine, outer.routine) and not self._outline.calls(outer.routine, inner.routine):
             return inner.recall() > outer.recall() + 0.1  # it is a part of the other
         wraps = self._outline.calls(outer.routine, inner.routine) and not self._outline.calls(
@@ -181,108 +170,95 @@ class WinSearch:
             and self._name_score(outer.routine) <= self._name_score(inner.routine)
         )
 
-    def _misreports_draws(self, outer: WinCandidate, core: WinCandidate) -> bool:
+    def _misreports_draws(self, outer: WinTrial, core: WinTrial) -> bool:
         """Is it built on a right win check, but calls a win on the last free cell a draw?"""
         wraps = self._outline.calls(outer.routine, core.routine) and self._name_score(outer.routine) > 0
         same_call = outer.call.marks == core.call.marks and not outer.guessed
         return wraps and same_call and outer.calls_last_win_a_draw
 
-    def _parts(self, candidates: list[WinCandidate]) -> list[WinCandidate]:
+    def _parts(self, trials: list[WinTrial]) -> list[WinTrial]:
         """Functions that each find wins that the others do not, and between them nearly all."""
-        parts: list[WinCandidate] = []
-        used = [it for it in candidates if call_sites.is_used(self._outline, it.routine)]
+        parts: list[WinTrial] = []
+        used = [it for it in trials if call_sites.is_used(self._outline, it.routine)]
         # A check that forgets to call one of its helpers is not mended by that helper.
-        forgetful = any(self._outline.calls(outer.routine, inner.routine) for outer in candidates for inner in used)
-        meant = [it for it in candidates if it in used or any(self._outline.calls(it.routine, x.routine) for x in used)]
-        for candidate in sorted(meant if forgetful else candidates, key=lambda it: -it.discrimination):
+        forgetful = any(self._outline.calls(outer.routine, inner.routine) for outer in trials for inner in used)
+        meant = [it for it in trials if it in used or any(self._outline.calls(it.routine, x.routine) for x in used)]
+        for trial in sorted(meant if forgetful else trials, key=lambda it: -it.discrimination):
             found = set().union(*(part.hits for part in parts))
-            same = not parts or (candidate.call.game, candidate.call.layout) == (
-                parts[0].call.game,
-                parts[0].call.layout,
-            )
-            if (
-                same
-                and candidate.discrimination > 0.8 * candidate.recall()
-                and len(candidate.hits - found) > 0.6 * len(candidate.hits)
-            ):
-                parts.append(candidate)
+            same = not parts or (trial.call.game, trial.call.layout) == (parts[0].call.game, parts[0].call.layout)
+            if same and trial.discrimination > 0.8 * trial.recall() and len(trial.hits - found) > 0.6 * len(trial.hits):
+                parts.append(trial)
         wins = [probe for probe, _ in parts[0].results if probe.outcome] if parts else []
         covered = set().union(*(part.hits for part in parts))
         return parts if len(parts) > 1 and len(covered) >= 0.8 * len(wins) else []
 
-    def _confirmed(self, candidate: WinCandidate) -> WinCandidate:
+    def _confirmed(self, trial: WinTrial) -> WinTrial:
         """The same reading on more positions, so that its rarer answers are known too."""
-        wider = self._examiner(candidate.routine).retry(candidate, candidate.call, _CONFIRMING_ROUNDS)
-        return replace(wider, declared=candidate.declared, guessed=candidate.guessed) if wider else candidate
+        wider = self._examiner(trial.routine).retry(trial, trial.call, _CONFIRMING_ROUNDS)
+        return replace(wider, declared=trial.declared, guessed=trial.guessed) if wider else trial
 
-    def _question(self, candidate: WinCandidate) -> WinQuery:
-        may_stop = bool(self._outline.reads(candidate.routine) & {"exit", "quit", "_exit", "SystemExit", "input"})
-        may_stop |= candidate.answer_meanings.source is not Channel.RESULT
-        return WinQuery(
-            replace(candidate.call, may_stop=may_stop), candidate.answer_meanings, self._about_both(candidate)
-        )
+    def _question(self, trial: WinTrial) -> WinQuery:
+        may_stop = bool(self._outline.reads(trial.routine) & {"exit", "quit", "_exit", "SystemExit", "input"})
+        may_stop |= trial.answers.source is not Channel.RESULT
+        return WinQuery(replace(trial.call, may_stop=may_stop), trial.answers, self._about_both(trial))
 
-    def _about_both(self, candidate: WinCandidate) -> bool:
+    def _about_both(self, trial: WinTrial) -> bool:
         """Some functions take the mover's mark only to name the winner, and are never asked about the other."""
-        if not any(it is Role.MARK for it in candidate.call.arguments) or candidate.call.uses(*LAST_MOVE):
+        if not any(it is Role.MARK for it in trial.call.arguments) or trial.call.uses(*LAST_MOVE):
             return False
-        wins, source, meanings = (
-            list(candidate.hits)[:60],
-            candidate.answer_meanings.source,
-            dict(candidate.answer_meanings.entries),
-        )
-        seen = list(self._examiner(candidate.routine).watch(candidate.location, candidate.call, wins, about=-1))
+        wins, source, meanings = (list(trial.hits)[:60], trial.answers.source, dict(trial.answers.entries))
+        seen = list(self._examiner(trial.routine).watch(trial.location, trial.call, wins, about=-1))
         said = [meanings.get(win_answers.answer_kind(source, outcome.seen[source])) for outcome in seen]
         if any(outcome.error for outcome in seen) or set(said) - {Meaning.NOTHING, Meaning.WIN, Meaning.DRAW}:
             return False
-        sites = self._outline.call_sites(candidate.routine)
+        sites = self._outline.call_sites(trial.routine)
         by_name = not sites or any(isinstance(node, ast.Constant) for site in sites for node in site.values())
         return Meaning.WIN not in said or (by_name and said.count(Meaning.WIN) < 0.7 * len(said))
 
-    def _doubt(self, chosen: list[WinCandidate]) -> str | None:
-        candidate, game = chosen[0], chosen[0].call.game
+    def _doubt(self, chosen: list[WinTrial]) -> str | None:
+        trial, game = chosen[0], chosen[0].call.game
         names = " ".join([*self._outline.program.names, *(it.name for it in self._outline.routines)])
         if game.k == 4 and not self._games and ({game.rows, game.cols} == {6, 7} or GRAVITY.search(names)):
             return f"this looks like Connect Four, where pieces fall. If they do not, pass --games {game}"
         for error in (error for part in chosen for error in part.errors):
             if reason := our_fault(self._outline.program, error):
                 return reason
-        if candidate.faults and self._outline.reads(candidate.routine) & {"xrange", "raw_input"} and candidate.errors:
+        if trial.faults and self._outline.reads(trial.routine) & {"xrange", "raw_input"} and trial.errors:
             return "this is Python 2, and it fails under Python 3"
         undeclared = (
-            not candidate.declared and self._stated.blank is UNSTATED and isinstance(candidate.call.layout, BoardLayout)
+            not trial.declared and self._stated.blank is UNSTATED and isinstance(trial.call.layout, BoardLayout)
         )
-        if undeclared and getattr(candidate.call.layout, "blank", None) == NUMBERED:
+        if undeclared and getattr(trial.call.layout, "blank", None) == NUMBERED:
             return "it is right only if every free cell holds something different, and the file shows no board"
         if not self._named and (completion := self._completion(chosen)):
             return f"it misses some wins, but may be only a part of the check, since {completion}"
-        if len(chosen) == 1 and candidate.faults and (misreading := self._misreading(candidate)):
+        if len(chosen) == 1 and trial.faults and (misreading := self._misreading(trial)):
             return misreading
-        if len(chosen) > 1 or not candidate.faults or candidate.calls_last_win_a_draw or _misses_whole_lines(candidate):
+        if len(chosen) > 1 or not trial.faults or trial.calls_last_win_a_draw or _misses_whole_lines(trial):
             return None
-        locator = self._examiner(candidate.routine).locator
+        locator = self._examiner(trial.routine).locator
         stale = argument_guesses.unsettled(
-            locator, argument_guesses.state_options(locator, candidate.location, candidate.call, False), candidate.call
+            locator, argument_guesses.state_options(locator, trial.location, trial.call, False), trial.call
         )
-        if stale or candidate.guessed:
-            name = (*stale, *candidate.guessed)[0]
+        if stale or trial.guessed:
+            name = (*stale, *trial.guessed)[0]
             return f"its answer may depend on `{name}`, and we cannot tell what that should hold"
-        if not candidate.declared and not self._stated.board and candidate.discrimination < 0.7:
+        if not trial.declared and not self._stated.board and trial.discrimination < 0.7:
             return "it fails under every reading that we tried, and the file shows no board that would settle it"
-        if undeclared and candidate.call.layout.blank not in locator.named_blanks:  # type: ignore[union-attr]
+        if undeclared and trial.call.layout.blank not in locator.named_blanks:  # type: ignore[union-attr]
             return "the file does not show what a free cell holds"
         return None
 
-    def _misreading(self, candidate: WinCandidate) -> str | None:
-        examiner = self._examiner(candidate.routine)
-        own = [type(it).__name__ for it in candidate.errors if type(it).__name__ in self._outline.classes]
-        if len(own) == len(candidate.faults):
+    def _misreading(self, trial: WinTrial) -> str | None:
+        examiner = self._examiner(trial.routine)
+        own = [type(it).__name__ for it in trial.errors if type(it).__name__ in self._outline.classes]
+        if len(own) == len(trial.faults):
             return f"it raises {own[0]}, which may be its way to answer"
-        if hidden := examiner.hidden_input(candidate):
+        if hidden := examiner.hidden_input(trial):
             return f"its answer depends on `{hidden}`, and we cannot tell what that should hold"
-        return "it does not number the cells row by row" if examiner.numbers_cells_otherwise(candidate) else None
+        return "it does not number the cells row by row" if examiner.numbers_cells_otherwise(trial) else None
 
-    def _completion(self, chosen: list[WinCandidate]) -> str | None:
+    def _completion(self, chosen: list[WinTrial]) -> str | None:
         found = set().union(*(part.hits for part in chosen))
         faults = [probe for part in chosen for probe in part.faults if probe not in found]
         if not faults or not all(probe.outcome for probe in faults):
@@ -291,22 +267,17 @@ class WinSearch:
             filter(None, (call_sites.completed_by_caller(self._outline, it.routine, it.call) for it in chosen)), None
         )
 
-    def _plays(self, chosen: list[WinCandidate], game: Game) -> bool:
+    def _plays(self, chosen: list[WinTrial], game: Game) -> bool:
         """Does it adapt to another game? Only a clear yes counts, as code for one size is not wrong at another."""
-        candidate, layout = chosen[0], chosen[0].call.layout
+        trial, layout = chosen[0], chosen[0].call.layout
         grown = resized(layout, game.rows, game.cols) if isinstance(layout, BoardLayout) and game.is_mnk else None
-        other = grown and self._examiner(candidate.routine).retry(
-            candidate, replace(candidate.call, layout=grown, game=game), 1
-        )
-        if not other or len(chosen) > 1 or other.answer_meanings.source != candidate.answer_meanings.source:
+        other = grown and self._examiner(trial.routine).retry(trial, replace(trial.call, layout=grown, game=game), 1)
+        if not other or len(chosen) > 1 or other.answers.source != trial.answers.source:
             return False
-        known = dict(candidate.answer_meanings.entries)
-        same_answers = all(
-            known.get(said, candidate.answer_meanings.guess(said)) is not None
-            for said, _ in other.answer_meanings.entries
-        )
+        known = dict(trial.answers.entries)
+        same_answers = all(known.get(said, trial.answers.guess(said)) is not None for said, _ in other.answers.entries)
         return same_answers and (
-            not other.faults or (bool(candidate.faults) and other.discrimination >= candidate.discrimination > 0.6)
+            not other.faults or (bool(trial.faults) and other.discrimination >= trial.discrimination > 0.6)
         )
 
     def _plainly_broken(self, routine: Routine) -> FoundFunction | None:
@@ -327,14 +298,14 @@ class WinSearch:
                 )
         return None
 
-    def _nothing_found(self, candidates: list[WinCandidate]) -> FoundFunction | None:
+    def _nothing_found(self, trials: list[WinTrial]) -> FoundFunction | None:
         """Say why a function that is named as a win check could not be read as one."""
         named = [it for it in self._routines if self._name_score(it) == 2 and it in self._examiners]
         for routine in sorted(named, key=lambda it: -len(it.instructions)):
             obstacle = self._examiners[routine].obstacle
             if broken := self._plainly_broken(routine):
                 return broken
-            if any(candidate.routine is routine for candidate in candidates):
+            if any(trial.routine is routine for trial in trials):
                 reason = (
                     "it is right too seldom under our best reading, so it may be a helper, or we may have misread it"
                 )
@@ -355,12 +326,12 @@ def _is_plain(call: Call) -> bool:
     return all(it is Role.BOARD or it is Role.MARK or isinstance(it, Instance) for it in call.arguments)
 
 
-def _misses_whole_lines(candidate: WinCandidate) -> bool:
+def _misses_whole_lines(trial: WinTrial) -> bool:
     """Are its only faults lines that it never finds, among others that it always does? No misreading does that."""
-    found = {(probe.line, probe.outcome) for probe in candidate.hits if len(probe.line) == candidate.call.game.k}
-    missed = [(probe.line, probe.outcome) for probe in candidate.faults]
+    found = {(probe.line, probe.outcome) for probe in trial.hits if len(probe.line) == trial.call.game.k}
+    missed = [(probe.line, probe.outcome) for probe in trial.faults]
     return (
-        candidate.call.game == probes.CLASSIC
+        trial.call.game == probes.CLASSIC
         and all(side for _, side in missed)
         and sum(it in found for it in missed) <= len(missed) / 2
     )

@@ -28,13 +28,13 @@ _MOST_CALLS = 2_500
 
 
 @dataclass(frozen=True, eq=False)
-class WinCandidate:
+class WinTrial:
     """One reading of a function as a win check, and its results on the probes."""
 
     routine: Routine
     location: BoardLocation
     call: Call
-    answer_meanings: AnswerMeanings
+    answers: AnswerMeanings
     results: tuple[tuple[Probe, Meaning | None], ...]
     """None where the call failed."""
     errors: tuple[BaseException, ...]
@@ -43,7 +43,7 @@ class WinCandidate:
 
     @cached_property
     def faults(self) -> list[Probe]:
-        draws = self.answer_meanings.knows_draws
+        draws = self.answers.knows_draws
         return [
             probe
             for probe, meaning in self.results
@@ -72,12 +72,12 @@ class WinCandidate:
     @property
     def only_stops(self) -> bool:
         """The only observable effect is whether the function ends the program."""
-        return {said.text for said, _ in self.answer_meanings.entries} <= {"None", repr(Stop.STOPPED)}
+        return {said.text for said, _ in self.answers.entries} <= {"None", repr(Stop.STOPPED)}
 
     @property
     def returns_answer(self) -> bool:
         """A result that is mostly right is the answer, even if what is printed is more often so."""
-        return self.answer_meanings.source is Channel.RESULT and self.discrimination > 0.7 and not self.only_stops
+        return self.answers.source is Channel.RESULT and self.discrimination > 0.7 and not self.only_stops
 
     @property
     def calls_last_win_a_draw(self) -> bool:
@@ -102,62 +102,52 @@ class WinExaminer:
         self.obstacle: BaseException | None = None
         """What stopped the likeliest reading, if anything did."""
 
-    def best(self, declared: bool) -> WinCandidate | None:
+    def best(self, declared: bool) -> WinTrial | None:
         """The first faultless reading, else the best. Try either the program's own boards or the usual ones."""
-        best: WinCandidate | None = None
+        best: WinTrial | None = None
         self._calls_left = _MOST_CALLS * (1 if declared else 2)
-        for candidate in self._candidates(declared):
+        for trial in self._trials(declared):
             # A likelier reading stands unless it is clearly beaten: odd marks can hide part of a fault by luck.
-            best = (
-                candidate if best is None or not candidate.faults or candidate.score[1] > best.score[1] + 0.15 else best
-            )
+            best = trial if best is None or not trial.faults or trial.score[1] > best.score[1] + 0.15 else best
             if not best.faults:
                 break
         return best and replace(self._improved(best), declared=declared, guessed=best.guessed)
 
-    def by_players(self) -> WinCandidate | None:
+    def by_players(self) -> WinTrial | None:
         """A faultless reading in which what looks like a board holds the cells of one player."""
         self._calls_left = _MOST_CALLS
-        candidates = self._candidates_in([(location, list(CELL_SETS)) for location in self.locator.apart()])
-        return (
-            next((candidate for candidate in candidates if not candidate.faults), None)
-            if self._stated.board is None
-            else None
-        )
+        trials = self._trials_in([(location, list(CELL_SETS)) for location in self.locator.apart()])
+        return next((trial for trial in trials if not trial.faults), None) if self._stated.board is None else None
 
-    def making_the_move(self) -> WinCandidate | None:
+    def making_the_move(self) -> WinTrial | None:
         """The best reading of it as a handler of clicks, which puts down the mark and then looks for a win."""
         self._calls_left, self._makes_move = _MOST_CALLS, True
-        candidates = (self._improved(candidate) for candidate in self._candidates(declared=True))
-        best = next((it for it in candidates if it.discrimination > 0.7), None)
+        trials = (self._improved(trial) for trial in self._trials(declared=True))
+        best = next((it for it in trials if it.discrimination > 0.7), None)
         self._makes_move = False
         return best
 
-    def retry(self, candidate: WinCandidate, call: Call, rounds: int = 3) -> WinCandidate | None:
-        return self._try(candidate.location, call, probes.positions(call.game, rounds))
+    def retry(self, trial: WinTrial, call: Call, rounds: int = 3) -> WinTrial | None:
+        return self._try(trial.location, call, probes.positions(call.game, rounds))
 
-    def hidden_input(self, candidate: WinCandidate) -> str | None:
+    def hidden_input(self, trial: WinTrial) -> str | None:
         """A variable that we do not keep up to date, and that decides whether it finds the wins that it misses."""
-        missed = [probe for probe in candidate.faults if probe.outcome and probe not in candidate.hits][:24]
-        source, meanings = candidate.answer_meanings.source, dict(candidate.answer_meanings.entries)
-        for place, value in argument_guesses.other_values(self.locator, candidate.location, candidate.call):
-            seen = self.watch(candidate.location, argument_guesses.with_state(candidate.call, place, value), missed)
+        missed = [probe for probe in trial.faults if probe.outcome and probe not in trial.hits][:24]
+        source, meanings = trial.answers.source, dict(trial.answers.entries)
+        for place, value in argument_guesses.other_values(self.locator, trial.location, trial.call):
+            seen = self.watch(trial.location, argument_guesses.with_state(trial.call, place, value), missed)
             if any(meanings.get(win_answers.answer_kind(source, outcome.seen[source])) in WINS for outcome in seen):
                 return str(place[-1])
         return None
 
-    def numbers_cells_otherwise(self, candidate: WinCandidate) -> bool:
+    def numbers_cells_otherwise(self, trial: WinTrial) -> bool:
         """Do the triples that it takes for wins make a board, only not in our order? A magic square does."""
-        if candidate.call.game != probes.CLASSIC or candidate.call.uses(*LAST_MOVE):
+        if trial.call.game != probes.CLASSIC or trial.call.uses(*LAST_MOVE):
             return False
-        source, meanings, cases = (
-            candidate.answer_meanings.source,
-            dict(candidate.answer_meanings.entries),
-            probes.triples(),
-        )
+        source, meanings, cases = (trial.answers.source, dict(trial.answers.entries), probes.triples())
         said = (
             win_answers.answer_kind(source, outcome.seen[source])
-            for outcome in self.watch(candidate.location, candidate.call, cases)
+            for outcome in self.watch(trial.location, trial.call, cases)
         )
         wins = [case for case, it in zip(cases, said, strict=True) if meanings.get(it) in WINS]
         return not all(case.outcome for case in wins) and probes.could_be_lines([case.moves[::2] for case in wins])
@@ -176,7 +166,7 @@ class WinExaminer:
                 self.hung_on = (call, case) if isinstance(outcome.error, OutOfSteps) and not outcome.asked else None
             yield outcome
 
-    def _candidates(self, declared: bool) -> Iterator[WinCandidate]:
+    def _trials(self, declared: bool) -> Iterator[WinTrial]:
         locations = [
             (location, self.locator.declared(location) if declared else self.locator.usual())
             for location in self.locator.locations
@@ -187,11 +177,9 @@ class WinExaminer:
                     layouts.sort(key=lambda it: not isinstance(it, CellSet))
             cell_sets: list[BoardLayout | CellSet] = list(CELL_SETS)
             locations += [(location, cell_sets) for location in self.locator.apart()]
-        return self._candidates_in(locations)
+        return self._trials_in(locations)
 
-    def _candidates_in(
-        self, locations: list[tuple[BoardLocation, list[BoardLayout | CellSet]]]
-    ) -> Iterator[WinCandidate]:
+    def _trials_in(self, locations: list[tuple[BoardLocation, list[BoardLayout | CellSet]]]) -> Iterator[WinTrial]:
         plans = [
             (location, it, argument_guesses.arguments(self.locator, location, self._stated.call, False))
             for location, it in locations
@@ -205,12 +193,12 @@ class WinExaminer:
                         continue
                     if self._calls_left < 0:
                         return
-                    for candidate in self._with_any_marks(location, options[rank].values, layout):
-                        yield replace(candidate, guessed=options[rank].guessed)
+                    for trial in self._with_any_marks(location, options[rank].values, layout):
+                        yield replace(trial, guessed=options[rank].guessed)
 
     def _with_any_marks(
         self, location: BoardLocation, arguments: tuple[object, ...], layout: BoardLayout | CellSet
-    ) -> Iterator[WinCandidate]:
+    ) -> Iterator[WinTrial]:
         pairs = [self._stated.marks] if self._stated.marks else self._evidence.marks_for(self._routine, layout)
         pairs = pairs[:2] if isinstance(layout, CellSet) and layout.container != "dict" else pairs
         for game in self._games_on(layout):
@@ -231,13 +219,13 @@ class WinExaminer:
                 if not reacts and marks is pairs[0] and (settled := self._with_likely_state(location, call)) != call:
                     call, reacts = settled, self._screen(location, settled)
                 failures += reacts is None
-                if reacts and (candidate := self._try(location, call, probes.positions(game))):
-                    yield candidate
+                if reacts and (trial := self._try(location, call, probes.positions(game))):
+                    yield trial
                     # Marks that it knows, or that make no difference to it. Odder ones could only hide a fault.
-                    recall = min(candidate.recall(X), candidate.recall(O))
-                    if (recall > 0.5 and isinstance(marks[0], str)) or (recall and candidate.score in seen):
+                    recall = min(trial.recall(X), trial.recall(O))
+                    if (recall > 0.5 and isinstance(marks[0], str)) or (recall and trial.score in seen):
                         break
-                    seen.add(candidate.score)
+                    seen.add(trial.score)
                 if failures == 2 or self._calls_left < 0:
                     break
 
@@ -263,24 +251,18 @@ class WinExaminer:
                 return None
         return any(len(set(said)) > 1 and max(map(said.count, said)) > 1 for said in zip(*heard, strict=True))
 
-    def _try(self, location: BoardLocation, call: Call, cases: Sequence[Probe]) -> WinCandidate | None:
+    def _try(self, location: BoardLocation, call: Call, cases: Sequence[Probe]) -> WinTrial | None:
         if call.uses(*LAST_MOVE):
             cases = [case for case in cases if case.moves]
         seen = list(self.watch(location, call, cases))
-        candidates = [
+        trials = [
             self._read(location, call, source, list(zip(cases, seen, strict=True)))
             for source in self._sources(location)
         ]
-        candidates = [
-            candidate
-            for candidate in candidates
-            if candidate.answer_meanings.is_concise and candidate.discrimination > 0.1
-        ]
-        return max(candidates, key=lambda it: (it.returns_answer, not it.only_stops, it.score), default=None)
+        trials = [trial for trial in trials if trial.answers.is_concise and trial.discrimination > 0.1]
+        return max(trials, key=lambda it: (it.returns_answer, not it.only_stops, it.score), default=None)
 
-    def _read(
-        self, location: BoardLocation, call: Call, source: Source, seen: list[tuple[Probe, Outcome]]
-    ) -> WinCandidate:
+    def _read(self, location: BoardLocation, call: Call, source: Source, seen: list[tuple[Probe, Outcome]]) -> WinTrial:
         said = [win_answers.answer_kind(source, outcome.seen[source]) for _, outcome in seen]
         direct = source is Channel.RESULT
         heard = [(probe, it) for (probe, outcome), it in zip(seen, said, strict=True) if not (outcome.error and direct)]
@@ -290,13 +272,13 @@ class WinExaminer:
             (None, None) if our_names or LOSER.search(self._routine.words) else call.marks,
             getattr(call.layout, "blank", None),
         )
-        answer_meanings = win_answers.learn(source, heard, marks, blank, call.game.cells)
-        meanings, results, errors = dict(answer_meanings.entries), [], []
+        answers = win_answers.learn(source, heard, marks, blank, call.game.cells)
+        meanings, results, errors = dict(answers.entries), [], []
         for (probe, outcome), it in zip(seen, said, strict=True):
             failed = outcome.error is not None and (direct or meanings[it] is Meaning.NOTHING)
             errors += [outcome.error] if failed and outcome.error else []
             results.append((probe, None if failed else meanings[it]))
-        return WinCandidate(self._routine, location, call, answer_meanings, tuple(results), tuple(errors))
+        return WinTrial(self._routine, location, call, answers, tuple(results), tuple(errors))
 
     def _sources(self, location: BoardLocation) -> list[Source]:
         if location not in self._known_sources:
@@ -321,33 +303,27 @@ class WinExaminer:
                 call = argument_guesses.with_state(call, place, values[0]) if isinstance(values[0], Role) else call
         return call
 
-    def _improved(self, candidate: WinCandidate) -> WinCandidate:
+    def _improved(self, trial: WinTrial) -> WinTrial:
         """Try all else that could make right code look wrong: its variables, its blank, and who moves first."""
-        options = argument_guesses.state_options(self.locator, candidate.location, candidate.call, choosing=False)
-        candidate = self._best_of(candidate, argument_guesses.last_move_in_state(options, candidate.call))
+        options = argument_guesses.state_options(self.locator, trial.location, trial.call, choosing=False)
+        trial = self._best_of(trial, argument_guesses.last_move_in_state(options, trial.call))
         for place, values in options:
-            calls = [argument_guesses.with_state(candidate.call, place, value) for value in values]
-            candidate = self._best_of(candidate, calls)
-            if not candidate.faults and not candidate.answer_meanings.knows_draws and values[:1] == [Role.PLAYED]:
-                counted = filter(
-                    None, (self.retry(candidate, call) for call in calls)
-                )  # it may count its way to a draw
-                sound = [
-                    it
-                    for it in counted
-                    if it.answer_meanings.knows_draws and (not it.faults or it.calls_last_win_a_draw)
-                ]
-                candidate = max(sound, key=lambda it: it.score, default=candidate)
-        candidate = self._best_of(
-            candidate, [replace(candidate.call, layout=it) for it in self.locator.refilled(candidate.call.layout)]
+            calls = [argument_guesses.with_state(trial.call, place, value) for value in values]
+            trial = self._best_of(trial, calls)
+            if not trial.faults and not trial.answers.knows_draws and values[:1] == [Role.PLAYED]:
+                counted = filter(None, (self.retry(trial, call) for call in calls))  # it may count its way to a draw
+                sound = [it for it in counted if it.answers.knows_draws and (not it.faults or it.calls_last_win_a_draw)]
+                trial = max(sound, key=lambda it: it.score, default=trial)
+        trial = self._best_of(
+            trial, [replace(trial.call, layout=it) for it in self.locator.refilled(trial.call.layout)]
         )
         if not self._stated.marks:
-            swapped = self._best_of(candidate, [replace(candidate.call, marks=candidate.call.marks[::-1])])
-            candidate = candidate if swapped.faults else swapped
-        return candidate
+            swapped = self._best_of(trial, [replace(trial.call, marks=trial.call.marks[::-1])])
+            trial = trial if swapped.faults else swapped
+        return trial
 
-    def _best_of(self, candidate: WinCandidate, calls: list[Call]) -> WinCandidate:
+    def _best_of(self, trial: WinTrial, calls: list[Call]) -> WinTrial:
         for call in calls:
-            if candidate.faults and (other := self.retry(candidate, call)) and other.score > candidate.score:
-                candidate = other
-        return candidate
+            if trial.faults and (other := self.retry(trial, call)) and other.score > trial.score:
+                trial = other
+        return trial

@@ -60,8 +60,8 @@ def find_vocabulary(evidence: Sequence[tuple[str, bool]]) -> Vocabulary:
     inferred = None if known >= _MOSTLY * words.total() else _infer(evidence, words)
     if inferred:
         return inferred
-    strangers = [count for word, count in words.items() if not is_known(word)]
-    if known < _MOSTLY * words.total() and (not known or max(strangers) > 1):  # a word used once is a slip
+    unknown = [count for word, count in words.items() if not is_known(word)]
+    if known < _MOSTLY * words.total() and (not known or max(unknown) > 1):  # a word used once is a slip
         common = ", ".join(repr(word) for word, _ in words.most_common(4))
         raise ValueError(f"cannot tell which of its labels ({common}) means that X has won. Give --labels WON NOT_WON")
     used = [word for word, _ in words.most_common() if is_known(word)] or [LABELS[True]]

@@ -75,6 +75,3 @@ def _module_files(folder: Path, dotted: str) -> Iterator[Path]:
 
 def _may_be_a_path(text: str) -> bool:
     return len(text) < _LONGEST_FILE_NAME and ".." not in text and not Path(text).is_absolute()
-
-
-companions = files_of

@@ -60,6 +60,3 @@ class BoardAdapter(Adapter):
     def bind(self, moves: Sequence[int]) -> Callable[[], object]:
         """The user's own call on that position with the board already converted, to be timed again and again."""
         raise NotImplementedError
-
-
-Finding = FoundFunction

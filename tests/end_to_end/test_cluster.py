@@ -102,7 +102,7 @@ def test_a_cluster_that_cannot_run_our_jobs_is_refused_with_the_cause(project, t
     project.add("a")
     causes = {
         WITHOUT_THE_PRODUCT: "has no copy of mnk-harness",
-        "import harness; harness.__version__ = '0.9'": "has mnk-harness 0.9, and this is",
+        "import harness.system.version as v; v.__version__ = '0.9'": "has mnk-harness 0.9, and this is",
     }
     with Loopback(tmp_path / "cluster") as cluster:
         [line] = project.run(*check_on(cluster), status=2).stderr.splitlines()

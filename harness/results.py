@@ -55,6 +55,12 @@ class Counterexample:
     """The shortest game that a selector loses from the empty board, though it need not have."""
     never_loses: bool = False
     """No such game exists. With neither this nor `losing_game`, the search could not tell."""
+    false_line: tuple[int, ...] = ()
+    """The cells that a false win took for a line."""
+    keys: tuple[str, ...] = ()
+    """What to type into a console program, one line each."""
+    printed: str | None = None
+    """What the program printed for those keys."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,6 +82,28 @@ class Timing:
     nodes: int | None = None
     setup_seconds: float | None = None
     """Imports, compilation and building the first instance, none of which is in `seconds`."""
+    peak_memory_mb: float | None = None
+    """What the strategy itself needed, beyond an idle worker."""
+    workload: str | None = None
+    """Names the timed work. Times and nodes of different workloads are never compared."""
+    reused: str | None = None
+    """When the time was measured, in ISO 8601, if that was not in this run."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stage:
+    """A selector on one part of a game's suite."""
+
+    name: str
+    """`opening`, `middle game` or `ending`."""
+    positions: int
+    answered: int
+    """Those that it answered within the time cap."""
+    right: int
+    seconds: Interval | None = None
+    """The mean for a choice."""
+    slower_than: float | None = None
+    nodes: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -148,6 +176,40 @@ class Row(Timing):
     bits: float | None = None
     """A codec's mean length."""
     encoding: Encoding | None = None
+    accuracy: Interval | None = None
+    """A selector's share of right moves on the game's suite, from 0 to 1."""
+    accuracy_rank: int | None = None
+    illegal_moves: int = 0
+    """How many of a selector's failures were no legal move, or changed the board."""
+    stages: tuple[Stage, ...] = ()
+    reach: str | None = None
+    """How far a selector's sample reached, in a few words, where that is not the whole game."""
+    never_loses: bool | None = None
+    """Whether a selector never loses from the empty board; None where that was not shown either way."""
+    empty_board: Timing | None = None
+    """A selector's first move, which is no part of its rank."""
+    compiled: bool = False
+    """It does its work in machine code."""
+    variant_of: str | None = None
+    """The strategy that `--set` made it from."""
+    parameters: dict[str, str] = field(default_factory=dict)
+    """The values that `--set` gave it, as typed."""
+    cell_names: tuple[str, ...] = ()
+    """What the user's program calls each cell, where that is not our number for it."""
+
+    def fails(self, min_accuracy: float | None = None) -> bool:
+        """Is it a fault? A selector whose moves are all legal is let off from `min_accuracy` percent."""
+        if self.verdict is Verdict.WRONG and min_accuracy is not None and self.accuracy and not self.illegal_moves:
+            return round(100 * self.accuracy.median, 9) < min_accuracy
+        return self.verdict.is_fault
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something about a user's file that gets no row, such as a game loop that could not be played."""
+
+    source: str
+    text: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -226,6 +288,7 @@ class Results:
     open_cells: tuple[OpenCellsPoint, ...] = ()
     matrix: tuple[MatrixPoint, ...] = ()
     size_claims: tuple[SizeClaim, ...] = ()
+    notices: tuple[Notice, ...] = ()
     machines: tuple[Environment, ...] = ()
     """Machines other than `environment` that timed some rows."""
 

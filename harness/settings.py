@@ -19,6 +19,8 @@ class Settings:
     """Seconds for one timed choice."""
     positions: str | None = None
     """A file of positions for the codecs."""
+    min_accuracy: float | None = None
+    """The percentage of right moves from which a fallible selector passes a check."""
 
     @property
     def in_full(self) -> bool:

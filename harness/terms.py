@@ -7,6 +7,7 @@ class Task(StrEnum):
     WIN_CHECK = "win-check"
     MOVE_SELECTION = "move-selection"
     ENCODING = "encoding"
+    WHOLE_GAME = "whole-game"
 
 
 class Verdict(StrEnum):

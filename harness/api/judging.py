@@ -2,11 +2,12 @@
 
 import os
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from harness import report
-from harness.api.requests import Games, Thing, request_for
+from harness.api.requests import Games, Thing, Values, request_for
 from harness.errors import UsageError
 from harness.loading.contestant import Contestant
 from harness.report.formats.terminal import describe
@@ -34,14 +35,18 @@ def check(
     timeout: float = Settings.timeout,
     memory: int = Settings.memory,
     budget: float | None = None,
+    set: Values | None = None,
+    min_accuracy: float | None = None,
     out: str | os.PathLike[str] | None = None,
 ) -> "pd.DataFrame":
     """Verify classes, functions, paths or named strategies, or else every strategy: a row for each on each game.
 
     With no `games`, each plays the game that it is written for. The other options are those of `mnk-harness check`.
     """
-    settings = Settings(seed=seed, quick=quick, timeout=timeout, memory=memory, budget=budget)
-    return _frame(_carry_out(request_for("check", things, games, settings, convention), out))
+    settings = Settings(
+        seed=seed, quick=quick, timeout=timeout, memory=memory, budget=budget, min_accuracy=min_accuracy
+    )
+    return _frame(_carry_out(request_for("check", things, games, settings, convention, set), out))
 
 
 def compare(
@@ -55,6 +60,8 @@ def compare(
     memory: int = Settings.memory,
     budget: float | None = None,
     cap: float = Settings.cap,
+    set: Values | None = None,
+    fresh: bool = False,
     out: str | os.PathLike[str] | None = None,
 ) -> "pd.DataFrame":
     """Verify, time and rank: a row for each strategy on each game. `out` is a folder to write the report to.
@@ -62,7 +69,8 @@ def compare(
     The other strategies that compete at the same tasks join in, unless you name some or `rivals` is false.
     """
     settings = Settings(seed=seed, quick=quick, thorough=False, timeout=timeout, memory=memory, budget=budget, cap=cap)
-    return _frame(_carry_out(request_for("compare", things, games, settings, convention), out, rivals))
+    request = replace(request_for("compare", things, games, settings, convention, set), fresh=fresh)
+    return _frame(_carry_out(request, out, rivals))
 
 
 def assert_correct(
@@ -75,13 +83,21 @@ def assert_correct(
     timeout: float = Settings.timeout,
     memory: int = Settings.memory,
     budget: float | None = None,
+    set: Values | None = None,
+    min_accuracy: float | None = None,
 ) -> None:
-    """Raise AssertionError, showing the board, unless every verdict is `correct`. What cannot be judged fails too."""
+    """Raise AssertionError, showing the board, unless every verdict is `correct`. What cannot be judged fails too.
+
+    With `min_accuracy`, a selector that is sometimes wrong passes from that percentage of right moves.
+    """
     __tracebackhide__ = True
-    settings = Settings(seed=seed, quick=quick, timeout=timeout, memory=memory, budget=budget)
-    rows = _carry_out(request_for("check", [thing], games, settings, convention)).results
+    settings = Settings(
+        seed=seed, quick=quick, timeout=timeout, memory=memory, budget=budget, min_accuracy=min_accuracy
+    )
+    rows = _carry_out(request_for("check", [thing], games, settings, convention, set)).results
     faults = sorted(
-        (row for row in rows if row.verdict is not Verdict.CORRECT), key=lambda row: not row.verdict.is_fault
+        (row for row in rows if row.fails(min_accuracy) or row.verdict is Verdict.UNSUPPORTED),
+        key=lambda row: not row.verdict.is_fault,
     )
     if faults or not rows:
         texts = [describe(row) for row in faults[:_MOST_FAULTS_SHOWN]]
@@ -114,7 +130,7 @@ def _with_rivals(contestants: list[Contestant], request: Request, rivals: bool) 
     given = {(code.path, code.pickled) for code in request.given}
     own = [each for each in contestants if (each.code.path, each.code.pickled) in given] or contestants
     tasks = {each.task for each in own if rivals and not each.refusal}
-    return [each for each in contestants if each in own or each.task in tasks]
+    return [each for each in contestants if each in own or each.task in tasks or each.variant_of]
 
 
 def _frame(results: Results) -> "pd.DataFrame":

@@ -2,13 +2,16 @@
 
 import math
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from enum import Enum
 from typing import Literal, TypeAlias
 
 from harness.errors import UsageError
 from harness.games.notation import parse_game
 from harness.loading import pickling, sources
 from harness.loading.contestant import Code
+from harness.loading.parameters import Sweep, parse_sweep
 from harness.run.request import Request
 from harness.settings import Settings
 from harness.user_scripts import Convention
@@ -18,6 +21,8 @@ from strategies.base import Algorithm
 Thing: TypeAlias = str | os.PathLike[str] | Callable[..., object]
 """A class, a function, a path, `file.py:function`, or a strategy's name."""
 Games: TypeAlias = Game | str | Iterable[Game | str]
+Values: TypeAlias = Mapping[str, object] | str | Iterable[str]
+"""`{"mcts.playouts": [100, 1000]}`, or the words of `--set`."""
 
 
 def request_for(
@@ -26,6 +31,7 @@ def request_for(
     games: Games,
     settings: Settings,
     convention: Convention | None,
+    values: Values | None = None,
 ) -> Request:
     _require_valid(settings)
     if not isinstance(convention, Convention | None):
@@ -44,14 +50,27 @@ def request_for(
         only=tuple(names),
         keeps_given=True,
         games=tuple(dict.fromkeys(game if isinstance(game, Game) else parse_game(str(game)) for game in listed)),
+        sweeps=tuple(_sweeps(values)),
         settings=settings,
         convention=convention or Convention(),
     )
 
 
+def _sweeps(values: Values | None) -> Iterator[Sweep]:
+    if not isinstance(values, Mapping):
+        yield from map(parse_sweep, map(str, [values] if isinstance(values, str) else values or ()))
+        return
+    for target, given in values.items():
+        listed = given if isinstance(given, Iterable) and not isinstance(given, str | Mapping) else [given]
+        typed = tuple(dict.fromkeys(str(each.name if isinstance(each, Enum) else each) for each in listed))
+        if not typed:
+            raise UsageError(f"set gives {target} no values")
+        yield replace(parse_sweep(f"{target}=0"), values=typed)
+
+
 def _is_folder_of_code(text: str) -> bool:
     """A folder that has a built-in strategy's name does not hide it: write ./scan for the folder."""
-    return os.path.isdir(text) and not sources.is_built_in(text)
+    return os.path.isdir(text) and not sources.is_reserved(text)
 
 
 def _codes(thing: object) -> list[Code]:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from harness import report
-from harness.cli import INTERRUPTED, running
+from harness.cli import INTERRUPTED, options, running
 from harness.errors import UsageError
 from harness.loading.contestant import Contestant
 from harness.report.formats import terminal
@@ -18,6 +18,8 @@ _MOST_FILES_IN_FULL = 20
 
 def add_arguments(parser: ArgumentParser) -> None:
     running.add_arguments(parser, "write a table of the verdicts here, as HTML, CSV, JSON and JUnit XML")
+    meaning = "a selector that is sometimes wrong passes from this share of right moves"
+    parser.add_argument("--min-accuracy", type=options.number, metavar="PERCENT", help=meaning)
 
 
 def run(args: Namespace) -> int:
@@ -46,7 +48,7 @@ def run(args: Namespace) -> int:
 
 def _status(results: Results, all_were_named: bool) -> int:
     rows = results.results
-    if any(row.verdict.is_fault and (row.source or all_were_named) for row in rows):
+    if any(row.fails(results.settings.min_accuracy) and (row.source or all_were_named) for row in rows):
         return 1
     if all(row.verdict is Verdict.UNSUPPORTED for row in rows):
         raise UsageError("nothing could be judged: every row is unsupported")

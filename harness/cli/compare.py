@@ -22,6 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="SECONDS",
         help="the longest choice that is timed; a slower one is shown as a bound (default %(default)g)",
     )
+    parser.add_argument("--fresh", action="store_true", help="reuse no verdict or timing from the cache")
     parser.add_argument("--baseline", type=Path, metavar="RESULTS.json", help="exit 1 on a regression from this run")
     parser.add_argument(
         "--threshold",

@@ -15,14 +15,13 @@ from harness.system.paths import OWN_MODULES
 from harness.terms import Task
 
 _STARTERS = Path(__file__).with_name("starters")
+_KINDS = [task.value for task in Task if (_STARTERS / f"{task}.txt").exists()]
 _IMPORTED_NAMES = ("Codec", "Game", "Selector", "Strategy")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", help="such as my-check")
-    parser.add_argument(
-        "--kind", choices=[task.value for task in Task], default=Task.WIN_CHECK.value, help="default %(default)s"
-    )
+    parser.add_argument("--kind", choices=_KINDS, default=Task.WIN_CHECK.value, help="default %(default)s")
     parser.add_argument(
         "--out", type=Path, default=Path("strategies"), metavar="DIR", help="default strategies, where runs look"
     )
@@ -34,7 +33,7 @@ def run(args: Namespace) -> int:
         raise UsageError(f"cannot use the name {args.name!r}: use up to 60 letters, digits and hyphens, a letter first")
     words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", given).lower().replace("-", " ").replace("_", " ").split()
     name, path = "-".join(words), args.out / f"{'_'.join(words)}.py"
-    if path.stem in OWN_MODULES or sources.is_built_in(name):
+    if path.stem in OWN_MODULES or sources.is_reserved(name):
         raise UsageError(f"the name {name!r} is taken by mnk-harness itself. Try my-{name}.")
     if path.exists():
         raise UsageError(f"{path} exists already. Choose another name, or move that file.")

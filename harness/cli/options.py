@@ -5,6 +5,7 @@ from argparse import ArgumentParser, ArgumentTypeError
 
 from harness.errors import UsageError
 from harness.games.notation import parse_game
+from harness.loading.parameters import Sweep, parse_sweep
 from strategies import Game
 
 
@@ -13,6 +14,13 @@ def game(text: str) -> Game:
         return parse_game(text)
     except UsageError as error:
         raise ArgumentTypeError(str(error)) from None
+
+
+def number(text: str) -> float:
+    try:
+        return float(text.removesuffix("%"))
+    except ValueError:
+        raise ArgumentTypeError(f"{text!r} is not a number") from None
 
 
 def positive_number(text: str) -> float:
@@ -35,6 +43,18 @@ def positive_integer(text: str) -> int:
     if not whole_number(text):
         raise ArgumentTypeError(f"{text!r} is not a whole number above 0")
     return int(text)
+
+
+def sweep(text: str) -> Sweep:
+    try:
+        return parse_sweep(text)
+    except UsageError as error:
+        raise ArgumentTypeError(str(error)) from None
+
+
+def add_set(parser: ArgumentParser) -> None:
+    meaning = "one contestant for each value of a class attribute, as in mcts.playouts=100,1000; may be repeated"
+    parser.add_argument("--set", action="append", type=sweep, metavar="NAME.ATTRIBUTE=V1,V2", help=meaning)
 
 
 def add_json(parser: ArgumentParser) -> None:

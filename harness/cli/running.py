@@ -41,6 +41,7 @@ def add_arguments(parser: ArgumentParser, out_help: str) -> None:
     )
     parser.add_argument("--out", type=Path, metavar="DIR", help=out_help)
     parser.add_argument("--quick", action="store_true", help="fewer games, cases and samples")
+    options.add_set(parser)
     options.add_seed(parser)
     options.add_timeout(parser, defaults.timeout, "the limit on one call of a strategy")
     options.add_memory(parser, defaults.memory, "the limit on the resident memory of one worker")
@@ -178,12 +179,15 @@ def _request(command: Literal["check", "compare"], args: Namespace) -> Request:
         budget=args.budget,
         cap=getattr(args, "cap", Settings().cap),
         positions=args.positions,
+        min_accuracy=getattr(args, "min_accuracy", None),
     )
     return Request(
         command=command,
         given=tuple(sources.named(args.paths)),
         only=tuple(args.only or ()),
         games=tuple(dict.fromkeys(args.games or ())),
+        sweeps=tuple(args.set or ()),
+        fresh=getattr(args, "fresh", False),
         settings=settings,
         convention=convention.from_args(args),
     )

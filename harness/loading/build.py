@@ -12,7 +12,7 @@ WEIGHTS_SUFFIX = ".npz"
 
 def build(code: Code) -> type[Any]:
     """The contestant's class, from a fresh execution of its source."""
-    cls = _build_alone(code)
+    cls = _with_parameters(_build_alone(code), code) if code.parameters else _build_alone(code)
     if code.check is None:
         return cls
     check = build(code.check)
@@ -21,6 +21,18 @@ def build(code: Code) -> type[Any]:
 
 def holds_weights(code: Code) -> bool:
     return (code.path or "").lower().endswith(WEIGHTS_SUFFIX)
+
+
+def _with_parameters(cls: type[Any], code: Code) -> type[Any]:
+    """A user's class is changed, as its code may read `Class.attribute`. Others may inherit from a built-in one."""
+    from harness.loading.parameters import value_for
+
+    values = {attribute: value_for(cls, attribute, typed) for attribute, typed in code.parameters}
+    if code.is_built_in:
+        return type(cls.__name__, (cls,), {"name": cls.name, "__doc__": cls.__doc__, **values})
+    for attribute, value in values.items():
+        setattr(cls, attribute, value)
+    return cls
 
 
 def _build_alone(code: Code) -> type[Any]:

@@ -25,6 +25,8 @@ class Code:
     """How to wrap foreign code."""
     check: "Code | None" = None
     """The win check of a SEARCH+CHECK pairing."""
+    parameters: tuple[tuple[str, str], ...] = ()
+    """Class attributes to set, each with its value as it was typed."""
 
     @property
     def is_built_in(self) -> bool:
@@ -46,6 +48,10 @@ class Contestant:
     sees_last_move: bool = False
     is_plain_search: bool = False
     """It can run on any win check."""
+    compiled: bool = False
+    """It does its work in machine code."""
+    variant_of: str | None = None
+    """The strategy that `--set` made it from."""
     sides: tuple[int, ...] = (X, O)
     reading: str | None = None
     timed: str | None = None

@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from harness.errors import UsageError
 from harness.loading.contestant import Code
+from harness.loading.parameters import Sweep
 from harness.settings import Settings
 from harness.user_scripts import Convention
 from strategies import Game
@@ -18,5 +20,13 @@ class Request:
     keeps_given: bool = False
     """All of `given` takes part, even where `only` names some of it."""
     games: tuple[Game, ...] = ()
+    sweeps: tuple[Sweep, ...] = ()
+    fresh: bool = False
+    """Reuse nothing from the cache."""
     settings: Settings = field(default_factory=Settings)
     convention: Convention = field(default_factory=Convention)
+
+    def __post_init__(self) -> None:
+        least = self.settings.min_accuracy
+        if least is not None and not (isinstance(least, int | float) and (least == 0 or 1 <= least <= 100)):
+            raise UsageError(f"the least accuracy is a percentage from 1 to 100, such as 95, not {least!r}")

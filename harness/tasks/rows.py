@@ -21,6 +21,9 @@ def row_of(contestant: Contestant, game: Game | None, verdict: Verdict, **found:
         reading=contestant.reading,
         timed=contestant.timed,
         digest=contestant.digest,
+        compiled=contestant.compiled,
+        variant_of=contestant.variant_of,
+        parameters=dict(contestant.code.parameters),
         **found,
     )
 

@@ -4,10 +4,11 @@ import pickle
 from collections.abc import Sequence
 from contextlib import suppress
 
+from harness.errors import UsageError
 from harness.loading import sources
 from harness.loading.contestant import Code, Contestant
 from harness.run import schedule
-from harness.run.discovery import naming
+from harness.run.discovery import naming, variants
 from harness.run.discovery.in_worker import Criteria
 from harness.run.discovery.naming import DiscoveryJob
 from harness.run.journal import Journal, key_of
@@ -25,9 +26,16 @@ def gather(request: Request, executor: Executor, journal: Journal | None = None)
     ours = {code.path: code for code in everywhere if code.shown is None}
     given = [ours.get(code.path, code) for code in request.given]
     codes = [*everywhere[: len(ours)], *given, *everywhere[len(ours) :]]
-    contestants = naming.tidied(_discover(codes, request, executor, journal or Journal()))
-    if not request.only:
-        return contestants
+    criteria = Criteria(tuple((key, task.accepts) for key, task in TASKS.items()), schedule.candidates(request))
+    contestants = naming.tidied(_discover(codes, criteria, request, executor, journal or Journal()))
+    contestants = variants.expand(contestants, request.sweeps, criteria, request.settings, executor)
+    chosen = _narrowed(contestants, request) if request.only else contestants
+    if left_out := {each.variant_of for each in contestants} - {each.variant_of for each in chosen} - {None}:
+        raise UsageError(f"--set names {left_out.pop()}, which --only leaves out")
+    return chosen
+
+
+def _narrowed(contestants: list[Contestant], request: Request) -> list[Contestant]:
     picked = naming.pick(request.only, contestants)
     named = [contestant for contestant in contestants if _is_from(contestant.code, request.given)]
     parts = [code for each in picked for code in (each.code, each.code.check) if code]
@@ -40,8 +48,9 @@ def _is_from(code: Code, given: Sequence[Code]) -> bool:
     return any((code.path, code.pickled) == (each.path, each.pickled) for each in given)
 
 
-def _discover(codes: list[Code], request: Request, executor: Executor, journal: Journal) -> list[Contestant]:
-    criteria = Criteria(tuple((key, task.accepts) for key, task in TASKS.items()), schedule.candidates(request))
+def _discover(
+    codes: list[Code], criteria: Criteria, request: Request, executor: Executor, journal: Journal
+) -> list[Contestant]:
     jobs = naming.discovery_jobs(
         codes, lambda some: DiscoveryJob(some, criteria, request.games, request.convention, request.settings)
     )

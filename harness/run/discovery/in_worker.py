@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from harness import user_scripts
-from harness.errors import suggestion
+from harness.errors import UsageError, suggestion
 from harness.loading import native
 from harness.loading.build import build, holds_weights
 from harness.loading.contestant import Code, Contestant
@@ -55,6 +55,15 @@ def discover(
     else:
         functions = user_scripts.discover(Path(code.path or ""), code.attribute, convention, asked)
     return [_describe_function(function, code, criteria) for function in functions]
+
+
+def describe_variant(session: Session, code: Code, criteria: Criteria) -> Contestant | str:
+    """The contestant with `code.parameters` set, or the reason that they cannot be."""
+    session.code = code
+    try:
+        return _describe(build(code), code, criteria)
+    except UsageError as error:
+        return str(error)
 
 
 def _uses_our_interface(path: Path, seen: frozenset[Path] = frozenset()) -> bool:

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from harness.errors import UsageError, suggestion
-from harness.loading import dependencies
+from harness.loading import dependencies, sources
 from harness.loading.contestant import Code, Contestant, pair
 from harness.run.discovery.in_worker import Criteria, discover
 from harness.settings import Settings
@@ -73,6 +73,7 @@ def tidied(contestants: Iterable[Contestant]) -> list[Contestant]:
         )
         unique.setdefault((str(file), contestant.code.attribute, contestant.task), contestant)
     kept = _without_supporting_files(list(unique.values()))
+    kept = _giving_way_to_users(kept)
     for rename in _with_path, _with_attribute, _with_task:
         counts = Counter(contestant.name for contestant in kept)
         kept = [replace(each, name=rename(each)) if counts[each.name] > 1 and each.source else each for each in kept]
@@ -85,23 +86,24 @@ def pick(names: Sequence[str], contestants: Sequence[Contestant]) -> list[Contes
     for name in names:
         found = _called(name, contestants)
         if not found and "+" in name:
-            search, check = (_the_one(part, contestants) for part in name.split("+", 1))
+            search, check = (the_one(part, contestants) for part in name.split("+", 1))
             found = [pair(search, check)]
-        picked |= {contestant.name: contestant for contestant in found or [_the_one(name, contestants)]}
+        picked |= {contestant.name: contestant for contestant in found or [the_one(name, contestants)]}
     return list(picked.values())
 
 
 def _called(name: str, contestants: Sequence[Contestant]) -> list[Contestant]:
     """By its full name, or else by its short name or its file, in either case."""
-    return [contestant for contestant in contestants if contestant.name == name] or [
+    return [each for each in contestants if name in (each.name, each.variant_of)] or [
         contestant
         for contestant in contestants
-        if name.lower() in (contestant.name.lower(), contestant.name.rpartition(":")[2].lower())
+        if name.lower()
+        in (contestant.name.lower(), (contestant.variant_of or contestant.name).rpartition(":")[2].lower())
         or (contestant.source and name.lower() == contestant.source.lower())
     ]
 
 
-def _the_one(name: str, contestants: Sequence[Contestant]) -> Contestant:
+def the_one(name: str, contestants: Sequence[Contestant]) -> Contestant:
     found = _called(name, contestants)
     if len(found) > 1:
         raise UsageError(f"{name!r} could mean any of {', '.join(contestant.name for contestant in found)}")
@@ -114,6 +116,14 @@ def _the_one(name: str, contestants: Sequence[Contestant]) -> Contestant:
         if contestant.refusal is Verdict.CRASHED
     ]
     raise UsageError(f"no strategy is called {name!r}.{near or ' See mnk-harness list.'}{''.join(broken[:1])}")
+
+
+def _giving_way_to_users(contestants: list[Contestant]) -> list[Contestant]:
+    taken = {each.name for each in contestants if each.source and not sources.is_reserved(each.name)}
+    return [
+        replace(each, name=f"built-in:{each.name}") if each.name in taken and not each.source else each
+        for each in contestants
+    ]
 
 
 def _with_path(contestant: Contestant) -> str:

@@ -204,6 +204,22 @@ class Row(Timing):
         return self.verdict.is_fault
 
 
+@dataclass(frozen=True, kw_only=True)
+class Student:
+    """What one person handed in, in a folder or a zip that was checked."""
+
+    name: str
+    sources: tuple[str, ...]
+    """The `source` of their rows."""
+    supplied: tuple[str, ...] = ()
+    """The names of files that came with the assignment, and were not judged."""
+    other_files: tuple[str, ...] = ()
+    """The names of the first few that are no code."""
+    problems: tuple[str, ...] = ()
+    """Why something could not be unpacked."""
+    late: bool = False
+
+
 @dataclass(frozen=True)
 class Notice:
     """Something about a user's file that gets no row, such as a game loop that could not be played."""
@@ -288,6 +304,7 @@ class Results:
     open_cells: tuple[OpenCellsPoint, ...] = ()
     matrix: tuple[MatrixPoint, ...] = ()
     size_claims: tuple[SizeClaim, ...] = ()
+    students: tuple[Student, ...] = ()
     notices: tuple[Notice, ...] = ()
     machines: tuple[Environment, ...] = ()
     """Machines other than `environment` that timed some rows."""

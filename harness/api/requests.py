@@ -12,6 +12,7 @@ from harness.games.notation import parse_game
 from harness.loading import pickling, sources
 from harness.loading.contestant import Code
 from harness.loading.parameters import Sweep, parse_sweep
+from harness.results import Student
 from harness.run.request import Request
 from harness.settings import Settings
 from harness.user_scripts import Convention
@@ -37,16 +38,21 @@ def request_for(
     if not isinstance(convention, Convention | None):
         raise UsageError(f"convention must be a harness.Convention, not {convention!r}")
     given: list[Code] = []
+    students: list[Student] = []
     names: list[str] = []
     for thing in things:
         if isinstance(thing, str) and not sources.is_path(thing) and not _is_folder_of_code(thing):
             names.append(thing)
+        elif isinstance(thing, str | os.PathLike):
+            found = sources.collect([os.fspath(thing)])
+            given, students = given + found.codes, students + found.students
         else:
-            given += _codes(thing)
+            given.append(_packed(thing))
     listed = [games] if isinstance(games, Game | str) else games
     return Request(
         command=command,
         given=tuple(given),
+        students=tuple(students),
         only=tuple(names),
         keeps_given=True,
         games=tuple(dict.fromkeys(game if isinstance(game, Game) else parse_game(str(game)) for game in listed)),
@@ -73,14 +79,12 @@ def _is_folder_of_code(text: str) -> bool:
     return os.path.isdir(text) and not sources.is_reserved(text)
 
 
-def _codes(thing: object) -> list[Code]:
-    if isinstance(thing, str | os.PathLike):
-        return sources.named([os.fspath(thing)])
+def _packed(thing: object) -> Code:
     if isinstance(thing, Algorithm):
         raise UsageError(f"give the class {type(thing).__name__} itself, not an instance of it")
     if not callable(thing):
         raise UsageError(f"expected a class, a function, a path or a strategy's name, not {type(thing).__name__}")
-    return [pickling.pack(thing)]
+    return pickling.pack(thing)
 
 
 def _require_valid(settings: Settings) -> None:

@@ -25,6 +25,8 @@ class Code:
     """How to wrap foreign code."""
     check: "Code | None" = None
     """The win check of a SEARCH+CHECK pairing."""
+    command: str | None = None
+    """What runs the file as a console program, as given to `--run`; `{}` stands for the file."""
     parameters: tuple[tuple[str, str], ...] = ()
     """Class attributes to set, each with its value as it was typed."""
 
@@ -52,6 +54,8 @@ class Contestant:
     """It does its work in machine code."""
     variant_of: str | None = None
     """The strategy that `--set` made it from."""
+    cell_names: tuple[str, ...] = ()
+    """What the user's program calls each cell, where that is not our number for it."""
     sides: tuple[int, ...] = (X, O)
     reading: str | None = None
     timed: str | None = None

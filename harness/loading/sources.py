@@ -1,13 +1,15 @@
 """Where strategies come from: the package, ./strategies, entry points, and the paths that the user names."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from importlib.metadata import entry_points
 from pathlib import Path
 
 from harness.errors import UsageError, suggestion
 from harness.loading.build import WEIGHTS_SUFFIX
 from harness.loading.contestant import Code
+from harness.results import Student
 from harness.system.paths import OWN_MODULES, STRATEGIES
 
 ENTRY_POINT_GROUP = "mnk_harness.strategies"
@@ -19,7 +21,26 @@ _RESERVED = frozenset(
     masks ranked scan sorted-tracker twist-scan two-bit window-counters""".split()  # noqa: SIM905
 )
 """The names of release 1.0. A later built-in strategy gives way to a user's of the same name."""
-_FOLDERS_OF_TOOLS = {"__pycache__", "__MACOSX", "node_modules", "site-packages"}
+_PROGRAM_SUFFIXES = (
+    ".c",
+    ".cc",
+    ".cpp",
+    ".cs",
+    ".go",
+    ".java",
+    ".js",
+    ".kt",
+    ".lua",
+    ".mjs",
+    ".php",
+    ".pl",
+    ".py",
+    ".rb",
+    ".rs",
+    ".sh",
+    ".ts",
+)
+_MOST_OTHER_FILES = 5
 
 
 def built_in() -> list[Code]:
@@ -50,31 +71,68 @@ def local() -> list[Code]:
     return [_file(file) for file in files]
 
 
+@dataclass
+class Given:
+    codes: list[Code] = field(default_factory=list)
+    students: list[Student] = field(default_factory=list)
+    """Whose the files of any folders and zips are."""
+
+
 def named(paths: Sequence[str]) -> list[Code]:
-    """Files, `file.py:function`, and folders with their sub-folders."""
-    codes: list[Code] = []
+    return collect(paths).codes
+
+
+def collect(paths: Sequence[str], run: str | None = None) -> Given:
+    """Files, `file.py:function`, and folders and zips with all that is in them. With `run`, any programs."""
+    given = Given()
+    if run is not None and not paths:
+        raise UsageError("--run needs the files to run, as in: check --run 'node {}' game.js")
     for text in paths:
         path, function = _split(text)
-        if path.is_dir():
-            files = list(_walk(path))
-            if not files:
-                raise UsageError(f"{text} holds no .py or .ipynb file")
-            codes += map(_file, files)
+        if path.is_dir() or (path.suffix.lower() == ".zip" and path.is_file()):
+            _add_download(given, path, _PROGRAM_SUFFIXES if run else SUFFIXES, is_one_of_several=len(paths) > 1)
         elif not path.is_file():
             near = suggestion(path.name, os.listdir(path.parent)) if path.parent.is_dir() else ""
             hint = " A built-in strategy is named with --only." if not path.suffix else ""
             raise UsageError(f"there is no file or folder {str(path)!r}.{near or hint}")
-        elif path.suffix.lower() not in (*SUFFIXES, WEIGHTS_SUFFIX, ".pyw", ""):
-            raise UsageError(f"{path} is not a Python file, a notebook or a network's weights (.py, .ipynb or .npz)")
+        elif run is None and path.suffix.lower() not in (*SUFFIXES, WEIGHTS_SUFFIX, ".pyw", ""):
+            hint = " To play it as a console program, give check --run COMMAND." * (
+                path.suffix.lower() in _PROGRAM_SUFFIXES
+            )
+            raise UsageError(
+                f"{path} is not a Python file, a notebook or a network's weights (.py, .ipynb or .npz).{hint}"
+            )
         else:
-            codes.append(_file(path, function))
-    return codes
+            given.codes.append(_file(path, function))
+    given.codes = [replace(code, command=run) for code in given.codes]
+    return given
+
+
+def _add_download(given: Given, path: Path, suffixes: tuple[str, ...], is_one_of_several: bool) -> None:
+    from harness.loading import downloads  # most runs are given no folder
+
+    folders = downloads.read(path, shown(path), lambda file: file.suffix.lower() in suffixes)
+    if not any(folder.code for folder in folders):
+        cause = next((f" {problem}" for folder in folders for problem in folder.problems), "")
+        raise UsageError(f"{path} holds no {'.py or .ipynb file' if suffixes is SUFFIXES else 'program'}.{cause}")
+    for folder in folders:
+        given.codes += (Code(path=str(file.path.resolve()), shown=str(file.shown)) for file in folder.code)
+        given.students.append(
+            Student(
+                name=f"{shown(path)}/{folder.name}" if is_one_of_several else folder.name,
+                sources=tuple(str(file.shown) for file in folder.code),
+                supplied=tuple(file.path.name for file in folder.supplied),
+                other_files=tuple(file.path.name for file in folder.others[:_MOST_OTHER_FILES]),
+                problems=tuple(folder.problems),
+                late=folder.late,
+            )
+        )
 
 
 def is_path(text: str) -> bool:
     """Does this stand for a file, rather than for a strategy's name?"""
     path = _split(text)[0]
-    return path.suffix.lower() in (*SUFFIXES, WEIGHTS_SUFFIX) or path.is_file() or len(path.parts) > 1
+    return path.suffix.lower() in (*SUFFIXES, WEIGHTS_SUFFIX, ".zip") or path.is_file() or len(path.parts) > 1
 
 
 def shown(path: Path) -> str:
@@ -93,15 +151,3 @@ def _split(text: str) -> tuple[Path, str | None]:
     if colon and is_name and not os.path.exists(text):
         return Path(head).expanduser(), function or None
     return Path(text).expanduser(), None
-
-
-def _walk(root: Path) -> Iterator[Path]:
-    for folder, subfolders, names in os.walk(root):
-        subfolders[:] = sorted(name for name in subfolders if not _belongs_to_a_tool(Path(folder, name)))
-        for name in sorted(names):
-            if name.lower().endswith(SUFFIXES) and not name.startswith(".") and name != "__init__.py":
-                yield Path(folder, name)
-
-
-def _belongs_to_a_tool(folder: Path) -> bool:
-    return folder.name.startswith(".") or folder.name in _FOLDERS_OF_TOOLS or (folder / "pyvenv.cfg").exists()

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -19,6 +20,8 @@ RESULTS = "results.json"
 JOURNAL, FIRST_JOURNAL = ".journal.jsonl", ".journal.loading.jsonl"
 _MANIFEST, _LOCK = ".manifest.json", ".mnk-harness.lock"
 _FORMAT = 1
+_OUR_NAME = re.compile(r"(feedback/)?[^./\\][^/\\]*")
+"""A manifest can name nothing outside the folder."""
 
 
 class RunFolder:
@@ -70,20 +73,23 @@ class RunFolder:
         self._written.update(files)
         write_atomically(self.path / _MANIFEST, json.dumps({"format": _FORMAT, "files": sorted(self._written)}))
         for name in sorted(files, key=lambda name: name != RESULTS):
+            with self._reporting():
+                (self.path / name).parent.mkdir(exist_ok=True)
             write_atomically(self.path / name, files[name])
 
     def _listed(self) -> list[str]:
         with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
             names = json.loads((self.path / _MANIFEST).read_bytes())["files"]
-            return [name for name in names if Path(name).name == name and not name.startswith(".") and name]
+            return [name for name in names if _OUR_NAME.fullmatch(name)]
         return []
 
     def _move(self, names: Iterable[str]) -> None:
         with self._reporting():
-            for file in (self.path / name for name in names):
-                if self._previous is None or os.path.lexists(self._previous / file.name):
-                    self._previous = self._new_previous(file)
-                file.replace(self._previous / file.name)
+            for name in names:
+                if self._previous is None or os.path.lexists(self._previous / name):
+                    self._previous = self._new_previous(self.path / name)
+                (self._previous / name).parent.mkdir(exist_ok=True)
+                (self.path / name).replace(self._previous / name)
 
     def _new_previous(self, file: Path) -> Path:
         stamp = datetime.fromtimestamp(file.lstat().st_mtime, UTC).strftime("%Y%m%dT%H%M%SZ")

@@ -6,6 +6,7 @@ from typing import Literal
 from harness.errors import UsageError
 from harness.loading.contestant import Code
 from harness.loading.parameters import Sweep
+from harness.results import Student
 from harness.settings import Settings
 from harness.user_scripts import Convention
 from strategies import Game
@@ -16,6 +17,7 @@ class Request:
     command: Literal["check", "compare"]
     given: tuple[Code, ...] = ()
     """The code that the user named."""
+    students: tuple[Student, ...] = ()
     only: tuple[str, ...] = ()
     keeps_given: bool = False
     """All of `given` takes part, even where `only` names some of it."""

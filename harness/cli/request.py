@@ -1,0 +1,35 @@
+"""From the options of `check` and `compare` to the request of a run."""
+
+from argparse import Namespace
+from typing import Literal
+
+from harness.cli import convention
+from harness.loading import sources
+from harness.run.request import Request
+from harness.settings import Settings
+
+
+def from_args(command: Literal["check", "compare"], args: Namespace) -> Request:
+    settings = Settings(
+        seed=args.seed,
+        quick=args.quick,
+        thorough=command == "check",
+        timeout=args.timeout,
+        memory=args.memory,
+        budget=args.budget,
+        cap=getattr(args, "cap", Settings().cap),
+        positions=args.positions,
+        min_accuracy=getattr(args, "min_accuracy", None),
+    )
+    given = sources.collect(args.paths, run=getattr(args, "run_command", None))
+    return Request(
+        command=command,
+        given=tuple(given.codes),
+        students=tuple(given.students),
+        only=tuple(args.only or ()),
+        games=tuple(dict.fromkeys(args.games or ())),
+        sweeps=tuple(args.set or ()),
+        fresh=getattr(args, "fresh", False),
+        settings=settings,
+        convention=convention.from_args(args),
+    )

@@ -1,0 +1,187 @@
+"""A folder or a zip of submissions, as a course platform gives it: whose files are whose."""
+
+import os
+import re
+import shutil
+import tempfile
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path, PurePosixPath
+
+from harness.errors import UsageError
+from harness.loading import archives, dependencies
+
+_MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
+_CANVAS = re.compile(r"(?P<name>[^_]+?)_(?P<late>(?i:late)_)?(?P<id>\d+)_(?:\d+_|(?=(?:text|link)\.html))(?P<file>.+)")
+_CANVAS_RESUBMISSION = re.compile(r"-\d+(?=\.\w+$)")
+_FOLDERS_OF_TOOLS = {"__pycache__", "__MACOSX", "node_modules", "site-packages"}
+_NO_SUBMISSION = re.compile(
+    r"(readme|licen[cs]e|requirements|makefile|index|thumbs|__init__)\b.*|.*\.(md|json|csv|xlsx|toml|cfg|ini|ya?ml|lock|npz)",
+    re.IGNORECASE,
+)
+_DEEPEST_ZIP = 3
+_SUPPLIED_RUNNER = "runner.py"
+
+
+@dataclass(frozen=True)
+class File:
+    path: Path
+    """Where it can be read."""
+    shown: PurePosixPath
+    """Where the user would look for it, through any zips."""
+
+
+@dataclass
+class Folder:
+    """All that one student handed in."""
+
+    name: str
+    late: bool = False
+    code: list[File] = field(default_factory=list)
+    others: list[File] = field(default_factory=list)
+    supplied: list[File] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+
+def read(path: Path, shown: str, is_code: Callable[[Path], bool]) -> list[Folder]:
+    """Each thing at the top of the download is a student's. Nothing is written outside the scratch folder."""
+    return _Download(is_code).read(File(path, PurePosixPath(shown)))
+
+
+class _Download:
+    def __init__(self, is_code: Callable[[Path], bool]) -> None:
+        self._is_code, self._allowance = is_code, archives.Allowance()
+
+    def read(self, download: File) -> list[Folder]:
+        try:
+            root = self._unpacked(download) if archives.is_zip(download.path) else download
+        except UsageError as error:
+            raise UsageError(f"cannot unpack {download.shown}: {error}") from None
+        entries = self._unwrapped(root, was_zipped=root is not download)
+        prefix = _assignment_prefix(entries)
+        students: dict[tuple[str, str], Folder] = {}
+        restored: dict[tuple[str, str], Path] = {}
+        for entry in entries:
+            name, is_file = entry.path.name, entry.path.is_file()
+            match = _MOODLE.fullmatch(name) or (_CANVAS.fullmatch(name) if is_file else None)
+            if not match and is_file and not self._is_code(entry.path) and _NO_SUBMISSION.fullmatch(name):
+                continue
+            key = (
+                (match["name"], match["id"])
+                if match
+                else ((entry.path.stem if is_file else name).removeprefix(prefix), "")
+            )
+            student = students.setdefault(key, Folder(key[0]))
+            if match and is_file:
+                student.late |= bool(match.groupdict().get("late"))
+                entry = _restored(entry, match, restored.setdefault(key, _new_scratch_folder()))
+            self._add(entry, student, depth=0)
+        namesakes = Counter(name for name, _ in students)
+        for (name, number), student in students.items():
+            student.name = f"{name} ({number})" if number and namesakes[name] > 1 else name
+        _set_supplied_files_aside(list(students.values()))
+        return list(students.values())
+
+    def _unwrapped(self, root: File, was_zipped: bool) -> list[File]:
+        """The top-level entries, inside any folder that only holds the rest."""
+        entries = _entries(root)
+        while len(entries) == 1 and entries[0].path.is_dir() and not _MOODLE.fullmatch(entries[0].path.name):
+            inner = _entries(entries[0])
+            is_one_students = any(self._is_code(each.path) and not _CANVAS.fullmatch(each.path.name) for each in inner)
+            if not inner or (is_one_students and not was_zipped):
+                break
+            entries, was_zipped = inner, False
+        return entries
+
+    def _add(self, entry: File, student: Folder, depth: int) -> None:
+        if entry.path.is_dir():
+            for inner in _entries(entry):
+                self._add(inner, student, depth)
+        elif archives.is_zip(entry.path) and depth < _DEEPEST_ZIP:
+            try:
+                self._add(self._unpacked(entry), student, depth + 1)
+            except UsageError as error:
+                student.problems.append(f"{entry.shown.name} could not be unpacked: {error}.")
+        else:
+            (student.code if self._is_code(entry.path) else student.others).append(entry)
+
+    def _unpacked(self, archive: File) -> File:
+        folder = _new_scratch_folder()
+        archives.unpack(archive.path, folder, self._allowance, _is_a_tools_name)
+        return File(folder, archive.shown)
+
+
+def _entries(folder: File) -> list[File]:
+    """A link to a folder is not followed, as it may lead in a circle."""
+    try:
+        paths = sorted(folder.path.iterdir(), key=lambda path: (path.is_dir(), path.name))
+    except PermissionError:
+        return []
+    return [
+        File(path, folder.shown / path.name)
+        for path in paths
+        if not (_is_a_tools_name(path.name) or path.name == "__init__.py" or os.path.exists(path / "pyvenv.cfg"))
+        and not (path.is_symlink() and path.is_dir())
+    ]
+
+
+def _is_a_tools_name(name: str) -> bool:
+    return name.startswith(".") or name in _FOLDERS_OF_TOOLS
+
+
+def _assignment_prefix(entries: list[File]) -> str:
+    """GitHub Classroom puts ASSIGNMENT-USER in ASSIGNMENT-submissions."""
+    parents = {entry.shown.parent.name for entry in entries}
+    match = re.fullmatch(r"(.+-)submissions(\.zip)?", parents.pop()) if parents else None
+    return match[1] if match else ""
+
+
+def _restored(entry: File, match: re.Match[str], folder: Path) -> File:
+    """A copy under the name that the student gave it, beside their other files, so that their imports work."""
+    name = (_CANVAS_RESUBMISSION.sub("", match["file"]) if match.re is _CANVAS else match["file"]).strip(". ")
+    target = folder / name if name and not (folder / name).exists() else folder / entry.path.name
+    try:
+        return File(Path(shutil.copyfile(entry.path, target)), entry.shown)
+    except OSError:  # loading it will say why
+        return entry
+
+
+def _set_supplied_files_aside(students: list[Folder]) -> None:
+    """A file that drives the student's code, and that is called runner.py or is the same for half of the class."""
+    with_company = [student for student in students if len(student.code) > 1]
+    texts = {file: _text(file) for student in with_company for file in student.code}
+    copies = Counter(text for student in with_company for text in {texts[file] for file in student.code})
+    common = {text for text, count in copies.items() if count >= max(2, sum(bool(s.code) for s in students) / 2)}
+    supplied = {
+        texts[file]
+        for student in with_company
+        for file in student.code
+        if (texts[file] in common or file.path.name == _SUPPLIED_RUNNER) and _imports_one_of(file, student.code)
+    }
+    for student in students if supplied and len(students) > 1 else ():
+        student.supplied = [file for file in student.code if (texts.get(file) or _text(file)) in supplied]
+        student.code = [file for file in student.code if file not in student.supplied]
+
+
+def _text(file: File) -> int:
+    """A hash that leaves out white space, which editors change."""
+    try:
+        return hash(b"".join(file.path.read_bytes().split()))
+    except OSError:
+        return hash(file)
+
+
+def _imports_one_of(file: File, files: list[File]) -> bool:
+    return not {each.path for each in files if each != file}.isdisjoint(dependencies.files_of(file.path))
+
+
+def _new_scratch_folder() -> Path:
+    return Path(tempfile.mkdtemp(dir=_scratch().name)).resolve()
+
+
+@cache
+def _scratch() -> tempfile.TemporaryDirectory[str]:
+    """It goes when the program ends, as a caller in Python may go on using what it loaded."""
+    return tempfile.TemporaryDirectory(prefix="mnk-harness-", ignore_cleanup_errors=True)

@@ -11,6 +11,8 @@ class Algorithm:
     """What the harness needs of anything it ranks: a name, and the games it plays."""
 
     name: ClassVar[str]
+    compiled: ClassVar[bool] = False
+    """Does its work run as machine code, rather than as Python? Reports mark the times of those that say so."""
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)

@@ -10,3 +10,9 @@ class Search(Selector):
     @classmethod
     def supports(cls, game: Game) -> bool:
         return game.rules is not Rules.CHESS
+
+
+def wins_at_once(selector: Selector, move: int, player: int) -> bool:
+    won = selector.play(move, player)
+    selector.undo(move, player)
+    return won

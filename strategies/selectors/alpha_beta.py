@@ -1,4 +1,4 @@
-from strategies.search import Search
+from strategies.search import Search, wins_at_once
 
 LOSS, WIN = -1, 1
 
@@ -7,7 +7,7 @@ class AlphaBeta(Search):
     """Minimax that stops searching a position once the opponent is known to have something better."""
 
     def choose(self, player: int) -> int:
-        moves = sorted(self.moves(), key=lambda move: not self._wins_at_once(move, player))
+        moves = sorted(self.moves(), key=lambda move: not wins_at_once(self, move, player))
         best, alpha = moves[0], LOSS
         for move in moves:
             score = self._score(move, player, alpha, WIN)
@@ -16,11 +16,6 @@ class AlphaBeta(Search):
             if alpha == WIN:
                 break
         return best
-
-    def _wins_at_once(self, move: int, player: int) -> bool:
-        won = self.play(move, player)
-        self.undo(move, player)
-        return won
 
     def _score(self, move: int, player: int, alpha: int, beta: int) -> int:
         """What the move is worth to its player: exact if between alpha and beta, else a bound on that side."""

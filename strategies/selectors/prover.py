@@ -11,6 +11,8 @@ SHARE_OF_MEMORY = 6
 class Prover(Selector):
     """A compiled solver that proves each move, with threats, pairings, relevance zones and a transposition table."""
 
+    compiled = True
+
     @classmethod
     def supports(cls, game: Game) -> bool:
         return game.is_mnk and game.cells <= MAX_CELLS

@@ -8,6 +8,7 @@ class Openspiel(Strategy):
     """OpenSpiel's C++ rules, through its fastest game for the board. It has no undo, since its gomoku has none."""
 
     requires: ClassVar[tuple[str, ...]] = ("pyspiel",)
+    compiled = True
 
     @classmethod
     def prepare(cls, game: Game) -> None:

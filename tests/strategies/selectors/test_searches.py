@@ -3,6 +3,7 @@ import pytest
 from harness.games.board_parser import parse_board
 from strategies import Game, O, X
 from strategies.selectors.alpha_beta import AlphaBeta
+from strategies.selectors.alpha_beta_table import AlphaBetaTable
 from strategies.selectors.cached_symmetric import CachedSymmetric
 from strategies.selectors.minimax import Minimax
 from strategies.symmetry import board_from_id, board_id, canonical_id, symmetries
@@ -24,7 +25,7 @@ def test_the_cache_holds_one_entry_for_each_unfinished_class_below_the_root():
     assert len(search._scores) == 765 - 138 - 1  # all classes, less the finished ones and the empty board
 
 
-@pytest.mark.parametrize("search", [Minimax, AlphaBeta, CachedSymmetric])
+@pytest.mark.parametrize("search", [Minimax, AlphaBeta, AlphaBetaTable, CachedSymmetric])
 @pytest.mark.parametrize("win_check", [None, Scan])
 def test_a_search_keeps_the_value_of_solved_positions(data, search, win_check):
     game, tried = Game.parse("4x4k3"), 0
@@ -41,7 +42,7 @@ def test_a_search_keeps_the_value_of_solved_positions(data, search, win_check):
     assert tried > 5
 
 
-@pytest.mark.parametrize("search", [Minimax, AlphaBeta, CachedSymmetric])
+@pytest.mark.parametrize("search", [Minimax, AlphaBeta, AlphaBetaTable, CachedSymmetric])
 def test_a_search_takes_a_win_at_once_over_a_later_one(search):
     selector = search(THREE)
     for cell, player in (4, X), (1, O), (0, X), (2, O):

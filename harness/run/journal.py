@@ -1,26 +1,18 @@
 """The record of finished work, from which a stopped run goes on. One JSON document a line, only ever appended."""
 
-import hashlib
 import json
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
 from harness.errors import UsageError
-from harness.system.version import __version__
+from harness.system.store import Entry, Store, is_intact, parse_entry
 
 FORMAT = 1
-T = TypeVar("T")
-
-
-def key_of(*parts: object) -> str:
-    """A name for a piece of work that changes with anything that could change its result."""
-    return hashlib.sha256(repr((__version__, parts)).encode(errors="backslashreplace")).hexdigest()[:24]
 
 
 @dataclass(frozen=True)
@@ -41,7 +33,7 @@ class Contents:
 
 def read(path: Path) -> Contents:
     try:
-        entries = [_entry(line) for line in path.read_bytes().splitlines() if line.strip()]
+        entries = [parse_entry(line) for line in path.read_bytes().splitlines() if line.strip()]
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
     version = entries[0].get("format") if entries else None
@@ -50,57 +42,36 @@ def read(path: Path) -> Contents:
     if version != FORMAT or not _invocation(entries[0]):
         raise UsageError(f"{path} is damaged, so the run cannot be resumed. Run it again without --resume.")
     invocations = [invocation for entry in entries if (invocation := _invocation(entry))]
-    work = [entry for entry in entries if "value" in entry and entry.get("crc") == _crc(entry["value"])]
+    work = [entry for entry in entries if is_intact(entry)]
     finished = {str(entry.get("key")): entry["value"] for entry in work}
     return Contents(invocations, finished, len(entries) - len(invocations) - len(work))
 
 
-def _entry(line: bytes) -> dict[str, Any]:
-    with suppress(ValueError, RecursionError):
-        if isinstance(entry := json.loads(line), dict):
-            return entry
-    return {}
-
-
-def _invocation(entry: dict[str, Any]) -> Invocation | None:
+def _invocation(entry: Entry) -> Invocation | None:
     with suppress(msgspec.ValidationError):
         return msgspec.convert(entry, Invocation)
     return None
 
 
-def _crc(value: object) -> int:
-    return zlib.crc32(json.dumps(value).encode())
-
-
-class Journal:
-    """With no path, it remembers nothing. `inputs` stands for whatever the work depends on and its keys leave out."""
+class Journal(Store):
+    """With no path, it remembers nothing."""
 
     def __init__(self, path: Path | None = None, finished: dict[str, Any] | None = None, inputs: str = "") -> None:
-        self.path = path
-        self.reused = 0
-        self._finished, self._inputs = finished or {}, inputs
+        super().__init__(inputs)
+        self.path, self._finished = path, finished or {}
 
     def begin(self, invocation: Invocation) -> None:
-        self._append({"format": FORMAT, **msgspec.to_builtins(invocation)})
-
-    def recall(self, key: str, kind: type[T]) -> T | None:
-        with suppress(KeyError, msgspec.ValidationError):
-            value = msgspec.convert(self._finished[key + self._inputs], kind)
-            self.reused += 1
-            return value
-        return None
-
-    def record(self, key: str, value: object) -> None:
-        if self.path is not None:
-            plain = msgspec.to_builtins(value)
-            self._append({"key": key + self._inputs, "crc": _crc(plain), "value": plain})
+        self._write({"format": FORMAT, **msgspec.to_builtins(invocation)})
 
     def move_to(self, path: Path) -> None:
         assert self.path is not None
         with self._reporting():
             self.path = self.path.replace(path)
 
-    def _append(self, entry: dict[str, object]) -> None:
+    def _read(self, key: str) -> object:
+        return self._finished[key]
+
+    def _write(self, entry: Entry) -> None:
         if self.path is not None:
             with self._reporting(), self.path.open("a", encoding="ascii") as file:
                 # The line break goes first, to end any line that a kill cut short.

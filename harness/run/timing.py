@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from harness.measure.groups import GroupResult, TimingGroup
 from harness.measure.rounds import TimingJob
-from harness.run.journal import Journal, key_of
+from harness.run.journal import Journal
 from harness.run.progress import run_stage
 from harness.settings import Settings
+from harness.system.store import key_of
 from harness.workers.runner import Executor
 
 

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from harness.loading.contestant import Contestant
 from harness.results import Row
-from harness.run.journal import Journal, key_of
+from harness.run.journal import Journal
 from harness.run.progress import run_stage
 from harness.run.request import Request
 from harness.run.verify_job import VerifyJob
 from harness.settings import Settings
+from harness.system.store import key_of
 from harness.tasks.base import is_exhaustive
 from harness.tasks.registry import TASKS
 from harness.tasks.rows import row_of

@@ -11,9 +11,10 @@ from harness.run import schedule
 from harness.run.discovery import naming, variants
 from harness.run.discovery.in_worker import Criteria
 from harness.run.discovery.naming import DiscoveryJob
-from harness.run.journal import Journal, key_of
+from harness.run.journal import Journal
 from harness.run.progress import run_stage
 from harness.run.request import Request
+from harness.system.store import key_of
 from harness.tasks.registry import TASKS
 from harness.terms import Verdict
 from harness.workers.runner import Executor

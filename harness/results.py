@@ -70,7 +70,7 @@ class Timing:
     seconds: Interval | None = None
     rank: int | None = None
     ratio: Interval | None = None
-    """Its time over that of the fastest ranked strategy, paired by round."""
+    """Its time over that of the fastest ranked strategy."""
     slower_than: float | None = None
     """A lower bound, in place of `seconds`, where the work passed the timing cap."""
     samples: tuple[float, ...] = ()
@@ -82,6 +82,8 @@ class Timing:
     nodes: int | None = None
     setup_seconds: float | None = None
     """Imports, compilation and building the first instance, none of which is in `seconds`."""
+    reference_seconds: float | None = None
+    """The time of a fixed loop at the speed of the machine for which `seconds` and `samples` are given."""
     peak_memory_mb: float | None = None
     """What the strategy itself needed, beyond an idle worker."""
     workload: str | None = None

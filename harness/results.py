@@ -104,6 +104,8 @@ class Stage:
     right: int
     seconds: Interval | None = None
     """The mean for a choice."""
+    slowest: float | None = None
+    """The seconds of its longest choice while it was checked."""
     slower_than: float | None = None
     nodes: int | None = None
 
@@ -181,6 +183,8 @@ class Row(Timing):
     accuracy: Interval | None = None
     """A selector's share of right moves on the game's suite, from 0 to 1."""
     accuracy_rank: int | None = None
+    suite_marks: str = ""
+    """A letter for each position of the suite, in order: `r` right, `w` wrong, `-` no answer in time."""
     illegal_moves: int = 0
     """How many of a selector's failures were no legal move, or changed the board."""
     stages: tuple[Stage, ...] = ()
@@ -200,10 +204,11 @@ class Row(Timing):
     """What the user's program calls each cell, where that is not our number for it."""
 
     def fails(self, min_accuracy: float | None = None) -> bool:
-        """Is it a fault? A selector whose moves are all legal is let off from `min_accuracy` percent."""
-        if self.verdict is Verdict.WRONG and min_accuracy is not None and self.accuracy and not self.illegal_moves:
-            return round(100 * self.accuracy.median, 9) < min_accuracy
-        return self.verdict.is_fault
+        """Is it a fault? Given `min_accuracy` in percent, a selector whose moves are all legal is held to that."""
+        only_fallible = self.verdict in (Verdict.CORRECT, Verdict.WRONG) and not self.illegal_moves
+        if min_accuracy is None or self.accuracy is None or not only_fallible:
+            return self.verdict.is_fault
+        return round(100 * self.accuracy.median, 9) < min_accuracy or (min_accuracy == 100 and self.verdict.is_fault)
 
 
 @dataclass(frozen=True, kw_only=True)

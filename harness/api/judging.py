@@ -35,6 +35,7 @@ def check(
     timeout: float = Settings.timeout,
     memory: int = Settings.memory,
     budget: float | None = None,
+    cap: float = Settings.cap,
     set: Values | None = None,
     min_accuracy: float | None = None,
     out: str | os.PathLike[str] | None = None,
@@ -44,7 +45,7 @@ def check(
     With no `games`, each plays the game that it is written for. The other options are those of `mnk-harness check`.
     """
     settings = Settings(
-        seed=seed, quick=quick, timeout=timeout, memory=memory, budget=budget, min_accuracy=min_accuracy
+        seed=seed, quick=quick, timeout=timeout, memory=memory, budget=budget, cap=cap, min_accuracy=min_accuracy
     )
     return _frame(_carry_out(request_for("check", things, games, settings, convention, set), out))
 
@@ -83,6 +84,7 @@ def assert_correct(
     timeout: float = Settings.timeout,
     memory: int = Settings.memory,
     budget: float | None = None,
+    cap: float = Settings.cap,
     set: Values | None = None,
     min_accuracy: float | None = None,
 ) -> None:
@@ -92,7 +94,7 @@ def assert_correct(
     """
     __tracebackhide__ = True
     settings = Settings(
-        seed=seed, quick=quick, timeout=timeout, memory=memory, budget=budget, min_accuracy=min_accuracy
+        seed=seed, quick=quick, timeout=timeout, memory=memory, budget=budget, cap=cap, min_accuracy=min_accuracy
     )
     rows = _carry_out(request_for("check", [thing], games, settings, convention, set)).results
     faults = sorted(

@@ -18,6 +18,7 @@ _MOST_FILES_IN_FULL = 20
 
 def add_arguments(parser: ArgumentParser) -> None:
     running.add_arguments(parser, "write a table of the verdicts here, as HTML, CSV, JSON and JUnit XML")
+    options.add_cap(parser)
     meaning = "play each file as a console program in any language; {} stands for the file, as in 'node {}'"
     parser.add_argument("--run", dest="run_command", metavar="COMMAND", help=meaning)
     meaning = "a selector that is sometimes wrong passes from this share of right moves"

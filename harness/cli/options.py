@@ -6,6 +6,7 @@ from argparse import ArgumentParser, ArgumentTypeError
 from harness.errors import UsageError
 from harness.games.notation import parse_game
 from harness.loading.parameters import Sweep, parse_sweep
+from harness.settings import Settings
 from strategies import Game
 
 
@@ -68,6 +69,11 @@ def add_seed(parser: ArgumentParser) -> None:
 def add_timeout(parser: ArgumentParser, default: float | None, meaning: str) -> None:
     text = f"{meaning} (default {'none' if default is None else format(default, 'g')})"
     parser.add_argument("--timeout", type=positive_number, default=default, metavar="SECONDS", help=text)
+
+
+def add_cap(parser: ArgumentParser) -> None:
+    text = "the longest choice that is timed, or that counts on a selector's suite (default %(default)g)"
+    parser.add_argument("--cap", type=positive_number, default=Settings.cap, metavar="SECONDS", help=text)
 
 
 def add_memory(parser: ArgumentParser, default: int | None, meaning: str) -> None:

@@ -17,7 +17,7 @@ def from_args(command: Literal["check", "compare"], args: Namespace) -> Request:
         timeout=args.timeout,
         memory=args.memory,
         budget=args.budget,
-        cap=getattr(args, "cap", Settings().cap),
+        cap=args.cap,
         positions=args.positions,
         min_accuracy=getattr(args, "min_accuracy", None),
     )

@@ -1,49 +1,15 @@
 """The pages in a real Chromium."""
 
 import io
-import os
-import shutil
 
 import pytest
 from PIL import Image, ImageStat
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from harness.report import render
 from tests.report.records import HOSTILE, checked, foreign, row, unloadable
 
 PHONE = {"width": 360, "height": 740}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if found is None:
-        (pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip)("there is no Chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=found)
-
-
-@pytest.fixture
-def visit(browser, tmp_path):
-    """Open a page offline, with no other file beside it. It must ask for nothing, and raise nothing."""
-    troubles, contexts = [], []
-
-    def open_page(files, **options):
-        path = tmp_path / "index.html"
-        path.write_bytes(files["index.html"])
-        contexts.append(browser.new_context(offline=True, **options))
-        page = contexts[-1].new_page()
-        page.on("request", lambda request: request.url == path.as_uri() or troubles.append(request.url))
-        page.on("console", lambda message: troubles.append(message.text))
-        page.on("pageerror", lambda error: troubles.append(error))
-        page.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
-        page.goto(path.as_uri())
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert troubles == []
 
 
 @pytest.fixture(scope="module")
@@ -126,17 +92,3 @@ def test_without_scripts_every_ranking_and_the_last_position_show(visit, full_fi
     page = visit(full_files, java_script_enabled=False)
     expect(page.locator(".panel:visible")).to_have_count(page.locator(".panel").count())
     expect(stepper_of(page, "equidistant-tree").locator("use:visible")).to_have_count(5)
-
-
-def test_a_teacher_can_filter_the_class_and_open_a_board(visit, class_files):
-    page = visit(class_files)
-    names = page.locator("tbody tr:visible th")
-    expect(names).to_have_count(3)
-    page.get_by_role("searchbox").fill("BO/")
-    expect(names).to_have_text(["bo/t.py"])
-    page.get_by_role("searchbox").fill("")
-    page.get_by_role("button", name="wrong").click()
-    expect(names).to_have_text(["ada/t.py"])
-    page.locator("tbody tr:visible summary").first.click()
-    page.get_by_role("button", name="Previous move").click()
-    assert marks(page.locator(".stepper")) == {"1": "X", "2": "O", "4": "X", "5": "O"}

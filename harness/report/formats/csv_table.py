@@ -2,14 +2,17 @@
 
 import csv
 import io
-
-import pandas as pd
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
 
 from harness.report.content import explanation
 from harness.report.content.submission import Submission, gather
-from harness.results import Interval, Results, Row
+from harness.results import Interval, Results, Row, Timing
 from harness.system.console import printable
 from harness.terms import Task
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _TEXT, _WHOLE, _REAL = "string", "Int64", "float64"
 _COLUMNS = {
@@ -20,6 +23,11 @@ _COLUMNS = {
     "nodes": _WHOLE,
     **dict.fromkeys(("clock", "machine", "message", "pattern", "counterexample_moves", "counterexample_board"), _TEXT),
     **dict.fromkeys(("warnings", "reading", "timed"), _TEXT),
+    **dict.fromkeys(("accuracy", "accuracy_low", "accuracy_high"), _REAL),
+    **dict.fromkeys(("accuracy_rank", "empty_board_nodes"), _WHOLE),
+    **dict.fromkeys(("empty_board_seconds", "peak_memory_mb"), _REAL),
+    **dict.fromkeys(("never_loses", "compiled"), "boolean"),
+    **dict.fromkeys(("reach", "workload", "reused", "variant_of", "parameters", "counterexample_keys"), _TEXT),
 }
 _SUBMISSION_COLUMNS = (
     *("submission", "verdict", "win_check", "move_selection", "strategy", "game", "coverage", "cases", "failures"),
@@ -27,8 +35,10 @@ _SUBMISSION_COLUMNS = (
 )
 
 
-def to_frame(results: Results) -> pd.DataFrame:
-    """One row for each strategy, task and game. `seconds` and `ratio` are medians, beside their 95% intervals."""
+def to_frame(results: Results) -> "pd.DataFrame":
+    """One row for each strategy, task and game. `seconds`, `ratio` and `accuracy` stand beside their intervals."""
+    import pandas as pd  # slow to import, and the files do without it
+
     records = [_record(row) for row in results.results]
     return pd.DataFrame(
         {name: pd.Series([record[name] for record in records], dtype=kind) for name, kind in _COLUMNS.items()}
@@ -36,18 +46,29 @@ def to_frame(results: Results) -> pd.DataFrame:
 
 
 def to_csv(results: Results) -> str:
-    frame = to_frame(results)
-    for name in (name for name, kind in _COLUMNS.items() if kind == _TEXT):
-        frame[name] = frame[name].map(_escaped, na_action="ignore")
-    return frame.to_csv(index=False, lineterminator="\n")
+    return csv_text(_COLUMNS, map(_record, results.results), line_end="\n")
+
+
+def csv_text(columns: Iterable[str], records: Iterable[Mapping[str, object]], line_end: str = "\r\n") -> str:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(columns), lineterminator=line_end)
+    writer.writeheader()
+    for record in records:
+        writer.writerow({key: escaped(value) if isinstance(value, str) else value for key, value in record.items()})
+    return text.getvalue()
 
 
 def _record(row: Row) -> dict[str, object]:
-    example = row.counterexample
+    example, first_move = row.counterexample, row.empty_board or Timing()
     record = {name: getattr(row, name, None) for name in _COLUMNS} | {
         **_interval("seconds", row.seconds),
         **_interval("ratio", row.ratio),
+        **_interval("accuracy", row.accuracy),
+        "empty_board_seconds": first_move.seconds.median if first_move.seconds else None,
+        "empty_board_nodes": first_move.nodes,
+        "parameters": ", ".join(map("=".join, row.parameters.items())) or None,
         "message": explanation.outcome(row),
+        "counterexample_keys": example and ("\n".join(example.keys) or None),
         "counterexample_moves": example and " ".join(map(str, example.moves)),
         "counterexample_board": example and example.board,
         "warnings": " ".join(row.warnings) or None,
@@ -65,13 +86,8 @@ def _interval(name: str, value: Interval | None) -> dict[str, float | None]:
 
 
 def submissions_csv(results: Results) -> bytes:
-    text = io.StringIO()
-    writer = csv.DictWriter(text, _SUBMISSION_COLUMNS)
-    writer.writeheader()
-    for submission in gather(results):
-        record = _submission_record(submission)
-        writer.writerow({key: _escaped(str(value)) for key, value in record.items() if value is not None})
-    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles students' names
+    text = csv_text(_SUBMISSION_COLUMNS, map(_submission_record, gather(results)))
+    return text.encode("utf-8-sig")  # without the mark, Excel garbles students' names
 
 
 def _submission_record(submission: Submission) -> dict[str, object]:
@@ -91,7 +107,7 @@ def _submission_record(submission: Submission) -> dict[str, object]:
     }
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     """Text that a spreadsheet shows as it is, and does not run as a formula."""
     text = printable(text)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -64,35 +64,13 @@ function addTabs(tabs) {
   open(Number(tabs.dataset.open));
 }
 
-function addFilters(table) {
-  const buttons = [...document.querySelectorAll("button[data-verdict]")];
-  const search = document.querySelector("input[type=search]");
-
-  function filter(chosen) {
-    const { verdict } = chosen.dataset;
-    buttons.forEach((each) => (each.ariaPressed = each === chosen));
-    for (const row of table.tBodies[0].rows) {
-      const named = row.cells[0].textContent.toLowerCase().includes(search.value.trim().toLowerCase());
-      row.hidden = !named || (verdict !== "" && row.dataset.verdict !== verdict);
-    }
-  }
-
-  buttons.forEach((each) => (each.onclick = () => filter(each)));
-  search.oninput = () => filter(buttons.find((each) => each.ariaPressed === "true"));
-}
-
 function enliven(root) {
-  root.querySelectorAll(".stepper").forEach(addStepper);
-  root.querySelectorAll(".case").forEach(addCopyButton);
+  root.querySelectorAll(".stepper:not(details:not([open]) *)").forEach(addStepper);
+  root.querySelectorAll(".case:not(details:not([open]) *)").forEach(addCopyButton);
 }
 
-const submissions = document.querySelector(".submissions");
-if (submissions) {
-  addFilters(submissions);
-  // A class can have thousands of boards, so each gets its controls when its row is opened.
-  submissions.addEventListener("toggle", (event) => enliven(event.target), true);
-} else {
-  enliven(document);
-  document.querySelectorAll(".tabs").forEach(addTabs);
-  document.querySelectorAll("figure").forEach((each) => (each.onclick = () => each.classList.toggle("zoomed")));
-}
+enliven(document);
+// A class can have thousands of boards, so a folded one gets its controls when it is opened.
+document.addEventListener("toggle", (event) => enliven(event.target), true);
+document.querySelectorAll(".tabs").forEach(addTabs);
+document.querySelectorAll("figure").forEach((each) => (each.onclick = () => each.classList.toggle("zoomed")));

@@ -39,14 +39,30 @@ def run(args: Namespace) -> int:
             print_json(to_document(results))
         else:
             terminal.print_check_summary(results)
+            _name_students_without_code(results, bool(session.folder))
             if is_class:
                 out.print("To see how a file was read, and the game that shows its fault: mnk-harness check FILE")
             if not args.games:
                 _suggest_games(results, session.run.contestants)
         if session.folder:
             session.folder.write(report.render(results))
-            (err if args.json else out).print(printable(f"Table: {session.folder.path / 'index.html'}"))
+            written = f"Table: {session.folder.path / 'index.html'}"
+            if results.students:
+                written += (
+                    f"\nScores: {session.folder.path / 'students.csv'}, with a page for each student in feedback/"
+                )
+            (err if args.json else out).print(printable(written))
     return INTERRUPTED if results.partial else _status(results, bool(args.only or args.paths))
+
+
+def _name_students_without_code(results: Results, is_marking: bool) -> None:
+    """They have no row. A folder that is only checked may be a project, whose docs/ is no student."""
+    for student in results.students:
+        for problem in student.problems:
+            out.print(printable(f"{student.name}: {problem}"), style="yellow")
+    names = [each.name for each in results.students if not (each.sources or each.problems)]
+    if names and (is_marking or len(results.students) > 2 * len(names) + 1):
+        out.print(printable(f"No code from: {', '.join(names)}."), style="yellow")
 
 
 def _status(results: Results, all_were_named: bool) -> int:

@@ -68,6 +68,8 @@ class _Download:
             match = _MOODLE.fullmatch(name) or (_CANVAS.fullmatch(name) if is_file else None)
             if not match and is_file and not self._is_code(entry.path) and _NO_SUBMISSION.fullmatch(name):
                 continue
+            if name == _SUPPLIED_RUNNER and len(entries) > 1 and not _imports_one_of(entry, entries):
+                continue  # the teacher's copy, left among the submissions
             key = (
                 (match["name"], match["id"])
                 if match

@@ -12,7 +12,7 @@ from harness.terms import Task, Verdict
 
 @dataclass(frozen=True)
 class Submission:
-    """One file with all that was judged in it, or one built-in strategy."""
+    """One file, or one student's files, with all that was judged there; or one built-in strategy."""
 
     name: str
     contestants: tuple[ContestantResults, ...]
@@ -23,7 +23,11 @@ class Submission:
 
     @property
     def verdict(self) -> Verdict:
-        return worst(contestant.verdict for contestant in self.contestants)
+        return worst([Verdict.UNSUPPORTED, *(contestant.verdict for contestant in self.contestants)])
+
+    @property
+    def tasks(self) -> set[Task]:
+        return {contestant.task for contestant in self.contestants if contestant.task}
 
     @property
     def main_row(self) -> Row:
@@ -52,12 +56,16 @@ class Submission:
         return "" if row.strategy == self.name else row.strategy.rpartition(":")[2]
 
 
+def natural_order(name: str) -> str:
+    """That of a file manager, where student2 comes before student10."""
+    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), name.casefold())
+
+
 def gather(results: Results) -> list[Submission]:
-    """In the order of a file manager, where student2 comes before student10."""
     files: dict[str, list[ContestantResults]] = defaultdict(list)
     leaderboard = Leaderboard(results)
     for contestant in leaderboard.contestants:
         files[contestant.rows[0].source or contestant.name].append(contestant)
-    names = sorted(files, key=lambda name: re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), name.casefold()))
+    names = sorted(files, key=natural_order)
     tasks = [*leaderboard.tasks, None]
     return [Submission(name, tuple(sorted(files[name], key=lambda each: tasks.index(each.task)))) for name in names]

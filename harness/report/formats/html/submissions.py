@@ -1,22 +1,34 @@
-"""The page of a `check`: one row for each submission."""
+"""The pages of a `check`: one row for each submission, and for a class, one page of feedback for each student."""
 
 from collections import Counter
+from collections.abc import Sequence
 
-from harness.report.content.leaderboard import Leaderboard
-from harness.report.content.submission import gather
+from harness.report.content.marks import Mark, marks
+from harness.report.content.submission import Submission, gather
 from harness.report.formats.html.templating import fill
+from harness.report.formats.students_csv import students_csv
 from harness.results import Results
-from harness.terms import Verdict
+from harness.terms import Task, Verdict
 
 
 def page_files(results: Results) -> dict[str, bytes]:
-    submissions = gather(results)
-    verdicts = Counter(each.verdict for each in submissions)
+    if not results.students:
+        return {"index.html": _index(results, [(each, None) for each in gather(results)])}
+    marked = marks(results)
+    return {
+        "index.html": _index(results, [(mark.submission, mark) for mark in marked]),
+        "students.csv": students_csv(marked),
+        **{mark.feedback: fill("feedback.html", results=results, mark=mark).encode() for mark in marked},
+    }
+
+
+def _index(results: Results, entries: Sequence[tuple[Submission, Mark | None]]) -> bytes:
+    verdicts = Counter(submission.verdict for submission, _ in entries)
     page = fill(
         "submissions.html",
         results=results,
-        submissions=submissions,
+        entries=entries,
         tally={verdict: verdicts[verdict] for verdict in Verdict if verdicts[verdict]},
-        tasks=[task for task in Leaderboard(results).tasks if any(row.task == task for row in results.results)],
+        tasks=[task for task in Task if any(row.task is task for row in results.results)],
     )
-    return {"index.html": page.encode()}
+    return page.encode()

@@ -1,0 +1,34 @@
+"""`students.csv`: one row for each student, for a grade book."""
+
+import csv
+import io
+from collections.abc import Sequence
+
+from harness.report.content.marks import Mark
+from harness.report.formats.csv_table import escaped
+from harness.terms import Task
+
+_TASKS = Task.WIN_CHECK, Task.MOVE_SELECTION, Task.WHOLE_GAME
+
+
+def students_csv(marks: Sequence[Mark]) -> bytes:
+    records = [_record(mark) for mark in marks]
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(records[0]))
+    writer.writeheader()
+    writer.writerows({key: escaped(value) for key, value in record.items()} for record in records)
+    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles students' names
+
+
+def _record(mark: Mark) -> dict[str, str]:
+    return {
+        "student": mark.student.name,
+        "verdict": mark.verdict,
+        "score": "" if mark.score is None else f"{mark.score:g}",
+        **{task.name.lower(): mark.submission.verdict_at(task) or "" for task in _TASKS},
+        "not_judged": " ".join(mark.not_judged),
+        "late": "late" if mark.student.late else "",
+        "message": mark.note,
+        "files": "; ".join(mark.student.sources),
+        "feedback": mark.feedback,
+    }

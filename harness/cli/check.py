@@ -19,7 +19,7 @@ _MOST_FILES_IN_FULL = 20
 def add_arguments(parser: ArgumentParser) -> None:
     running.add_arguments(parser, "write a table of the verdicts here, as HTML, CSV, JSON and JUnit XML")
     options.add_cap(parser)
-    meaning = "play each file as a console program in any language; {} stands for the file, as in 'node {}'"
+    meaning = "play each file as a console program; {} is the file, as in 'node {}' or 'gcc {} -o game && ./game'"
     parser.add_argument("--run", dest="run_command", metavar="COMMAND", help=meaning)
     meaning = "a selector that is sometimes wrong passes from this share of right moves"
     parser.add_argument("--min-accuracy", type=options.number, metavar="PERCENT", help=meaning)
@@ -70,7 +70,7 @@ def _status(results: Results, all_were_named: bool) -> int:
     if any(row.fails(results.settings.min_accuracy) and (row.source or all_were_named) for row in rows):
         return 1
     if all(row.verdict is Verdict.UNSUPPORTED for row in rows):
-        raise UsageError("nothing could be judged: every row is unsupported")
+        raise UsageError(f"nothing could be judged{': every row is unsupported' if rows else ''}")
     return 0
 
 

@@ -23,6 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     with closing(LocalExecutor()) as executor:
         contestants = gather.gather(Request(command="compare", given=tuple(sources.named(args.paths))), executor)
+    contestants = [each for each in contestants if not (each.is_game_loop and each.refusal)]
     if args.json:
         listed = [
             {

@@ -65,6 +65,11 @@ class Contestant:
     message: str = ""
 
     @property
+    def is_game_loop(self) -> bool:
+        """It is a whole program, which is played and cannot be called. It has the name of its file."""
+        return self.task is Task.WHOLE_GAME
+
+    @property
     def can_serve_a_search(self) -> bool:
         return self.task is Task.WIN_CHECK and self.has_undo
 

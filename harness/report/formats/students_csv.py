@@ -1,11 +1,9 @@
 """`students.csv`: one row for each student, for a grade book."""
 
-import csv
-import io
 from collections.abc import Sequence
 
 from harness.report.content.marks import Mark
-from harness.report.formats.csv_table import escaped
+from harness.report.formats.csv_table import csv_text
 from harness.terms import Task
 
 _TASKS = Task.WIN_CHECK, Task.MOVE_SELECTION, Task.WHOLE_GAME
@@ -13,11 +11,7 @@ _TASKS = Task.WIN_CHECK, Task.MOVE_SELECTION, Task.WHOLE_GAME
 
 def students_csv(marks: Sequence[Mark]) -> bytes:
     records = [_record(mark) for mark in marks]
-    text = io.StringIO()
-    writer = csv.DictWriter(text, list(records[0]))
-    writer.writeheader()
-    writer.writerows({key: escaped(value) for key, value in record.items()} for record in records)
-    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles students' names
+    return csv_text(records[0], records).encode("utf-8-sig")  # without the mark, Excel garbles students' names
 
 
 def _record(mark: Mark) -> dict[str, str]:

@@ -31,6 +31,9 @@ def find_requested(request: Request, name: str | None = None, task: Task | None 
     """The one contestant of the request that has this name, competes at this task, and plays the request's game."""
     with closing(LocalExecutor()) as executor:
         found = gather(request, executor)
+    if all(each.is_game_loop for each in found):
+        raise UsageError(f"{found[0].name} has only a game loop, which cannot be called")
+    found = [each for each in found if not each.is_game_loop]
     if name is not None:
         found = naming.pick([name], found)
     usable = [each for each in found if not each.refusal and task in (None, each.task)]

@@ -73,11 +73,12 @@ def tidied(contestants: Iterable[Contestant]) -> list[Contestant]:
         )
         unique.setdefault((str(file), contestant.code.attribute, contestant.task), contestant)
     kept = _without_supporting_files(list(unique.values()))
-    kept = _giving_way_to_users(kept)
+    named = _giving_way_to_users([each for each in kept if not each.is_game_loop])
     for rename in _with_path, _with_attribute, _with_task:
-        counts = Counter(contestant.name for contestant in kept)
-        kept = [replace(each, name=rename(each)) if counts[each.name] > 1 and each.source else each for each in kept]
-    return list(_numbered(kept))
+        counts = Counter(contestant.name for contestant in named)
+        named = [replace(each, name=rename(each)) if counts[each.name] > 1 and each.source else each for each in named]
+    numbered = _numbered(named)
+    return [each if each.is_game_loop else next(numbered) for each in kept]
 
 
 def pick(names: Sequence[str], contestants: Sequence[Contestant]) -> list[Contestant]:
@@ -156,12 +157,16 @@ def _numbered(contestants: list[Contestant]) -> Iterator[Contestant]:
 
 def _without_supporting_files(contestants: list[Contestant]) -> list[Contestant]:
     """A file with no contestant needs no row if it imports one that has, or is imported by it."""
-    judged = {Path(each.code.path) for each in contestants if each.task and each.source and each.code.path}
+    judged = {Path(each.code.path) for each in contestants if _is_judged(each) and each.code.path}
     empty = {Path(each.code.path) for each in contestants if _is_empty(each) and each.code.path}
     folders = {path.parent for path in empty}
     used = {file for path in judged if path.parent in folders for file in dependencies.files_of(path)}
     serving = {str(path) for path in empty if path in used or not judged.isdisjoint(dependencies.files_of(path))}
     return [each for each in contestants if not (_is_empty(each) and each.code.path in serving)]
+
+
+def _is_judged(contestant: Contestant) -> bool:
+    return bool(contestant.task and contestant.source) and not (contestant.is_game_loop and contestant.refusal)
 
 
 def _is_empty(contestant: Contestant) -> bool:
@@ -172,6 +177,8 @@ def digest(code: Code) -> str | None:
     """A hash of the source, with all that it needs beside it."""
     if code.shown is None:
         return dependencies.digest([Path(code.path or "")], _digest_of_support())
+    if code.command is not None:
+        return dependencies.digest([Path(code.path or "")], code.command)
     file = code.path or (code.module and code.shown)
     return dependencies.digest(dependencies.files_of(Path(file))) if file else None
 

@@ -48,6 +48,4 @@
   }
   addEventListener("pageshow", show);
   addEventListener("hashchange", show);
-  // A class can have thousands of boards, so each gets its controls when its row is opened.
-  table.addEventListener("toggle", (event) => enliven(event.target), true);
 }

@@ -1,0 +1,55 @@
+"""The class page in a real Chromium."""
+
+from dataclasses import replace
+
+import pytest
+from playwright.sync_api import expect
+
+from harness.report import render
+from harness.results import Student
+from tests.report.records import HOSTILE, checked, foreign, row, unloadable
+
+
+@pytest.fixture(scope="module")
+def files():
+    results = checked(foreign("1/t.py"), row("2/t.py:won", source="2/t.py"), unloadable("3/t.py"))
+    names = "Ada Zoë", "Bo", HOSTILE
+    students = [Student(name=name, sources=(f"{number}/t.py",)) for number, name in enumerate(names, 1)]
+    return render(replace(results, students=(*students, Student(name="Cy", sources=()))))
+
+
+def names(page):
+    return page.locator(".submissions > tbody > tr:visible > th")
+
+
+def test_a_teacher_finds_a_student_and_is_told_when_nobody_matches(visit, files):
+    page = visit(files)
+    expect(names(page)).to_have_count(4)
+    page.get_by_role("searchbox").fill("zoe ada")
+    expect(names(page)).to_have_text(["Ada Zoë"])
+    page.get_by_role("button", name="correct").click()
+    expect(names(page)).to_have_count(0)
+    expect(page.locator(".no-match")).to_have_text("Nothing matches “zoe ada” with the verdict correct.")
+
+
+def test_the_class_sorts_by_score_both_ways(visit, files):
+    page = visit(files)
+    page.get_by_role("button", name="Score").click()
+    assert names(page).all_inner_texts()[-2:] == ["Ada Zoë", "Bo"]
+    page.get_by_role("button", name="Score").click()
+    assert names(page).all_inner_texts()[:2] == ["Bo", "Ada Zoë"]
+
+
+def test_the_filter_is_kept_on_coming_back(visit, files):
+    page = visit(files)
+    page.get_by_role("button", name="wrong").click()
+    page.goto("about:blank")
+    page.go_back()
+    expect(names(page)).to_have_text(["Ada Zoë"])
+    page.locator("tbody tr:visible summary").first.click()
+    expect(page.get_by_role("button", name="Previous move")).to_be_visible()
+
+
+def test_the_page_fits_a_phone(visit, files):
+    page = visit(files, viewport={"width": 390, "height": 800})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390

@@ -1,6 +1,7 @@
 """`check`, `compare` and `assert_correct`: the runs of the command line, for callers in Python."""
 
 import os
+from collections.abc import Mapping
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
@@ -37,6 +38,7 @@ def check(
     budget: float | None = None,
     cap: float = Settings.cap,
     set: Values | None = None,
+    engines: Mapping[str, str] | None = None,
     min_accuracy: float | None = None,
     out: str | os.PathLike[str] | None = None,
 ) -> "pd.DataFrame":
@@ -47,7 +49,7 @@ def check(
     settings = Settings(
         seed=seed, quick=quick, timeout=timeout, memory=memory, budget=budget, cap=cap, min_accuracy=min_accuracy
     )
-    return _frame(_carry_out(request_for("check", things, games, settings, convention, set), out))
+    return _frame(_carry_out(request_for("check", things, games, settings, convention, set, engines), out))
 
 
 def compare(
@@ -62,6 +64,7 @@ def compare(
     budget: float | None = None,
     cap: float = Settings.cap,
     set: Values | None = None,
+    engines: Mapping[str, str] | None = None,
     fresh: bool = False,
     out: str | os.PathLike[str] | None = None,
 ) -> "pd.DataFrame":
@@ -70,7 +73,7 @@ def compare(
     The other strategies that compete at the same tasks join in, unless you name some or `rivals` is false.
     """
     settings = Settings(seed=seed, quick=quick, thorough=False, timeout=timeout, memory=memory, budget=budget, cap=cap)
-    request = replace(request_for("compare", things, games, settings, convention, set), fresh=fresh)
+    request = replace(request_for("compare", things, games, settings, convention, set, engines), fresh=fresh)
     return _frame(_carry_out(request, out, rivals))
 
 

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from enum import Enum
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
 from harness.errors import UsageError
 from harness.games.notation import parse_game
@@ -13,7 +13,7 @@ from harness.loading import pickling, sources
 from harness.loading.contestant import Code
 from harness.loading.parameters import Sweep, parse_sweep
 from harness.results import Student
-from harness.run.request import Request
+from harness.run.request import Command, Request
 from harness.settings import Settings
 from harness.user_scripts import Convention
 from strategies import Game
@@ -27,12 +27,13 @@ Values: TypeAlias = Mapping[str, object] | str | Iterable[str]
 
 
 def request_for(
-    command: Literal["check", "compare"],
+    command: Command,
     things: Iterable[Thing],
     games: Games,
     settings: Settings,
     convention: Convention | None,
     values: Values | None = None,
+    engines: Mapping[str, str] | None = None,
 ) -> Request:
     _require_valid(settings)
     if not isinstance(convention, Convention | None):
@@ -48,6 +49,10 @@ def request_for(
             given, students = given + found.codes, students + found.students
         else:
             given.append(_packed(thing))
+    if engines:
+        from harness.loading.engine import engine_code
+
+        given += [engine_code(name, words) for name, words in engines.items()]
     listed = [games] if isinstance(games, Game | str) else games
     return Request(
         command=command,

@@ -2,19 +2,31 @@
 
 import math
 from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable
+from typing import TypeVar
 
 from harness.errors import UsageError
 from harness.games.notation import parse_game
-from harness.loading.parameters import Sweep, parse_sweep
+from harness.loading.contestant import Code
+from harness.loading.parameters import parse_sweep
 from harness.settings import Settings
-from strategies import Game
+
+T = TypeVar("T")
 
 
-def game(text: str) -> Game:
-    try:
-        return parse_game(text)
-    except UsageError as error:
-        raise ArgumentTypeError(str(error)) from None
+def _argument_type(parse: Callable[[str], T]) -> Callable[[str], T]:
+    """argparse would replace the message of a ValueError with its own."""
+
+    def convert(text: str) -> T:
+        try:
+            return parse(text)
+        except UsageError as error:
+            raise ArgumentTypeError(str(error)) from None
+
+    return convert
+
+
+game = _argument_type(parse_game)
 
 
 def number(text: str) -> float:
@@ -46,16 +58,23 @@ def positive_integer(text: str) -> int:
     return int(text)
 
 
-def sweep(text: str) -> Sweep:
-    try:
-        return parse_sweep(text)
-    except UsageError as error:
-        raise ArgumentTypeError(str(error)) from None
-
-
 def add_set(parser: ArgumentParser) -> None:
     meaning = "one contestant for each value of a class attribute, as in mcts.playouts=100,1000; may be repeated"
-    parser.add_argument("--set", action="append", type=sweep, metavar="NAME.ATTRIBUTE=V1,V2", help=meaning)
+    parser.add_argument(
+        "--set", action="append", type=_argument_type(parse_sweep), metavar="NAME.ATTRIBUTE=V1,V2", help=meaning
+    )
+
+
+@_argument_type
+def engine(text: str) -> Code:
+    from harness.loading.engine import parse_engine
+
+    return parse_engine(text)
+
+
+def add_engine(parser: ArgumentParser) -> None:
+    meaning = "a program that speaks the Gomocup protocol, as a selector; may be repeated"
+    parser.add_argument("--engine", action="append", type=engine, metavar="NAME=COMMAND", help=meaning)
 
 
 def add_json(parser: ArgumentParser) -> None:

@@ -1,15 +1,14 @@
 """From the options of `check` and `compare` to the request of a run."""
 
 from argparse import Namespace
-from typing import Literal
 
 from harness.cli import convention
 from harness.loading import sources
-from harness.run.request import Request
+from harness.run.request import Command, Request
 from harness.settings import Settings
 
 
-def from_args(command: Literal["check", "compare"], args: Namespace) -> Request:
+def from_args(command: Command, args: Namespace) -> Request:
     settings = Settings(
         seed=args.seed,
         quick=args.quick,
@@ -24,7 +23,7 @@ def from_args(command: Literal["check", "compare"], args: Namespace) -> Request:
     given = sources.collect(args.paths, run=getattr(args, "run_command", None))
     return Request(
         command=command,
-        given=tuple(given.codes),
+        given=(*given.codes, *(getattr(args, "engine", None) or ())),
         students=tuple(given.students),
         only=tuple(args.only or ()),
         games=tuple(dict.fromkeys(args.games or ())),

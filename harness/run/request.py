@@ -11,10 +11,12 @@ from harness.settings import Settings
 from harness.user_scripts import Convention
 from strategies import Game
 
+Command = Literal["check", "compare", "tournament"]
+
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
-    command: Literal["check", "compare"]
+    command: Command
     given: tuple[Code, ...] = ()
     """The code that the user named."""
     students: tuple[Student, ...] = ()

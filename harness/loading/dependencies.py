@@ -3,7 +3,7 @@
 import ast
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -38,29 +38,29 @@ def _mentioned(file: Path, root: Path) -> Iterator[Path]:
         tree = ast.parse(read_source(file))
     except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
         return
-    texts: dict[str, None] = {}
+    strings = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant) and isinstance(node.value, str))
+    texts = [text for text in dict.fromkeys(strings) if _may_be_a_path(text)]
+    folders = [file.parent / text for text in texts if text and os.path.isdir(file.parent / text)]
+    roots = dict.fromkeys([root, file.parent, *folders])  # a folder that is named may be put on sys.path
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             for alias in node.names:
-                yield from _imported(root, alias.name)
+                yield from _imported(roots, alias.name)
         elif isinstance(node, ast.ImportFrom):
             for dotted in (f"{node.module or ''}.{alias.name}" for alias in node.names):
                 if node.level:
                     yield from _module_files(file.parents[min(node.level, len(file.parents)) - 1], dotted)
                 else:
-                    yield from _imported(root, dotted)
-        elif isinstance(node, ast.Constant) and isinstance(node.value, str) and _may_be_a_path(node.value):
-            texts[node.value] = None
-    if names := [text for text in texts if "." in text]:
-        folders = [text for text in texts if os.path.isdir(file.parent / text)]  # as in HERE / "data" / "book.json"
-        yield from (file.parent / folder / name for folder in ("", *folders) for name in names)
+                    yield from _imported(roots, dotted)
+    yield from (folder / text for folder in (file.parent, *folders) for text in texts if "." in text)
 
 
-def _imported(root: Path, dotted: str) -> Iterator[Path]:
+def _imported(roots: Iterable[Path], dotted: str) -> Iterator[Path]:
     """An absolute import may point beside the file, or at a package that the file is in."""
-    packages = (folder for folder in (root, root.parent) if folder.name == dotted.partition(".")[0])
-    for folder in root, *(package.parent for package in packages):
-        yield from _module_files(folder, dotted)
+    for root in roots:
+        packages = (folder for folder in (root, root.parent) if folder.name == dotted.partition(".")[0])
+        for folder in root, *(package.parent for package in packages):
+            yield from _module_files(folder, dotted)
 
 
 def _module_files(folder: Path, dotted: str) -> Iterator[Path]:

@@ -14,7 +14,7 @@ from typing import Any
 
 from harness.loading.contestant import Code
 from harness.system.paths import STRATEGIES, is_library
-from strategies import Codec, Selector, Strategy
+from strategies import Codec, Strategy
 from strategies.base import Algorithm
 
 _user_modules: set[str] = set()
@@ -42,9 +42,9 @@ def execute(code: Code) -> ModuleType:
         folders = sys.modules["strategies"].__path__
         if str(path.parent) not in folders:
             folders.append(str(path.parent))  # last, so that `.helper` is found and none of ours is hidden
-    if code.module is None and path.parent != STRATEGIES:
-        sys.path[:] = dict.fromkeys([str(path.parent), *sys.path])
     with _afresh(code, module.__name__):
+        if code.module is None and path.parent != STRATEGIES:
+            sys.path[:] = dict.fromkeys([str(path.parent), *sys.path])
         sys.modules[module.__name__] = module
         exec(_compiled(path.read_bytes(), path, code.is_built_in), vars(module))
     return module
@@ -69,9 +69,7 @@ def is_contestant(thing: object) -> bool:
 def has_undo(cls: type[Any]) -> bool:
     """An `undo` that only raises NotImplementedError, as the inherited one does, is none."""
     undo = getattr(cls, "undo", None)
-    if not inspect.isfunction(undo) or "NotImplementedError" not in undo.__code__.co_names:
-        return callable(undo)
-    return any(step.opname.startswith("RETURN") for step in dis.get_instructions(undo))
+    return callable(undo) and not _is_stub(undo)
 
 
 def contestants(module: ModuleType) -> dict[str, type[Algorithm]]:
@@ -84,7 +82,7 @@ def contestants(module: ModuleType) -> dict[str, type[Algorithm]]:
     return {
         attribute: cls
         for cls, attribute in reversed(own.items())
-        if not inspect.isabstract(cls) and not (_is_unfinished(cls) and cls.__subclasses__())
+        if not inspect.isabstract(cls) and not (cls.__subclasses__() and _is_unfinished(cls))
     }
 
 
@@ -97,12 +95,13 @@ def _afresh(code: Code, *also: str) -> Iterator[None]:
         if getattr(sys.modules.get(package), child, None) is earlier[name]:
             delattr(sys.modules[package], child)
     known = {*sys.modules, *also}
-    writes_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, code.shown is not None
-    try:
+    if code.shown is None:
         yield
-    finally:
-        sys.dont_write_bytecode = writes_bytecode
-    if code.shown is not None:
+    else:
+        from harness.loading import user_imports
+
+        with user_imports.kept_apart():
+            yield
         _user_modules.update(name for name in sys.modules.keys() - known if _is_users(sys.modules[name]))
     for name, old in earlier.items():
         if name in sys.modules:
@@ -138,5 +137,25 @@ def _is_imported(cls: type, module: ModuleType) -> bool:
 
 
 def _is_unfinished(cls: type) -> bool:
-    stubs = Strategy.play, Selector.choose, Codec.encode, Codec.decode
-    return any(getattr(cls, stub.__name__, None) is stub for stub in stubs)
+    """Is a method of the interface a stub, or one that its other methods name?"""
+    members = {name: _unwrapped(member) for base in reversed(cls.__mro__) for name, member in vars(base).items()}
+    needed = {"play", "choose", "encode", "decode"}
+    needed.update(*(_names_in(member.__code__) for member in members.values() if inspect.isfunction(member)))
+    return any(_is_stub(members.get(name)) for name in needed - {"undo"})
+
+
+def _unwrapped(member: object) -> object:
+    if isinstance(member, property):
+        return member.fget
+    return member.__func__ if isinstance(member, classmethod | staticmethod) else member
+
+
+def _names_in(code: CodeType) -> set[str]:
+    return set(code.co_names).union(*(_names_in(each) for each in code.co_consts if isinstance(each, CodeType)))
+
+
+def _is_stub(function: object) -> bool:
+    """Is it a function that can only raise NotImplementedError?"""
+    if not inspect.isfunction(function) or "NotImplementedError" not in function.__code__.co_names:
+        return False
+    return not any(step.opname.startswith("RETURN") for step in dis.get_instructions(function))

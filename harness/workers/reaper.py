@@ -1,12 +1,11 @@
 """A process that outlives a killed judge just long enough to end its workers and remove their scratch folders.
 
 A worker cannot be left to do that itself: a contestant that loops in compiled code never lets another thread run.
-This file is also the script of that process, so it imports nothing of ours.
+This file is also the script of that process, so it imports little until it is needed.
 """
 
 import os
 import shutil
-import signal
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -14,18 +13,26 @@ from pathlib import Path
 
 class Reaper:
     def __init__(self) -> None:
-        import subprocess  # the script starts sooner without these two
+        import subprocess
         import tempfile
+
+        import psutil
+
+        from harness.system import processes
+        from harness.system.paths import HARNESS
 
         self.folder = Path(tempfile.mkdtemp(prefix="mnk-harness-")).resolve()
         """Whatever is put here goes when the reaper is closed, or its owner dies."""
+        python, variables = processes.interpreter()
+        import_path = HARNESS.parent, Path(psutil.__file__).parents[1]
         self._child = subprocess.Popen(
-            [sys.executable, "-I", "-S", __file__, str(self.folder)],
+            [python, "-I", "-S", __file__, self.folder, *import_path],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             bufsize=0,
-            start_new_session=True,
+            env=os.environ | variables,
+            **processes.DETACHED,
         )
 
     def watch(self, pid: int) -> None:
@@ -47,18 +54,18 @@ class Reaper:
             self._child.stdin.write(f"{line}\n".encode())
 
 
-def _clean_up_after(folder: str) -> None:
-    workers: set[int] = set()
+def _clean_up_after(folder: str, *import_path: str) -> None:
+    watched: set[int] = set()
     while line := sys.stdin.readline().strip():
-        (workers.add if line[0] == "+" else workers.discard)(int(line[1:]))
-    for pid in workers:
-        with suppress(OSError):
-            if hasattr(os, "killpg"):
-                os.killpg(pid, signal.SIGKILL)
-            else:
-                os.kill(pid, signal.SIGTERM)
+        (watched.add if line[0] == "+" else watched.discard)(int(line[1:]))
+    if watched:
+        sys.path += import_path
+        from harness.system.processes import end_tree
+
+        for pid in watched:
+            end_tree(pid)
     shutil.rmtree(folder, ignore_errors=True)
 
 
 if __name__ == "__main__":
-    _clean_up_after(sys.argv[1])
+    _clean_up_after(*sys.argv[1:])

@@ -16,7 +16,8 @@ from harness.user_scripts.interface import CannotJudge
 from harness.workers import tracebacks, wire
 from harness.workers.session import Session
 
-HEARTBEAT_FILE, DUMP_FILE, SCRATCH_FOLDER = "heartbeat", "dump", "scratch"
+HEARTBEAT_FILE, DUMP_FILE, INPUTS_FILE, SCRATCH_FOLDER = "heartbeat", "dump", "inputs", "scratch"
+_PR_SET_CHILD_SUBREAPER = 36
 _exit = os._exit
 
 
@@ -40,6 +41,23 @@ def main(folder: Path) -> NoReturn:
             )
 
 
+def admit_users_code(session: Session, folder: Path, run_folder: Path, records_inputs: bool) -> None:
+    """The request that goes before any code that is not built in."""
+    from harness.loading import numba_cache, user_imports
+
+    if sys.platform == "linux":  # a daemon that the code starts then stays among our descendants
+        import ctypes
+
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    compiled = str(run_folder / "compiled")
+    os.environ.update({"PYTHONDONTWRITEBYTECODE": "1", numba_cache.FOLDER_VARIABLE: compiled})
+    user_imports.keep_apart()
+    if records_inputs:
+        from harness.workers import inputs
+
+        inputs.trace(folder / INPUTS_FILE, ignored=(str(folder), compiled))
+
+
 def _take_standard_streams() -> tuple[IO[bytes], IO[bytes]]:
     """Keep the pipes for ourselves, and give the contestant streams that lead nowhere."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
@@ -53,9 +71,12 @@ def _listen(requests: IO[bytes], inbox: SimpleQueue[bytes]) -> None:
     """Reading on a thread of its own notices a judge that was killed, even while the contestant loops."""
     while (request := wire.receive(requests)) is not None:
         inbox.put(request)
-    if hasattr(os, "killpg"):
-        os.killpg(os.getpid(), signal.SIGKILL)  # the group is ours, and holds whatever the contestant started
-    _exit(0)
+    try:
+        from harness.system.processes import end_tree
+
+        end_tree(os.getpid())
+    finally:
+        _exit(0)
 
 
 def _dump_stack_on_exit(dump: int) -> None:

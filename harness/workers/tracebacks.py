@@ -13,6 +13,7 @@ from harness.loading.contestant import Code
 from harness.system.paths import is_library
 
 _LONGEST_TEXT = 300
+_ESCAPE = re.compile(r"\\x[89a-f][0-9a-f]|\\u[0-9a-f]{4}|\\U000[0-9a-f]{5}")
 
 
 class Returned(NamedTuple):
@@ -29,8 +30,9 @@ def place(code: Code | None, frames: Iterable[tuple[str, int | None]]) -> str | 
 
 
 def place_in_dump(code: Code | None, dump: str) -> str | None:
-    """The same for what `faulthandler` wrote."""
-    dump = re.sub(r"\\x[0-9a-f]{2}|\\u[0-9a-f]{4}", lambda escape: chr(int(escape[0][2:], 16)), dump)
+    """The same for the last Python stack that `faulthandler` wrote. Since Python 3.14, a C stack may follow it."""
+    dump = dump.rpartition("Stack (most recent call first)")[2]
+    dump = _ESCAPE.sub(lambda escape: chr(int(escape[0][2:], 16)), dump)
     return place(code, ((name, int(line)) for name, line in re.findall(r'File "(.*)", line (\d+) in', dump)))
 
 

@@ -21,13 +21,14 @@ import psutil
 
 from harness.loading.contestant import Code
 from harness.settings import Settings
-from harness.system import heartbeat
+from harness.system import heartbeat, processes
 from harness.system.paths import HARNESS, STRATEGIES
 from harness.system.text_input import decode
 from harness.terms import Verdict
-from harness.workers import job_context, session, tracebacks, wire
-from harness.workers.serve import DUMP_FILE, HEARTBEAT_FILE, SCRATCH_FOLDER
+from harness.workers import inputs, job_context, serve, session, tracebacks, wire
+from harness.workers.serve import DUMP_FILE, HEARTBEAT_FILE, INPUTS_FILE, SCRATCH_FOLDER
 from harness.workers.session import Session
+from harness.workers.stopwatch import Stopwatch
 from strategies import Game
 
 P = ParamSpec("P")
@@ -64,12 +65,16 @@ class Worker:
         self.cap: float | None = None
         self.busy_seconds = 0.0
         """The time spent on requests, without what was lost in waiting for a core."""
+        self.peak_bytes = 0
+        """The most resident memory that it and its descendants were seen to have."""
         self.code: Code | None = None
         self.loaded: list[Code] = []
         self._settings = settings
-        self._closed = False
+        self._closed = self._admits_users_code = False
+        self._inputs: dict[str, str] | None = None
         self._reaper = job_context.reaper()
-        self._folder = Path(tempfile.mkdtemp(prefix="mnk-harness-", dir=self._reaper.folder if self._reaper else None))
+        run_folder = self._reaper.folder if self._reaper else None
+        self._folder = Path(tempfile.mkdtemp(prefix="mnk-harness-", dir=run_folder)).resolve()
         (self._folder / SCRATCH_FOLDER).mkdir()
         (self._folder / HEARTBEAT_FILE).write_bytes(bytes(heartbeat.SIZE))
         self._heartbeat = heartbeat.open_slots(self._folder / HEARTBEAT_FILE)
@@ -91,11 +96,18 @@ class Worker:
     def is_alive(self) -> bool:
         return not self._closed
 
+    @property
+    def pid(self) -> int:
+        return self._child.pid
+
     def load(self, code: Code) -> float:
         """Import the contestant. Returns the seconds that took."""
         self.code = code
         self.loaded.append(code)
-        return self.call_patiently(session.load, code)
+        seconds = self.call_patiently(session.load, code)
+        if not code.is_built_in:
+            self._count_descendants()
+        return seconds
 
     def prepare(self, game: Game) -> float:
         """Let the contestant get ready for a game. Returns the seconds that took."""
@@ -116,6 +128,10 @@ class Worker:
         assert not kwargs
         assert self._child.stdin is not None
         job_context.check_cancelled()
+        if not self._admits_users_code and not (self.code and self.code.is_built_in):
+            self._admits_users_code, self._inputs = True, inputs.current.get()
+            run_folder = self._reaper.folder if self._reaper else self._folder
+            self.call_patiently(serve.admit_users_code, self._folder, run_folder, self._inputs is not None)
         self._heartbeat[:] = bytes(heartbeat.SIZE)
         with suppress(OSError):  # a worker that has died shows as the end of its replies
             wire.send(self._child.stdin, (request, args))
@@ -133,20 +149,17 @@ class Worker:
         if self._closed:
             return
         self._closed = True
-        self._count_descendants()  # one that has a session of its own is not in the worker's group
-        if hasattr(os, "killpg"):
-            with suppress(OSError):
-                os.killpg(self._child.pid, signal.SIGKILL)
-        for process in self._process, *self._descendants:
-            with suppress(psutil.Error):
-                process.kill()
+        processes.end_tree(self.pid, self._descendants)
         if self._reaper:
-            self._reaper.forget(self._child.pid)
+            for process in self._process, *self._descendants:
+                self._reaper.forget(process.pid)
         self._child.wait()
         with suppress(OSError):
             assert self._child.stdin is not None
             self._child.stdin.close()
         self._heartbeat.close()
+        if self._inputs is not None:
+            inputs.collect(self._folder / INPUTS_FILE, self._inputs)
         shutil.rmtree(self._folder, ignore_errors=True)
 
     def _listen(self) -> None:
@@ -157,7 +170,7 @@ class Worker:
         self._replies.put(None)
 
     def _await_reply(self) -> bytes | None:
-        stopwatch = _Stopwatch(self._process)
+        stopwatch = Stopwatch(self._process)
         last_heartbeat, stalled, polls = self._slots(), 0.0, 0
         while True:
             with suppress(Empty):
@@ -186,14 +199,21 @@ class Worker:
         for process in self._process, *self._descendants:
             with suppress(psutil.Error):
                 resident += process.memory_info().rss
+        self.peak_bytes = max(self.peak_bytes, resident)
         if resident > self._settings.memory * 2**20:
             raise self._give_up(Verdict.CRASHED, f"used more than {self._settings.memory:,} MB of memory (--memory)")
 
     def _count_descendants(self) -> None:
         """Those seen earlier stay on the list, since an orphan is nobody's descendant."""
-        self._descendants = {process for process in self._descendants if process.is_running()}
+        earlier = self._descendants
+        self._descendants = {process for process in earlier if process.is_running()}
         with suppress(psutil.Error):
             self._descendants.update(self._process.children(recursive=True))
+        if self._reaper:
+            for process in earlier - self._descendants:
+                self._reaper.forget(process.pid)
+            for process in self._descendants - earlier:
+                self._reaper.watch(process.pid)
 
     def _slots(self) -> list[int]:
         return memoryview(self._heartbeat[:]).cast("q").tolist()
@@ -216,38 +236,9 @@ class Worker:
                 time.sleep(0.01)
                 if dump.stat().st_size > size:
                     break
-        stack = decode(dump.read_bytes()).rpartition("(most recent call first)")[2]
+        stack = decode(dump.read_bytes())
         self.close()
         return WorkerFailure(verdict, words, tracebacks.place_in_dump(self.code, stack), case, fatal=True)
-
-
-class _Stopwatch:
-    """Time that a process has had, so that a busy machine cannot make right code time out.
-
-    While it computes, that is its CPU time; while it sleeps or waits, the wall clock.
-    """
-
-    def __init__(self, process: psutil.Process) -> None:
-        self._process = process
-        self._wall, self._cpu = time.monotonic(), self._cpu_seconds()
-
-    def lap(self) -> float:
-        wall, cpu = time.monotonic(), self._cpu_seconds()
-        passed, computed = wall - self._wall, cpu - self._cpu
-        self._wall, self._cpu = wall, cpu
-        if computed > 0:
-            return min(passed, computed) if self._is_runnable() else passed
-        return 0.0 if passed >= _POLL_SECONDS and psutil.LINUX and self._is_runnable() else passed
-
-    def _cpu_seconds(self) -> float:
-        with suppress(psutil.Error):
-            return sum(self._process.cpu_times()[:2])
-        return 0.0
-
-    def _is_runnable(self) -> bool:
-        with suppress(psutil.Error):
-            return self._process.status() == psutil.STATUS_RUNNING
-        return False
 
 
 @cache
@@ -259,8 +250,10 @@ def _cache_our_bytecode() -> None:
 
 
 def _spawn(folder: Path, settings: Settings) -> subprocess.Popen[bytes]:
+    python, variables = processes.interpreter()
     environment = {
         **os.environ,
+        **variables,
         "MNK_HARNESS_MEMORY_MB": str(settings.memory),
         "PYTHONHASHSEED": str(settings.seed % 2**32),  # the order of a set must not change a verdict
         "PYTHONIOENCODING": "utf-8:replace",
@@ -270,13 +263,13 @@ def _spawn(folder: Path, settings: Settings) -> subprocess.Popen[bytes]:
     _cache_our_bytecode()
     with (folder / DUMP_FILE).open("wb") as dump:
         return subprocess.Popen(
-            [sys.executable, "-P", str(Path(__file__).with_name("boot.py")), str(folder)],
+            [python, "-P", str(Path(__file__).with_name("boot.py")), str(folder)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=dump,
             cwd=folder / SCRATCH_FOLDER,
             env=environment,
-            start_new_session=True,  # Ctrl-C is for the judge, which then ends its workers in order
+            **processes.DETACHED,  # Ctrl-C is for the judge, which then ends its workers in order
         )
 
 

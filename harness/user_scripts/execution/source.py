@@ -5,20 +5,39 @@ import json
 import re
 import warnings
 from pathlib import Path
+from textwrap import shorten
 
 from harness.system.text_input import decode
 
 _CODING_LINE = re.compile(rb"(?:[ \t]*(?:#.*)?\r?\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")  # PEP 263
 _MAGIC = re.compile(r"(\s*)(?:[%!?]\s*[A-Za-z_./]|\w+\s*=\s*[%!][A-Za-z]|[\w.]+\?{1,2}\s*$|pip3? install\s)")
 _PYTHON_CELL_MAGICS = ("%%time", "%%capture", "%%writefile", "%%file", "%%prun")
+_FIRST_PROMPT = re.compile(r"\s*(?:>>>|In \[\d+\]:)")
+_PROMPT = re.compile(r"^[ \t]*(?:>>>|In \[\d+\]:|\.{3,}:?)(?: |$)", re.MULTILINE)
+_TIMED_STATEMENT = re.compile(r"^(\s*(?:\w+\s*=\s*)?)%time\s+")
 _PYTHON_2_LINE = re.compile(r"""^\s*(?:.*:\s*)?(?:print|exec)\s+[\w"'>\[]|^\s*except\s+[\w.]+\s*,\s*\w+\s*:|\s<>\s""")
 
 
 def read(path: Path) -> str:
+    if path.suffix.lower() != ".ipynb":
+        return _text(path)
+    return "\n".join(re.sub("(?m)^", "# ", cell) if why else cell for cell, why in _cells(path)) + "\n"
+
+
+def cells_left_out(path: Path) -> list[str]:
+    """A sentence for each cell of a notebook that `read` turns into comments."""
+    cells = _cells(path) if path.suffix.lower() == ".ipynb" else []
+    return [
+        f"Code cell {number} (`{shorten(cell, 40, placeholder=' …')}`) was left out: {why}."
+        for number, (cell, why) in enumerate(cells, 1)
+        if why
+    ]
+
+
+def _text(path: Path) -> str:
     data = path.read_bytes()
     coding = _CODING_LINE.match(data)
-    text = decode(data, coding[1].decode() if coding else None).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-    return _notebook_code(text, path) if path.suffix.lower() == ".ipynb" else text
+    return decode(data, coding[1].decode() if coding else None).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
 
 def parse(text: str, filename: str) -> ast.Module:
@@ -39,36 +58,48 @@ def is_python_2(text: str, error: SyntaxError) -> bool:
     return bool(_PYTHON_2_LINE.search(at_fault)) and (old > 1 or "raw_input" in text or "print(" not in text)
 
 
-def _notebook_code(text: str, path: Path) -> str:
+def _cells(path: Path) -> list[tuple[str, str | None]]:
+    """Each code cell, with the reason for leaving it out, if there is one."""
     try:
-        cells = ["".join(cell["source"]) for cell in json.loads(text)["cells"] if cell["cell_type"] == "code"]
+        cells = ["".join(cell["source"]) for cell in json.loads(_text(path))["cells"] if cell["cell_type"] == "code"]
     except (ValueError, KeyError, TypeError):
         raise SyntaxError("this is not a Jupyter notebook", (str(path), 1, 1, "")) from None
-    return "\n".join(_cell_code(cell.replace("\r\n", "\n")) for cell in cells) + "\n"
+    return [_as_python(cell.replace("\r\n", "\n")) for cell in cells]
 
 
-def _cell_code(cell: str) -> str:
-    """A cell as Python, line for line. One that cannot run becomes comments, as it stops no other cell."""
-    lines = cell.split("\n")
-    if _parses(cell):
-        return cell
-    if not cell.lstrip().startswith("%%") or cell.lstrip().startswith(_PYTHON_CELL_MAGICS):
-        plain = "\n".join(map(_without_magic, lines))
-        if _parses(plain) or re.search(r"^(def|class) ", plain, re.MULTILINE):  # a broken definition is reported
-            return plain
-    return "\n".join(f"# {line}" for line in lines)
+def _as_python(cell: str) -> tuple[str, str | None]:
+    """The cell as IPython would run it, line for line. One that cannot run stops no other cell."""
+    if not _syntax_error(cell):
+        return cell, None
+    plain = _unindented(_PROMPT.sub("", cell) if _FIRST_PROMPT.match(cell) else cell)
+    if plain.lstrip().startswith("%%"):
+        if not plain.lstrip().startswith(_PYTHON_CELL_MAGICS):
+            return cell, f"{plain.split()[0]} is not run"
+        above, _, body = re.split(r"(%%.*)", plain, maxsplit=1)
+        plain = above + _unindented(body)
+    if _syntax_error(plain):
+        plain = "\n".join(map(_without_magic, plain.split("\n")))
+    error = _syntax_error(plain)
+    if error and not re.search(r"^(def|class) ", plain, re.MULTILINE):  # a broken definition fails the whole file
+        return cell, f"it is not valid Python ({error})"
+    return plain, None
+
+
+def _unindented(cell: str) -> str:
+    """Without the indentation of its first statement."""
+    indentation = re.search(r"^[ \t]*(?=[^\s#])", cell, re.MULTILINE)
+    return re.sub(f"(?m)^{indentation[0]}", "", cell) if indentation else cell
 
 
 def _without_magic(line: str) -> str:
-    if line.startswith("%%"):
-        return f"# {line}"
+    line = _TIMED_STATEMENT.sub(r"\1", line)
     magic = _MAGIC.match(line)
     return f"{magic[1]}pass  # {line.strip()}" if magic else line
 
 
-def _parses(text: str) -> bool:
+def _syntax_error(text: str) -> str | None:
     try:
         parse(text, "<cell>")
-    except SyntaxError:
-        return False
-    return True
+    except SyntaxError as error:
+        return error.msg
+    return None

@@ -1,0 +1,33 @@
+"""What the text of a user's file adds to a verdict on it."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from harness.loading.contestant import Code, Contestant
+from harness.results import Row
+from harness.user_scripts.execution import source
+
+
+def added(row: Row, contestants: Sequence[Contestant]) -> Row:
+    """The row, with a warning of each notebook cell that was left out, and a hint if a base class has failed."""
+    code = next((each.code for each in contestants if each.name == row.strategy), None) if row.source else None
+    if code and code.path and code.shown:
+        with suppress(OSError, SyntaxError, ValueError, RecursionError):  # the verdict is then about that
+            hints = _hints(code) if row.verdict.is_fault else ()
+            return replace(row, warnings=(*row.warnings, *source.cells_left_out(Path(code.path)), *hints))
+    return row
+
+
+def _hints(code: Code) -> Iterator[str]:
+    if code.recipe is not None or code.attribute is None:
+        return
+    for node in ast.walk(source.parse(source.read(Path(code.path or "")), code.shown or "")):
+        if isinstance(node, ast.ClassDef) and code.attribute in map(ast.unparse, node.bases):
+            yield (
+                f"{node.name} is built on {code.attribute}. If that is only a base for others, "
+                f"call it _{code.attribute}, and it will not be judged."
+            )
+            return

@@ -1,5 +1,12 @@
 """The judge: is a tic-tac-toe algorithm right, and how fast is it beside the others?"""
 
+import os
+import sys
+
+if sys.argv[:1] == ["-m"] and sys.orig_argv[-len(sys.argv)].endswith("harness"):
+    # `python -m` puts the working directory first on the path, where a user's random.py would hide the real one.
+    sys.path[:] = [entry for entry in sys.path if entry not in ("", os.getcwd())]
+
 from importlib import import_module
 from typing import TYPE_CHECKING
 

@@ -1,14 +1,17 @@
 """The command line. Each command is a module with `add_arguments(parser)` and `run(args) -> exit status`."""
 
 import argparse
+import atexit
 import os
 import sys
+import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
 from harness.errors import UsageError, suggestion
-from harness.system.console import err, printable
+from harness.system import interrupts, streams
 from harness.system.gc_tuning import collecting_rarely
 from harness.system.version import __version__
 
@@ -26,6 +29,8 @@ COMMANDS = {
     "decode": "turn hex strings back into positions",
 }
 INTERRUPTED = 130
+_ONLY_FOR_THEIR_OUTPUT = "encode", "decode", "play"
+"""These stop when nobody reads them. The others finish, for the sake of their files and their exit status."""
 
 
 class Parser(argparse.ArgumentParser):
@@ -35,23 +40,35 @@ class Parser(argparse.ArgumentParser):
 
 @collecting_rarely()
 def main(argv: Sequence[str] | None = None) -> int:
-    for stream in sys.stdout, sys.stderr:
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")  # a narrow terminal encoding must not end a run
+    with streams.guarded() as output, interrupts.handled_by():
+        try:
+            status = _run(sys.argv[1:] if argv is None else argv, output)
+        except KeyboardInterrupt:
+            print("Interrupted.", file=sys.stderr)
+            status = INTERRUPTED
+    if status == INTERRUPTED and argv is None and threading.active_count() > 1:
+        atexit._run_exitfuncs()
+        os._exit(status)  # Python would wait for a thread that is still in compiled code
+    return status
+
+
+def _run(argv: Sequence[str], output: streams.Output) -> int:
+    from harness.system.console import err, printable  # slow enough for Ctrl-C to fall within it
+
+    status = 0
     try:
-        args = parse(sys.argv[1:] if argv is None else argv)
-        status: int = args.run(args)
-        sys.stdout.flush()
-        return status
+        with suppress(streams.OutputFailed, BrokenPipeError):
+            args = parse(argv)
+            output.stops_the_work = argv[0] in _ONLY_FOR_THEIR_OUTPUT
+            status = args.run(args)
+            output.flush()
     except UsageError as error:
         err.print(f"error: {printable(str(error))}")
         return 2
-    except KeyboardInterrupt:
-        err.print("Interrupted.")
-        return INTERRUPTED
-    except BrokenPipeError:  # the reader has all it wanted
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+    if output.problem:
+        err.print(f"error: cannot write standard output: {output.problem}")
+        return status or 2
+    return status
 
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:

@@ -2,13 +2,13 @@
 
 import keyword
 import re
-import shlex
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from string import Template
 
 from harness.errors import UsageError
 from harness.loading import sources
+from harness.system import shell
 from harness.system.atomic_write import write_atomically
 from harness.system.console import out, printable
 from harness.system.paths import OWN_MODULES
@@ -46,7 +46,7 @@ def run(args: Namespace) -> int:
         raise UsageError(f"cannot write to {args.out}: {error.strerror}") from None
     starter = Template((_STARTERS / f"{args.kind}.txt").read_text(encoding="utf-8"))
     write_atomically(path, starter.substitute(name=name, class_name=class_name))
-    file = shlex.quote(path.as_posix())
+    file = shell.join([path.as_posix()])
     out.print(printable(f"Wrote {path}, which works as it is. Edit it, then run:\n"))
     out.print(printable(f"  python -m harness check {file}\n  python -m harness compare {file} --quick"))
     return 0

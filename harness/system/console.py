@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
 # Markup is off so that users' text stays text. Style with rich.text.Text instead.
 out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 err = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
 
 _LOG_EVERY_SECONDS = 5.0
+_BEAT_SECONDS = 1.0
 
 
 def printable(text: str) -> str:
@@ -30,9 +30,10 @@ def print_json(document: object) -> None:
 
 
 @contextmanager
-def progress(title: str, total: float | None) -> Iterator[Callable[[float], None]]:
-    """Show a bar with the time left, or a line now and then in a log. Yields a function that advances it."""
+def _shown_progress(title: str, total: float | None) -> Iterator[Callable[[float], None]]:
     if err.is_terminal:
+        from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
         columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
         left = TimeRemainingColumn(compact=True), TextColumn("left")
         with Progress(*columns, *left, console=err, transient=True, redirect_stdout=out.is_terminal) as bar:
@@ -60,14 +61,11 @@ def progress(title: str, total: float | None) -> Iterator[Callable[[float], None
     yield advance
 
 
-_BEAT_SECONDS = 1.0
-
-
 @contextmanager
-def steady_progress(title: str, total: float | None) -> Iterator[Callable[[float], None]]:
-    """`progress`, which in a log also prints a line now and then while nothing advances it."""
+def progress(title: str, total: float | None) -> Iterator[Callable[[float], None]]:
+    """Show a bar with the time left, or a line now and then in a log. Yields a function that advances it."""
     finished, one_at_a_time = threading.Event(), threading.Lock()
-    with progress(title, total) as advance:
+    with _shown_progress(title, total) as advance:
 
         def step(amount: float) -> None:
             with one_at_a_time:
@@ -84,3 +82,6 @@ def steady_progress(title: str, total: float | None) -> Iterator[Callable[[float
         finally:
             finished.set()
             heart.join()
+
+
+steady_progress = progress

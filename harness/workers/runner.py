@@ -12,6 +12,7 @@ from harness.workers.job_context import Cancelled, JobContext
 from harness.workers.reaper import Reaper
 
 T_co = TypeVar("T_co", covariant=True)
+_SECONDS_TO_STOP = 0.25
 
 
 class Job(Protocol[T_co]):
@@ -49,6 +50,7 @@ class LocalExecutor:
 
     def __init__(self) -> None:
         self._threads = ThreadPoolExecutor(usable_cores())
+        self._under_way: set[Future[Any]] = set()
         self._stopping = threading.Event()
         self._reaper = Reaper()
         self._pool = pool.WorkerPool()
@@ -59,7 +61,10 @@ class LocalExecutor:
     def submit(self, job: Job[Any], alone: bool, reached: Callable[[float], None]) -> Future[Any]:
         if alone:
             self._pool.close()
-        return self._threads.submit(self._run, job, JobContext(self._stopping.is_set, reached, self._reaper))
+        future = self._threads.submit(self._run, job, JobContext(self._stopping.is_set, reached, self._reaper))
+        self._under_way.add(future)
+        future.add_done_callback(self._under_way.discard)
+        return future
 
     def _run(self, job: Job[T_co], context: JobContext) -> T_co:
         pool.current.set(self._pool)
@@ -69,9 +74,11 @@ class LocalExecutor:
         self._stopping.set()
 
     def close(self) -> None:
+        """A job that is busy in the judge is not waited for. It loses its workers, and ends at its next look."""
         self.stop()
         try:
-            self._threads.shutdown()
+            self._threads.shutdown(wait=False, cancel_futures=True)
+            wait(self._under_way.copy(), timeout=_SECONDS_TO_STOP)
         finally:
             self._pool.close()
             self._reaper.close()
@@ -109,7 +116,7 @@ def run_jobs(
             collect()
     except KeyboardInterrupt:
         executor.stop()
-        for future in wait(under_way, timeout=5).done:
+        for future in wait(under_way, timeout=_SECONDS_TO_STOP).done:
             with suppress(Cancelled):
                 if not future.cancelled():
                     done(under_way[future], future.result())

@@ -1,6 +1,7 @@
-"""Time that a process has had, so that a busy machine cannot make right code time out."""
+"""Time that a worker has had, so that a busy machine cannot make right code time out."""
 
 import time
+from collections.abc import Collection
 from contextlib import suppress
 
 import psutil
@@ -11,28 +12,37 @@ _LEAST_SHARE_OF_A_CORE = 0.1
 
 
 class Stopwatch:
-    """While the process computes, it counts its CPU time; while it sleeps or waits, the wall clock."""
+    """While any of the processes computes, it counts their CPU time; while all sleep or wait, the wall clock."""
 
-    def __init__(self, process: psutil.Process) -> None:
-        self._process = process
-        self._wall, self._cpu = time.monotonic(), self._cpu_seconds()
+    def __init__(self) -> None:
+        self._wall = time.monotonic()
+        self._cpu: dict[int, float] = {}
 
-    def lap(self) -> float:
-        wall, cpu = time.monotonic(), self._cpu_seconds()
-        passed, computed = wall - self._wall, max(cpu - self._cpu, 0.0)
-        self._wall, self._cpu = wall, cpu
+    def wall_lap(self) -> float:
+        """A lap that costs no look at a process."""
+        earlier, self._wall = self._wall, time.monotonic()
+        return self._wall - earlier
+
+    def lap(self, processes: Collection[psutil.Process]) -> float:
+        """A process's CPU time counts from the end of the first lap that it is in."""
+        passed, computed = self.wall_lap(), 0.0
+        for process in processes:
+            with suppress(psutil.Error):
+                seconds = sum(process.cpu_times()[:2])
+                computed += seconds - self._cpu.get(process.pid, seconds)
+                self._cpu[process.pid] = seconds
         if not computed and passed < _LONGER_THAN_A_TICK:
             return passed
-        return min(passed, computed) if self._wants_a_core(passed, computed) else passed
+        if psutil.LINUX:
+            wants_a_core = any(map(_is_runnable, processes))
+        else:  # on macOS and Windows, psutil calls a sleeping process running too
+            wants_a_core = computed >= _LEAST_SHARE_OF_A_CORE * passed
+        return min(passed, computed) if wants_a_core else passed
 
-    def _cpu_seconds(self) -> float:
-        with suppress(psutil.Error):
-            return sum(self._process.cpu_times()[:2])
-        return 0.0
 
-    def _wants_a_core(self, passed: float, computed: float) -> bool:
-        if not psutil.LINUX:  # on macOS and Windows, psutil calls a sleeping process running too
-            return computed >= _LEAST_SHARE_OF_A_CORE * passed
-        with suppress(psutil.Error):
-            return self._process.status() == psutil.STATUS_RUNNING
-        return False
+def _is_runnable(process: psutil.Process) -> bool:
+    with suppress(psutil.Error):
+        return process.status() == psutil.STATUS_RUNNING or any(
+            psutil.Process(thread.id).status() == psutil.STATUS_RUNNING for thread in process.threads()
+        )
+    return False

@@ -71,6 +71,7 @@ class Worker:
         self.loaded: list[Code] = []
         self._settings = settings
         self._closed = self._admits_users_code = False
+        self._memory_read_at = 0.0
         self._inputs: dict[str, str] | None = None
         self._reaper = job_context.reaper()
         run_folder = self._reaper.folder if self._reaper else None
@@ -104,14 +105,14 @@ class Worker:
         """Import the contestant. Returns the seconds that took."""
         self.code = code
         self.loaded.append(code)
-        seconds = self.call_patiently(session.load, code)
-        if not code.is_built_in:
-            self._count_descendants()
-        return seconds
+        return self.call_patiently(session.load, code)
 
     def prepare(self, game: Game) -> float:
         """Let the contestant get ready for a game. Returns the seconds that took."""
-        return self.call_patiently(session.prepare, game)
+        seconds = self.call_patiently(session.prepare, game)
+        if self._admits_users_code:
+            self._count_descendants()
+        return seconds
 
     def call_patiently(self, request: Callable[Concatenate[Session, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """`call`, with time for imports and compilation, which are not charged to the contestant."""
@@ -170,17 +171,19 @@ class Worker:
         self._replies.put(None)
 
     def _await_reply(self) -> bytes | None:
-        stopwatch = Stopwatch(self._process)
+        """A reply that comes before the first poll costs no look at the process."""
+        stopwatch = Stopwatch()
         last_heartbeat, stalled, polls = self._slots(), 0.0, 0
         while True:
             with suppress(Empty):
                 data = self._replies.get(timeout=_POLL_SECONDS)
-                self.busy_seconds += stopwatch.lap()
-                self._enforce_memory()
+                self.busy_seconds += stopwatch.wall_lap()
+                if time.monotonic() - self._memory_read_at > _POLL_SECONDS:
+                    self._enforce_memory()
                 return data
             job_context.check_cancelled()
-            lap, now, polls = stopwatch.lap(), self._slots(), polls + 1
-            self.busy_seconds += lap
+            lap, now, polls = stopwatch.lap([self._process, *self._descendants]), self._slots(), polls + 1
+            self.busy_seconds += lap if polls > 1 else _POLL_SECONDS
             last_heartbeat, stalled = now, stalled + lap if now == last_heartbeat else 0.0
             if polls % _POLLS_BETWEEN_CHILD_COUNTS == 0:
                 self._count_descendants()
@@ -195,7 +198,7 @@ class Worker:
                 raise self._give_up(Verdict.TIMEOUT, f"gave no answer within {self.timeout:g} s (--timeout)")
 
     def _enforce_memory(self) -> None:
-        resident = 0
+        resident, self._memory_read_at = 0, time.monotonic()
         for process in self._process, *self._descendants:
             with suppress(psutil.Error):
                 resident += process.memory_info().rss

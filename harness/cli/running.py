@@ -9,7 +9,7 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 from types import FrameType
-from typing import TYPE_CHECKING, Generic, Literal, Protocol, TypeVar
+from typing import TYPE_CHECKING, Generic, Protocol, TypeVar
 
 from harness.cli import convention, options, resuming
 from harness.cli.request import from_args
@@ -18,7 +18,7 @@ from harness.loading import dependencies
 from harness.results import Results, Row, to_json
 from harness.run.journal import Invocation, Journal
 from harness.run.pipeline import Run
-from harness.run.request import Request
+from harness.run.request import Command, Request
 from harness.settings import Settings
 from harness.system import interrupts, shell
 from harness.system.console import err, printable
@@ -37,7 +37,6 @@ class _Outcome(Protocol):
 
 R = TypeVar("R")
 T = TypeVar("T", bound=_Outcome)
-Command = Literal["check", "compare"]
 Start = Callable[[Request, Executor, Journal | None], R]
 """Finds the contestants of a run."""
 
@@ -68,6 +67,7 @@ def add_shared_arguments(parser: ArgumentParser, out_help: str) -> None:
     parser.add_argument("--out", type=Path, metavar="DIR", help=out_help)
     parser.add_argument("--quick", action="store_true", help="fewer games, cases and samples")
     options.add_set(parser)
+    options.add_engine(parser)
     options.add_seed(parser)
     options.add_timeout(parser, defaults.timeout, "the limit on one call of a strategy")
     options.add_memory(parser, defaults.memory, "the limit on the resident memory of one worker")

@@ -1,0 +1,133 @@
+"""`--engine NAME=COMMAND`: a program that speaks the Gomocup protocol, as a selector."""
+
+import os
+import pickle
+import shutil
+from contextlib import suppress
+from dataclasses import astuple, dataclass, field
+from pathlib import Path
+from typing import Any, ClassVar
+
+from harness.errors import UsageError
+from harness.loading import dependencies
+from harness.loading.contestant import Code
+from harness.loading.engine_protocol import EngineFault, EngineProcess
+from harness.system import shell
+from strategies import Game, Selector
+
+DEFAULT_MOVE_TIME = 0.1
+
+
+def parse_engine(text: str) -> Code:
+    name, equals, command = text.partition("=")
+    if not equals:
+        raise UsageError(f"cannot read --engine {text!r}: write NAME=COMMAND, as in wine=./pbrain-wine")
+    return engine_code(name.strip(), command.strip())
+
+
+def engine_code(name: str, command: str | os.PathLike[str]) -> Code:
+    """The command will be run in the current folder, as it would be if it were typed here."""
+    if not (isinstance(name, str) and name and isinstance(command, str | os.PathLike) and os.fspath(command).strip()):
+        raise UsageError(f"an engine needs a name and a command, as in wine=./pbrain-wine, not {name}={command}")
+    command = os.fspath(command)
+    try:
+        words = [command] if os.path.isfile(command) else shell.split(command)
+    except ValueError as error:
+        raise UsageError(f"cannot read the command of the engine {name}: {error}") from None
+    program, *arguments = map(os.path.expanduser, words)
+    found = shutil.which(program) or shutil.which(os.path.abspath(program))
+    if found is None:
+        hint = (
+            "is not executable. For a script, put its interpreter first" if os.path.isfile(program) else "was not found"
+        )
+        raise UsageError(f"cannot run the engine {name}: {program} {hint}.")
+    words = [os.path.abspath(found), *arguments]
+    digest = dependencies.digest([Path(word) for word in words if os.path.isfile(word)])
+    return Code(pickled=pickle.dumps(_Command(name, tuple(words), os.getcwd(), digest)), shown=command)
+
+
+@dataclass(frozen=True)
+class _Command:
+    """Unpickles to the engine's class, so that a worker loads it like any class that was sent to it."""
+
+    name: str
+    words: tuple[str, ...]
+    folder: str
+    digest: str
+    """Of the files that it names, so that a rebuilt engine has another pickle."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _engine_class, astuple(self)
+
+
+def _engine_class(*fields: Any) -> type["Engine"]:
+    command = _Command(*fields)
+    about = "An engine that speaks the Gomocup protocol."
+    return type("Engine", (Engine,), {"name": command.name, "__doc__": about, "_command": command})
+
+
+@dataclass
+class _Running:
+    process: EngineProcess
+    purpose: tuple[_Command, Game]
+    asked: dict[int, type] = field(default_factory=dict)
+    """The hash of each position that it has answered, with the class that asked. Each cold start has a new class."""
+
+
+_running: _Running | None = None
+"""This worker's engine. It outlives the instances, and the classes too."""
+
+
+class Engine(Selector):
+    """It is asked about any position. It is started again only to forget one that a cold start asks a second time."""
+
+    move_time: ClassVar[float | None] = None
+    """The seconds that it is told it has for a move. None leaves that to the command that is run."""
+    _command: ClassVar[_Command]
+
+    @classmethod
+    def supports(cls, game: Game) -> bool:
+        return game.is_mnk and game.k == 5  # the protocol has no command for k
+
+    @classmethod
+    def prepare(cls, game: Game) -> None:
+        cls._engine(game)
+
+    @classmethod
+    def _engine(cls, game: Game) -> _Running:
+        global _running
+        if _running and (_running.purpose != (cls._command, game) or not _running.process.is_running):
+            _running.process.close()
+            _running = None
+        if _running is None:
+            _running = _Running(EngineProcess(cls._command.words, cls._command.folder, game), (cls._command, game))
+        return _running
+
+    def __init__(self, game: Game) -> None:
+        super().__init__(game)
+        self._history: list[int] = []
+        with suppress(EngineFault):  # one that cannot empty its board has ended, and is started again below
+            self._engine(game).process.clear()
+        self._keep_cold()
+
+    def play(self, cell: int, player: int) -> bool:
+        won = super().play(cell, player)
+        self._history.append(cell)
+        self._keep_cold()
+        return won
+
+    def undo(self, cell: int, player: int) -> None:
+        super().undo(cell, player)
+        self._history.pop()
+
+    def choose(self, player: int) -> int:
+        running = self._engine(self.game)
+        running.asked[hash(tuple(self._history))] = type(self)
+        return running.process.choose(self._history, self.move_time or DEFAULT_MOVE_TIME)
+
+    def _keep_cold(self) -> None:
+        """This is done on the way to a position, where it is not timed."""
+        running = self._engine(self.game)
+        if running.asked.get(hash(tuple(self._history)), type(self)) is not type(self):
+            running.process.close()
+            self._engine(self.game)

@@ -1,9 +1,10 @@
 """Cases are made once, however many jobs want them at the same moment."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache, wraps
-from typing import ParamSpec, TypeVar, cast
+from itertools import count, islice
+from typing import Generic, ParamSpec, TypeVar, cast
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -23,3 +24,19 @@ def remembered(size: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
         return wrapper
 
     return decorate
+
+
+class Lazy(Generic[T]):
+    """Items that are made when some thread first reaches them, and kept for the others."""
+
+    def __init__(self, items: Iterator[T]) -> None:
+        self._rest, self._made, self._lock = items, list[T](), threading.Lock()
+
+    def __iter__(self) -> Iterator[T]:
+        for index in count():
+            if index == len(self._made):
+                with self._lock:
+                    self._made += islice(self._rest, index == len(self._made))
+            if index == len(self._made):
+                return
+            yield self._made[index]

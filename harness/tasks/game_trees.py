@@ -4,6 +4,8 @@ from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
+from itertools import compress, count
+from operator import ne
 
 from harness.games.random_games import Moves
 from harness.games.referee import Referee
@@ -65,13 +67,13 @@ def trees_of(game: Game, games: Iterable[Moves], size: int) -> Iterator[Tree]:
         if len(tree) >= size:
             yield tree
             tree, referee = Tree(), Referee(game)
-        while tuple(referee.history) != moves[: len(referee.history)]:
+        shared = next(compress(count(), map(ne, referee.history, moves)), min(len(referee.history), len(moves)))
+        for _ in range(len(referee.history) - shared):
             referee.undo()
-        for move in moves[len(referee.history) :]:
+        for depth in range(shared, len(moves)):
             if referee.outcome is not None:
                 break
-            referee.play(move)
-            tree.add(move, len(referee.history) - 1, status_of(referee))
+            tree.add(moves[depth], depth, Status.GOES_ON if referee.play(moves[depth]) is None else status_of(referee))
     if tree:
         yield tree
 

@@ -6,12 +6,13 @@ from contextlib import suppress
 from pathlib import Path
 
 _VARIABLE = "NUMBA_CACHE_DIR"
+_KERNELS = Path(__file__).parents[1] / "proving"
 
 
 def ensure_folder() -> None:
     """With nowhere to write, numba refuses any function that has `cache=True`."""
     chosen = os.environ.get(_VARIABLE)
-    if _is_writable(Path(__file__).with_name("__pycache__")) or (chosen and _is_writable(Path(chosen))):
+    if _is_writable(_KERNELS / "__pycache__") or (chosen and _is_writable(Path(chosen))):
         return
     from platformdirs import user_cache_path
 
@@ -24,7 +25,8 @@ def ensure_folder() -> None:
 
 def _is_writable(folder: Path) -> bool:
     """Could it be made, if need be, and written to?"""
-    return os.access(next((each for each in (folder, *folder.parents) if os.path.exists(each)), folder), os.W_OK)
+    nearest = next((each for each in (folder, *folder.parents) if os.path.exists(each)), folder)
+    return os.path.isdir(nearest) and os.access(nearest, os.W_OK)
 
 
 def _private_temporary_folder() -> str:

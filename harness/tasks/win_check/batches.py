@@ -1,5 +1,6 @@
 """The cases of a win check, in batches that a worker answers in one go."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,16 +10,18 @@ from random import Random
 from harness.errors import UsageError
 from harness.games.lines import winning_lines
 from harness.games.random_games import Moves, random_game
-from harness.system.locked_cache import remembered
+from harness.system.locked_cache import Lazy, remembered
 from harness.tasks.base import is_exhaustive
 from harness.tasks.game_trees import Status, Tree, every_game, every_position, trees_of
 from harness.tasks.win_check import in_worker, mnk_cases
+from harness.tasks.win_check.late_wins import late_wins
 from harness.terms import Claim
 from harness.workers.worker import Worker
 from strategies.game import Game, Rules
 
 _MOVES_IN_A_BATCH = 4_000
 _POSITIONS_IN_A_BATCH = 500
+_FEWEST_LATE_WINS = 12
 _RIGHT_CLAIMS = {
     Status.GOES_ON: (Claim.NO_WIN, Claim.UNFINISHED),
     Status.WON: (Claim.WON,),
@@ -116,51 +119,89 @@ class Positions:
 Batch = Games | Positions
 
 
+@dataclass(frozen=True)
+class Plan:
+    batches: Iterable[Batch]
+    """The essential ones come first. On a large board, each is built only when it is reached."""
+    expected: int
+    """About how many there are."""
+
+
 @remembered(8)
-def games_for(game: Game, seed: int, thorough: bool) -> tuple[Games, ...]:
+def games_for(game: Game, seed: int, thorough: bool) -> Plan:
     rng = Random(f"{seed} {game}")
-
-    def batches(games: Iterable[Moves], **kind: bool) -> Iterator[Games]:
-        return (Games(tree, **kind) for tree in trees_of(game, games, _MOVES_IN_A_BATCH))
-
     if is_exhaustive(game) and game.is_mnk:
         endings = [moves for moves, status in every_position(game, each_last_move=True) if status != Status.GOES_ON]
-        fresh = batches(sorted(endings), fresh=True, counted=False)
-        lines = batches(mnk_cases.each_line_once(game, rng), fresh=True, essential=True, counted=False)
-        return (*lines, *fresh, *map(Games, every_game(game)))
+        fresh = _batches(game, sorted(endings), fresh=True, counted=False)
+        lines = _batches(game, mnk_cases.each_line_once(game, rng), fresh=True, essential=True, counted=False)
+        return _whole(*lines, *fresh, *map(Games, every_game(game)))
     if game.rules is Rules.TWIST:
         from harness.tasks.win_check.twist_cases import twist_games
 
         games = twist_games(game, seed, thorough)
-        return (*batches(games, essential=True), *batches(games[::7], fresh=True, counted=False))
+        return _whole(*_batches(game, games, essential=True), *_batches(game, games[::7], fresh=True, counted=False))
     if not game.is_mnk:
         raise UsageError(f"there are no cases for a win check of {game}")
-    effort = 20 if thorough else 1
-    lines_once = list(mnk_cases.each_line_once(game, rng))
-    most_near_misses = None if thorough and len(winning_lines(game)) * game.k < 50_000 else effort * 400 // game.k
+    line_moves = 4 * game.k * len(winning_lines(game))
+    further_moves = line_moves * game.k.bit_length() + min(game.cells * game.k**2, 400_000) + 100_000
+    moves = line_moves + (further_moves if thorough else 0) + 35_000
+    return Plan(Lazy(_constructed(game, rng, thorough)), moves // _MOVES_IN_A_BATCH)
+
+
+def _constructed(game: Game, rng: Random, thorough: bool) -> Iterator[Games]:
+    effort, lines = 20 if thorough else 1, winning_lines(game)
+
+    def some_lines(count: int, essential: bool) -> Iterator[Games]:
+        games = mnk_cases.each_line_once(game, rng, rng.sample(lines, min(len(lines), count)))
+        return _batches(game, games, fresh=True, essential=essential, counted=False)
+
+    yield from some_lines(6, essential=True)
+    yield from _batches(game, mnk_cases.each_line_once(game, rng), essential=True)
+    for variant in range(2):
+        yield from _batches(game, late_wins(game, rng, variant, _FEWEST_LATE_WINS), essential=True, whole=True)
+    # Without undo each win is replayed from the start, so a larger board gets fewer.
+    most_wins = max(_FEWEST_LATE_WINS, (100_000 if thorough else 20_000) // game.cells)
+    for variant in range(min(16, 40_000 // game.cells) if thorough else min(4, 1_200 // game.cells)):
+        yield from _batches(game, late_wins(game, rng, variant, most_wins), whole=True)
+    yield from some_lines(120, essential=False) if thorough else ()
+    most = max(2, effort * 400 // game.k)
+    takes_every_near_miss = thorough and len(lines) * game.k < 50_000 and game.cells * game.k**2 < 400_000
     further = chain(
-        mnk_cases.near_misses(game, rng, most_near_misses),
+        mnk_cases.crossing_runs(game, rng, most // 2),
+        mnk_cases.crooked_runs(game, rng, most // 2),
+        mnk_cases.near_misses(game, rng, None if takes_every_near_miss else most),
         mnk_cases.full_boards(game, rng, max(1, min(effort * 3, effort * 500 // game.cells))),
-        _random_games(game, rng, effort * 2_000),
+        _random_games(game, rng, effort * 1_000),
         mnk_cases.each_cell_last(game, rng) if thorough else (),
     )
-    again = rng.sample(lines_once, min(len(lines_once), effort * 12))
-    return (*batches(again, fresh=True, counted=False), *batches(lines_once, essential=True), *batches(further))
+    yield from _batches(game, further)
+
+
+def _batches(game: Game, games: Iterable[Moves], whole: bool = False, **kind: bool) -> Iterator[Games]:
+    """`whole` keeps the games in one batch."""
+    return (Games(tree, **kind) for tree in trees_of(game, games, sys.maxsize if whole else _MOVES_IN_A_BATCH))
+
+
+def _whole(*batches: Batch) -> Plan:
+    return Plan(batches, len(batches))
 
 
 @remembered(4)
-def positions_for(game: Game, seed: int, thorough: bool, each_last_move: bool) -> tuple[Positions, ...]:
+def positions_for(game: Game, seed: int, thorough: bool, each_last_move: bool) -> Plan:
     def batches(cases: list[tuple[Moves, Status]], essential: bool) -> Iterator[Positions]:
         starts = range(0, len(cases), _POSITIONS_IN_A_BATCH)
         return (Positions(tuple(cases[start : start + _POSITIONS_IN_A_BATCH]), essential) for start in starts)
 
+    def endings(plan: Plan) -> Iterator[Positions]:
+        yield Positions((((), Status.GOES_ON),), essential=True)
+        for games in plan.batches:
+            if isinstance(games, Games) and games.counted:
+                yield from batches(_last_turns(games.tree), games.essential)
+
     if is_exhaustive(game):
-        return tuple(batches(every_position(game, each_last_move), essential=True))
-    found = [Positions((((), Status.GOES_ON),), essential=True)]
-    for games in games_for(game, seed, thorough):
-        if games.counted:
-            found += batches(_last_turns(games.tree), games.essential)
-    return tuple(found)
+        return _whole(*batches(every_position(game, each_last_move), essential=True))
+    plan = games_for(game, seed, thorough)
+    return Plan(Lazy(endings(plan)), 2 * plan.expected)
 
 
 def _last_turns(tree: Tree) -> list[tuple[Moves, Status]]:

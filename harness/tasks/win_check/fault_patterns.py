@@ -72,6 +72,8 @@ def _traits_of_misses(game: Game, misses: list[Mistake]) -> Iterator[str]:
         return
     if all(len(run) > game.k for run in runs):
         yield f"a run longer than {game.k}"
+    elif _are_late(game, misses):
+        yield f"at move {min(len(miss.moves) for miss in misses)} or later"
     elif len(runs) <= _MOST_LINES_TO_NAME:
         yield " or ".join(_line_name(game, run) for run in sorted(runs))
     elif len(directions) == 1:
@@ -93,8 +95,15 @@ def _traits_of_false_wins(game: Game, false_wins: list[Mistake]) -> Iterator[str
         yield "is on a board with a line of empty cells"
     if all(len(each.moves) == game.cells for each in false_wins):
         yield "is on a full board"
+    elif _are_late(game, false_wins):
+        yield f"is at move {min(len(each.moves) for each in false_wins)} or later"
     elif all(_has_scattered_marks(game, each) for each in false_wins):
         yield f"has {game.k} marks in one row, column or diagonal that are not next to each other"
+
+
+def _are_late(game: Game, mistakes: list[Mistake]) -> bool:
+    """Later than any case that is built round one shape, such as four crossing runs."""
+    return all(len(each.moves) > 8 * game.k for each in mistakes)
 
 
 def _has_empty_line(game: Game, mistake: Mistake) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import islice, product
 from random import Random
 
 from harness.games.lines import winning_lines
@@ -9,12 +10,14 @@ from harness.games.random_games import Moves, alternate, drawn_game, won_on_last
 from strategies.game import Game, O, X
 
 _STEPS = ((0, 1), (1, 0), (1, 1), (1, -1))
+_NEIGHBOURS = [step for step in product((-1, 0, 1), repeat=2) if any(step)]
+_LEAPS = ((0, 2), (2, 0), (2, 2), (2, -2), (1, 2), (2, 1), (1, -2), (2, -1))
 _TRIES = 50
 
 
-def each_line_once(game: Game, rng: Random) -> Iterator[Moves]:
-    """Every line for each player, with a last cell that rotates from line to line."""
-    for index, line in enumerate(winning_lines(game)):
+def each_line_once(game: Game, rng: Random, lines: Sequence[Moves] = ()) -> Iterator[Moves]:
+    """Every line, or those given, for each player, with a last cell that rotates from line to line."""
+    for index, line in enumerate(lines or winning_lines(game)):
         for player in X, O:
             last = (index + (player == O) * (game.k // 2)) % game.k
             yield from _games(game, rng, player, [(*line[last + 1 :], *line[: last + 1])])
@@ -46,9 +49,36 @@ def near_misses(game: Game, rng: Random, most: int | None) -> Iterator[Moves]:
     for run in _some(rng, _runs(game, 2 * game.k - 1), most and most // 4) if game.k > 2 else []:
         for player in X, O:
             yield from _games(game, rng, player, [(*run[: game.k - 1], *run[game.k :], run[game.k - 1])])
-    for run in _some(rng, _runs_across_an_edge(game), most and 2 * most):
+    for run in islice(_runs_across_an_edge(game, rng), most and 2 * most):
         for player in X, O:
             yield from _games(game, rng, player, [run, run[::-1]])
+
+
+def crossing_runs(game: Game, rng: Random, count: int) -> Iterator[Moves]:
+    """Two to four runs that meet at the last move. Most are short of k, and some complete one line or several."""
+    for index in range(count):
+        centre = rng.randrange(game.cells)
+        marks = []
+        for down, across in rng.sample(_STEPS, rng.choice((2, 2, 3, 4))):
+            others = game.k - 1 if index % 3 == 0 else max(0, rng.choice((game.k - 2, rng.randrange(game.k) - 1)))
+            ahead = rng.randint(0, others)
+            marks += _walk(game, centre, [(down, across)] * ahead)[1:]
+            marks += _walk(game, centre, [(-down, -across)] * (others - ahead))[1:]
+        yield from _games(game, rng, (X, O)[index % 2], [(*rng.sample(marks, len(marks)), centre)])
+
+
+def crooked_runs(game: Game, rng: Random, count: int) -> Iterator[Moves]:
+    """k marks that touch without being in line, or that lie at equal steps without touching."""
+    for index in range(count):
+        for _ in range(_TRIES):
+            first, second, bend = *rng.sample(_NEIGHBOURS, 2), rng.randrange(game.k)
+            bent = [first] * bend + [second] * (game.k - 1 - bend)
+            zigzag = rng.choices((first, second), k=game.k - 1)
+            steps = rng.choice((bent, bent, zigzag, [rng.choice(_LEAPS)] * (game.k - 1)))
+            run = _walk(game, rng.randrange(game.cells), steps)
+            if len(set(run)) == game.k and frozenset(run) not in _line_set(game):
+                yield from _games(game, rng, (X, O)[index % 2], [rng.sample(run, game.k)])
+                break
 
 
 def full_boards(game: Game, rng: Random, count: int) -> Iterator[Moves]:
@@ -67,18 +97,30 @@ def _runs(game: Game, length: int) -> Sequence[Moves]:
     return winning_lines(Game(game.rows, game.cols, length)) if length <= max(game.rows, game.cols) else ()
 
 
-def _runs_across_an_edge(game: Game) -> list[Moves]:
+def _walk(game: Game, start: int, steps: Sequence[tuple[int, int]]) -> list[int]:
+    """The cells that the steps lead through, as far as the edge."""
+    (row, col), cells = divmod(start, game.cols), [start]
+    for down, across in steps:
+        row, col = row + down, col + across
+        if not (0 <= row < game.rows and 0 <= col < game.cols):
+            break
+        cells.append(row * game.cols + col)
+    return cells
+
+
+def _runs_across_an_edge(game: Game, rng: Random) -> Iterator[Moves]:
     """What looks like a line to code that steps through a flat list, or whose negative indices wrap around."""
-    runs = set()
-    for start in range(game.cells):
-        row, col = divmod(start, game.cols)
-        for down, across in _STEPS:
-            if row + (game.k - 1) * down < game.rows and 0 <= col + (game.k - 1) * across < game.cols:
-                continue
-            steps = range(game.k)
-            runs.add(tuple((start + i * (down * game.cols + across)) % game.cells for i in steps))
-            runs.add(tuple((row + i * down) % game.rows * game.cols + (col + i * across) % game.cols for i in steps))
-    return sorted(run for run in runs if len(set(run)) == game.k and frozenset(run) not in _line_set(game))
+    seen, steps = set[Moves](), range(game.k)
+    starts = list(product(range(game.rows), range(game.cols), _STEPS))
+    for row, col, (down, across) in rng.sample(starts, len(starts)):
+        if row + (game.k - 1) * down < game.rows and 0 <= col + (game.k - 1) * across < game.cols:
+            continue
+        flat = tuple(((row + i * down) * game.cols + col + i * across) % game.cells for i in steps)
+        wrapped = tuple((row + i * down) % game.rows * game.cols + (col + i * across) % game.cols for i in steps)
+        for run in flat, wrapped:
+            if run not in seen and len(set(run)) == game.k and frozenset(run) not in _line_set(game):
+                seen.add(run)
+                yield run
 
 
 def _orders(cells: Moves) -> Iterator[Moves]:

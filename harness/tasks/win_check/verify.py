@@ -1,10 +1,12 @@
 """Verifying a win check."""
 
+import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import copy_context
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from harness.games.notation import MARKS, format_board
 from harness.games.random_games import Moves
@@ -18,19 +20,24 @@ from harness.tasks.game_trees import Status, status_of
 from harness.tasks.reproduce import FreshProcess, needed_history
 from harness.tasks.rows import budget, counted, row_of
 from harness.tasks.win_check import batches, fault_patterns, in_worker
-from harness.tasks.win_check.batches import Batch, Mistake, is_right
+from harness.tasks.win_check.batches import Batch, Mistake, Plan, is_right
+from harness.tasks.win_check.false_lines import false_line
 from harness.terms import Claim, Coverage, Verdict
 from harness.workers import job_context
 from harness.workers.pool import borrowed
-from harness.workers.worker import WorkerFailure, start
+from harness.workers.worker import WorkerFailure
 from strategies import Game
 
 _FEWEST_BATCHES_FOR_A_WORKER = 16
+_ALMOST_DONE = 0.99
 
 
 @dataclass(frozen=True)
 class Marked:
+    index: int
     batch: Batch
+    earlier: Batch | None
+    """The one that its worker answered just before."""
     failures: int
     mistakes: list[Mistake]
 
@@ -41,7 +48,7 @@ class _WorkerResult:
 
     marked: list[Marked] = field(default_factory=list)
     complete: bool = True
-    stopped_by: tuple[Batch, WorkerFailure] | None = None
+    stopped_by: tuple[int, Batch, WorkerFailure] | None = None
 
 
 def verify(contestant: Contestant, game: Game, settings: Settings, cores: int = 1) -> Row:
@@ -58,44 +65,45 @@ class _Verification:
         self.has_reported_a_win = False
 
     def run(self, cores: int) -> Row:
-        """Each worker takes a stretch of the batches, so that their marks join up in the order of a single one's."""
-        planned = self._plan()
-        workers = max(1, min(cores, len(planned) // _FEWEST_BATCHES_FOR_A_WORKER))
-        shares = [planned[len(planned) * n // workers : len(planned) * (n + 1) // workers] for n in range(workers)]
+        """The workers take the batches in turn, and their marks are put back in the order of a single one's."""
+        plan = self._plan()
+        workers = max(1, min(cores, plan.expected // _FEWEST_BATCHES_FOR_A_WORKER))
         with ThreadPoolExecutor(workers) as threads:
-            tasks = [
-                threads.submit(copy_context().run, self._answer_share, share, share is shares[0]) for share in shares
-            ]
-        for result in (task.result() for task in tasks):
-            self.marked += result.marked
-            self.complete &= result.complete
-            if result.stopped_by:
-                return self._after_failure(*result.stopped_by)
+            tasks = [threads.submit(copy_context().run, self._answer_share, plan, n, workers) for n in range(workers)]
+        results = [task.result() for task in tasks]
+        self.complete = all(result.complete for result in results)
+        self.marked = sorted((each for result in results for each in result.marked), key=lambda each: each.index)
+        if stops := [result.stopped_by for result in results if result.stopped_by]:
+            index, batch, failure = min(stops, key=lambda stop: stop[0])
+            self.marked = [each for each in self.marked if each.index <= index]
+            return self._after_failure(batch, failure)
         return self._row()
 
-    def _answer_share(self, share: Sequence[Batch], shows_progress: bool) -> _WorkerResult:
-        result = _WorkerResult()
+    def _answer_share(self, plan: Plan, first: int, step: int) -> _WorkerResult:
+        """The budget covers the judge's own work too, of which building the cases is the most."""
+        result, started, earlier = _WorkerResult(), time.thread_time(), None
         with borrowed(self.contestant.code, self.game, self.settings) as worker:
-            for done, batch in enumerate(share):
-                if shows_progress:
-                    job_context.report_progress(done / len(share))
-                if not batch.essential and worker.busy_seconds > self.budget:
-                    result.complete = False
-                    continue
+            for index, batch in islice(enumerate(plan.batches), first, None, step):
+                spent = (worker.busy_seconds + time.thread_time() - started) / self.budget
+                if spent > 1 and not batch.essential:
+                    return replace(result, complete=False)
+                share = max(index / plan.expected, 0 if batch.essential else spent)
+                job_context.report_progress(min(share, _ALMOST_DONE))
                 try:
-                    result.marked.append(self._mark(batch, batch.ask(worker, self.contestant.has_undo)))
+                    result.marked.append(self._mark(index, batch, earlier, batch.ask(worker, self.contestant.has_undo)))
                 except WorkerFailure as failure:
                     if not failure.fatal:
-                        result.marked.append(self._mark(batch, worker.call(in_worker.answers_so_far)))
-                    return replace(result, complete=False, stopped_by=(batch, failure))
+                        result.marked.append(self._mark(index, batch, earlier, worker.call(in_worker.answers_so_far)))
+                    return replace(result, complete=False, stopped_by=(index, batch, failure))
+                earlier = batch
         return result
 
-    def _mark(self, batch: Batch, answers: bytes) -> Marked:
+    def _mark(self, index: int, batch: Batch, earlier: Batch | None, answers: bytes) -> Marked:
         if Claim.WON in answers or Claim.OTHER_WON in answers:
             self.has_reported_a_win = True
-        return Marked(batch, *batch.mark(answers))
+        return Marked(index, batch, earlier, *batch.mark(answers))
 
-    def _plan(self) -> Sequence[Batch]:
+    def _plan(self) -> Plan:
         thorough = self.settings.in_full
         if self.contestant.is_board_function:
             return batches.positions_for(self.game, self.settings.seed, thorough, self.contestant.sees_last_move)
@@ -161,15 +169,15 @@ class _Verification:
         for moves in dict.fromkeys(each.moves for each in shortest):
             if example := self._reproduce((), moves, False):
                 shrunk = moves if exhaustive else self._shrink(moves)
-                return (shrunk != moves and self._reproduce((), shrunk, False)) or example
+                return self._with_false_line((shrunk != moves and self._reproduce((), shrunk, False)) or example)
         return self._with_history() or replace(self._example(shortest[0].moves, shortest[0].claim), reproduced=False)
 
     def _with_history(self) -> Counterexample | None:
-        index, first = next((index, each) for index, each in enumerate(self.marked) if each.mistakes)
+        first = next(each for each in self.marked if each.mistakes)
         moves, own = first.mistakes[0].moves, first.batch.before(first.mistakes[0].case)
         histories = [(own, self.contestant.has_undo and not first.batch.fresh)]
-        if index:
-            histories.append((self.marked[index - 1].batch.before() + own, False))
+        if first.earlier:
+            histories.append((first.earlier.before() + own, False))
         for history, taken_back in histories:
             if needed := self._least_history(history, moves, taken_back):
                 return self._reproduce(needed, moves, taken_back)
@@ -191,9 +199,18 @@ class _Verification:
                         return game
             return None
 
-        with suppress(WorkerFailure), start(self.contestant.code, self.game, self.settings) as worker:
+        with suppress(WorkerFailure), borrowed(self.contestant.code, self.game, self.settings) as worker:
             return shrinking.shortest_game(moves, first_failing)
         return moves
+
+    def _with_false_line(self, example: Counterexample) -> Counterexample:
+        def claims_a_win(moves: Moves) -> bool:
+            return worker.call(in_worker.claim_after, moves) is Claim.WON
+
+        if example.got is True and self.game.is_mnk:
+            with suppress(WorkerFailure), borrowed(self.contestant.code, self.game, self.settings) as worker:
+                return replace(example, false_line=false_line(self.game, example.moves, claims_a_win))
+        return example
 
     def _reproduce(self, earlier: Sequence[Moves], moves: Moves, taken_back: bool) -> Counterexample | None:
         """The counterexample, if the answer is wrong in a fresh process too."""

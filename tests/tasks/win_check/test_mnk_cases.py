@@ -63,12 +63,12 @@ def test_the_lighter_cases_still_hold_every_line_for_each_player(game, seed):
 def test_all_that_is_played_is_legal_and_rightly_labelled(name):
     game = Game.parse(name)
     lines, won = lines_of(game), set()
-    for batch in batches.games_for(game, 1, False):
+    for batch in batches.games_for(game, 1, False).batches:
         for node, moves, _ in batch.tree.walk():
             assert is_legal(game, lines, moves)
             status = Status.WON if wins(lines, moves) else Status.DRAWN if len(moves) == game.cells else Status.GOES_ON
             assert batch.tree.statuses[node] == status
-            if status == Status.WON and batch.essential:
+            if status == Status.WON and batch.essential and len(moves) <= 2 * game.k:
                 won.add((frozenset(moves[::-2]), X if len(moves) % 2 else O))
     assert won == winnable(game)
 

@@ -115,7 +115,8 @@ def _print_document(answers: Iterator[tuple[InputPosition, Solution]], asked: in
     try:
         for _, solution in answers:
             entry = {"board": solution.board, "value": solution.value, "best": solution.best}
-            solved.append(entry | {"proved": solution.proved} if solution.proved else entry)
+            in_part = {"proved": solution.proved, "unsettled": solution.unsettled}
+            solved.append(entry | in_part if solution.proved else entry)
     finally:
         if solved:
             print_json({"format": FORMAT, "positions": solved} | ({"partial": True} if len(solved) < asked else {}))

@@ -40,12 +40,6 @@ class Mnk(Family):
             raise ValueError(f"{MARKS[-mover]} has lines that no single last move completes, so the game ended earlier")
 
 
-def can_win_at_once(game: Game, board: Sequence[int]) -> bool:
-    """Does some move on an unfinished board make a line?"""
-    marks = _marks(board, player_to_move(board))
-    return any(_line_starts(game, marks | 1 << cell) for cell, mark in enumerate(board) if mark == EMPTY)
-
-
 def _marks(board: Sequence[int], player: int) -> int:
     return int("".join(["1" if mark == player else "0" for mark in reversed(board)]), 2)
 

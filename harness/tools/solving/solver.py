@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
 from itertools import islice
@@ -11,10 +11,10 @@ from itertools import islice
 from harness.errors import UsageError
 from harness.games.family import family_of
 from harness.games.lines import player_to_move
-from harness.games.mnk import can_win_at_once
 from harness.games.notation import format_board
 from harness.system.memory import MEGABYTE, require_room, room
 from harness.truth import indexing, oracle, twist
+from harness.truth.mnk import proofs
 from harness.truth.twist.forcing import Proof
 from strategies.game import EMPTY, Game, Rules
 from strategies.proving import MAX_CELLS, Prover
@@ -24,6 +24,7 @@ Advance = Callable[[float], None]
 _TABLE_IS_QUICK = 11
 """Up to this many open cells the table costs next to nothing, and spares compiling the prover."""
 _LOOK_UPS_AT_ONCE = 4096
+_MOST_MOVES_NAMED = 12
 
 
 @dataclass(frozen=True)
@@ -35,17 +36,18 @@ class Solution:
     best: tuple[int, ...] | None
     """Every move that keeps the value, in ascending order. Empty once the game is over.
 
-    None if the moves were not asked for, or if a search of an early Pentago position could not settle them all.
+    None if the moves were not asked for, or if a search for a forced win could not settle them all.
     """
     proved: tuple[int, ...] = ()
     """In that last case, the moves that it did prove to keep the value."""
+    unsettled: tuple[int, ...] = field(default=(), repr=False)
+    """And those that it left open. Every other move is proved not to keep the value."""
 
 
 class Method(Enum):
     ORACLE = auto()
     TABLE = auto()
     PROVER = auto()
-    WIN_AT_ONCE = auto()
     TWIST_TABLE = auto()
     SHORT_SEARCH = auto()
 
@@ -66,6 +68,8 @@ class Solver:
         """How the position would be solved. Raise UsageError, with the estimate, if there is no way that fits."""
         if oracle.is_solved_whole(self.game) or family_of(self.game).outcome(board) is not None:
             return Method.ORACLE
+        if tuple(board) in self._proofs:
+            return Method.SHORT_SEARCH
         if self.game.rules is Rules.MNK:
             return self._mnk_method(board)
         if self.game.rules is Rules.TWIST:
@@ -80,38 +84,41 @@ class Solver:
             return Method.TABLE
         if game.cells <= MAX_CELLS:
             return Method.PROVER
-        advice = f"The prover needs less, but takes boards of up to {MAX_CELLS} cells."
-        if can_win_at_once(game, board):
-            if self.value_only:
-                return Method.WIN_AT_ONCE
-            advice = "The player to move can win at once, which --value-only shows without solving the other moves."
-        work = f"solving {game} with {open_cells:,} open cells"
-        require_room(indexing.memory_needed(open_cells), self._memory, work, advice)
+        needed, advice = indexing.memory_needed(open_cells), ""
+        if self.value_only or needed > room(self._memory):
+            try:
+                moves = proofs.prove(game, board, value_only=self.value_only, deadline=self._deadline())
+            except TimeoutError:
+                raise self._out_of_time() from None
+            if moves.winning or not moves.unsettled:
+                value = player_to_move(board) * (1 if moves.winning else -1)
+                self._proofs[tuple(board)] = Proof(value, moves.winning or moves.losing, moves.unsettled)
+                return Method.SHORT_SEARCH
+            advice = f"{_without_a_value(moves)} The prover takes boards of up to {MAX_CELLS} cells."
+        require_room(needed, self._memory, f"solving {game} with {open_cells:,} open cells", advice)
         return Method.TABLE
 
     def _twist_method(self, board: Sequence[int]) -> Method:
         if not twist.in_reach(self.game, board):
-            self._short_search(board)
+            if (proof := twist.short_search(self.game, board)) is None:
+                raise UsageError(twist.out_of_reach_message(self.game, board))
+            self._proofs[tuple(board)] = proof
             return Method.SHORT_SEARCH
         work = f"solving {self.game} with {board.count(EMPTY)} open cells"
         require_room(twist.memory_needed(self.game, board), self._memory, work)
         return Method.TWIST_TABLE
 
-    def _short_search(self, board: Sequence[int]) -> Proof:
-        proof = self._proofs.get(tuple(board)) or twist.short_search(self.game, board)
-        if proof is None:
-            raise UsageError(twist.out_of_reach_message(self.game, board))
-        self._proofs[tuple(board)] = proof
-        return proof
-
     def solve(self, board: Sequence[int], advance: Advance = lambda share: None) -> Solution:
         """`advance` is told of each further share of the work, as far as that is known. They add up to at most 1."""
+        method = self.method(board)
         try:
-            return self._solve(board, advance)
+            return self._solve(method, board, advance)
         except TimeoutError:
-            moves_cost = not self.value_only and self.method(board) is Method.PROVER
-            advice = "Allow more with --timeout" + (", or skip the moves with --value-only" if moves_cost else "")
-            raise OutOfTime(f"the position was not solved within {self._timeout:g} s. {advice}.") from None
+            raise self._out_of_time(not self.value_only and method is Method.PROVER) from None
+
+    def _out_of_time(self, moves_cost: bool = False) -> "OutOfTime":
+        advice = "Allow more with --timeout" + (", or skip the moves with --value-only" if moves_cost else "")
+        return OutOfTime(f"the position was not solved within {self._timeout:g} s. {advice}.")
 
     def effort(self, board: Sequence[int]) -> float:
         """Its share in the work on a file. Pentago positions differ a thousandfold, about as their tables do."""
@@ -140,13 +147,11 @@ class Solver:
     def _solution(self, board: Sequence[int], value: int, best: Sequence[int]) -> Solution:
         return Solution(format_board(self.game, board), value, None if self.value_only else tuple(best))
 
-    def _solve(self, board: Sequence[int], advance: Advance) -> Solution:
-        match self.method(board):
+    def _solve(self, method: Method, board: Sequence[int], advance: Advance) -> Solution:
+        match method:
             case Method.ORACLE:
                 analysis = oracle.analyse(self.game, board)
                 return self._solution(board, analysis.value, analysis.best)
-            case Method.WIN_AT_ONCE:
-                return self._solution(board, player_to_move(board), ())
             case Method.TABLE:
                 return self._by_table(board, advance)
             case Method.PROVER:
@@ -155,10 +160,10 @@ class Solver:
                 value, best = twist.analyse(self.game, board, deadline=self._deadline(), advance=advance)
                 return self._solution(board, value, best)
             case Method.SHORT_SEARCH:
-                proof = self._short_search(board)
+                proof = self._proofs[tuple(board)]
                 if proof.complete or self.value_only:
                     return self._solution(board, proof.value, proof.best)
-                return Solution(format_board(self.game, board), proof.value, None, proof.best)
+                return Solution(format_board(self.game, board), proof.value, None, proof.best, proof.unsettled)
 
     def _by_table(self, board: Sequence[int], advance: Advance) -> Solution:
         from harness.truth.mnk.table import solve_position  # a refusal should not wait for numba to load
@@ -180,6 +185,16 @@ class Solver:
 
     def _deadline(self) -> float | None:
         return None if self._timeout is None else time.monotonic() + self._timeout
+
+
+def _without_a_value(moves: proofs.Proof) -> str:
+    """What a search by threats has to show for itself when it leaves the value open."""
+    said = "A search by threats proved no win for either player"
+    if not moves.losing:
+        return f"{said}."
+    if len(moves.unsettled) <= _MOST_MOVES_NAMED:
+        return f"{said}, only that every move loses except perhaps {' '.join(map(str, moves.unsettled))}."
+    return f"{said}, only that {len(moves.losing):,} of the moves lose."
 
 
 class OutOfTime(UsageError, TimeoutError):

@@ -21,7 +21,15 @@ def describe(game: Game, board: Sequence[int], solution: Solution, *, finished: 
     if finished:
         return picture.append(f"\nThe game is over: {result(solution.value)} (value {solution.value}).")
     picture.append(f"\n{MARKS[player_to_move(board)]} to move. {prospects(solution.value)} (value {solution.value}).")
-    return picture.append(f"\n{best_moves(game, board, solution)}") if starred else picture
+    if starred:
+        picture.append(f"\n{best_moves(game, board, solution)}")
+    return picture.append(f"\n{_the_rest(game, board, solution)}") if solution.unsettled else picture
+
+
+def _the_rest(game: Game, board: Sequence[int], solution: Solution) -> str:
+    unsettled = len(solution.unsettled)
+    refuted = len(family_of(game).moves(board, player_to_move(board))) - len(solution.proved) - unsettled
+    return f"Other moves: {refuted:,} proved not to win, {unsettled:,} not settled (--json lists them)."
 
 
 def one_line(solution: Solution) -> str:
@@ -52,7 +60,7 @@ def best_cells(game: Game, solution: Solution) -> Collection[int]:
 def best_moves(game: Game, board: Sequence[int], solution: Solution) -> str:
     choices = family_of(game).format_choices(solution.best or solution.proved, board)
     if solution.proved:
-        heading = "Moves proved to win (the position is too early to settle the rest)"
+        heading = "Moves proved to win"
     elif solution.value == -player_to_move(board):
         heading = "Every move loses"
     else:

@@ -63,7 +63,7 @@ def analyse(
 def short_search(game: Game, board: Sequence[int]) -> Proof | None:
     """Try for a moment to prove the value of a position that is not `in_reach`. None if that fails."""
     if in_reach(game, board):
-        return Proof(*analyse(game, board), complete=True)
+        return Proof(*analyse(game, board), unsettled=())
     return prove(board)
 
 

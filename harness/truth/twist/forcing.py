@@ -26,8 +26,12 @@ class Proof:
     """For X: 1 win, 0 draw, -1 loss."""
     best: tuple[int, ...]
     """Moves proved to keep the value."""
-    complete: bool
-    """Whether every other move is proved not to."""
+    unsettled: tuple[int, ...]
+    """The moves that may or may not. All the rest are proved not to."""
+
+    @property
+    def complete(self) -> bool:
+        return not self.unsettled
 
 
 def prove(board: Sequence[int]) -> Proof | None:
@@ -41,10 +45,10 @@ def prove(board: Sequence[int]) -> Proof | None:
             for move in moves:
                 if move not in worths and (worth := search.worth(move, plies)) is not None:
                     worths[move] = worth
-    most, complete = max(worths.values(), default=-1), len(worths) == len(moves)
-    if most < 1 and not complete:
+    most, unsettled = max(worths.values(), default=-1), tuple(move for move in moves if move not in worths)
+    if most < 1 and unsettled:
         return None
-    return Proof(most * player, tuple(move for move in moves if worths.get(move) == most), complete)
+    return Proof(most * player, tuple(move for move in moves if worths.get(move) == most), unsettled)
 
 
 class _OutOfBudget(Exception):

@@ -11,6 +11,12 @@ from strategies import Game
 
 BLOCK_OR_LOSE = "X.O/.X./..."
 GOMOKU_FOUR = "XXXX" + "." * 11 + "OOOO" + "." * 206
+
+
+def gomoku(xs, os):
+    return "".join("X" if cell in xs else "O" if cell in os else "." for cell in range(225))
+
+
 EARLY_PENTAGO_WIN = "XXXX../....../OO..../..O.../....O./......"
 
 
@@ -94,6 +100,36 @@ def test_a_win_at_once_gives_the_value_on_any_board():
     assert harness.solve("15x15k5", GOMOKU_FOUR, value_only=True).value == 1
 
 
+def test_a_race_on_a_large_board_has_every_move_settled():
+    board = gomoku([0, 1, 2, 3], [100, 101, 102, 103])
+    assert harness.solve("15x15k5", board).best == (4,)
+    assert harness.solve_batch("15x15k5", [board]).best[0].nonzero()[0].tolist() == [4]
+
+
+def test_every_move_loses_against_two_open_threes():
+    solution = harness.solve("15x15k5", gomoku([32, 33, 34, 152, 153, 154], [0, 14, 104, 210, 224]))
+    assert (solution.value, len(solution.best)) == (1, 225 - 11)
+
+
+def test_a_win_by_threats_says_which_moves_are_left_unsettled(solve, monkeypatch):
+    monkeypatch.setattr("harness.truth.mnk.proofs.WORK", 200_000)
+    board = gomoku([110, 111, 82, 97], [0, 14, 210, 224])  # 112 makes two open threes
+    [position] = json.loads(solve("15x15k5", board, "--json")[1])["positions"]
+    assert (position["value"], position["best"]) == (1, None)
+    assert 112 in position["proved"]
+    assert 1 in position["unsettled"]
+    said = " ".join(solve("15x15k5", board)[1].split())
+    assert "X wins with best play" in said
+    assert f"0 proved not to win, {len(position['unsettled'])} not settled" in said
+    with pytest.raises(UsageError, match="value_only"):
+        harness.solve_batch("15x15k5", [board])
+
+
+def test_a_search_by_threats_keeps_to_the_timeout():
+    with pytest.raises(TimeoutError, match="--timeout"):
+        harness.solve("15x15k5", gomoku([112, 113], [0, 14]), timeout=1e-9)
+
+
 def test_an_early_pentago_win_is_proved_without_claiming_every_move(solve):
     [position] = json.loads(solve("pentago", EARLY_PENTAGO_WIN, "--json")[1])["positions"]
     assert (position["value"], position["best"]) == (1, None)
@@ -106,7 +142,8 @@ def test_an_early_pentago_win_is_proved_without_claiming_every_move(solve):
     ("args", "cause"),
     [
         (["15x15k5"], "10^105 bytes"),
-        (["15x15k5", GOMOKU_FOUR], "--value-only"),
+        (["15x15k5", gomoku([112], [])], "A search by threats proved no win for either player."),
+        (["15x15k5", gomoku([0, 1, 2, 3], [100, 130, 190])], "every move loses except perhaps 4."),
         (["10x10k9", crowded_board(20), "--memory", 300], "MB of memory, and the limit is 300 MB"),
         (["pentago", "XXOOXX/OOXXOO/XXOOXO/....../....../......", "--memory", 300], "the limit is 300 MB"),
         (["pentago"], "arXiv:1404.0743"),

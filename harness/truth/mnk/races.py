@@ -1,0 +1,91 @@
+"""Making up positions in which both players have a winning attack, and the one to move gets there first."""
+
+from collections.abc import Iterator
+from random import Random
+
+from harness.truth.mnk.plausible_play import Play, attacking_moves, careful_move, idle_move
+from harness.truth.mnk.position import Lines, Side, each, lines_of
+from strategies.game import Game
+
+MOST_THREATS = 10
+_STAGES = 6
+_FULLEST = 0.55
+_MOST_MARKS = 200
+_ROUNDS_TO_BUILD = 7
+_ROUNDS_TO_DEEPEN = 10
+_MOST_FOURS = 8
+"""Open to the mover at once. Proving that one of them loses means trying the rest in every order."""
+
+
+def quiet_positions(game: Game, rng: Random) -> Iterator[Play]:
+    """From one careful game after another, a position at each stage that it reaches."""
+    stride = min(game.cells * _FULLEST, _MOST_MARKS) / _STAGES
+    while True:
+        play: Play | None = Play.start(lines_of(game))
+        for stage in range(_STAGES):
+            marks = int((stage + rng.random()) * stride)
+            while play and (len(play.moves) < marks or not play.is_quiet):
+                play = careful_move(play, rng)
+            if play:
+                yield play
+
+
+def under_attack(start: Play, rng: Random) -> Play | None:
+    """Both build their own lines, the mover more modestly, until only fours can hold the other off."""
+    play = careful_move(start, rng) if rng.random() < 0.5 else start
+    for _ in range(_ROUNDS_TO_BUILD):
+        if not play or not play.is_quiet:
+            break
+        if _is_past_defending(play):
+            return play
+        modest = (after for after in attacking_moves(play, rng) if not after.other.forks)
+        play = next(modest, None)
+        play = play and next(attacking_moves(play, rng), None)
+    return None
+
+
+def counter_attacks(play: Play, rng: Random, least: int) -> Iterator[Play]:
+    """Positions from here in which the mover wins by a chain of at least `least` fours.
+
+    Both go on building, but the mover never in a way that gives a shorter chain.
+    """
+    lines = play.lines
+    for _ in range(_ROUNDS_TO_DEEPEN):
+        if chain(lines, play.own, play.other, least - 1):
+            return
+        if chain(lines, play.own, play.other):
+            yield play
+        options = [
+            built
+            for built in attacking_moves(play, rng, avoid=play.other.fours)
+            if built.other.fours.bit_count() <= _MOST_FOURS and not chain(lines, built.other, built.own, least - 1)
+        ]
+        if not options:
+            return
+        built = next((built for built in options if chain(lines, built.other, built.own)), options[0])
+        if not (reply := idle_move(built, rng)):
+            return
+        play = reply
+
+
+def chain(lines: Lines, own: Side, other: Side, fours: int = MOST_THREATS, older: int = 0) -> int:
+    """The cells of a win for the mover in which each four is made possible by the one before; 0 if there is none.
+
+    It misses some wins, but is quick where there is none, as it never tries unrelated fours in every order.
+    """
+    if own.wins or not fours or other.wins.bit_count() > 1:
+        return own.wins
+    moves = own.fours & (other.wins or ~older)
+    for move in *each(own.forks & (other.wins or -1)), *each(moves if fours > 1 else 0):
+        defender, attacker = lines.play(own, other, move)
+        if attacker.wins.bit_count() > 1:
+            return move | attacker.wins
+        if cells := chain(lines, *lines.play(defender, attacker, attacker.wins), fours - 1, own.fours):
+            return cells | move | attacker.wins
+    return 0
+
+
+def _is_past_defending(play: Play) -> bool:
+    cells = play.other.forks and chain(play.lines, play.other, play.own)
+    blocked = map(play.after, each(cells & ~play.own.fours))
+    return bool(cells) and all(chain(play.lines, after.own, after.other, 2) for after in blocked)

@@ -1,0 +1,115 @@
+"""What threats prove, against the table and the prover."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from harness.games.family import family_of
+from harness.games.random_games import unfinished
+from harness.games.referee import Referee
+from harness.truth import oracle
+from harness.truth.mnk import proofs
+from harness.truth.mnk.position import each, lines_of
+from harness.truth.mnk.puzzles import puzzles
+from harness.truth.mnk.threats import ThreatSearch
+from strategies import Game
+from strategies.proving import Prover
+from strategies.support.open_lines import LineWatcher
+from tests.strategies.proving.positions import mover_of, quiet_boards, set_up
+
+GOMOKU = Game.parse("15x15k5")
+
+
+def assert_sound(game, board, proof, value_of):
+    player = mover_of(board)
+    assert sorted(proof.winning + proof.losing + proof.unsettled) == [c for c, mark in enumerate(board) if not mark]
+    for moves, value in (proof.winning, player), (proof.losing, -player):
+        for move in moves:
+            assert value_of([*board[:move], player, *board[move + 1 :]]) == value, (board, move)
+
+
+@settings(max_examples=300)
+@given(st.integers(1, 4), st.integers(1, 4), st.integers(1, 4), st.randoms(use_true_random=True))
+def test_what_threats_prove_is_what_the_table_says(rows, cols, k, rng):
+    game = Game(rows, cols, min(k, max(rows, cols)))
+    board = list(Referee(game, unfinished(game, rng, rng.randint(1, game.cells)) or ()).board)
+    assert_sound(game, board, proofs.prove(game, board), lambda after: oracle.analyse(game, after).value)
+
+
+@pytest.mark.parametrize(("name", "open_cells"), [("5x6k4", 22), ("6x6k4", 26), ("6x7k4", 30), ("4x7k3", 25)])
+def test_what_threats_prove_is_what_the_prover_says(name, open_cells, monkeypatch):
+    monkeypatch.setattr(proofs, "WORK", 100_000)
+    game, settled = Game.parse(name), 0
+    prover = Prover(game)
+    for board in quiet_boards(game, open_cells, 12):
+        proof = proofs.prove(game, board)
+        assert_sound(game, board, proof, lambda after: value(game, prover, after))
+        settled += len(proof.winning + proof.losing)
+    assert settled > 20
+
+
+def value(game, prover, board):
+    outcome = family_of(game).outcome(board)
+    return prover.value(board) if outcome is None else outcome
+
+
+@pytest.mark.parametrize("name", ["5x5k4", "4x7k3", "6x6k4", "6x6k5", "7x7k5"])
+def test_a_puzzle_has_just_the_provers_best_moves(name):
+    game = Game.parse(name)
+    found, prover = puzzles(game, 1, 12), Prover(game)
+    assert len(found) > 6
+    for puzzle in found:
+        referee = Referee(game, puzzle.moves)
+        assert prover.best_moves(referee.board) == (referee.player, puzzle.best)
+
+
+@pytest.fixture(scope="module")
+def gomoku_puzzles():
+    return puzzles(GOMOKU, 0, 48)
+
+
+def test_gomoku_puzzles_are_of_every_kind_and_stage(gomoku_puzzles):
+    assert len(set(gomoku_puzzles)) == 48
+    assert {0, 2, 3, 4} <= {puzzle.threats for puzzle in gomoku_puzzles}
+    assert any(puzzle.must_block for puzzle in gomoku_puzzles)
+    assert len(gomoku_puzzles[0].moves) < 20 < 80 < len(gomoku_puzzles[-1].moves)
+    for puzzle in gomoku_puzzles:
+        referee = Referee(GOMOKU, puzzle.moves)
+        assert referee.outcome is None
+        assert set(puzzle.best) < set(referee.moves())
+
+
+def test_looking_one_move_ahead_fails_a_quarter_of_them(gomoku_puzzles):
+    class OnePly(LineWatcher):
+        def choose(self, player):
+            return max(self.open_lines.decisive_moves(player) or self.moves(), key=lambda m: self.value(m, player))
+
+        def value(self, move, player):
+            self.play(move, player)
+            value = self.open_lines.value(player)
+            self.undo(move, player)
+            return value
+
+    boards = [Referee(GOMOKU, puzzle.moves).board for puzzle in gomoku_puzzles]
+    choices = [set_up(OnePly, GOMOKU, board).choose(mover_of(board)) for board in boards]
+    assert sum(choice not in puzzle.best for choice, puzzle in zip(choices, gomoku_puzzles, strict=True)) >= 12
+
+
+def test_a_mark_outside_the_zone_leaves_the_win_standing(gomoku_puzzles):
+    lines = lines_of(GOMOKU)
+    for puzzle in gomoku_puzzles[:12]:
+        own, other = lines.sides(Referee(GOMOKU, puzzle.moves).board)
+        search = ThreatSearch(lines, 10**9)
+        if (zone := search.by_fours(own, other)) and not other.wins:
+            for mark in each(lines.empty(own, other) & ~zone):
+                assert search.by_fours(*lines.play(other, own, mark))
+
+
+def test_puzzles_depend_on_the_seed_alone():
+    game = Game.parse("6x7k4")
+    assert puzzles(game, 3, 8) == puzzles(game, 3, 8) != puzzles(game, 4, 8)
+
+
+@pytest.mark.parametrize("name", ["1x1", "9x9k2", "1x3", "12x12", "pentago"])
+def test_a_game_without_races_has_no_puzzles(name):
+    assert puzzles(Game.parse(name), 0, 12) == ()

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import sys
 from collections.abc import Callable
 from dataclasses import replace
 from importlib.util import find_spec
@@ -150,6 +151,7 @@ def _describe(cls: type[Any], code: Code, criteria: Criteria, default_game: Game
         is_board_function=issubclass(cls, BoardAdapter),
         sees_last_move=issubclass(cls, BoardAdapter) and cls.sees_last_move,
         is_plain_search=issubclass(cls, Selector) and not issubclass(cls, Adapter) and not _has_kernel(cls),
+        compiled=getattr(cls, "compiled", False) is True or _uses_numba(cls),
     )
 
 
@@ -191,3 +193,11 @@ def _default_game(cls: type[Any]) -> Game | None:
 def _has_kernel(cls: type[Selector]) -> bool:
     """A selector that has something to import or compile searches outside the interface."""
     return inspect.getattr_static(cls, "prepare") is not inspect.getattr_static(Selector, "prepare")
+
+
+def _uses_numba(cls: type[Any]) -> bool:
+    """Does its module hold a function that numba compiles? Told without importing numba."""
+    names = getattr(getattr(cls, "program", None), "names", None) or getattr(
+        sys.modules.get(cls.__module__), "__dict__", {}
+    )
+    return any(type(value).__module__.startswith("numba.") for value in names.values())

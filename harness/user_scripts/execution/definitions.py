@@ -43,7 +43,7 @@ class Script:
 def plan(text: str, filename: str) -> Script:
     tree = source.parse(text, filename)
     _compile(tree.body, filename)  # some syntax errors show only now
-    _LetHaltThrough().visit(tree)
+    LetHaltThrough().visit(tree)
     picker = _Picker(tree)
     steps = tuple(_step(node, late, filename) for node, late in picker.pick(tree.body, in_game=False))
     declared = {name for node in ast.walk(tree) if isinstance(node, ast.Global) for name in node.names}
@@ -134,7 +134,7 @@ def _binds(node: ast.AST) -> set[str]:
     return set().union(*map(_binds, ast.iter_child_nodes(node)))
 
 
-class _LetHaltThrough(ast.NodeTransformer):
+class LetHaltThrough(ast.NodeTransformer):
     def visit_While(self, node: ast.While) -> ast.While:
         self.generic_visit(node)
         if len(node.body) == 1 and isinstance(node.body[0], ast.Pass | ast.Continue):  # too tight for a tracer to see

@@ -1,10 +1,14 @@
-"""The one exception that users are meant to see."""
+"""The exceptions whose messages users are meant to see."""
 
 from collections.abc import Iterable
 
 
 class UsageError(ValueError):
     """Bad usage or input. The message names the cause; the command line prints it and exits 2."""
+
+
+class ProgramFault(Exception):
+    """A program that a worker started has misbehaved. The message follows "It"."""
 
 
 def suggestion(given: str, known: Iterable[str]) -> str:

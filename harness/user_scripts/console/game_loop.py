@@ -1,0 +1,91 @@
+"""Whether a script has a game loop, and whether that can be played."""
+
+import ast
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness.user_scripts.console.controls import Controls, find_controls
+from harness.user_scripts.console.program import CannotPlay
+from harness.user_scripts.console.script import Script
+from harness.user_scripts.execution import source
+
+_WINDOWS = """tkinter Tkinter customtkinter turtle pygame pyglet kivy wx PyQt5 PyQt6 PySide2 PySide6 PySimpleGUI guizero
+    arcade pyxel ursina flet simplegui graphics gi"""
+_ELSEWHERE = {
+    **dict.fromkeys(_WINDOWS.split(), "it is played in a window"),
+    **dict.fromkeys(("flask", "django", "streamlit", "fastapi", "gradio", "ipywidgets"), "it is played on a web page"),
+    **dict.fromkeys(("curses", "textual", "pynput", "keyboard", "msvcrt"), "it reads single keys, not lines"),
+}
+_READS = frozenset({"input", "raw_input", "stdin", "Prompt", "IntPrompt", "prompt", "inputInt", "inputMenu"})
+
+
+@dataclass(frozen=True)
+class GameLoop:
+    controls: tuple[Controls, ...] = ()
+    obstacle: str = ""
+    """Why it cannot be played, as a clause."""
+
+
+def find_game_loop(path: Path, seconds: float = 5.0) -> GameLoop | None:
+    """None for a file with no game loop, which is then not run."""
+    own = _parsed(path)
+    trees = [own, *_beside(path, own, {path})] if _runs_something(own) else [own]
+    names = {getattr(node, "id", getattr(node, "attr", "")) for tree in trees for node in _reads(tree)}
+    imported = sorted({module.partition(".")[0] for tree in trees for module in _imports(tree)})
+    local = {name for name in imported if path.with_name(f"{name}.py").is_file() and name != "graphics"}
+    elsewhere = next((f"{_ELSEWHERE[name]} ({name})" for name in imported if name in _ELSEWHERE.keys() - local), "")
+    if not names & _READS:
+        return GameLoop(obstacle=elsewhere) if elsewhere else None
+    if "raw_input" in names and "input" not in names:
+        return GameLoop(obstacle="it is written for Python 2")
+    try:
+        return GameLoop(find_controls(Script(path), seconds))
+    except CannotPlay as obstacle:
+        return GameLoop(obstacle=elsewhere or str(obstacle))
+
+
+def _parsed(path: Path) -> ast.Module:
+    """A file that cannot be read is reported by whatever looks for its functions."""
+    try:
+        return source.parse(source.read(path), str(path))
+    except (OSError, SyntaxError, ValueError):
+        return ast.Module([], [])
+
+
+def _runs_something(tree: ast.Module) -> bool:
+    """Only then can a game that is written in another module start from this one."""
+    return any(
+        isinstance(inner, ast.Call)
+        for node in tree.body
+        if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
+        for inner in ast.walk(node)
+    )
+
+
+def _reads(tree: ast.Module) -> list[ast.expr]:
+    """What it calls, and the attributes that it uses: a mere variable called `input` reads nothing."""
+    nodes = list(ast.walk(tree))
+    used = [node.value for node in nodes if isinstance(node, ast.Attribute) and node.attr in ("ask", "readline")]
+    streams = [node for node in nodes if isinstance(node, ast.Attribute) and node.attr == "stdin"]
+    return [*(node.func for node in nodes if isinstance(node, ast.Call)), *used, *streams]
+
+
+def _imports(tree: ast.Module) -> list[str]:
+    modules = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            modules += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            modules += [node.module or "", *(f"{node.module or ''}.{alias.name}" for alias in node.names)]
+    return modules
+
+
+def _beside(script: Path, tree: ast.Module, seen: set[Path]) -> list[ast.Module]:
+    """The script's own modules, and theirs."""
+    trees = []
+    for module in _imports(tree):
+        path = script.parent / f"{module.strip('.').replace('.', '/')}.py"
+        if path not in seen and path.is_file():
+            seen.add(path)
+            trees += [inner := _parsed(path), *_beside(script, inner, seen)]
+    return trees

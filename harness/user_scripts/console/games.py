@@ -1,0 +1,82 @@
+"""The games to play on a console program, the most telling first. Their beginnings are the near misses."""
+
+import random
+from collections.abc import Hashable, Iterator, Sequence
+from functools import cache
+from itertools import combinations
+
+from harness.games.lines import winning_lines
+from strategies import Game
+
+GAME = Game(3, 3, 3)
+LINES = winning_lines(GAME)
+Moves = tuple[int, ...]
+
+_POOL = 1500
+
+
+def sample_games(count: int) -> list[Moves]:
+    return list(_in_order()[:count])
+
+
+def short_win(line: Sequence[int]) -> Moves:
+    """The first player takes this line in three moves."""
+    one, two = [cell for cell in range(9) if cell not in line][:2]
+    return line[0], one, line[1], two, line[2]
+
+
+def completed_lines(moves: Sequence[int]) -> list[Moves]:
+    """Those of the player who moved last."""
+    held = set(moves[::-2])
+    return [line for line in LINES if held.issuperset(line)]
+
+
+def is_over(moves: Sequence[int]) -> bool:
+    return len(moves) == 9 or bool(completed_lines(moves))
+
+
+@cache
+def _in_order() -> tuple[Moves, ...]:
+    """Each pass takes the games of a random pool that show something new of its kind."""
+    chance = random.Random(0)
+    pool = sorted({_played_out(chance.sample(range(9), 9)) for _ in range(_POOL)})
+    chance.shuffle(pool)
+    chosen: dict[Moves, None] = {}
+    for kind in _length, _line, _ending_on_a_full_board, _near_misses, _last_cell, _line_and_length:
+        seen = {feature for moves in chosen for feature in kind(moves)}
+        for moves in sorted(pool, key=len) if kind is _line else pool:
+            if new := set(kind(moves)) - seen:
+                seen |= new
+                chosen[moves] = None
+    return (*chosen, *(moves for moves in pool if moves not in chosen))
+
+
+def _played_out(order: Sequence[int]) -> Moves:
+    return next(tuple(order[:count]) for count in range(5, 10) if is_over(order[:count]))
+
+
+def _length(moves: Moves) -> Iterator[Hashable]:
+    yield len(moves), len(completed_lines(moves))
+
+
+def _line(moves: Moves) -> Iterator[Hashable]:
+    if len(moves) < 7:
+        yield len(moves), *completed_lines(moves)
+
+
+def _ending_on_a_full_board(moves: Moves) -> Iterator[Hashable]:
+    if len(moves) == 9:
+        yield from completed_lines(moves) or [moves[-1]]
+
+
+def _near_misses(moves: Moves) -> Iterator[Hashable]:
+    """Each three cells that a player holds while the game goes on."""
+    return ((side, three) for side in (0, 1) for three in combinations(sorted(moves[:-1][side::2]), 3))
+
+
+def _last_cell(moves: Moves) -> Iterator[Hashable]:
+    return ((len(moves) % 2, line, moves[-1]) for line in completed_lines(moves))
+
+
+def _line_and_length(moves: Moves) -> Iterator[Hashable]:
+    yield len(moves), *(completed_lines(moves) or sorted(moves[::2]))

@@ -1,0 +1,111 @@
+"""A program that can be typed into, whatever its language."""
+
+from collections.abc import Callable, Generator, Iterable
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Protocol
+
+from harness.system import heartbeat
+from harness.user_scripts.console import text
+
+MOST_OUTPUT = 1_000_000
+"""Bytes between two prompts, past which a program is printing without end."""
+_MOST_PAUSES = 8
+
+
+class CannotPlay(Exception):
+    """The fault may be ours. The message is a clause, such as `it opens a window`."""
+
+
+class State(Enum):
+    WAITING = auto()
+    EXITED = auto()
+    CRASHED = auto()
+    HUNG = auto()
+
+
+@dataclass(frozen=True)
+class Screen:
+    """What a program printed after the last line was typed, and what it did then."""
+
+    text: str
+    state: State = State.WAITING
+    error: str = ""
+    """How it crashed, as words to follow "it"."""
+    place: tuple[str, int] | None = None
+    """The file and the line of the crash or the hang."""
+    keys: tuple[str, ...] = ()
+    """Every line typed since the program started."""
+
+    @property
+    def waits(self) -> bool:
+        return self.state is State.WAITING
+
+
+class Program(Protocol):
+    def run(self, typist: Callable[[str], str | None], seed: int, patience: float) -> Screen | None:
+        """Start afresh. At each prompt `typist` is given the new output, and returns a line, or None to stop.
+
+        Returns the last screen if the program ended by itself, or took over `patience` seconds to reach a prompt.
+        """
+
+    def clock(self) -> float:
+        """Seconds, on the clock that its runs use up."""
+
+
+Dialogue = Generator[str, Screen, None]
+"""Is sent each screen, and yields the line to type. What it yields to a program that has ended is dropped."""
+
+
+def converse(program: Program, dialogue: Callable[[Screen], Dialogue], seed: int, patience: float) -> None:
+    """Run the program once. A pause for Enter is passed, and is no screen of its own."""
+    keys: list[str] = []
+    paused: list[str] = []
+    running: Dialogue | None = None
+
+    def show(screen: Screen) -> str | None:
+        nonlocal running
+        whole = Screen("\n".join([*paused, screen.text]), screen.state, screen.error, screen.place, tuple(keys))
+        paused.clear()
+        if running is None:
+            return next(running := dialogue(whole), None)
+        try:
+            return running.send(whole)
+        except StopIteration:
+            return None
+
+    def typist(output: str) -> str | None:
+        heartbeat.beat()
+        output = text.plain(output)
+        key: str | None = ""
+        if len(paused) < _MOST_PAUSES and text.is_pause(output):
+            paused.append(output)
+        else:
+            key = show(Screen(output))
+        if key is not None:
+            keys.append(key)
+        return key
+
+    if last := program.run(typist, seed, patience):
+        show(Screen(text.plain(last.text), last.state, last.error, last.place))
+
+
+def enter(screen: Screen, keys: Iterable[str]) -> Generator[str, Screen, Screen]:
+    """Type these lines, for as long as the program waits. Returns the last screen."""
+    for key in keys:
+        if screen.waits:
+            screen = yield key
+    return screen
+
+
+def screens_after(program: Program, entries: Iterable[Iterable[str]], patience: float) -> list[Screen]:
+    """One run: the screen after each group of lines. Once the program has ended, its last screen repeats."""
+    screens = []
+
+    def dialogue(screen: Screen) -> Dialogue:
+        for keys in entries:
+            screen = yield from enter(screen, keys)
+            screens.append(screen)
+
+    converse(program, dialogue, 0, patience)
+    return screens

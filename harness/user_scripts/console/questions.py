@@ -1,0 +1,78 @@
+"""What to answer to the questions before a game. A program is given what it offers, so it has no excuse to fail."""
+
+import re
+from collections.abc import Sequence
+
+from harness.user_scripts.console import text
+
+_GUESSES = "X", "O", "1", "2", "y", "yes", "n", "x", "o", "3", "", "start", "play", *text.NAMES
+_MARKS = "X", "O", "x", "o"
+_LINES_OF_A_MENU = 9
+
+_MOVE = re.compile(
+    r"\b(move(?!s? first)|turn(?!s? first)|position|row|column|cell|square|spot|place|slot|box|coord\w*|location)\b"
+    r"|1\D{1,5}9|0\D{1,5}8"
+)
+_NAME = re.compile(r"\b(names?|nickname|username|nombre|nome?|naam|namen|pr[ée]nom|nama|имя)\b")
+_STOCK_ANSWERS = (
+    (r"\b(size|dimensions?|how (big|large)|how many (rows|columns)|(number|no\.?) of (rows|columns)|in a row)\b", "3"),
+    (r"(how many|number of) (human )?players", "2 1"),
+    (r"(how many|number of) (rounds|games|times|matches)|best of", "1"),
+)
+_MENU_ITEM = re.compile(r"(?:^\W*|\s\s|[\[(]|(?:press|enter|type|or|and|,) ['\"]?)(\d|[a-z](?=[\])]|\. ))(?![\w|])", re.I)
+_NUMBER_FOR = re.compile(r"\b(\d)(?: ?[=:.)-] ?[a-z]| for | to [a-z])", re.I)
+_ALTERNATIVES = re.compile(r"\w+(?:(?:/| / |\|)\w+)+|(?<=[(\[])\w+(?:(?:,? or |, ?)\w+)+|\b\w{1,3} or \w{1,3}\b", re.I)
+_RANGE = re.compile(r"[(\[]([01]) ?- ?([2-5])[)\]]")
+_QUOTED = re.compile(r"""(?<!\w)['"\[(<](\w{1,10})['"\])>]""")
+_MARK = re.compile(r"\b[xo]\b", re.I)
+_AVOIDED = re.compile(
+    r"\b(quit|exit|train\w*|simulat\w*|load|online|network|help|rules|instructions|[4-9] ?x ?[4-9])\b"
+    r"|\b(computer|ai|cpu|bot)\W+(vs?|versus)\W+(computer|ai|cpu|bot)\b"
+)
+_TWO_PLAYERS = re.compile(r"(two|2|multi).?player|friend|pvp|(human|player)\W+(vs?|versus)\W+(human|player)")
+
+
+def may_ask_for_a_move(screen: str) -> bool:
+    question = text.prompt(screen).lower()
+    return bool(_MOVE.search(question)) and not re.search(r"first|size|how many|number of|y/n|yes", question)
+
+
+def offered(screen: str, given: Sequence[str]) -> list[str]:
+    """The answers that the screen names or plainly wants, those for a game of two players first."""
+    lines = text.sentences(screen)[-_LINES_OF_A_MENU:]
+    question = text.prompt(screen)
+    if _NAME.search(question.lower()) and not _ALTERNATIVES.search(question):
+        return [name for name in (*text.NAMES, "Cy") if name not in given][:1]
+    for pattern, answers in _STOCK_ANSWERS:
+        if re.search(pattern, question.lower()):
+            return answers.split()
+    options = _options(question)
+    if not options or _MENU_ITEM.match(question) or all(map(str.isdigit, options)):
+        for line in lines:
+            options = _options(line) | options if line == question else options | _options(line)
+    if not options and re.search(r"\b(symbol|mark|marker|letter|sign|token|piece|character)\b", question.lower()):
+        options = dict.fromkeys(_MARKS[:2], "")
+    wanted = [answer for answer, line in options.items() if not _AVOIDED.search(line)]
+    return _unused(sorted(wanted, key=lambda answer: not _TWO_PLAYERS.search(options[answer])), given)
+
+
+def guesses(given: Sequence[str]) -> list[str]:
+    return _unused(_GUESSES, given)
+
+
+def _options(line: str) -> dict[str, str]:
+    """The answers in a line, each with the line if that is all about the one answer."""
+    bare = re.sub(r"(?i)\bplayer ?\d\b|\(s\)", "player", line)
+    answers = [answer for found in _ALTERNATIVES.findall(bare) for answer in re.findall(r"\w+", found)]
+    answers += _MENU_ITEM.findall(bare) + _NUMBER_FOR.findall(bare) + _QUOTED.findall(bare)
+    answers += [str(number) for low, high in _RANGE.findall(bare) for number in range(int(low), int(high) + 1)]
+    if not answers and len({mark.upper() for mark in _MARK.findall(bare)}) == 2:
+        answers = _MARK.findall(bare)
+    answers = [answer for answer in dict.fromkeys(answers) if answer.lower() != "or"]
+    return dict.fromkeys(answers, line.lower() if len(answers) == 1 else "")
+
+
+def _unused(answers: Sequence[str], given: Sequence[str]) -> list[str]:
+    """Two players must not share a mark or a name."""
+    taken = {answer.lower() for answer in given if answer in (*_MARKS, *text.NAMES)}
+    return [answer for answer in answers if answer.lower() not in taken]

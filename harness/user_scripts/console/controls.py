@@ -151,7 +151,9 @@ class _Search:
                 return sooner
         return controls
 
-    def _by_drawing(self, setup: tuple[str, ...], notation: Notation, opening: Screen, first: Screen) -> Controls | None:
+    def _by_drawing(
+        self, setup: tuple[str, ...], notation: Notation, opening: Screen, first: Screen
+    ) -> Controls | None:
         openings, screens = {0: opening.text}, {0: first.text}
         for cell in *_PROBES[1:], *_SPARE_PROBES:
             before, after = self._run(setup, [notation.cells[cell]])
@@ -219,7 +221,9 @@ def _against_computer(
 def _why_no_prompt(screen: Screen) -> str:
     if screen.state is State.CRASHED:
         return f"before it asked for a move, it {screen.error}"
-    return "when it is run, it " + ("ends" if screen.state is State.EXITED else "goes on") + " without asking for a move"
+    return (
+        "when it is run, it " + ("ends" if screen.state is State.EXITED else "goes on") + " without asking for a move"
+    )
 
 
 def _interleaved(branches: Iterable[Iterator[Controls]]) -> Iterator[Controls]:

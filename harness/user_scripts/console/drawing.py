@@ -162,4 +162,6 @@ def _with_blanks(drawing: Drawing, screens: Mapping[int, str], marks: set[str]) 
     )
     blanks = tuple(frozenset(board[cell] for board in boards) - marks - {reply} for cell in range(9))
     usual = max(blanks, key=blanks.count)
-    return replace(drawing, blanks=tuple(blank or usual | {str(n), str(n + 1)} for n, blank in enumerate(blanks))), reply
+    return replace(
+        drawing, blanks=tuple(blank or usual | {str(n), str(n + 1)} for n, blank in enumerate(blanks))
+    ), reply

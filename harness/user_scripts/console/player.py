@@ -40,6 +40,10 @@ class PlayedGame:
     def moves(self) -> Moves:
         return self.turns[-1].moves
 
+    @property
+    def hung(self) -> bool:
+        return self.turns[-1].screen.state is State.HUNG
+
 
 def play(
     program: Program,

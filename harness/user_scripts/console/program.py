@@ -7,13 +7,14 @@ from typing import Protocol
 
 from harness.system import heartbeat
 from harness.user_scripts.console import text
+from harness.user_scripts.interface import CannotJudge
 
 MOST_OUTPUT = 1_000_000
 """Bytes between two prompts, past which a program is printing without end."""
 _MOST_PAUSES = 8
 
 
-class CannotPlay(Exception):
+class CannotPlay(CannotJudge):
     """The fault may be ours. The message is a clause, such as `it opens a window`."""
 
 

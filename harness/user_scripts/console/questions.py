@@ -19,7 +19,9 @@ _STOCK_ANSWERS = (
     (r"(how many|number of) (human )?players", "2 1"),
     (r"(how many|number of) (rounds|games|times|matches)|best of", "1"),
 )
-_MENU_ITEM = re.compile(r"(?:^\W*|\s\s|[\[(]|(?:press|enter|type|or|and|,) ['\"]?)(\d|[a-z](?=[\])]|\. ))(?![\w|])", re.I)
+_MENU_ITEM = re.compile(
+    r"(?:^\W*|\s\s|[\[(]|(?:press|enter|type|or|and|,) ['\"]?)(\d|[a-z](?=[\])]|\. ))(?![\w|])", re.I
+)
 _NUMBER_FOR = re.compile(r"\b(\d)(?: ?[=:.)-] ?[a-z]| for | to [a-z])", re.I)
 _ALTERNATIVES = re.compile(r"\w+(?:(?:/| / |\|)\w+)+|(?<=[(\[])\w+(?:(?:,? or |, ?)\w+)+|\b\w{1,3} or \w{1,3}\b", re.I)
 _RANGE = re.compile(r"[(\[]([01]) ?- ?([2-5])[)\]]")

@@ -1,0 +1,72 @@
+"""The worker's side: it finds the controls and plays the games, and leaves the scoring to the judge."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from harness.loading.contestant import Code, Contestant
+from harness.terms import Task, Verdict
+from harness.workers.session import Session
+from strategies import Game
+
+if TYPE_CHECKING:
+    from harness.user_scripts.console import Controls, GameLoop, PlayedGame
+    from harness.user_scripts.console.program import Program
+
+GAME = Game(3, 3, 3)
+
+
+def accepts(cls: type[Any]) -> bool:
+    """A program competes here, never a class."""
+    return False
+
+
+def not_judged(obstacle: str) -> str:
+    return f"Its game loop was not judged: {obstacle.rstrip('.')}."
+
+
+def contestant_of(code: Code, loop: "GameLoop | None") -> Contestant:
+    """Without a `loop`, the controls are found when it is verified."""
+    is_refused = loop is not None and not loop.controls
+    return Contestant(
+        name=code.shown or "",
+        code=replace(code, recipe=loop.controls if loop else None),
+        task=Task.WHOLE_GAME,
+        description="The whole program, played from its prompts.",
+        games=frozenset({GAME}),
+        default_game=GAME,
+        refusal=Verdict.UNSUPPORTED if is_refused else None,
+        message=not_judged(loop.obstacle) if loop and is_refused else "",
+    )
+
+
+def start(session: Session, code: Code, seconds: float) -> "tuple[Controls, ...]":
+    from harness.user_scripts.console import Script
+    from harness.user_scripts.console.command import Command
+    from harness.user_scripts.console.controls import find_controls
+
+    session.code, path = code, Path(code.path or "")
+    program = session.notes["program"] = Command(code.command, path, seconds) if code.command else Script(path)
+    return code.recipe if isinstance(code.recipe, tuple) else find_controls(program, seconds)
+
+
+def play(
+    session: Session, controls: "Controls", games: Sequence[tuple[Sequence[int], int]], patience: float
+) -> "tuple[list[PlayedGame], float]":
+    """Play each list of moves with its seed, up to the first hang. Returns the seconds that took, too."""
+    from harness.user_scripts import console
+
+    program: Program = session.notes["program"]
+    started, played = program.clock(), []
+    for moves, seed in games:
+        played.append(game := console.play(program, controls, moves, seed, patience=patience))
+        if game.hung:
+            break
+    return played, program.clock() - started
+
+
+def try_taken_cell(session: Session, controls: "Controls", patience: float) -> str | None:
+    from harness.user_scripts.console import taken_cell
+
+    return taken_cell.warning(session.notes["program"], controls, patience)

@@ -13,11 +13,13 @@ from strategies.selectors.easyai_negamax import EasyaiNegamax
 from strategies.support.openspiel_games import load
 from strategies.win_checks.bitboard import Bitboard
 from strategies.win_checks.last_move import LastMove
+from strategies.win_checks.line_masks import LineMasks
+from strategies.win_checks.line_table import LineTable
 from strategies.win_checks.openspiel import Openspiel
 from strategies.win_checks.packed_counters import PackedCounters
 from strategies.win_checks.window_counters import WindowCounters
 
-OURS = [PackedCounters, WindowCounters, Bitboard, LastMove]
+OURS = [PackedCounters, WindowCounters, Bitboard, LastMove, LineMasks, LineTable]
 MOVES = 20_000
 ROUNDS = 25
 WIN_CHECK_TARGET = 2

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import psutil
 import pytest
 
 from benchmarks.measuring import compile_seconds, run_python, show
@@ -14,6 +15,9 @@ from strategies.proving import Prover
 YARDSTICK = Path(__file__).resolve().parents[2] / "shared" / "yardstick" / "prover.c"
 TARGET_RATIO = 10
 TARGET_MB = 4096
+HSUS_SECONDS_FOR_8X8 = 17.4 * 3600
+"""Hsu and others, Theoretical Computer Science 815 (2020), on other hardware."""
+TABLE_MB_FOR_8X8 = 6144
 
 SOLVE_EMPTY = """
 import sys, time
@@ -22,7 +26,7 @@ from strategies.proving import Prover
 game = Game.parse(sys.argv[1])
 Prover(game)
 started = time.perf_counter()
-prover = Prover(game, threads=int(sys.argv[2]) or None)
+prover = Prover(game, int(sys.argv[3]) or None, threads=int(sys.argv[2]) or None)
 print(prover.value([0] * game.cells), prover.nodes, time.perf_counter() - started)
 """
 
@@ -36,9 +40,9 @@ def yardstick(tmp_path_factory):
     return program
 
 
-def solve_apart(name, threads=0):
+def solve_apart(name, threads=0, table_mb=0):
     """The value, nodes, seconds of search and peak memory of a process that solves one empty board."""
-    run = run_python("-c", SOLVE_EMPTY, name, threads)
+    run = run_python("-c", SOLVE_EMPTY, name, threads, table_mb)
     value, nodes, seconds = run.stdout.split()
     return int(value), int(nodes), float(seconds), run.peak_mb
 
@@ -84,6 +88,16 @@ def test_beyond_the_yardstick(benchmark, name, known, target):
     assert value == known
     assert seconds < target
     assert peak_mb < TARGET_MB
+
+
+@pytest.mark.long
+def test_empty_8x8k5_is_a_draw(benchmark):
+    if psutil.virtual_memory().available < 1.5 * TABLE_MB_FOR_8X8 * 2**20:
+        pytest.skip("needs 9 GB of free memory")
+    value, nodes, seconds, peak_mb = benchmark.pedantic(solve_apart, ("8x8k5", 0, TABLE_MB_FOR_8X8), rounds=1)
+    show(benchmark, "value of empty 8x8k5", seconds=seconds, nodes=nodes, peak_mb=peak_mb)
+    assert value == 0
+    assert seconds < HSUS_SECONDS_FOR_8X8
 
 
 def test_threads(benchmark):

@@ -10,6 +10,8 @@ from harness.truth.indexing import positions_in_table
 from harness.truth.mnk import table
 from strategies import Game
 
+TARGET_MB = 1024
+
 SOLVE_EMPTY = """
 from harness.truth.oracle import analyse
 from strategies import Game
@@ -21,9 +23,10 @@ analyse(game, [0] * game.cells)
 def test_compilation(benchmark):
     seconds = benchmark.pedantic(compile_seconds, [SOLVE_EMPTY.format("3x3")], rounds=1)
     show(benchmark, "Compiling the table", seconds=seconds)
+    assert seconds > 0, "the compiled table was not cached"
 
 
-@pytest.mark.parametrize(("name", "value", "rounds", "target"), [("4x4", 0, 15, "0.12 s"), ("4x5", 0, 3, "7 s, 1 GB")])
+@pytest.mark.parametrize(("name", "value", "rounds", "target"), [("4x4", 0, 15, 0.12), ("4x5", 0, 3, 7)])
 def test_whole_table(benchmark, name, value, rounds, target):
     game = Game.parse(name)
     oracle.analyse(Game(2, 2, 2), [0] * 4)
@@ -31,7 +34,9 @@ def test_whole_table(benchmark, name, value, rounds, target):
     seconds, boards = benchmark.stats["median"], positions_in_table(game.cells)
     peak = run_python("-c", SOLVE_EMPTY.format(name)).peak_mb
     figures = {"seconds": seconds, "boards": boards, "ns_per_board": seconds / boards * 1e9, "peak_MB": peak}
-    show(benchmark, f"The whole {name} table", **figures, target=target)
+    show(benchmark, f"The whole {name} table", **figures, target_seconds=target)
+    assert seconds <= target
+    assert peak <= TARGET_MB
 
 
 def test_batch_of_look_ups(benchmark):

@@ -12,8 +12,8 @@ from harness.games.referee import Referee
 from strategies.game import PENTAGO
 
 PUBLISHED = Path(__file__).resolve().parents[2] / "shared" / "public" / "pentago-positions.txt"
-IRVINGS_SECONDS = 3.1
-"""For any 18-stone position, in C++ on an Apple M2."""
+IRVINGS_SECONDS = 2.3
+"""For any 18-stone position, in C++ on an Apple M2, with about our memory. With 0.48 GB he reports 3.1 s."""
 
 
 def position(stones):
@@ -64,9 +64,9 @@ def test_refusing_an_early_position(benchmark):
 
 def test_compiling_the_pentago_kernel(benchmark):
     code = f"from harness.cli import main; main(['solve', 'pentago', {position(30)!r}])"
-    show(
-        benchmark, "compiling the Pentago kernel, once", seconds=benchmark.pedantic(compile_seconds, (code,), rounds=1)
-    )
+    seconds = benchmark.pedantic(compile_seconds, (code,), rounds=1)
+    show(benchmark, "compiling the Pentago kernel, once", seconds=seconds)
+    assert seconds > 0, "the compiled kernel was not cached"
 
 
 @pytest.mark.long

@@ -1,3 +1,5 @@
+from functools import lru_cache
+
 from strategies import Game, Strategy
 
 
@@ -6,29 +8,47 @@ class Bitboard(Strategy):
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)
-        width = game.cols + 1  # a column that is never set stops runs from crossing the edge
-        self._cols = game.cols
-        self._marks = [0, 0, 0]  # indexed by player: X is 1 and O is -1
-        self._shifts = [[step * length for length in _doublings(game.k)] for step in (1, width - 1, width, width + 1)]
+        self._bits, self._shifts = _layout(game)
+        self._xs = self._os = 0
 
     def play(self, cell: int, player: int) -> bool:
-        self._marks[player] = marks = self._marks[player] | 1 << cell + cell // self._cols
-        for shifts in self._shifts:
-            starts = marks
-            for shift in shifts:
-                starts &= starts >> shift
-            if starts:
-                return True
+        if player > 0:
+            self._xs = marks = self._xs | self._bits[cell]
+        else:
+            self._os = marks = self._os | self._bits[cell]
+        for first, second, rest in self._shifts:
+            starts = marks & marks >> first  # where a run of two starts
+            if starts := starts & starts >> second:  # few runs get this far, so the inner loop is seldom needed
+                for shift in rest:
+                    starts &= starts >> shift
+                    if not starts:
+                        break
+                else:
+                    return True
         return False
 
     def undo(self, cell: int, player: int) -> None:
-        self._marks[player] ^= 1 << cell + cell // self._cols
+        if player > 0:
+            self._xs ^= self._bits[cell]
+        else:
+            self._os ^= self._bits[cell]
+
+
+@lru_cache(maxsize=1)
+def _layout(game: Game) -> tuple[list[int], list[tuple[int, int, list[int]]]]:
+    """Each cell's bit, and for each direction the shifts that leave only the starts of runs of k."""
+    width = game.cols + 1  # a column that is never set stops runs from crossing the edge
+    shifts = []
+    for step in 1, width - 1, width, width + 1:
+        first, second, *rest = [step * length for length in _doublings(game.k)]
+        shifts.append((first, second, rest))
+    return [1 << cell + cell // game.cols for cell in range(game.cells)], shifts
 
 
 def _doublings(k: int) -> list[int]:
     """By how much to lengthen runs of one, step by step, to reach k. Two runs join if they touch or overlap."""
-    gains, length = [], 1
-    while length < k:
+    gains, length = list[int](), 1
+    while length < k or len(gains) < 2:
         gains.append(min(length, k - length))
         length += gains[-1]
     return gains

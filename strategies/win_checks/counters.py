@@ -1,3 +1,5 @@
+from functools import lru_cache
+
 from strategies import Game, Strategy
 
 
@@ -11,20 +13,31 @@ class Counters(Strategy):
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         self._n = game.k
-        self._rows = [0] * game.rows
-        self._cols = [0] * game.cols
-        self._diagonal = self._anti_diagonal = 0
+        self._sums = [0] * (2 * game.k + 2)
+        self._indices = _indices(game.k)
 
     def play(self, cell: int, player: int) -> bool:
-        n, rows, cols = self._n, self._rows, self._cols
-        row, col, full = cell // n, cell % n, player * n
-        rows[row] += player
-        cols[col] += player
-        if row == col:
-            self._diagonal += player
-        if row + col == n - 1:
-            self._anti_diagonal += player
-        return rows[row] == full or cols[col] == full or self._diagonal == full or self._anti_diagonal == full
+        sums, full = self._sums, player * self._n
+        row, col, diagonals = self._indices[cell]
+        sums[row] = in_row = sums[row] + player
+        sums[col] = in_col = sums[col] + player
+        won = in_row == full or in_col == full
+        if diagonals:
+            for diagonal in diagonals:
+                sums[diagonal] += player
+                if sums[diagonal] == full:
+                    won = True
+        return won
 
     def undo(self, cell: int, player: int) -> None:
         Counters.play(self, cell, -player)  # adding the opposite cancels a move
+
+
+@lru_cache(maxsize=1)
+def _indices(n: int) -> list[tuple[int, int, tuple[int, ...]]]:
+    """For each cell, where the sums of its row, its column and any long diagonals through it are kept."""
+    return [
+        (row, n + col, (2 * n,) * (row == col) + (2 * n + 1,) * (row + col == n - 1))
+        for row in range(n)
+        for col in range(n)
+    ]

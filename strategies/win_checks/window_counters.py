@@ -14,8 +14,8 @@ class WindowCounters(Strategy):
     def play(self, cell: int, player: int) -> bool:
         sums, full, won = self._sums, player * self._k, False
         for window in self._windows_through[cell]:  # no early exit: undo subtracts from them all
-            sums[window] += player
-            if sums[window] == full:
+            sums[window] = total = sums[window] + player
+            if total == full:
                 won = True
         return won
 

@@ -11,12 +11,14 @@ from strategies.win_checks.bitboard import Bitboard
 from strategies.win_checks.counters import Counters
 from strategies.win_checks.equidistant_tree import EquidistantTree
 from strategies.win_checks.last_move import LastMove
+from strategies.win_checks.line_masks import LineMasks
+from strategies.win_checks.line_table import LineTable
 from strategies.win_checks.packed_counters import PackedCounters
 from strategies.win_checks.scan import Scan
 from strategies.win_checks.sorted_tracker import SortedTracker
 from strategies.win_checks.window_counters import WindowCounters
 
-SOUND = Bitboard, Counters, LastMove, PackedCounters, Scan, SortedTracker, WindowCounters
+SOUND = Bitboard, Counters, LastMove, LineMasks, LineTable, PackedCounters, Scan, SortedTracker, WindowCounters
 
 
 @st.composite
@@ -38,6 +40,18 @@ def test_each_agrees_with_the_referee_through_moves_and_take_backs(game, rng):
             cell, player = rng.choice(referee.moves()), referee.player
             won = referee.play(cell) == player
             assert [check for check in checks if check.play(cell, player) is not won] == []
+
+
+@pytest.mark.parametrize("name", ["16x3k16", "17x4k4", "4x17k4", "17x18k8", "18x17k9", "2x40k1"])
+def test_each_sees_every_line_of_a_wide_board_and_no_line_with_a_gap(name):
+    game = Game.parse(name)
+    for check in (cls(game) for cls in SOUND if cls.supports(game)):
+        for index, line in enumerate(winning_lines(game)):
+            player, cut = (X, O)[index % 2], index % game.k
+            cells = line[cut:] + line[:cut]
+            assert [check.play(cell, player) for cell in cells] == [False] * (game.k - 1) + [True]
+            for cell in reversed(cells):
+                check.undo(cell, player)
 
 
 @given(games())

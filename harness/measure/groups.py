@@ -1,11 +1,19 @@
 """A piece of work with those who are timed on it, and what came of that."""
 
-from dataclasses import dataclass
+import hashlib
+from dataclasses import dataclass, field
 
 from harness.loading.contestant import Contestant
 from harness.measure.sampling import Workload
 from harness.results import Environment, Timing
 from strategies import Game
+
+METHOD = 2
+"""Changes with the way that samples are taken, so that times from before and after are not compared."""
+
+
+def workload_name(label: str, work: object) -> str:
+    return f"{label} #{hashlib.sha256(repr((METHOD, work)).encode(errors='backslashreplace')).hexdigest()[:8]}"
 
 
 @dataclass(frozen=True)
@@ -24,6 +32,10 @@ class TimingGroup:
     """A strategy that exceeds the time cap in one group of a series is skipped in the later, harder ones."""
     brief: bool = False
     """Take fewer samples."""
+    part_of: str | None = None
+    """The label of a result that is the mean over this group and the others that name it."""
+    memory_work: Workload | None = None
+    """What memory and set-up are measured on, where `work` keeps many instances at once."""
 
 
 @dataclass(frozen=True)
@@ -35,3 +47,5 @@ class GroupResult:
     control: str | None
     twin: Timing | None
     complete: bool
+    reach: dict[str, int] = field(default_factory=dict)
+    """For work in parts, how many each contestant finished within the cap."""

@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import NamedTuple, Protocol
 
 from harness.system import heartbeat
+from harness.terms import Clock
 from harness.workers.session import Session
 
 Pass = Callable[[], Iterator[Callable[[], object]]]
@@ -49,6 +50,11 @@ class Sample(NamedTuple):
     nodes: int | None
     elapsed: float
     """For one pass, the untimed part included."""
+    waited: bool = False
+
+    def seconds(self, clock: Clock | None = None) -> float:
+        """By the clock that suits it, unless one is named. Never zero, which has no logarithm."""
+        return max(self.wall if (clock is Clock.WALL if clock else self.needs_wall_clock) else self.cpu, 1e-12)
 
 
 def begin(session: Session, work: Workload) -> float:
@@ -61,9 +67,18 @@ def begin(session: Session, work: Workload) -> float:
     return seconds
 
 
+def end(session: Session) -> None:
+    """Free what the last workload held."""
+    session.notes.clear()
+    gc.unfreeze()
+    gc.collect()
+
+
 def take(session: Session, passes: int, turn: int = 0) -> Sample:
     """Samples with the same `turn` start on the same core."""
     move_to_core(turn)
+    if passes > 1:  # the others have had the processor's caches since the last sample
+        measure(session.notes["one_pass"], 1, 1, Clocks())
     sample = measure(session.notes["one_pass"], passes, session.notes["units"], Clocks())
     return sample._replace(nodes=session.notes.get("nodes"))
 
@@ -96,15 +111,15 @@ def measure(one_pass: Pass, passes: int, units: int, clocks: Clocks) -> Sample:
             slots[heartbeat.CAPPED] = False
     threaded = cpu_clock() - thread_clock() - other_threads > _SHARE_OF_OTHER_THREADS * cpu
     waited = _waits() > waits and wall > 1.05 * cpu
-    # Windows counts CPU time in ticks as long as a whole sample.
+    # Windows counts CPU time in ticks that are longer than a sample.
     needs_wall_clock = threaded or waited or sys.platform == "win32"
     work = passes * units
-    return Sample(cpu / work, wall / work, needs_wall_clock, None, (wall_clock() - started) / passes)
+    return Sample(cpu / work, wall / work, needs_wall_clock, None, (wall_clock() - started) / passes, waited)
 
 
 def passes_for(sample: Sample, units: int, seconds: float) -> int:
     """How many passes make a sample that lasts about so long."""
-    timed = (sample.wall if sample.needs_wall_clock else sample.cpu) * units
+    timed = sample.seconds() * units
     return max(1, min(math.ceil(seconds / max(timed, 1e-7)), int(_MOST_OVERHEAD * seconds / max(sample.elapsed, 1e-7))))
 
 

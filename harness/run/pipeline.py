@@ -54,5 +54,6 @@ class Run:
             elapsed=round(time.monotonic() - self._clock, 2),
             partial=partial,
             settings=request.settings,
+            students=request.students,
         )
         return measurement.finish(results) if measurement else results

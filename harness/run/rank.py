@@ -20,7 +20,7 @@ def with_crashes(rows: Sequence[Row], groups: Mapping[str, GroupResult]) -> Iter
         yield row
 
 
-def controls(rows: Sequence[Row], groups: Mapping[str, GroupResult], seed: int) -> dict[str, Control]:
+def controls(rows: Sequence[Row], groups: Mapping[str, GroupResult]) -> dict[str, Control]:
     found = {}
     for row in rows:
         group = groups.get(label(row.task, row.game))
@@ -28,19 +28,19 @@ def controls(rows: Sequence[Row], groups: Mapping[str, GroupResult], seed: int) 
             timing = group.timings.get(row.strategy)
             if timing and timing.seconds:
                 found[group.label] = Control(
-                    row.strategy, row.task, row.game, *ranking.judge_control(timing, group.twin, seed)
+                    row.strategy, row.task, row.game, *ranking.judge_control(timing, group.twin)
                 )
     return found
 
 
 def ranked(
-    rows: Sequence[Row], groups: Mapping[str, GroupResult], checks: Mapping[str, Control], seed: int
+    rows: Sequence[Row], groups: Mapping[str, GroupResult], checks: Mapping[str, Control]
 ) -> dict[str, GroupResult]:
     barred = {name for name, _ in unranked(rows)}
 
     def with_ranks(group: GroupResult) -> GroupResult:
         gap = checks[group.label].least_gap if group.label in checks else ranking.LEAST_GAP
-        return replace(group, timings=ranking.ranked(group.timings, group.timings.keys() - barred, gap, seed))
+        return replace(group, timings=ranking.ranked(group.timings, group.timings.keys() - barred, gap, group.reach))
 
     return {name: with_ranks(group) for name, group in groups.items()}
 

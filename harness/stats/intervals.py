@@ -1,22 +1,22 @@
-"""Medians, ratios and growth, with 95% intervals. Pure functions of their samples and a seed.
+"""Medians, ratios and growth, with 95% intervals.
 
-Samples from one process are not independent, so they come grouped by process, and the bootstrap draws processes
-first and then rounds within each.
+Samples from one process share its memory layout, so they come grouped by process, and each process counts once.
+The intervals are Student's, on the logarithms.
 """
 
 import math
+import statistics
 from collections.abc import Sequence
-from statistics import fmean, stdev
-
-import numpy as np
-from numpy.typing import NDArray
+from dataclasses import replace
 
 from harness.results import Interval, Timing
 from harness.stats.student_t import critical_value
 
 Grouped = Sequence[Sequence[float]]
-RESAMPLES = 2000
-FEWEST_FOR_BOOTSTRAP = 6
+TAIL = 0.02
+"""Less than 2.5%, because noise in times is skewed, and Student's interval then covers less than it says."""
+_WIDEST = 20.0
+"""In logarithms: what one process leaves open."""
 
 
 def grouped(timing: Timing) -> list[tuple[float, ...]]:
@@ -24,48 +24,64 @@ def grouped(timing: Timing) -> list[tuple[float, ...]]:
     return [timing.samples[start : start + rounds] for start in range(0, len(timing.samples), rounds)]
 
 
-def median(samples: Grouped, seed: int) -> Interval:
-    low, high = np.quantile(_resampled_medians(samples, np.random.default_rng(seed)), [0.025, 0.975])
-    middle = float(np.median(samples))
-    return Interval(middle, min(middle, float(low)), max(middle, float(high)))
+def with_samples(timing: Timing, samples: Grouped, seconds: float | None = None) -> Timing:
+    """The timing with these samples, and their median, or else `seconds`, as its time."""
+    flat = tuple(each for process in samples for each in process)
+    interval = _around(seconds or statistics.median(flat), _levels(samples), TAIL)
+    return replace(timing, seconds=interval, samples=flat, rounds=len(samples[0]))
 
 
-def ratio(samples: Grouped, reference: Grouped, seed: int) -> Interval:
-    """The ratio within each round that both ran in."""
-    ratios = [
-        [own / other for own, other in zip(process, same_process, strict=False)]
-        for process, same_process in zip(samples, reference, strict=False)
-    ]
-    interval = median(ratios, seed)
-    logs = [math.log(each) for process in ratios for each in process]
-    if len(logs) >= FEWEST_FOR_BOOTSTRAP:
-        return interval
-    # A bootstrap of three samples is only their range, which misses the truth one time in four.
-    reach = min(critical_value(0.025, len(logs) - 1) * stdev(logs) / math.sqrt(len(logs)), 20) if logs[1:] else 20
-    low, high = math.exp(fmean(logs) - reach), math.exp(fmean(logs) + reach)
-    return Interval(interval.median, min(interval.low, low), max(interval.high, high))
+def ratio(timing: Timing, other: Timing, tail: float = TAIL) -> Interval:
+    """The quotient of the two times. Its interval is from the processes that ran side by side."""
+    assert timing.seconds
+    assert other.seconds
+    pairs = zip(_levels(grouped(timing)), _levels(grouped(other)), strict=False)
+    return _around(timing.seconds.median / other.seconds.median, [own - theirs for own, theirs in pairs], tail)
 
 
-def growth(sizes: Sequence[int], samples: Sequence[Grouped], seed: int) -> tuple[Interval, float]:
+def weighted_sum(timings: Sequence[Timing], weights: Sequence[float]) -> Timing:
+    """The first timing, with the sum as its time. Parts that were sampled unequally are added process by process."""
+    parts: list[Grouped] = [grouped(timing) for timing in timings]
+    if len({timing.rounds for timing in timings}) > 1:
+        parts = [[[statistics.median(process)] for process in part] for part in parts]
+
+    def total(values: Sequence[float]) -> float:
+        return sum(value * weight for value, weight in zip(values, weights, strict=True))
+
+    sums = [[total(values) for values in zip(*process, strict=True)] for process in zip(*parts, strict=False)]
+    return with_samples(timings[0], sums, total([timing.seconds.median for timing in timings if timing.seconds]))
+
+
+def growth(sizes: Sequence[int], timings: Sequence[Timing]) -> tuple[Interval, float]:
     """The exponent and the scale of `seconds = scale * size ** exponent`, by least squares on the logarithms.
 
-    The interval covers both the noise of the samples and how far the medians stray from a straight line.
+    Each process gives a slope of its own, in which its luck on all the sizes cancels.
     """
-    rng = np.random.default_rng(seed)
-    x, y = np.log(sizes), np.log([np.median(each) for each in samples])
-    slope, intercept = np.polyfit(x, y, 1)
-    slopes = np.polyfit(x, np.log([_resampled_medians(each, rng) for each in samples]), 1)[0]
-    low, high = np.quantile(slopes, [0.025, 0.975])
-    scatter = math.sqrt(np.sum((y - slope * x - intercept) ** 2) / (len(x) - 2) / np.sum((x - x.mean()) ** 2))
-    reach = critical_value(0.025, len(x) - 2) * scatter
-    return Interval(float(slope), float(min(low, slope - reach)), float(max(high, slope + reach))), math.exp(intercept)
+    x = [math.log(size) for size in sizes]
+    # After --resume, some sizes may have been timed at another speed of the machine.
+    references = [timing.reference_seconds for timing in timings]
+    shifts = [math.log(each / references[0]) if each and references[0] else 0.0 for each in references]
+
+    def fit(logs: Sequence[float]) -> tuple[float, float]:
+        return statistics.linear_regression(x, [each - shift for each, shift in zip(logs, shifts, strict=True)])
+
+    slope, intercept = fit([math.log(timing.seconds.median) for timing in timings if timing.seconds])
+    by_process = zip(*(_levels(grouped(timing)) for timing in timings), strict=False)
+    low, high = _student([fit(levels)[0] for levels in by_process], TAIL)
+    return Interval(slope, min(slope, low), max(slope, high)), math.exp(intercept)
 
 
-def _resampled_medians(samples: Grouped, rng: np.random.Generator) -> NDArray[np.float64]:
-    table = np.asarray(samples, dtype=float)
-    processes, rounds = table.shape
-    drawn = table[
-        rng.integers(processes, size=(RESAMPLES, processes, 1)),
-        rng.integers(rounds, size=(RESAMPLES, processes, rounds)),
-    ]
-    return np.asarray(np.median(drawn.reshape(RESAMPLES, -1), axis=1))
+def _levels(samples: Grouped) -> list[float]:
+    return [math.log(statistics.median(process)) for process in samples]
+
+
+def _around(estimate: float, logs: Sequence[float], tail: float) -> Interval:
+    low, high = _student(logs, tail)
+    return Interval(estimate, min(estimate, math.exp(low)), max(estimate, math.exp(high)))
+
+
+def _student(values: Sequence[float], tail: float) -> tuple[float, float]:
+    count, mean = len(values), statistics.fmean(values)
+    squares = sum((each - mean) ** 2 for each in values)
+    reach = critical_value(tail, count - 1) * math.sqrt(squares / (count - 1) / count) if count > 1 else _WIDEST
+    return mean - min(reach, _WIDEST), mean + min(reach, _WIDEST)

@@ -1,4 +1,4 @@
-"""Ranks that say no more than the samples do."""
+"""Ranks that say no more than the samples do, and no less."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
@@ -7,35 +7,53 @@ from harness.results import Interval, Timing
 from harness.stats import intervals
 
 LEAST_GAP = 0.05
+_TAIL = 0.005
+"""Twins may get different ranks in one run of a hundred."""
+_MANY_SAMPLES = 6
+_GAP_FOR_FEW_SAMPLES = 0.25
+"""Three samples of one twin all exceed three of the other in one run of ten, so they must be well apart."""
 _WIDEST_CONTROL = 0.25
 
 
-def differs(ratio: Interval, gap: float) -> bool:
-    """Is the first clearly the slower? Its interval must exclude 1, and the gap must matter."""
+def is_slower(timing: Timing, other: Timing, gap: float = LEAST_GAP) -> bool:
+    """Either every sample shows it, or the ratio is surely over 1 and by more than `gap`."""
+    are_many = min(len(timing.samples), len(other.samples)) >= _MANY_SAMPLES
+    if min(timing.samples) > max(other.samples) * (1 + (LEAST_GAP if are_many else _GAP_FOR_FEW_SAMPLES)):
+        return True
+    ratio = intervals.ratio(timing, other, _TAIL)
     return ratio.low > 1 and ratio.median > 1 + gap
 
 
-def judge_control(timing: Timing, twin: Timing, seed: int) -> tuple[Interval, bool, float]:
+def judge_control(timing: Timing, twin: Timing) -> tuple[Interval, bool, float]:
     """The ratio of a strategy to itself, whether that shows too much noise, and the gap needed to rank."""
-    ratio = intervals.ratio(intervals.grouped(twin), intervals.grouped(timing), seed)
-    inverse = Interval(1 / ratio.median, 1 / ratio.high, 1 / ratio.low)
-    spread = max(ratio.high, inverse.high) - 1
-    is_wide = spread > _WIDEST_CONTROL and len(twin.samples) >= intervals.FEWEST_FOR_BOOTSTRAP
-    noisy = differs(ratio, LEAST_GAP) or differs(inverse, LEAST_GAP) or is_wide
-    return ratio, noisy, spread if noisy else LEAST_GAP
+    ratio = intervals.ratio(twin, timing)
+    is_wide = max(ratio.high, 1 / ratio.low) > 1 + _WIDEST_CONTROL
+    noisy = is_wide or is_slower(timing, twin) or is_slower(twin, timing)
+    return ratio, noisy, max(LEAST_GAP, ratio.median - 1, 1 / ratio.median - 1) if noisy else LEAST_GAP
 
 
-def ranked(timings: Mapping[str, Timing], eligible: Collection[str], gap: float, seed: int) -> dict[str, Timing]:
-    """The timings with ratios to the best, and for the eligible a rank: 1 plus the number that clearly beat it."""
-    samples = {name: intervals.grouped(timing) for name, timing in timings.items() if timing.seconds}
+def ranked(
+    timings: Mapping[str, Timing], eligible: Collection[str], gap: float, reach: Mapping[str, int]
+) -> dict[str, Timing]:
+    """The timings with ratios to the best, and for the eligible a rank: 1 plus the number that beat it.
+
+    One that is beaten by another is also beaten by all that beat the other. One that finished only some parts of the
+    work, as `reach` counts them, is beaten by all that finished more.
+    """
     medians = {name: timing.seconds.median for name, timing in timings.items() if timing.seconds and name in eligible}
-    result = dict(timings)
-    if not medians:
-        return result
-    best = min(medians, key=medians.__getitem__)
-    for name, own in samples.items():
-        faster = [other for other in medians if name in medians and medians[other] < medians[name]]
-        ratios = {other: intervals.ratio(own, samples[other], seed) for other in {*faster, best}}
-        rank = 1 + sum(differs(ratios[other], gap) for other in faster) if name in medians else None
-        result[name] = replace(timings[name], rank=rank, ratio=ratios[best])
-    return result
+    beaten_by: dict[str, set[str]] = {}
+    for name in sorted(medians, key=medians.__getitem__):
+        faster = {other for other in beaten_by if is_slower(timings[name], timings[other], gap)}
+        beaten_by[name] = faster.union(*(beaten_by[other] for other in faster))
+    best = next((timings[name] for name in beaten_by), None)
+    for name in (reach.keys() & eligible) - medians.keys():
+        if reach[name]:
+            beaten_by[name] = {other for other in eligible if reach.get(other, 0) > reach[name]}
+    return {
+        name: replace(
+            timing,
+            rank=1 + len(beaten_by[name]) if name in beaten_by else None,
+            ratio=intervals.ratio(timing, best) if timing.seconds and best else None,
+        )
+        for name, timing in timings.items()
+    }

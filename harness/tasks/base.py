@@ -76,6 +76,10 @@ class TaskDefinition:
         """What every contestant is timed on."""
         raise NotImplementedError
 
+    def memory_workload(self, game: Game, seed: int) -> Workload | None:
+        """What memory and set-up are measured on, if `workload` keeps many instances at once."""
+        return None
+
     def workload_alone(self, name: str, game: Game, seed: int, open_cells: int | None) -> Workload:
         """What `benchmark_strategy` times."""
         if open_cells is not None:
@@ -109,4 +113,5 @@ class TaskDefinition:
                     contestants,
                     control=min(contestants, key=lambda each: (each.name != self.control, each.source is not None)),
                     series=series if series and game.is_mnk else None,
+                    memory_work=self.memory_workload(game, comparison.settings.seed),
                 )

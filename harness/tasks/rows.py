@@ -24,7 +24,7 @@ def row_of(contestant: Contestant, game: Game | None, verdict: Verdict, **found:
         compiled=contestant.compiled,
         variant_of=contestant.variant_of,
         parameters=dict(contestant.code.parameters),
-        **found,
+        **{"cell_names": contestant.cell_names} | found,
     )
 
 

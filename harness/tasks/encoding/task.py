@@ -39,7 +39,7 @@ class EncodingTask(TaskDefinition):
         return [list(timing.groups(comparison))]
 
     def finish(self, comparison: Comparison, results: Results, timed: Mapping[str, GroupResult]) -> Results:
-        rows = tuple(_ranked_by_size(list(timing.with_times(results.results, timed, comparison.settings.seed))))
+        rows = tuple(_ranked_by_size(list(timing.with_times(results.results, timed))))
         return replace(results, results=rows, size_claims=tuple(size_claims(rows)))
 
 

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from random import Random
 
-from harness.measure.groups import GroupResult, TimingGroup
-from harness.results import Row, Timing
+from harness.measure import parts
+from harness.measure.groups import GroupResult, TimingGroup, workload_name
+from harness.results import Row
 from harness.settings import Settings
-from harness.tasks.base import Comparison
+from harness.tasks.base import Comparison, label
 from harness.tasks.encoding.cases import cases_for
 from harness.tasks.encoding.in_worker import Conversions
 from strategies import Game
@@ -28,7 +29,7 @@ def groups(comparison: Comparison) -> Iterator[TimingGroup]:
                 yield TimingGroup(_label(game, back), game, _work(game, settings, back), codecs, brief=brief)
 
 
-def with_times(rows: Sequence[Row], groups: Mapping[str, GroupResult], seed: int) -> Iterator[Row]:
+def with_times(rows: Sequence[Row], groups: Mapping[str, GroupResult]) -> Iterator[Row]:
     for row in rows:
         both = [groups.get(_label(row.game, back)) for back in (False, True)]
         forth, back = (group and group.timings.get(row.strategy) for group in both)
@@ -37,7 +38,8 @@ def with_times(rows: Sequence[Row], groups: Mapping[str, GroupResult], seed: int
             row = replace(row, warnings=(*row.warnings, f"It has no time, as it failed while it was timed. {crash}"))
         elif row.encoding and forth and back:
             encoding = replace(row.encoding, encode_seconds=forth.seconds, decode_seconds=back.seconds)
-            row = replace(row, encoding=encoding, **vars(_round_trip(forth, back, seed)))
+            workload = workload_name(label(row.task, row.game), (forth.workload, back.workload))
+            row = replace(row, encoding=encoding, **vars(parts.total([forth, back], [1, 1], workload)))
         yield row
 
 
@@ -50,15 +52,3 @@ def _work(game: Game, settings: Settings, back: bool) -> Conversions:
     count = min(len(cases.sample), _POSITIONS, max(2, _CELLS // game.cells))
     positions = Random(f"{settings.seed} {game} timing").sample(cases.sample, count)
     return Conversions(tuple(positions), warm_up=cases.generated[0], back=back)
-
-
-def _round_trip(forth: Timing, back: Timing, seed: int) -> Timing:
-    """The two times added within each round that both ran in."""
-    from harness.stats import intervals  # brings in numpy, which `check` can do without
-
-    if not (forth.seconds and back.seconds):
-        return Timing(slower_than=max(forth.slower_than or 0, back.slower_than or 0), machine=forth.machine)
-    processes = zip(intervals.grouped(forth), intervals.grouped(back), strict=False)
-    sums = [[one + other for one, other in zip(*process, strict=False)] for process in processes]
-    samples = tuple(each for process in sums for each in process)
-    return replace(forth, seconds=intervals.median(sums, seed), samples=samples, rounds=len(sums[0]), ratio=None)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from harness.results import Growth, Row
+from harness.stats import intervals
 from harness.tasks.base import by_size
 from harness.terms import Task
 from strategies import Game
@@ -21,10 +22,8 @@ def series_of(games: Iterable[Game]) -> dict[str, tuple[Game, ...]]:
     return series | ({"": rest} if rest else {})
 
 
-def fits(rows: Sequence[Row], series: Mapping[str, Sequence[Game]], seed: int) -> Iterator[Growth]:
+def fits(rows: Sequence[Row], series: Mapping[str, Sequence[Game]]) -> Iterator[Growth]:
     """A fit for each win check on each series, over the games that one machine timed."""
-    from harness.stats import intervals  # brings in numpy, which `check` can do without
-
     for name, games in series.items():
         cells = {game.name: game.cells for game in games}
         groups: dict[object, list[Row]] = {}
@@ -35,7 +34,7 @@ def fits(rows: Sequence[Row], series: Mapping[str, Sequence[Game]], seed: int) -
             group.sort(key=lambda row: cells[row.game or ""])
             sizes = [cells[row.game or ""] for row in group]
             if len(set(sizes)) >= FEWEST_SIZES_TO_FIT:
-                exponent, scale = intervals.growth(sizes, [intervals.grouped(row) for row in group], seed)
+                exponent, scale = intervals.growth(sizes, group)
                 yield Growth(
                     group[0].strategy, Task.WIN_CHECK, name, tuple(row.game or "" for row in group), exponent, scale
                 )

@@ -22,7 +22,7 @@ MOST_LINE_CELLS = 400_000
 class WinCheckTask(TaskDefinition):
     key = Task.WIN_CHECK
     accepts = staticmethod(in_worker.accepts)
-    default_games = parse_games("3x3 8x8 24x24 64x64 4x4k3 6x6k3 9x9k3 12x12k3 16x16k3 15x15k5")
+    default_games = parse_games("3x3 8x8 24x24 64x64 4x4k3 6x6k3 9x9k3 12x12k3 16x16k3 9x9k5 15x15k5 22x22k5 32x32k5")
     quick_games = parse_games("3x3 15x15k5")
     users_games = parse_games("6x7k4")  # finds rows and columns that are mixed up
     control = "window-counters"
@@ -43,6 +43,9 @@ class WinCheckTask(TaskDefinition):
     def workload(self, game: Game, seed: int) -> Workload:
         return timing.for_win_checks(game, seed)
 
+    def memory_workload(self, game: Game, seed: int) -> Workload:
+        return timing.one_game(game, seed)
+
     def timing_plan(self, comparison: Comparison) -> list[list[TimingGroup]]:
         """Workers for each series. The default ones are short and share theirs, as starting them takes the time."""
         series = {
@@ -57,5 +60,5 @@ class WinCheckTask(TaskDefinition):
         return replace(
             results,
             series={name: tuple(game.name for game in games) for name, games in series.items()},
-            growth=tuple(growth.fits(results.results, series, comparison.settings.seed)),
+            growth=tuple(growth.fits(results.results, series)),
         )

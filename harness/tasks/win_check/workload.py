@@ -1,4 +1,4 @@
-"""What is timed for win checks and selectors. This runs in a worker."""
+"""What is timed for win checks. This runs in a worker."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -66,6 +66,25 @@ class Slices:
                 call()
 
         return lambda: iter([call_each])
+
+
+@dataclass(frozen=True)
+class OneGame:
+    """One instance and its first moves, which is what a program that used the win check would hold."""
+
+    moves: Moves
+
+    @property
+    def units(self) -> int:
+        return len(self.moves)
+
+    def bound(self, cap: float) -> float:
+        return cap / self.units
+
+    def begin(self, session: Session) -> Pass:
+        turns, strategy = turns_of(self.moves), session.instance()
+        play_all([(strategy.play, turns[:1])])  # sets off any compilation, which no cap is meant for
+        return lambda: (partial(strategy.play, *turn) for turn in turns[1:])
 
 
 def _instances_interfere(session: Session, turns: Turns) -> bool:

@@ -1,27 +1,25 @@
 """`compare`: verify, time, rank and report."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from pathlib import Path
+
+from rich.console import Console
 
 from harness import report
 from harness.cli import INTERRUPTED, options, running
+from harness.report.content import explanation
 from harness.report.formats import terminal
 from harness.report.saved import load_run
-from harness.results import to_document
-from harness.settings import Settings
+from harness.results import Row, to_document
 from harness.stats import regression
 from harness.system.console import err, out, print_json, printable
+from harness.terms import Verdict
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     running.add_arguments(parser, f"the folder of the report (default {running.DEFAULT_OUT})")
-    parser.add_argument(
-        "--cap",
-        type=options.positive_number,
-        default=Settings().cap,
-        metavar="SECONDS",
-        help="the longest choice that is timed; a slower one is shown as a bound (default %(default)g)",
-    )
+    options.add_cap(parser)
     parser.add_argument("--fresh", action="store_true", help="reuse no verdict or timing from the cache")
     parser.add_argument("--baseline", type=Path, metavar="RESULTS.json", help="exit 1 on a regression from this run")
     parser.add_argument(
@@ -37,7 +35,7 @@ def run(args: Namespace) -> int:
     baseline = load_run(args.baseline) if args.baseline else None
     with running.session("compare", args, args.out or running.DEFAULT_OUT) as session:
         assert session.folder is not None
-        results = session.carry_out()
+        results = session.carry_out(_announcer(err if args.json else out))
         changes = regression.compare_runs(baseline, results, args.threshold) if baseline else None
         session.folder.write(report.render(results, changes))
     if args.json:
@@ -48,3 +46,16 @@ def run(args: Namespace) -> int:
         terminal.print_comparison(results, changes)
     (err if args.json else out).print(printable(f"Report: {session.folder.path / 'index.html'}"))
     return INTERRUPTED if results.partial else int(bool(changes and changes.regressed))
+
+
+def _announcer(console: Console) -> Callable[[Row], None]:
+    """Prints a line for the first verdict on each strategy of the user's, and one for its first fault."""
+    has_failed: dict[str, bool] = {}
+
+    def announce(row: Row) -> None:
+        is_news = row.strategy not in has_failed or (row.verdict.is_fault and not has_failed[row.strategy])
+        if row.source and row.verdict is not Verdict.UNSUPPORTED and is_news:
+            has_failed[row.strategy] = row.verdict.is_fault
+            console.print(printable(explanation.headline(row)), style="red" if row.verdict.is_fault else "")
+
+    return announce

@@ -2,16 +2,22 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from harness.measure.machine import this_machine
-from harness.results import Results, Row
+from harness.results import Notice, Results, Row
 from harness.run import schedule, verifying
+from harness.run.comparing import Measurement
 from harness.run.discovery import gather
 from harness.run.journal import Journal
 from harness.run.request import Request
+from harness.run.stores import Stores
+from harness.system import cache
+from harness.system.store import Store
 from harness.tasks.registry import TASKS
-from harness.workers.runner import Executor
+from harness.terms import Verdict
+from harness.workers.runner import Executor, LocalExecutor
 
 
 class Run:
@@ -20,29 +26,41 @@ class Run:
     def __init__(self, request: Request, executor: Executor, journal: Journal | None = None) -> None:
         self._started, self._clock = datetime.now(UTC), time.monotonic()
         self._request, self._executor = request, executor
-        for task in TASKS.values():
-            task.validate(request.games, request.settings)
-        self.contestants = gather.gather(request, executor, journal)
+        with cache.fresh(request.fresh):
+            for task in TASKS.values():
+                task.validate(request.games, request.settings)
+            self.contestants = gather.gather(request, executor, journal)
 
     def carry_out(self, journal: Journal, on_row: Callable[[Row], None] = lambda row: None) -> Results:
         """After Ctrl-C the results hold what was finished, and are marked partial."""
+        # `check` is asked in order to check, and a cluster's verdicts and times are not this machine's.
+        uses_cache = self._request.command == "compare" and isinstance(self._executor, LocalExecutor)
+        with cache.fresh(self._request.fresh):
+            results = self._carry_out(Stores(journal, cache.Cache(journal.inputs) if uses_cache else Store()), on_row)
+        for task in TASKS.values():
+            results = replace(results, results=tuple(task.rank_verdicts(results.results)))
+        return results
+
+    def _carry_out(self, stores: Stores, on_row: Callable[[Row], None]) -> Results:
         request, rows, measurement, partial = self._request, list[Row](), None, False
         games = schedule.games_by_task(request, self.contestants)
         wanted = verifying.entries(request, self.contestants, games)
+        notices: set[Notice] = set()
 
         def found(row: Row) -> None:
-            rows.append(row)
-            on_row(row)
+            if row.task and TASKS[row.task].refusal_is_notice and row.verdict is Verdict.UNSUPPORTED:
+                notices.add(Notice(row.source or row.strategy, row.message))
+            else:
+                rows.append(row)
+                on_row(row)
 
         try:
             verifying.verify(
-                wanted, request.settings, self._executor, journal, found, give_up_after_timeout=not request.games
+                wanted, request.settings, self._executor, stores, found, give_up_after_timeout=not request.games
             )
             if request.command == "compare":
-                from harness.run.comparing import Measurement  # brings in numpy, which `check` can do without
-
                 measurement = Measurement(request, self.contestants, games, rows)
-                measurement.measure(self._executor, journal)
+                measurement.measure(self._executor, stores)
         except KeyboardInterrupt:
             partial = True
         order = {(contestant.name, game and game.name): index for index, (contestant, game) in enumerate(wanted)}
@@ -54,6 +72,7 @@ class Run:
             elapsed=round(time.monotonic() - self._clock, 2),
             partial=partial,
             settings=request.settings,
+            notices=tuple(sorted(notices, key=lambda notice: (notice.source, notice.text))),
             students=request.students,
         )
         return measurement.finish(results) if measurement else results

@@ -49,4 +49,5 @@ def with_timings(rows: Sequence[Row], groups: Mapping[str, GroupResult]) -> Iter
     for row in rows:
         group = groups.get(label(row.task, row.game))
         timing = group and group.timings.get(row.strategy)
-        yield replace(row, **vars(timing)) if timing else row
+        measured = {key: value for key, value in vars(timing).items() if value is not None} if timing else {}
+        yield replace(row, **measured)

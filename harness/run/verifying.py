@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from harness.loading.contestant import Contestant
 from harness.results import Row
-from harness.run.journal import Journal
 from harness.run.progress import run_stage
 from harness.run.request import Request
+from harness.run.stores import Stores, identity
 from harness.run.verify_job import VerifyJob
 from harness.settings import Settings
 from harness.system.store import key_of
@@ -42,7 +42,7 @@ def verify(
     wanted: Sequence[Entry],
     settings: Settings,
     executor: Executor,
-    journal: Journal,
+    stores: Stores,
     found: Callable[[Row], None],
     *,
     give_up_after_timeout: bool = False,
@@ -52,8 +52,15 @@ def verify(
     hung: set[str] = set()
 
     def done(job: VerifyJob, row: Row) -> None:
-        journal.record(_key(job), row)
+        stores.journal.record(_key(job), row)
+        # A crash or a timeout of our own code is the machine's doing, and may not happen again.
+        if job.contestant.code.is_built_in and row.verdict not in (Verdict.CRASHED, Verdict.TIMEOUT):
+            stores.cache.record(_key(job), row)
         accept(row)
+
+    def recall(job: VerifyJob) -> Row | None:
+        row = stores.journal.recall(_key(job), Row) if job.contestant.digest else None
+        return row or (stores.cache.recall(_key(job), Row) if job.contestant.code.is_built_in else None)
 
     def accept(row: Row) -> None:
         if row.verdict is Verdict.TIMEOUT and give_up_after_timeout:
@@ -70,14 +77,17 @@ def verify(
             found(row_of(contestant, game, contestant.refusal or Verdict.UNSUPPORTED, message=message))
         elif game is not None:
             job = VerifyJob(contestant, game, settings)
-            if contestant.digest and (row := journal.recall(_key(job), Row)):
+            if row := recall(job):
                 accept(row)
             else:
                 jobs.append(job)
 
+    users_tasks = {contestant.task for contestant, _ in wanted if contestant.source}
+    jobs.sort(key=lambda job: (not job.contestant.source, job.contestant.task not in users_tasks, _sort_key(job)))
+
     def still_wanted() -> Iterator[VerifyJob]:
         cores = max(1, executor.slots(alone=False) // max(1, len(jobs)))
-        return (replace(job, cores=cores) for job in sorted(jobs, key=_sort_key) if job.contestant.name not in hung)
+        return (replace(job, cores=cores) for job in jobs if job.contestant.name not in hung)
 
     run_stage(title, executor, still_wanted(), done, total=sum(map(_weight, jobs)), weight=_weight)
 
@@ -98,6 +108,4 @@ def _sort_key(job: VerifyJob) -> tuple[object, ...]:
 
 
 def _key(job: VerifyJob) -> str:
-    contestant = job.contestant
-    settings = replace(job.settings, cap=0.0)
-    return key_of("verify", contestant.name, contestant.task, contestant.digest, contestant.reading, job.game, settings)
+    return key_of("verify", identity(job.contestant), job.game, job.settings)

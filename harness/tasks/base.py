@@ -59,6 +59,8 @@ class TaskDefinition:
     """Added to either where a user's contestant plays them."""
     control: ClassVar[str | None] = None
     """Preferred as the strategy that is timed against itself, being neither very quick nor very slow."""
+    refusal_is_notice: ClassVar[bool] = False
+    """What it cannot judge gets a notice, in place of an `unsupported` row."""
 
     @staticmethod
     def accepts(cls: type[Any], /) -> bool:
@@ -97,6 +99,10 @@ class TaskDefinition:
     def finish(self, comparison: Comparison, results: Results, timed: Mapping[str, GroupResult]) -> Results:
         """Add what is particular to the task. `timed` is ranked, and is by label; the rows have their times."""
         return results
+
+    def rank_verdicts(self, rows: Sequence[Row]) -> Sequence[Row]:
+        """Add ranks that need no timing, in `check` too. It takes and returns the rows of every task."""
+        return rows
 
     def groups(self, comparison: Comparison, games: Iterable[Game], series: str = "") -> Iterator[TimingGroup]:
         """For each game, all who gave answers on it. A wrong strategy is timed too."""

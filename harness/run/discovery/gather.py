@@ -14,6 +14,7 @@ from harness.run.discovery.naming import DiscoveryJob
 from harness.run.journal import Journal
 from harness.run.progress import run_stage
 from harness.run.request import Request
+from harness.system.cache import Cache
 from harness.system.store import key_of
 from harness.tasks.registry import TASKS
 from harness.terms import Verdict
@@ -60,8 +61,12 @@ def _discover(
     def done(job: DiscoveryJob, contestants: list[Contestant]) -> None:
         found[id(job)] = contestants
         # A file that failed to load is tried again, as the cause may be a package that has since been installed.
-        if _is_of_a_users_file(job) and all(each.refusal is not Verdict.CRASHED for each in contestants):
-            journal.record(key_of("load", job), pickle.dumps(contestants))
+        if any(each.refusal is Verdict.CRASHED for each in contestants):
+            return
+        if job.codes[0].is_built_in:
+            Cache().record(_key(job), contestants)
+        elif _is_of_a_users_file(job):
+            journal.record(_key(job), pickle.dumps(contestants))
 
     remaining = [job for job in jobs if not found[id(job)]]
     run_stage("Loading", executor, remaining, done, total=len(remaining))
@@ -69,13 +74,20 @@ def _discover(
 
 
 def _recalled(job: DiscoveryJob, journal: Journal) -> list[Contestant]:
-    """What the run found in this file before it was stopped, if the file is as it was."""
-    if _is_of_a_users_file(job) and (pickled := journal.recall(key_of("load", job), bytes)):
+    """The built-in strategies, or what the run found in a file before it was stopped, if the file is as it was."""
+    if job.codes[0].is_built_in:
+        return Cache().recall(_key(job), list[Contestant]) or []
+    if _is_of_a_users_file(job) and (pickled := journal.recall(_key(job), bytes)):
         with suppress(pickle.PickleError, AttributeError, ImportError):
             contestants: list[Contestant] = pickle.loads(pickled)
             if {each.digest for each in contestants} == {naming.digest(job.codes[0])}:
                 return contestants
     return []
+
+
+def _key(job: DiscoveryJob) -> str:
+    tasks = [task for task, _ in job.criteria.tasks]
+    return key_of("load", job.codes, tasks, job.criteria.games, job.asked, job.convention, job.settings)
 
 
 def _is_of_a_users_file(job: DiscoveryJob) -> bool:

@@ -1,5 +1,6 @@
 """The changes of verdict, node count and time between two runs."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -49,6 +50,8 @@ class Changes:
     """When the baseline was started."""
     verdicts_compared: int
     times_compared: int
+    times_not_compared: int = 0
+    """Rows that are right in both runs and were timed for the baseline. `warnings` has the reasons."""
 
     @property
     def regressed(self) -> bool:
@@ -62,31 +65,46 @@ def compare_runs(baseline: Results, results: Results, threshold: float = DEFAULT
     right = [(old, new) for old, new in matched if old.verdict is new.verdict is Verdict.CORRECT]
     if baseline.settings.positions != results.settings.positions:
         right = [(old, new) for old, new in right if new.task is not Task.ENCODING]
-    timed = [(old, new) for old, new in right if old.seconds and old.seconds.median > 0 and _has_time(new)]
-    comparable = [(old, new) for old, new in timed if old.timed == new.timed]
+    timed = [(old, new) for old, new in right if old.seconds and old.seconds.median > 0]
+    comparable = [(old, new) for old, new in timed if not _obstacle(old, new)]
     ratios = list(zip(comparable, time_ratios(comparable), strict=True))
     measured = [(pair, ratio) for pair, ratio in ratios if ratio]
     same_seed = baseline.settings.seed == results.settings.seed
     changes = (*_verdicts(pairs), *_nodes(right, same_seed), *_speeds(measured, 1 + threshold / 100))
     return Changes(
         changes=changes,
-        warnings=(*_differences(baseline, results), *_not_compared(right, timed, ratios)),
+        warnings=(*_differences(baseline, results), *_harder_cases(matched), *_not_compared(timed, ratios)),
         threshold=threshold,
         since=baseline.started,
         verdicts_compared=len(matched),
         times_compared=len(measured),
+        times_not_compared=len(timed) - len(measured),
     )
 
 
-def _has_time(row: Row) -> bool:
-    return (row.seconds.median if row.seconds else row.slower_than or 0) > 0
+def _obstacle(old: Row, new: Row) -> str | None:
+    """Why the two times cannot be compared."""
+    if not (new.seconds.median if new.seconds else new.slower_than or 0) > 0:
+        return "this run did not time them"
+    if old.reused or new.reused:
+        return "they were reused from an earlier run (--fresh times everything)"
+    if old.workload != new.workload:
+        return "the baseline timed other work (record a new one, with the same --seed)"
+    return "the clock covered different work" if old.timed != new.timed else None
+
+
+def _met_harder_cases(old: Row, new: Row) -> bool:
+    """Unchanged code that passed on the first release's sample, which named no workload and gave no accuracy."""
+    is_older = bool((old.machine and new.workload and not old.workload) or (new.accuracy and not old.accuracy))
+    is_unchanged = new.source is None or old.digest == new.digest
+    return is_older and is_unchanged and old.coverage is Coverage.SAMPLED and new.verdict is Verdict.WRONG
 
 
 def _verdicts(pairs: list[Pair]) -> Iterator[Change]:
     for old, new in pairs:
         if old and new and old.verdict is not new.verdict:
             if old.verdict is Verdict.CORRECT and new.verdict.is_fault:
-                kind = Kind.BROKEN
+                kind = Kind.OTHER_VERDICT if _met_harder_cases(old, new) else Kind.BROKEN
             else:
                 kind = Kind.FIXED if new.verdict is Verdict.CORRECT else Kind.OTHER_VERDICT
             yield Change(kind, new.strategy if new.task else old.strategy, old.game, old, new)
@@ -98,7 +116,7 @@ def _nodes(pairs: list[Timed], same_seed: bool) -> Iterator[Change]:
     for old, new in pairs:
         # A selector that uses chance is never checked exhaustively, and its count is its seed's.
         exact = same_seed or old.coverage is new.coverage is Coverage.EXHAUSTIVE
-        if exact and old.nodes and new.nodes and old.nodes != new.nodes:
+        if exact and old.workload == new.workload and old.nodes and new.nodes and old.nodes != new.nodes:
             yield Change(
                 Kind.MORE_NODES if new.nodes > old.nodes else Kind.FEWER_NODES, new.strategy, new.game, old, new
             )
@@ -110,6 +128,11 @@ def _speeds(measured: list[tuple[Timed, Interval]], limit: float) -> Iterator[Ch
             yield Change(Kind.SLOWER, new.strategy, new.game, old, new, ratio)
         elif ratio.high < 1 and ratio.median < 1 / limit and new.seconds:
             yield Change(Kind.FASTER, new.strategy, new.game, old, new, ratio)
+
+
+def _harder_cases(matched: list[Timed]) -> Iterator[str]:
+    if rows := [new for old, new in matched if old.verdict is Verdict.CORRECT and _met_harder_cases(old, new)]:
+        yield f"The cases are harder than the baseline's, so this is wrong but no regression: {_first_few(rows)}."
 
 
 def _differences(baseline: Results, results: Results) -> Iterator[str]:
@@ -134,17 +157,14 @@ def _differences(baseline: Results, results: Results) -> Iterator[str]:
         yield "The baseline comes from check, which times nothing."
 
 
-def _not_compared(right: list[Timed], timed: list[Timed], ratios: list[tuple[Timed, Interval | None]]) -> Iterator[str]:
+def _not_compared(timed: list[Timed], ratios: list[tuple[Timed, Interval | None]]) -> Iterator[str]:
     """The times that were not compared, or only roughly, so that a pass claims no more than was measured."""
-    skipped = {
-        "no unchanged strategy was timed beside them in both runs (with --only, name a built-in one too)": [
-            new for (_, new), ratio in ratios if ratio is None
-        ],
-        "the clock covered different work": [new for old, new in timed if old.timed != new.timed],
-        "this run did not time them": [new for old, new in right if old.seconds and not _has_time(new)],
-    }
+    skipped: dict[str | None, list[Row]] = defaultdict(list)
+    for old, new in timed:
+        skipped[_obstacle(old, new)].append(new)
+    skipped["no unchanged strategy was timed beside them"] = [new for (_, new), ratio in ratios if ratio is None]
     for reason, rows in skipped.items():
-        if rows:
+        if reason and rows:
             yield f"Some times were not compared, because {reason}: {_first_few(rows)}."
     if noisy := [new for (_, new), ratio in ratios if ratio and new.seconds and ratio.median / ratio.low > 1.5]:
         yield f"Noise could hide a slowdown of 50% in {_first_few(noisy)}."

@@ -56,24 +56,34 @@ def _interval(shift: _Shift, typical_variance: float, tests: int) -> Interval:
 
 
 def _shift(old: Row, new: Row, contest: list[Timed]) -> _Shift | None:
-    references = _references(new, contest)
-    if not references:
+    sides = _sides(old, new, _references(new, contest, is_fixed_known=bool(old.workload)))
+    if sides is None:
         return None
-    levels = [statistics.median(_processes(before)) for before, _ in references]
-    sides = (
-        _relative(old, [before for before, _ in references], levels),
-        _relative(new, [after for _, after in references], levels),
-    )
     means = [statistics.fmean(side) for side in sides]
     squares = sum((value - mean) ** 2 for side, mean in zip(sides, means, strict=True) for value in side)
     return _Shift(means[1] - means[0], squares, sum(len(side) - 1 for side in sides), sum(1 / len(s) for s in sides))
 
 
-def _references(row: Row, contest: list[Timed]) -> list[Timed]:
-    """The other strategies whose source is unchanged: the built-in ones, or failing those the user's."""
+def _sides(old: Row, new: Row, references: list[Timed]) -> tuple[list[float], list[float]] | None:
+    """The old and the new time in each process, relative to those strategies, or else to the fixed reference."""
+    if references:
+        levels = [statistics.median(_processes(before)) for before, _ in references]
+        return (
+            _relative(old, [before for before, _ in references], levels),
+            _relative(new, [after for _, after in references], levels),
+        )
+    if not old.workload:
+        return None
+    # A strategy that waits has no reference time, as the machine's speed is no matter to it.
+    drift = new.reference_seconds / old.reference_seconds if old.reference_seconds and new.reference_seconds else 1
+    return _processes(old), [value - math.log(drift) for value in _processes(new)]
+
+
+def _references(row: Row, contest: list[Timed], is_fixed_known: bool) -> list[Timed]:
+    """The other strategies whose source is unchanged: the built-in ones, or failing all else the user's."""
     unchanged = [(old, new) for old, new in contest if new is not row and new.seconds and old.digest == new.digest]
     built_in = [(old, new) for old, new in unchanged if new.source is None]
-    return built_in or [(old, new) for old, new in unchanged if new.digest]
+    return built_in or [(old, new) for old, new in unchanged if new.digest and not is_fixed_known]
 
 
 def _relative(row: Row, references: list[Row], levels: list[float]) -> list[float]:

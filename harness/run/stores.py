@@ -1,0 +1,22 @@
+"""Where a run looks for finished work."""
+
+from dataclasses import dataclass, field
+
+from harness.loading.contestant import Contestant
+from harness.run.journal import Journal
+from harness.system.store import Store
+
+
+@dataclass(frozen=True)
+class Stores:
+    journal: Journal
+    cache: Store
+    """Only for work on built-in code."""
+    files: dict[str, dict[str, str]] = field(default_factory=dict)
+    """For each contestant, the files that it was seen to use while it was verified, with their stamps."""
+
+
+def identity(contestant: Contestant) -> tuple[object, ...]:
+    """What stands for a contestant in a key."""
+    code = contestant.code
+    return contestant.name, contestant.task, contestant.digest, contestant.reading, code.command, code.parameters

@@ -25,7 +25,10 @@ class _Board:
         self.bits ^= 1 << cell
         won = False
         for run in _RUNS[2 * cell], _RUNS[2 * cell + 1]:
-            won |= all(self.marks[other] == player for other in run)
+            total = 0
+            for other in run:
+                total += self.marks[other]
+            won |= abs(total) == len(run)
         return won
 
 

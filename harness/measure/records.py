@@ -1,24 +1,34 @@
-"""The samples of one strategy in one group, and the timing that they make."""
+"""The samples of a timing job, and the timings that they make."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import median
 
 from harness.loading.contestant import Contestant
+from harness.measure.groups import GroupResult, TimingGroup, workload_name
+from harness.measure.machine import this_machine
 from harness.measure.sampling import Sample
 from harness.results import Timing
-from harness.stats import intervals
+from harness.stats import drift, intervals
 from harness.terms import Clock
+
+TimedStrategy = tuple[str, bool]
+"""A contestant's name, and whether this is its twin."""
 
 
 @dataclass
 class Record:
+    """One timed strategy in one group."""
+
     contestant: Contestant
-    processes: list[list[Sample]] = field(default_factory=list)
-    references: list[list[float]] = field(default_factory=list)
-    """For each sample, the reference's time just then."""
+    processes: list[list[tuple[Sample, float]]] = field(default_factory=list)
+    """Each sample comes with the reference's time just then."""
+    under_way: list[tuple[Sample, float]] = field(default_factory=list)
+    """The samples of the present process, which count once its whole set of processes is done."""
     passes: int = 0
-    is_slow: bool = False
+    pass_seconds: float = 0.0
+    """How long its first pass took, the untimed part included."""
     setup_seconds: float | None = None
     peak_memory_mb: float | None = None
     slower_than: float | None = None
@@ -26,38 +36,63 @@ class Record:
     is_out: bool = False
 
     def timing(self, common: Timing, sensitivities: Sequence[float]) -> Timing | None:
-        """From as many processes as have a sensitivity, scaled to the speed of the machine that `common` names."""
+        """With a sensitivity for each process, and scaled to the speed of the machine that `common` names."""
         timing = replace(common, setup_seconds=self.setup_seconds, peak_memory_mb=self.peak_memory_mb)
         if self.is_out:
             return replace(timing, slower_than=self.slower_than) if self.slower_than else None
+        samples = [sample for process in self.processes for sample, _ in process]
         # Waiting takes no longer on a slower machine.
-        typical = None if _most([sample.waited for sample in self._samples]) else common.reference_seconds
-        clock, nodes = self._clock, {sample.nodes for sample in self._samples}
+        typical = None if _most([sample.waited for sample in samples]) else common.reference_seconds
         seconds = [
-            [
-                sample.seconds(clock) * (typical / reference if typical else 1) ** (1 if self.is_slow else power)
-                for sample, reference in zip(process, references, strict=True)
-            ]
-            for process, references, power in zip(self.processes, self.references, sensitivities, strict=False)
+            drift.corrected(points, sensitivity if typical else 0, typical or 1)
+            for points, sensitivity in zip(self.points(), sensitivities, strict=False)
         ]
-        timing = replace(timing, clock=clock, nodes=nodes.pop() if len(nodes) == 1 else None, reference_seconds=typical)
-        return intervals.with_samples(timing, seconds)
+        nodes = {sample.nodes for sample in samples}
+        timing = replace(timing, clock=self._clock(), nodes=nodes.pop() if len(nodes) == 1 else None)
+        return intervals.with_samples(replace(timing, reference_seconds=typical), seconds)
 
-    def levels(self) -> list[tuple[float, float]]:
-        """For each process, the reference's time and its own. Slow work outlasts the speed that the reference saw."""
-        return [
-            (median(references), median(sample.seconds() for sample in process))
-            for process, references in zip(self.processes, self.references, strict=False)
-            if not self.is_slow
-        ]
+    def points(self) -> list[drift.Points]:
+        clock = self._clock()
+        return [[(reference, sample.seconds(clock)) for sample, reference in process] for process in self.processes]
 
-    @property
-    def _samples(self) -> list[Sample]:
-        return [sample for process in self.processes for sample in process]
-
-    @property
     def _clock(self) -> Clock:
-        return Clock.WALL if _most([sample.needs_wall_clock for sample in self._samples]) else Clock.CPU
+        votes = [sample.needs_wall_clock for process in self.processes for sample, _ in process]
+        return Clock.WALL if _most(votes) else Clock.CPU
+
+
+def results_of(
+    groups: Sequence[TimingGroup], records: Sequence[Mapping[TimedStrategy, Record]], is_complete: bool
+) -> list[GroupResult]:
+    """All at the speed that the machine typically had."""
+    points: dict[str, list[list[drift.Points]]] = defaultdict(list)
+    for own in records:
+        for (name, _), record in own.items():
+            points[name].append(record.points())
+    powers = {name: drift.sensitivities(games) for name, games in points.items()}
+    references = [then for games in points.values() for game in games for process in game for then, _ in process]
+
+    def result(group: TimingGroup, own: Mapping[TimedStrategy, Record]) -> GroupResult:
+        common = Timing(
+            machine=this_machine().machine,
+            workload=workload_name(group.label, group.work),
+            reference_seconds=median(references) if references else None,
+        )
+        timings = {
+            (name, is_twin): record.timing(common, powers[name])
+            for (name, is_twin), record in own.items()
+            if not (is_twin and own[name, False].is_out)
+        }
+        return GroupResult(
+            label=group.label,
+            environment=this_machine(),
+            timings={name: timing for (name, is_twin), timing in timings.items() if timing and not is_twin},
+            crashes={name: record.crash for (name, _), record in own.items() if record.crash},
+            control=group.control.name if group.control else None,
+            twin=timings.get((group.control.name, True)) if group.control else None,
+            complete=is_complete,
+        )
+
+    return [result(group, own) for group, own in zip(groups, records, strict=True)]
 
 
 def _most(votes: Sequence[bool]) -> bool:

@@ -1,21 +1,32 @@
-"""A fixed piece of plain Python, timed in every round, which shows how fast the machine was just then.
+"""A fixed piece of plain Python, timed before and after every sample, which shows how fast the core was just then.
 
-This runs in a worker. Stored baselines are relative to it, so any change here needs a new `groups.METHOD`.
+It runs in the judge, where no contestant can slow it. Stored baselines are relative to it, so any change to the work
+needs a new `groups.METHOD`.
 """
 
-from dataclasses import dataclass
-from functools import partial
+import math
+import sys
+import time
+from collections.abc import Callable
+from statistics import median
+from typing import TypeVar
 
-from harness.measure.sampling import Pass
-from harness.workers.session import Session
+from harness.measure.sampling import move_to_core
+from harness.system.cpu import usable_cores
+
+T = TypeVar("T")
 
 _CELLS = 64
 _MOVES = [(cell * 27 % _CELLS, 1 if cell % 2 else -1) for cell in range(_CELLS)]
 _RUNS = [[(cell + step * stride) % _CELLS for step in range(3)] for cell in range(_CELLS) for stride in (1, 8)]
+_PASSES = 6
+_MOST_CORES_TO_TRY = 4
+_SAME_SPEED = 1.15
+_CLOCK = time.perf_counter if sys.platform == "win32" else time.thread_time
 
 
 class _Board:
-    """Calls, attributes, lists and small integers, as strategies use them."""
+    """Calls, attributes, lists and integers, as strategies use them."""
 
     def __init__(self) -> None:
         self.marks, self.bits = [0] * _CELLS, 0
@@ -32,18 +43,46 @@ class _Board:
         return won
 
 
-def _fill_a_board() -> None:
-    board = _Board()
-    for cell, player in _MOVES:
-        board.play(cell, player)
+def time_on(core: int) -> float:
+    move_to_core(core)
+    seconds = []
+    for _ in range(_PASSES):
+        board, started = _Board(), _CLOCK()
+        for cell, player in _MOVES:
+            board.play(cell, player)
+        seconds.append(_CLOCK() - started)
+    return max(median(seconds[2:]), 1e-12)  # the first two find the caches cold
 
 
-@dataclass(frozen=True)
 class Reference:
-    units: int = 1
+    """On a shared machine each core has slow spells of its own, from milliseconds to minutes long."""
 
-    def bound(self, cap: float) -> float:
-        return cap
+    def __init__(self, time_on: Callable[[int], float] = time_on, cores: int | None = None) -> None:
+        self._time_on, self._cores = time_on, min(cores or usable_cores(), _MOST_CORES_TO_TRY)
+        self._core, self._best = 0, min(map(time_on, range(self._cores)))
 
-    def begin(self, session: Session) -> Pass:
-        return partial(iter, [_fill_a_board])
+    def beside(self, take: Callable[[int], T], tries: int = 1) -> tuple[T, float]:
+        """What `take` gives on a core that is quick just now, and the reference's time there.
+
+        It is taken again, up to so many times in all, if the core changed its speed meanwhile.
+        """
+        before = self._find_quick_core()
+        taken, after = take(self._core), self._time(self._core)
+        if tries > 1 and max(before, after) > _SAME_SPEED * min(before, after):
+            return self.beside(take, tries - 1)
+        return taken, math.sqrt(before * after)
+
+    def _find_quick_core(self) -> float:
+        found = []
+        for step in range(self._cores):
+            core = (self._core + step) % self._cores
+            found.append((self._time(core), core))
+            if found[-1][0] < _SAME_SPEED * self._best:
+                break
+        seconds, self._core = min(found)
+        return seconds
+
+    def _time(self, core: int) -> float:
+        seconds = self._time_on(core)
+        self._best = min(self._best, seconds)
+        return seconds

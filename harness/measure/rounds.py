@@ -1,23 +1,22 @@
 """The job that times contestants against each other: in shuffled rounds, from several fresh processes each."""
 
-import statistics
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import copy_context
 from dataclasses import dataclass
+from functools import partial
+from itertools import combinations, count
 from random import Random
 from typing import NamedTuple
 
 from harness.measure import memory, sampling
-from harness.measure.groups import GroupResult, TimingGroup, workload_name
-from harness.measure.machine import this_machine
-from harness.measure.records import Record
+from harness.measure.groups import GroupResult, TimingGroup
+from harness.measure.records import Record, TimedStrategy, results_of
 from harness.measure.reference import Reference
 from harness.measure.sampling import Sample
-from harness.results import Timing
 from harness.settings import Settings
-from harness.stats import drift
+from harness.stats import ranking
 from harness.system.cpu import usable_cores
 from harness.system.memory import MEGABYTE
 from harness.terms import Verdict
@@ -26,16 +25,16 @@ from harness.workers.job_context import Cancelled
 from harness.workers.pool import WorkerPool
 from harness.workers.worker import PastCap, Worker, WorkerFailure
 
-SAMPLE_SECONDS = 0.0007
-"""Short, so that a whole round falls within one of the machine's slow or quick spells."""
-SLOW_SECONDS = 0.03
-"""Work that takes longer than this gets one sample from each of a few processes."""
+SAMPLE_SECONDS = 0.0005
+"""Short, so that a sample falls within one of the machine's slow or quick spells."""
+SLOW_SECONDS = 0.015
+"""Work that takes longer than this gets one sample from each process."""
+_VERY_SLOW_SECONDS = 0.1
+"""Work that takes longer than this is timed in fewer processes."""
 _SLOW_START_SECONDS = 0.5
 """A strategy that takes longer than this to import or compile is timed in fewer processes."""
 _FEW_PROCESSES = 3
-_REFERENCE_PASSES = 6
-_REFERENCE_SAMPLES = 3
-"""After a sample of slow work, which takes part in no round."""
+_TRIES = 3
 _LEEWAY = 3
 """Once work has come in under the cap, later samples get this much more, so that noise does not decide."""
 
@@ -43,9 +42,11 @@ _LEEWAY = 3
 class Effort(NamedTuple):
     processes: int
     rounds: int
+    most_processes: int
+    """For a strategy of the user's whose rank is in doubt, and for those that it ties with."""
 
 
-FULL, QUICK, BRIEF = Effort(5, 3), Effort(3, 4), Effort(3, 2)
+FULL, QUICK, BRIEF = Effort(5, 3, 14), Effort(3, 4, 9), Effort(3, 2, 3)
 
 
 @dataclass(frozen=True)
@@ -59,10 +60,6 @@ class TimingJob:
         return _TimingSession(self).run()
 
 
-TimedStrategy = tuple[str, bool]
-"""A contestant's name, and whether this is its twin."""
-
-
 class _TimingSession:
     def __init__(self, job: TimingJob) -> None:
         self.job, self.settings = job, job.settings
@@ -70,28 +67,53 @@ class _TimingSession:
         self.records = [self._records(group) for group in job.groups]
         self.workers: dict[TimedStrategy, Worker] = {}
         self.spares = WorkerPool()
-        self.reference: Worker
-        self.reference_samples: list[float] = []
+        self.reference = Reference()
+        self.in_doubt: set[tuple[int, TimedStrategy]] = set()
         self.idle_bytes = 0
         self.load_bytes: dict[TimedStrategy, int] = {}
         self.load_seconds: dict[TimedStrategy, float] = {}
         self.start_seconds: dict[TimedStrategy, float] = {}
 
     def run(self) -> list[GroupResult]:
-        groups, finished = self.job.groups, 0
-        processes = max(self._effort(group).processes for group in groups)
+        groups, process = self.job.groups, 0
+        planned = max(self._effort(group).processes for group in groups)
         try:
-            for process in range(processes):
+            for process in count():
+                self.in_doubt = self._in_doubt(process) if process >= planned else set()
+                if process >= planned and not self.in_doubt:
+                    break
                 with self._fresh_workers():
                     for index in range(len(groups)):
                         self._run_group(index, process)
                         self._pass_on_workers(index)
-                        job_context.report_progress((process + (index + 1) / len(groups)) / processes)
-                finished += 1
+                        job_context.report_progress((process + (index + 1) / len(groups)) / planned)
+                for record in (record for own in self.records for record in own.values() if record.under_way):
+                    record.processes.append(record.under_way)
+                    record.under_way = []
         except Cancelled:
-            if finished < 2:
+            if process < 2:
                 raise
-        return [self._result(group, records, finished) for group, records in zip(groups, self.records, strict=True)]
+        return results_of(groups, self.records, is_complete=process >= planned)
+
+    def _in_doubt(self, process: int) -> set[tuple[int, TimedStrategy]]:
+        """Who is worth another process, and in which group."""
+        found = set()
+        for index, result in enumerate(results_of(self.job.groups, self.records, is_complete=False)):
+            records = self.records[index]
+            timings = {
+                timed: timing
+                for timed, record in records.items()
+                if process < self._effort(self.job.groups[index]).most_processes
+                and not self._is_costly(timed, record)
+                and (timing := result.twin if timed[1] else result.timings.get(timed[0]))
+                and timing.seconds
+            }
+            for one, other in combinations(timings, 2):
+                is_users = not (records[one].contestant.code.is_built_in and records[other].contestant.code.is_built_in)
+                are_rivals = one[0] == other[0] or not (one[1] or other[1])
+                if is_users and are_rivals and ranking.is_in_doubt(timings[one], timings[other]):
+                    found |= {(index, one), (index, other)}
+        return found
 
     @staticmethod
     def _records(group: TimingGroup) -> dict[TimedStrategy, Record]:
@@ -103,13 +125,9 @@ class _TimingSession:
 
     @contextmanager
     def _fresh_workers(self) -> Iterator[None]:
-        self.reference = Worker(Settings())  # the user's limits are not meant for it
         try:
-            self.reference.call(sampling.begin, Reference())
-            self.idle_bytes = memory.peak_bytes(self.reference)
             yield
         finally:
-            self.reference.close()
             while self.workers:
                 self.workers.popitem()[1].close()
             self.spares.close()
@@ -122,17 +140,16 @@ class _TimingSession:
                 self.spares.keep(self.workers.pop(timed))
 
     def _running(self, index: int, process: int) -> list[TimedStrategy]:
-        effort, records = self._effort(self.job.groups[index]), self.records[index]
+        planned, records = self._effort(self.job.groups[index]).processes, self.records[index]
         return [
             timed
             for timed, record in records.items()
-            if process < self._processes(effort, timed, record)
+            if (process < (_FEW_PROCESSES if self._is_costly(timed, record) else planned) or (index, timed) in self.in_doubt)
             and not (record.is_out or records[timed[0], False].is_out)
         ]
 
-    def _processes(self, effort: Effort, timed: TimedStrategy, record: Record) -> int:
-        is_slow = record.is_slow or self.start_seconds.get(timed, 0) > _SLOW_START_SECONDS
-        return _FEW_PROCESSES if is_slow else effort.processes
+    def _is_costly(self, timed: TimedStrategy, record: Record) -> bool:
+        return record.pass_seconds > _VERY_SLOW_SECONDS or self.start_seconds.get(timed, 0) > _SLOW_START_SECONDS
 
     def _run_group(self, index: int, process: int) -> None:
         group, records = self.job.groups[index], self.records[index]
@@ -142,11 +159,12 @@ class _TimingSession:
             ]
         for task in tasks:
             task.result()
-        for timed in records:
-            if timed in self._running(index, process) and (records[timed].is_slow or not records[timed].passes):
+        for turn in range(self._effort(group).rounds):
+            order = [n for n in self._running(index, process) if not turn or records[n].pass_seconds <= SLOW_SECONDS]
+            self.rng.shuffle(order)
+            for timed in order:
                 with self._dropping_on_failure(index, timed):
-                    self._take_first_sample(group, timed, records[timed], process)
-        self._take_rounds(index, process)
+                    self._take_sample(group, timed, records[timed])
 
     def _get_ready(self, index: int, timed: TimedStrategy) -> None:
         group, record = self.job.groups[index], self.records[index][timed]
@@ -159,12 +177,14 @@ class _TimingSession:
                 self._set_up(group, timed, record)
             if record.processes or group.memory_work:
                 worker.call_patiently(sampling.begin, group.work)
-            record.processes.append([])
 
     def _loaded(self, timed: TimedStrategy, record: Record) -> Worker:
         if timed not in self.workers or not self.workers[timed].is_alive:
             used = self.spares.take() if record.contestant.code.is_built_in else None
             self.workers[timed] = worker = used or Worker(self.settings)
+            if not self.idle_bytes:
+                worker.call_patiently(sampling.end)
+                self.idle_bytes = memory.peak_bytes(worker)
             self.load_seconds.setdefault(timed, worker.load(record.contestant.code))
             self.load_bytes.setdefault(timed, memory.peak_bytes(worker))
         return self.workers[timed]
@@ -185,51 +205,28 @@ class _TimingSession:
         peak = max(memory.peak_bytes(self.workers[timed]), self.load_bytes[timed])
         record.peak_memory_mb = round(max(0, peak - self.idle_bytes) / MEGABYTE, 1)
 
-    def _take_first_sample(self, group: TimingGroup, timed: TimedStrategy, record: Record, process: int) -> None:
-        """For slow work it is the only one in this process. For quick work it shows how many passes make a sample."""
+    def _take_sample(self, group: TimingGroup, timed: TimedStrategy, record: Record) -> None:
+        """The very first pass shows how many make a sample, and for slow work is one itself."""
         worker = self.workers[timed]
-        before = worker.busy_seconds
-        sample = worker.call(sampling.take, 1, process)
-        if not record.passes:
-            record.is_slow, record.passes = worker.busy_seconds - before > SLOW_SECONDS, 1
-            worker.cap = self._cap(group) * _LEEWAY
-            if not group.memory_work:
-                self._note_memory(timed, record)
-        if record.is_slow:
-            record.processes[-1].append(sample)
-            just_now = [self._time_reference(process) for _ in range(_REFERENCE_SAMPLES)]
-            record.references.append([statistics.median(just_now)])
-        elif sample.elapsed < 2 * SAMPLE_SECONDS:  # a first pass is colder than the rest
-            warm = worker.call(sampling.take, 2, process)
-            record.passes = sampling.passes_for(warm, group.work.units, SAMPLE_SECONDS)
+        if not record.passes or record.pass_seconds > SLOW_SECONDS:
+            sample, reference = self.reference.beside(partial(worker.call, sampling.take, 1))
+            if not record.passes:
+                self._calibrate(group, timed, record, sample)
+            if record.pass_seconds > SLOW_SECONDS:
+                record.under_way.append((sample, reference))
+                return
+        passes, warm_up = record.passes, 1 + record.passes // 3
+        taken = self.reference.beside(lambda core: worker.call(sampling.take, passes, core, warm_up), _TRIES)
+        record.under_way.append(taken)
 
-    def _take_rounds(self, index: int, process: int) -> None:
-        records, reference = self.records[index], list[float]()
-
-        def quick_ones() -> list[TimedStrategy]:
-            return [timed for timed in self._running(index, process) if not records[timed].is_slow]
-
-        for _ in range(self._effort(self.job.groups[index]).rounds if quick_ones() else 0):
-            order: list[TimedStrategy | None] = [*quick_ones(), None]
-            self.rng.shuffle(order)
-            for timed in order:
-                if timed is None:
-                    reference.append(self._time_reference(process))
-                    continue
-                with self._dropping_on_failure(index, timed):
-                    sample = self.workers[timed].call(sampling.take, records[timed].passes, process)
-                    records[timed].processes[-1].append(sample)
-        if sampled := [records[timed] for timed in quick_ones()]:
-            columns = [record.processes[-1] for record in sampled]
-            computing = [[each.seconds() for each in own] for own in columns if not any(each.waited for each in own)]
-            fitted = drift.reference_by_round(reference, computing)
-            for record in sampled:
-                record.references.append(fitted)
-
-    def _time_reference(self, process: int) -> float:
-        sample: Sample = self.reference.call(sampling.take, _REFERENCE_PASSES, process)
-        self.reference_samples.append(sample.seconds())
-        return sample.seconds()
+    def _calibrate(self, group: TimingGroup, timed: TimedStrategy, record: Record, first: Sample) -> None:
+        worker = self.workers[timed]
+        worker.cap = self._cap(group) * _LEEWAY
+        record.passes, record.pass_seconds = 1, first.elapsed
+        if not group.memory_work:
+            self._note_memory(timed, record)
+        if first.elapsed < 3 * SAMPLE_SECONDS:  # a first pass is colder than the rest
+            record.passes = sampling.passes_for(worker.call(sampling.take, 1), group.work.units, SAMPLE_SECONDS)
 
     def _cap(self, group: TimingGroup) -> float:
         return group.cap or self.settings.cap
@@ -256,24 +253,3 @@ class _TimingSession:
                     and not later[timed].passes
                 ):
                     later[timed].is_out = True
-
-    def _result(self, group: TimingGroup, records: dict[TimedStrategy, Record], finished: int) -> GroupResult:
-        common = Timing(
-            machine=this_machine().machine,
-            workload=workload_name(group.label, group.work),
-            reference_seconds=statistics.median(self.reference_samples) if self.reference_samples else None,
-        )
-        timings = {
-            n: record.timing(finished, common)
-            for n, record in records.items()
-            if not n[1] or not records[n[0], False].is_out
-        }
-        return GroupResult(
-            label=group.label,
-            environment=this_machine(),
-            timings={name: timing for (name, is_twin), timing in timings.items() if timing and not is_twin},
-            crashes={name: record.crash for (name, _), record in records.items() if record.crash},
-            control=group.control.name if group.control else None,
-            twin=timings.get((group.control.name, True)) if group.control else None,
-            complete=finished >= self._effort(group).processes,
-        )

@@ -74,20 +74,17 @@ def end(session: Session) -> None:
     gc.collect()
 
 
-def take(session: Session, passes: int, turn: int = 0) -> Sample:
-    """Samples with the same `turn` start on the same core."""
-    move_to_core(turn)
-    if passes > 1:  # the others have had the processor's caches since the last sample
-        measure(session.notes["one_pass"], 1, 1, Clocks())
+def take(session: Session, passes: int, core: int = 0, warm_up: int = 0) -> Sample:
+    """So many passes warm the processor's caches first, as others have had them since the last sample."""
+    move_to_core(core)
+    if warm_up:
+        measure(session.notes["one_pass"], warm_up, 1, Clocks())
     sample = measure(session.notes["one_pass"], passes, session.notes["units"], Clocks())
     return sample._replace(nodes=session.notes.get("nodes"))
 
 
 def move_to_core(turn: int) -> None:
-    """On a shared machine each core has its own slow spells, so noise cancels only between samples on one core.
-
-    The process is let go again at once: it stays where it is, and a strategy's threads may still use every core.
-    """
+    """The thread is let go again at once: it stays where it is, and a strategy's threads may still use every core."""
     if hasattr(os, "sched_setaffinity"):
         cores = sorted(os.sched_getaffinity(0))
         with suppress(OSError):
@@ -98,7 +95,7 @@ def move_to_core(turn: int) -> None:
 def measure(one_pass: Pass, passes: int, units: int, clocks: Clocks) -> Sample:
     wall_clock, cpu_clock, thread_clock = clocks
     slots, wall, cpu = heartbeat.slots, 0.0, 0.0
-    started, waits, other_threads = wall_clock(), _waits(), cpu_clock() - thread_clock()
+    started, cpu_at_start, waits, other_threads = wall_clock(), cpu_clock(), _waits(), cpu_clock() - thread_clock()
     for _ in range(passes):
         for call in one_pass():
             slots[heartbeat.BEATS] += 1
@@ -113,8 +110,10 @@ def measure(one_pass: Pass, passes: int, units: int, clocks: Clocks) -> Sample:
     waited = _waits() > waits and wall > 1.05 * cpu
     # Windows counts CPU time in ticks that are longer than a sample.
     needs_wall_clock = threaded or waited or sys.platform == "win32"
+    # Time that was lost in waiting for a core must not make work pass for slow.
+    elapsed = wall_clock() - started if needs_wall_clock else cpu_clock() - cpu_at_start
     work = passes * units
-    return Sample(cpu / work, wall / work, needs_wall_clock, None, (wall_clock() - started) / passes, waited)
+    return Sample(cpu / work, wall / work, needs_wall_clock, None, elapsed / passes, waited)
 
 
 def passes_for(sample: Sample, units: int, seconds: float) -> int:

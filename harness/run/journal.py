@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
 from harness.errors import UsageError
-from harness.system.store import Entry, Store, is_intact, parse_entry
+from harness.system.store import Entry, Store, is_intact, key_of, parse_entry
+from harness.workers.inputs import are_unchanged
 
 FORMAT = 1
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,17 @@ class Journal(Store):
 
     def begin(self, invocation: Invocation) -> None:
         self._write({"format": FORMAT, **msgspec.to_builtins(invocation)})
+
+    def record_with_files(self, key: str, value: object, files: dict[str, str]) -> None:
+        """Work that holds for as long as these files, which a user's code read, keep their stamps."""
+        if files:
+            self.record(key_of("files", key), files)
+        self.record(key_of(key, files), value)
+
+    def recall_with_files(self, key: str, kind: type[T]) -> tuple[T, dict[str, str]] | None:
+        files = self._finished.get(key_of("files", key) + self.inputs, {})
+        value = self.recall(key_of(key, files), kind) if are_unchanged(files) else None
+        return None if value is None else (value, files)
 
     def move_to(self, path: Path) -> None:
         assert self.path is not None

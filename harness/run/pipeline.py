@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 from harness.measure.machine import this_machine
 from harness.results import Notice, Results, Row
-from harness.run import schedule, verifying
+from harness.run import caveats, schedule, verifying
 from harness.run.comparing import Measurement
 from harness.run.discovery import gather
 from harness.run.journal import Journal
@@ -51,7 +51,7 @@ class Run:
             if row.task and TASKS[row.task].refusal_is_notice and row.verdict is Verdict.UNSUPPORTED:
                 notices.add(Notice(row.source or row.strategy, row.message))
             else:
-                rows.append(row)
+                rows.append(row := caveats.added(row, self.contestants))
                 on_row(row)
 
         try:

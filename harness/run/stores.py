@@ -1,5 +1,6 @@
 """Where a run looks for finished work."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from harness.loading.contestant import Contestant
@@ -12,7 +13,7 @@ class Stores:
     journal: Journal
     cache: Store
     """Only for work on built-in code."""
-    files: dict[str, dict[str, str]] = field(default_factory=dict)
+    files: defaultdict[str, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))
     """For each contestant, the files that it was seen to use while it was verified, with their stamps."""
 
 

@@ -51,16 +51,20 @@ def verify(
     """Hand each row to `found` as soon as it is known."""
     hung: set[str] = set()
 
-    def done(job: VerifyJob, row: Row) -> None:
-        stores.journal.record(_key(job), row)
+    def done(job: VerifyJob, outcome: tuple[Row, dict[str, str]]) -> None:
+        row, files = outcome
+        stores.journal.record_with_files(_key(job), row, files)
+        stores.files[row.strategy] |= files
         # A crash or a timeout of our own code is the machine's doing, and may not happen again.
         if job.contestant.code.is_built_in and row.verdict not in (Verdict.CRASHED, Verdict.TIMEOUT):
             stores.cache.record(_key(job), row)
         accept(row)
 
     def recall(job: VerifyJob) -> Row | None:
-        row = stores.journal.recall(_key(job), Row) if job.contestant.digest else None
-        return row or (stores.cache.recall(_key(job), Row) if job.contestant.code.is_built_in else None)
+        if job.contestant.digest and (outcome := stores.journal.recall_with_files(_key(job), Row)):
+            stores.files[job.contestant.name] |= outcome[1]
+            return outcome[0]
+        return stores.cache.recall(_key(job), Row) if job.contestant.code.is_built_in else None
 
     def accept(row: Row) -> None:
         if row.verdict is Verdict.TIMEOUT and give_up_after_timeout:

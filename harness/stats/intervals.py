@@ -26,17 +26,20 @@ def grouped(timing: Timing) -> list[tuple[float, ...]]:
 
 def with_samples(timing: Timing, samples: Grouped, seconds: float | None = None) -> Timing:
     """The timing with these samples, and their median, or else `seconds`, as its time."""
-    flat = tuple(each for process in samples for each in process)
-    interval = _around(seconds or statistics.median(flat), _levels(samples), TAIL)
-    return replace(timing, seconds=interval, samples=flat, rounds=len(samples[0]))
+    timing = replace(timing, samples=tuple(each for process in samples for each in process), rounds=len(samples[0]))
+    levels = _levels(timing)
+    middle, reach = statistics.fmean(levels), _reach(TAIL, levels)
+    estimate = seconds or statistics.median(timing.samples)
+    return replace(timing, seconds=_holding(estimate, math.exp(middle - reach), math.exp(middle + reach)))
 
 
 def ratio(timing: Timing, other: Timing, tail: float = TAIL) -> Interval:
-    """The quotient of the two times. Its interval is from the processes that ran side by side."""
+    """The quotient of the two times, with Welch's interval."""
     assert timing.seconds
     assert other.seconds
-    pairs = zip(_levels(grouped(timing)), _levels(grouped(other)), strict=False)
-    return _around(timing.seconds.median / other.seconds.median, [own - theirs for own, theirs in pairs], tail)
+    quotient, own, theirs = timing.seconds.median / other.seconds.median, _levels(timing), _levels(other)
+    middle, reach = statistics.fmean(own) - statistics.fmean(theirs), 0 if timing is other else _reach(tail, own, theirs)
+    return _holding(quotient, math.exp(middle - reach), math.exp(middle + reach))
 
 
 def weighted_sum(timings: Sequence[Timing], weights: Sequence[float]) -> Timing:
@@ -66,22 +69,33 @@ def growth(sizes: Sequence[int], timings: Sequence[Timing]) -> tuple[Interval, f
         return statistics.linear_regression(x, [each - shift for each, shift in zip(logs, shifts, strict=True)])
 
     slope, intercept = fit([math.log(timing.seconds.median) for timing in timings if timing.seconds])
-    by_process = zip(*(_levels(grouped(timing)) for timing in timings), strict=False)
-    low, high = _student([fit(levels)[0] for levels in by_process], TAIL)
-    return Interval(slope, min(slope, low), max(slope, high)), math.exp(intercept)
+    slopes = [fit(levels)[0] for levels in zip(*map(_levels, timings), strict=False)]
+    middle, reach = statistics.fmean(slopes), _reach(TAIL, slopes)
+    return _holding(slope, middle - reach, middle + reach), math.exp(intercept)
 
 
-def _levels(samples: Grouped) -> list[float]:
-    return [math.log(statistics.median(process)) for process in samples]
+def _levels(timing: Timing) -> list[float]:
+    return [math.log(statistics.median(process)) for process in grouped(timing)]
 
 
-def _around(estimate: float, logs: Sequence[float], tail: float) -> Interval:
-    low, high = _student(logs, tail)
-    return Interval(estimate, min(estimate, math.exp(low)), max(estimate, math.exp(high)))
+def _holding(estimate: float, low: float, high: float) -> Interval:
+    """The estimate is a median, and may fall outside an interval that is made around a mean."""
+    return Interval(estimate, min(estimate, low), max(estimate, high))
 
 
-def _student(values: Sequence[float], tail: float) -> tuple[float, float]:
-    count, mean = len(values), statistics.fmean(values)
-    squares = sum((each - mean) ** 2 for each in values)
-    reach = critical_value(tail, count - 1) * math.sqrt(squares / (count - 1) / count) if count > 1 else _WIDEST
-    return mean - min(reach, _WIDEST), mean + min(reach, _WIDEST)
+def _reach(tail: float, *sides: Sequence[float]) -> float:
+    """Half the interval of one side's mean, or of the difference between two, by Welch and Satterthwaite."""
+    if min(map(len, sides)) < 2:
+        return _WIDEST
+    errors = [(_variance(side) / len(side), len(side) - 1) for side in sides]
+    total = sum(error for error, _ in errors)
+    if not total:
+        return 0.0
+    freedom = 1 / sum((error / total) ** 2 / own for error, own in errors)
+    return min(critical_value(tail, max(1, int(freedom + 1e-9))) * math.sqrt(total), _WIDEST)
+
+
+def _variance(values: Sequence[float]) -> float:
+    """`statistics.variance` works in exact fractions, which is slow."""
+    mean = statistics.fmean(values)
+    return sum((each - mean) ** 2 for each in values) / (len(values) - 1)

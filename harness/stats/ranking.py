@@ -7,8 +7,9 @@ from harness.results import Interval, Timing
 from harness.stats import intervals
 
 LEAST_GAP = 0.05
-_TAIL = 0.005
-"""Twins may get different ranks in one run of a hundred."""
+_GAP_TO_FIND = 0.1
+_TAIL = 0.0025
+"""Twins may get different ranks in one run of a hundred, though a pair in doubt is looked at several times."""
 _MANY_SAMPLES = 6
 _GAP_FOR_FEW_SAMPLES = 0.25
 """Three samples of one twin all exceed three of the other in one run of ten, so they must be well apart."""
@@ -22,6 +23,13 @@ def is_slower(timing: Timing, other: Timing, gap: float = LEAST_GAP) -> bool:
         return True
     ratio = intervals.ratio(timing, other, _TAIL)
     return ratio.low > 1 and ratio.median > 1 + gap
+
+
+def is_in_doubt(one: Timing, other: Timing) -> bool:
+    """Do they tie, though the gap between them could be as much as a tenth?"""
+    ratio = intervals.ratio(one, other, _TAIL)
+    is_wide = max(ratio.high, 1 / ratio.low) > 1 + _GAP_TO_FIND
+    return is_wide and not is_slower(one, other) and not is_slower(other, one)
 
 
 def judge_control(timing: Timing, twin: Timing) -> tuple[Interval, bool, float]:

@@ -67,7 +67,9 @@ def test_the_ratio_of_slow_work_to_quick_work_covers_the_truth():
 @EFFORTS
 def test_the_interval_of_growth_covers_the_exponent_and_tells_near_ones_apart(effort):
     rng, sizes = Random(3), [16, 36, 81, 144, 256]
-    fits = [intervals.growth(sizes, [measured(rng, {"a": 3 * n**0.28}, effort)["a"] for n in sizes]) for _ in range(400)]
+    fits = [
+        intervals.growth(sizes, [measured(rng, {"a": 3 * n**0.28}, effort)["a"] for n in sizes]) for _ in range(400)
+    ]
     assert sum(covers(exponent, 0.28) for exponent, _ in fits) >= 0.93 * len(fits)
     assert sorted(scale for _, scale in fits)[200] == pytest.approx(3, rel=0.02)
     if effort is FULL:

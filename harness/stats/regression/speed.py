@@ -19,6 +19,8 @@ _PRIOR_FREEDOM = 4
 """Degrees of freedom given to the run's median variance when it is pooled with a row's, which few processes measure."""
 _ASSUMED_DEVIATION = 0.1
 """The standard deviation, where no row has two processes to measure it by."""
+_DOUBT_OF_DRIFT = 0.35
+"""Where the reference takes 1.8 times as long on a busy machine, strategies take from 1.5 to 2.2 times."""
 
 Timed = tuple[Row, Row]
 
@@ -30,6 +32,8 @@ class _Shift:
     freedom: int
     weight: float
     """The variance of `mean`, in units of the variance of one process."""
+    doubt: float
+    """How far off it may be, however many processes there are."""
 
 
 def time_ratios(pairs: Sequence[Timed]) -> list[Interval | None]:
@@ -51,39 +55,43 @@ def _interval(shift: _Shift, typical_variance: float, tests: int) -> Interval:
     prior = _PRIOR_FREEDOM if tests > 2 or not shift.freedom else 0  # two rows only mirror each other
     freedom = shift.freedom + prior
     variance = (shift.squares + prior * typical_variance) / freedom
-    margin = critical_value(FALSE_ALARMS / tests, freedom) * math.sqrt(variance * shift.weight)
+    margin = critical_value(FALSE_ALARMS / tests, freedom) * math.sqrt(variance * shift.weight) + shift.doubt
     return Interval(math.exp(shift.mean), math.exp(shift.mean - margin), math.exp(min(shift.mean + margin, 50)))
 
 
 def _shift(old: Row, new: Row, contest: list[Timed]) -> _Shift | None:
-    sides = _sides(old, new, _references(new, contest, is_fixed_known=bool(old.workload)))
-    if sides is None:
-        return None
-    means = [statistics.fmean(side) for side in sides]
-    squares = sum((value - mean) ** 2 for side, mean in zip(sides, means, strict=True) for value in side)
-    return _Shift(means[1] - means[0], squares, sum(len(side) - 1 for side in sides), sum(1 / len(s) for s in sides))
-
-
-def _sides(old: Row, new: Row, references: list[Timed]) -> tuple[list[float], list[float]] | None:
-    """The old and the new time in each process, relative to those strategies, or else to the fixed reference."""
-    if references:
+    references = [] if old.workload else _references(new, contest)
+    drift = _drift(old, new)
+    if references:  # the first release timed no fixed reference
         levels = [statistics.median(_processes(before)) for before, _ in references]
-        return (
+        sides = (
             _relative(old, [before for before, _ in references], levels),
             _relative(new, [after for _, after in references], levels),
         )
-    if not old.workload:
+    elif old.workload:
+        sides = _processes(old), [value - drift for value in _processes(new)]
+    else:
         return None
-    # A strategy that waits has no reference time, as the machine's speed is no matter to it.
-    drift = new.reference_seconds / old.reference_seconds if old.reference_seconds and new.reference_seconds else 1
-    return _processes(old), [value - math.log(drift) for value in _processes(new)]
+    means = [statistics.fmean(side) for side in sides]
+    squares = sum((value - mean) ** 2 for side, mean in zip(sides, means, strict=True) for value in side)
+    freedom, weight = sum(len(side) - 1 for side in sides), sum(1 / len(side) for side in sides)
+    return _Shift(means[1] - means[0], squares, freedom, weight, _DOUBT_OF_DRIFT * abs(drift))
 
 
-def _references(row: Row, contest: list[Timed], is_fixed_known: bool) -> list[Timed]:
-    """The other strategies whose source is unchanged: the built-in ones, or failing all else the user's."""
+def _drift(old: Row, new: Row) -> float:
+    """How much slower the fixed reference was. A strategy that waits has none, as the machine is no matter to it."""
+    return (
+        math.log(new.reference_seconds / old.reference_seconds)
+        if old.reference_seconds and new.reference_seconds
+        else 0
+    )
+
+
+def _references(row: Row, contest: list[Timed]) -> list[Timed]:
+    """The other strategies whose source is unchanged: the built-in ones, or failing those the user's."""
     unchanged = [(old, new) for old, new in contest if new is not row and new.seconds and old.digest == new.digest]
     built_in = [(old, new) for old, new in unchanged if new.source is None]
-    return built_in or [(old, new) for old, new in unchanged if new.digest and not is_fixed_known]
+    return built_in or [(old, new) for old, new in unchanged if new.digest]
 
 
 def _relative(row: Row, references: list[Row], levels: list[float]) -> list[float]:

@@ -1,6 +1,7 @@
 """`compare`: verify, time, rank and report."""
 
 from argparse import ArgumentParser, Namespace
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
@@ -9,12 +10,14 @@ from rich.console import Console
 from harness import report
 from harness.cli import INTERRUPTED, options, running
 from harness.report.content import explanation
+from harness.report.content.numbers import count
 from harness.report.formats import terminal
 from harness.report.saved import load_run
 from harness.results import Row, to_document
+from harness.run.pipeline import Run
 from harness.stats import regression
 from harness.system.console import err, out, print_json, printable
-from harness.terms import Verdict
+from harness.terms import Coverage, Verdict
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -35,7 +38,7 @@ def run(args: Namespace) -> int:
     baseline = load_run(args.baseline) if args.baseline else None
     with running.session("compare", args, args.out or running.DEFAULT_OUT) as session:
         assert session.folder is not None
-        results = session.carry_out(_announcer(err if args.json else out))
+        results = session.carry_out(_announcer(session.run, err if args.json else out))
         changes = regression.compare_runs(baseline, results, args.threshold) if baseline else None
         session.folder.write(report.render(results, changes))
     if args.json:
@@ -48,14 +51,25 @@ def run(args: Namespace) -> int:
     return INTERRUPTED if results.partial else int(bool(changes and changes.regressed))
 
 
-def _announcer(console: Console) -> Callable[[Row], None]:
-    """Prints a line for the first verdict on each strategy of the user's, and one for its first fault."""
-    has_failed: dict[str, bool] = {}
+def _announcer(run: Run, console: Console) -> Callable[[Row], None]:
+    """Prints a line for each strategy of the user's, at its first fault or else at its last row."""
+    awaited = Counter(contestant.name for contestant, _ in run.entries() if contestant.source)
+    right: defaultdict[str, list[Row]] = defaultdict(list)
 
     def announce(row: Row) -> None:
-        is_news = row.strategy not in has_failed or (row.verdict.is_fault and not has_failed[row.strategy])
-        if row.source and row.verdict is not Verdict.UNSUPPORTED and is_news:
-            has_failed[row.strategy] = row.verdict.is_fault
-            console.print(printable(explanation.headline(row)), style="red" if row.verdict.is_fault else "")
+        if awaited[row.strategy] <= 0:
+            return
+        awaited[row.strategy] -= 1
+        if row.verdict is Verdict.CORRECT:
+            right[row.strategy].append(row)
+        if row.verdict.is_fault:
+            awaited[row.strategy] = 0
+            console.print(printable(explanation.headline(row)), style="red")
+        elif not awaited[row.strategy] and right[row.strategy]:
+            *others, surest = sorted(
+                right[row.strategy], key=lambda each: (each.coverage is Coverage.EXHAUSTIVE, each.cases)
+            )
+            more = f" It passed on {count(len(others), 'other game')}." if others else ""
+            console.print(printable(explanation.headline(surest) + more))
 
     return announce

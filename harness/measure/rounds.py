@@ -144,7 +144,10 @@ class _TimingSession:
         return [
             timed
             for timed, record in records.items()
-            if (process < (_FEW_PROCESSES if self._is_costly(timed, record) else planned) or (index, timed) in self.in_doubt)
+            if (
+                process < (_FEW_PROCESSES if self._is_costly(timed, record) else planned)
+                or (index, timed) in self.in_doubt
+            )
             and not (record.is_out or records[timed[0], False].is_out)
         ]
 

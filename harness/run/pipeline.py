@@ -31,6 +31,11 @@ class Run:
                 task.validate(request.games, request.settings)
             self.contestants = gather.gather(request, executor, journal)
 
+    def entries(self) -> list[verifying.Entry]:
+        """Each contestant with each game on which it is to get a row."""
+        games = schedule.games_by_task(self._request, self.contestants)
+        return verifying.entries(self._request, self.contestants, games)
+
     def carry_out(self, journal: Journal, on_row: Callable[[Row], None] = lambda row: None) -> Results:
         """After Ctrl-C the results hold what was finished, and are marked partial."""
         # `check` is asked in order to check, and a cluster's verdicts and times are not this machine's.
@@ -43,8 +48,7 @@ class Run:
 
     def _carry_out(self, stores: Stores, on_row: Callable[[Row], None]) -> Results:
         request, rows, measurement, partial = self._request, list[Row](), None, False
-        games = schedule.games_by_task(request, self.contestants)
-        wanted = verifying.entries(request, self.contestants, games)
+        games, wanted = schedule.games_by_task(request, self.contestants), self.entries()
         notices: set[Notice] = set()
 
         def found(row: Row) -> None:

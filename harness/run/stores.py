@@ -2,10 +2,13 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from typing import Any, Generic
 
 from harness.loading.contestant import Contestant
 from harness.run.journal import Journal
 from harness.system.store import Store
+from harness.workers import inputs
+from harness.workers.runner import J
 
 
 @dataclass(frozen=True)
@@ -15,6 +18,17 @@ class Stores:
     """Only for work on built-in code."""
     files: defaultdict[str, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))
     """For each contestant, the files that it was seen to use while it was verified, with their stamps."""
+
+
+@dataclass(frozen=True)
+class WithFiles(Generic[J]):
+    """A job whose result comes with a stamp for each file that a user's code read in it."""
+
+    job: J
+
+    def run(self) -> tuple[Any, dict[str, str]]:
+        with inputs.recording() as files:
+            return self.job.run(), files
 
 
 def identity(contestant: Contestant) -> tuple[object, ...]:

@@ -8,7 +8,6 @@ from harness.settings import Settings
 from harness.system.cpu import usable_cores
 from harness.tasks.registry import TASKS
 from harness.tasks.rows import row_of
-from harness.workers import inputs
 from harness.workers.worker import WorkerFailure
 from strategies import Game
 
@@ -21,12 +20,7 @@ class VerifyJob:
     cores: int = 1
     """More than one where the run has fewer jobs than cores."""
 
-    def run(self) -> tuple[Row, dict[str, str]]:
-        """The row, and a stamp for each file that a user's code read."""
-        with inputs.recording() as files:
-            return self._verify(), files
-
-    def _verify(self) -> Row:
+    def run(self) -> Row:
         assert self.contestant.task is not None
         try:
             task, cores = TASKS[self.contestant.task], min(self.cores, usable_cores())

@@ -7,7 +7,7 @@ from harness.loading.contestant import Contestant
 from harness.results import Row
 from harness.run.progress import run_stage
 from harness.run.request import Request
-from harness.run.stores import Stores, identity
+from harness.run.stores import Stores, WithFiles, identity
 from harness.run.verify_job import VerifyJob
 from harness.settings import Settings
 from harness.system.store import key_of
@@ -51,8 +51,8 @@ def verify(
     """Hand each row to `found` as soon as it is known."""
     hung: set[str] = set()
 
-    def done(job: VerifyJob, outcome: tuple[Row, dict[str, str]]) -> None:
-        row, files = outcome
+    def done(wrapped: WithFiles[VerifyJob], outcome: tuple[Row, dict[str, str]]) -> None:
+        job, (row, files) = wrapped.job, outcome
         stores.journal.record_with_files(_key(job), row, files)
         stores.files[row.strategy] |= files
         # A crash or a timeout of our own code is the machine's doing, and may not happen again.
@@ -89,11 +89,13 @@ def verify(
     users_tasks = {contestant.task for contestant, _ in wanted if contestant.source}
     jobs.sort(key=lambda job: (not job.contestant.source, job.contestant.task not in users_tasks, _sort_key(job)))
 
-    def still_wanted() -> Iterator[VerifyJob]:
+    def still_wanted() -> Iterator[WithFiles[VerifyJob]]:
         cores = max(1, executor.slots(alone=False) // max(1, len(jobs)))
-        return (replace(job, cores=cores) for job in jobs if job.contestant.name not in hung)
+        return (WithFiles(replace(job, cores=cores)) for job in jobs if job.contestant.name not in hung)
 
-    run_stage(title, executor, still_wanted(), done, total=sum(map(_weight, jobs)), weight=_weight)
+    run_stage(
+        title, executor, still_wanted(), done, total=sum(map(_weight, jobs)), weight=lambda each: _weight(each.job)
+    )
 
 
 def _weight(job: VerifyJob) -> float:

@@ -15,6 +15,8 @@ from harness.stats.student_t import critical_value
 Grouped = Sequence[Sequence[float]]
 TAIL = 0.02
 """Less than 2.5%, because noise in times is skewed, and Student's interval then covers less than it says."""
+_SHARED_ERROR = 0.015
+"""The correction for the machine's speed errs alike in all processes, so their scatter does not show this."""
 _WIDEST = 20.0
 """In logarithms: what one process leaves open."""
 
@@ -28,18 +30,18 @@ def with_samples(timing: Timing, samples: Grouped, seconds: float | None = None)
     """The timing with these samples, and their median, or else `seconds`, as its time."""
     timing = replace(timing, samples=tuple(each for process in samples for each in process), rounds=len(samples[0]))
     levels = _levels(timing)
-    middle, reach = statistics.fmean(levels), _reach(TAIL, levels)
     estimate = seconds or statistics.median(timing.samples)
-    return replace(timing, seconds=_holding(estimate, math.exp(middle - reach), math.exp(middle + reach)))
+    return replace(timing, seconds=_around(estimate, statistics.fmean(levels), _reach(TAIL, levels)))
 
 
 def ratio(timing: Timing, other: Timing, tail: float = TAIL) -> Interval:
     """The quotient of the two times, with Welch's interval."""
     assert timing.seconds
     assert other.seconds
+    if timing is other:
+        return Interval(1.0, 1.0, 1.0)
     quotient, own, theirs = timing.seconds.median / other.seconds.median, _levels(timing), _levels(other)
-    middle, reach = statistics.fmean(own) - statistics.fmean(theirs), 0 if timing is other else _reach(tail, own, theirs)
-    return _holding(quotient, math.exp(middle - reach), math.exp(middle + reach))
+    return _around(quotient, statistics.fmean(own) - statistics.fmean(theirs), _reach(tail, own, theirs))
 
 
 def weighted_sum(timings: Sequence[Timing], weights: Sequence[float]) -> Timing:
@@ -76,6 +78,11 @@ def growth(sizes: Sequence[int], timings: Sequence[Timing]) -> tuple[Interval, f
 
 def _levels(timing: Timing) -> list[float]:
     return [math.log(statistics.median(process)) for process in grouped(timing)]
+
+
+def _around(estimate: float, log_mean: float, reach: float) -> Interval:
+    reach = math.hypot(reach, _SHARED_ERROR)
+    return _holding(estimate, math.exp(log_mean - reach), math.exp(log_mean + reach))
 
 
 def _holding(estimate: float, low: float, high: float) -> Interval:

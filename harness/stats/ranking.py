@@ -9,7 +9,9 @@ from harness.stats import intervals
 LEAST_GAP = 0.05
 _GAP_TO_FIND = 0.1
 _TAIL = 0.0025
-"""Twins may get different ranks in one run of a hundred, though a pair in doubt is looked at several times."""
+"""Twins must get different ranks in less than one run of a hundred."""
+_TAIL_TO_STOP = 0.0005
+"""A pair in doubt is looked at after every process, and each look is a chance to be fooled."""
 _MANY_SAMPLES = 6
 _GAP_FOR_FEW_SAMPLES = 0.25
 """Three samples of one twin all exceed three of the other in one run of ten, so they must be well apart."""
@@ -19,17 +21,22 @@ _WIDEST_CONTROL = 0.25
 def is_slower(timing: Timing, other: Timing, gap: float = LEAST_GAP) -> bool:
     """Either every sample shows it, or the ratio is surely over 1 and by more than `gap`."""
     are_many = min(len(timing.samples), len(other.samples)) >= _MANY_SAMPLES
-    if min(timing.samples) > max(other.samples) * (1 + (LEAST_GAP if are_many else _GAP_FOR_FEW_SAMPLES)):
-        return True
     ratio = intervals.ratio(timing, other, _TAIL)
-    return ratio.low > 1 and ratio.median > 1 + gap
+    shown_by_all = _are_apart(timing, other, LEAST_GAP if are_many else _GAP_FOR_FEW_SAMPLES)
+    return shown_by_all or (ratio.low > 1 and ratio.median > 1 + gap)
 
 
 def is_in_doubt(one: Timing, other: Timing) -> bool:
-    """Do they tie, though the gap between them could be as much as a tenth?"""
-    ratio = intervals.ratio(one, other, _TAIL)
-    is_wide = max(ratio.high, 1 / ratio.low) > 1 + _GAP_TO_FIND
-    return is_wide and not is_slower(one, other) and not is_slower(other, one)
+    """Could they be equal, and could they also be a tenth apart?"""
+    if _are_apart(one, other, _GAP_FOR_FEW_SAMPLES) or _are_apart(other, one, _GAP_FOR_FEW_SAMPLES):
+        return False
+    ratio, surer = (intervals.ratio(one, other, tail) for tail in (_TAIL, _TAIL_TO_STOP))
+    is_settled = not surer.low <= 1 <= surer.high and max(ratio.median, 1 / ratio.median) > 1 + LEAST_GAP
+    return not is_settled and max(ratio.high, 1 / ratio.low) > 1 + _GAP_TO_FIND
+
+
+def _are_apart(slower: Timing, faster: Timing, gap: float) -> bool:
+    return min(slower.samples) > max(faster.samples) * (1 + gap)
 
 
 def judge_control(timing: Timing, twin: Timing) -> tuple[Interval, bool, float]:

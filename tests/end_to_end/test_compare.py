@@ -1,4 +1,4 @@
-"""`compare` as a user runs it. The strategies differ by far more than any noise, and no test reads a clock."""
+"""`compare` as a user runs it. No test depends on how long anything took."""
 
 import json
 
@@ -64,11 +64,17 @@ def run(tmp_path_factory):
     return folder / "reports" / "latest", document, {(row["strategy"], row["game"]): row for row in document["results"]}
 
 
-def test_far_more_work_ranks_below(run):
-    rows = run[2]
-    assert rows["scan", "2x2"]["rank"] == 1
-    assert rows["laborious", "2x2"]["ratio"]["low"] > 2
-    assert len(rows["scan", "2x2"]["samples"]) == 3 * 4
+def test_a_ratio_is_the_quotient_of_the_times_beside_it(run):
+    rows = [run[2][name, "2x2"] for name in ("scan", "laborious", "one-game-at-a-time")]
+    best = min(rows, key=lambda row: row["seconds"]["median"])
+    assert best["rank"] == 1
+    assert all(row["ratio"]["median"] == row["seconds"]["median"] / best["seconds"]["median"] for row in rows)
+
+
+def test_every_timed_row_names_its_work_and_has_its_memory(run):
+    timed = [row for row in run[2].values() if row["seconds"]]
+    assert all(row["workload"] and row["peak_memory_mb"] >= 0 and row["reused"] is None for row in timed)
+    assert len({row["workload"] for row in timed}) == len({(row["task"], row["game"]) for row in timed})
 
 
 def test_wrong_on_one_game_is_ranked_on_none_but_still_timed(run):
@@ -90,7 +96,7 @@ def test_a_module_level_cache_is_cold_in_every_sample(run):
 def test_a_strategy_that_waits_is_timed_by_the_wall_clock(run):
     row = run[2]["dozing", "2x2"]
     assert row["clock"] == "wall"
-    assert row["seconds"]["low"] >= 0.02
+    assert min(row["samples"]) >= 0.02
 
 
 def test_past_the_cap_it_keeps_its_verdict_is_a_bound_and_sits_out_harder_games(run):

@@ -9,7 +9,7 @@ from tests.end_to_end.loopback import wait_until
 CHECK = "check", ".", "--games", "2x3", "--out", "out"
 RESUME = "check", "--resume", "--out", "out"
 UNDRAWN = "import harness.report; harness.report.render = lambda *results: {}"
-"""WorkerPool a test that does not look at the report the time of drawing it."""
+"""Spares a test that does not look at the report the time of drawing it."""
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="sends signals")
 
 
@@ -40,7 +40,7 @@ def test_a_run_killed_while_loading_is_the_one_resumed_and_the_earlier_run_is_ke
     earlier = project.results()
     project.hold("z", "load")
     judge = project.start(*CHECK)
-    wait_until(lambda: project.notes("z") and project.journalled('"crc"') == 3)
+    wait_until(lambda: project.notes("z") and project.journalled('"value": "') == 2)
     judge.kill()
     assert project.results() == earlier
     project.await_no_workers()
@@ -102,7 +102,7 @@ def test_a_changed_source_is_verified_again_and_each_game_it_plays_is_timed_agai
     after = {(row["strategy"], row["game"]): row for row in project.results()["results"]}
     assert (before["b", "2x2"]["verdict"], after["b", "2x2"]["verdict"]) == ("correct", "wrong")
     assert before["a", "2x2"]["samples"] != after["a", "2x2"]["samples"]
-    assert len(after["a", "2x2"]["samples"]) == len(after["b", "2x2"]["samples"]) > 0
+    assert after["b", "2x2"]["samples"] not in ([], before["b", "2x2"]["samples"])
     assert before["a", "2x3"]["samples"] == after["a", "2x3"]["samples"] != []
     assert not project.notes("a", "2x3")
 

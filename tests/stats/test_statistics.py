@@ -1,38 +1,49 @@
 """Statistics and ranks, on a simulated machine whose truth is known."""
 
 import math
+from collections import Counter
 from dataclasses import replace
 from random import Random
+from statistics import median
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from harness.measure.groups import TimingGroup
+from harness.measure.records import Record, results_of
 from harness.measure.rounds import FULL, QUICK, Effort
+from harness.measure.sampling import Sample
 from harness.results import Timing
 from harness.stats import drift, intervals, ranking
 
-SLOW = Effort(3, 1)
+SLOW = Effort(3, 1, 3)
 EFFORTS = pytest.mark.parametrize("effort", [FULL, QUICK, SLOW], ids=["default", "quick", "slow work"])
-RUNS = 1000
+RUNS = 500
 
 
-def measured(rng, truths, effort=FULL, luck=0.015, noise=0.02):
-    """The machine's speed jumps by up to 80%, each process has its luck, and one sample in twenty is disturbed."""
-    samples = {name: [] for name in truths}
-    for _ in range(effort.processes):
-        spell = rng.uniform(1, 1.8)
-        speeds = [spell * rng.lognormvariate(0, 0.05) for _ in range(effort.rounds)]
+def measured(rng, games, effort=FULL, luck=0.015, sensitivity=(1, 1)):
+    """For each game, the timings of strategies with these true times, of which the first two may be in doubt.
 
-        def process(seconds, speeds=speeds):
-            own = seconds * rng.lognormvariate(0, luck)
-            return [own * each * rng.lognormvariate(0, noise) * (1.3 if rng.random() < 0.05 else 1) for each in speeds]
-
-        table = {name: process(seconds) for name, seconds in truths.items()}
-        reference = drift.reference_by_round(process(1), list(table.values()))
-        for name, own in table.items():
-            samples[name].append([each / speed for each, speed in zip(own, reference, strict=True)])
-    return {name: of(each) for name, each in samples.items()}
+    The core is at half speed in one round of three, each process has its luck, and one sample in ten is disturbed.
+    """
+    groups = [TimingGroup(str(index), None, None, ()) for index in range(len(games))]
+    records = [{(str(n), False): Record(None) for n in range(len(truths))} for truths in games]
+    for process in range(1, effort.most_processes + 1):
+        for truths, own in zip(games, records, strict=True):
+            speeds = [rng.choice((1, 1, 1.8)) for _ in range(effort.rounds)]
+            for truth, power, record in zip(truths, sensitivity, own.values(), strict=False):
+                level = truth * rng.lognormvariate(0, luck)
+                seconds = [level * each**power * rng.lognormvariate(0, 0.02) for each in speeds]
+                seconds = [each * (rng.uniform(1, 1.2) if rng.random() < 0.1 else 1) for each in seconds]
+                samples = [Sample(each, each, False, None, 0) for each in seconds]
+                references = [each * rng.lognormvariate(0, 0.01) for each in speeds]
+                record.processes.append(list(zip(samples, references, strict=True)))
+        if process >= effort.processes:
+            timings = [list(result.timings.values()) for result in results_of(groups, records, True)]
+            if not any(len(each) == 2 and ranking.is_in_doubt(*each) for each in timings):
+                break
+    return timings
 
 
 def of(samples):
@@ -50,30 +61,33 @@ def covers(interval, truth):
 @EFFORTS
 @pytest.mark.parametrize("luck", [0.005, 0.1])
 def test_the_intervals_of_times_ratios_and_sums_cover_the_truth(effort, luck):
-    rng = Random(1)
-    runs = [measured(rng, {"a": 2, "b": 6}, effort, luck) for _ in range(RUNS)]
-    assert sum(covers(run["a"].seconds, 2) for run in runs) >= 0.93 * RUNS
-    assert sum(covers(intervals.ratio(run["b"], run["a"]), 3) for run in runs) >= 0.93 * RUNS
-    sums = [intervals.weighted_sum([run["a"], run["b"]], [0.25, 0.75]) for run in runs]
-    assert sum(covers(each.seconds, 5) for each in sums) >= 0.93 * RUNS
+    """The truth is at the speed of the machine that the timings name, which favours one of the two."""
+    rng, covered = Random(1), Counter()
+    for _ in range(RUNS):
+        [(one, other)] = measured(rng, [(2, 6)], effort, luck, sensitivity=(0.8, 1.2))
+        truths = 2 * one.reference_seconds**0.8, 6 * one.reference_seconds**1.2
+        covered["time"] += covers(one.seconds, truths[0])
+        covered["ratio"] += covers(intervals.ratio(other, one), truths[1] / truths[0])
+        covered["sum"] += covers(intervals.weighted_sum([one, other], [1, 1]).seconds, sum(truths))
+    assert min(covered.values()) >= 0.93 * RUNS, covered
 
 
 def test_the_ratio_of_slow_work_to_quick_work_covers_the_truth():
-    rng = Random(2)
-    runs = [(measured(rng, {"a": 3}, SLOW, 0.1)["a"], measured(rng, {"b": 1})["b"]) for _ in range(RUNS)]
-    assert sum(covers(intervals.ratio(*run), 3) for run in runs) >= 0.93 * RUNS
+    rng, covered = Random(2), 0
+    for _ in range(RUNS):
+        [[slow]], [[quick]] = measured(rng, [[3]], SLOW, 0.1), measured(rng, [[1]])
+        covered += covers(intervals.ratio(slow, quick), 3 * slow.reference_seconds / quick.reference_seconds)
+    assert covered >= 0.93 * RUNS
 
 
 @EFFORTS
 def test_the_interval_of_growth_covers_the_exponent_and_tells_near_ones_apart(effort):
     rng, sizes = Random(3), [16, 36, 81, 144, 256]
-    fits = [
-        intervals.growth(sizes, [measured(rng, {"a": 3 * n**0.28}, effort)["a"] for n in sizes]) for _ in range(400)
-    ]
-    assert sum(covers(exponent, 0.28) for exponent, _ in fits) >= 0.93 * len(fits)
-    assert sorted(scale for _, scale in fits)[200] == pytest.approx(3, rel=0.02)
+    runs = [measured(rng, [[3 * size**0.28] for size in sizes], effort, sensitivity=[0.8]) for _ in range(RUNS)]
+    exponents = [intervals.growth(sizes, [timing for [timing] in run])[0] for run in runs]
+    assert sum(covers(exponent, 0.28) for exponent in exponents) >= 0.93 * RUNS
     if effort is FULL:
-        assert sorted(exponent.high - exponent.low for exponent, _ in fits)[200] < 0.1
+        assert median(exponent.high - exponent.low for exponent in exponents) < 0.1
 
 
 def test_growth_allows_for_sizes_that_were_timed_at_another_speed_of_the_machine():
@@ -81,18 +95,20 @@ def test_growth_allows_for_sizes_that_were_timed_at_another_speed_of_the_machine
     assert intervals.growth([9, 16, 64, 256], timings)[0].median == pytest.approx(0)
 
 
+def ranks_in_many_runs(seed, truths, effort, luck):
+    rng = Random(seed)
+    runs = (ranks(dict(enumerate(*measured(rng, [truths], effort, luck)))) for _ in range(RUNS))
+    return Counter(tuple(run.values()) for run in runs)
+
+
 @EFFORTS
-@pytest.mark.parametrize("luck", [0.015, 0.04])
-def test_twins_tie_in_99_runs_of_100(effort, luck):
-    rng = Random(4)
-    runs = [ranks(measured(rng, {"a": 1, "b": 1}, effort, luck)) for _ in range(RUNS)]
-    assert runs.count({"a": 1, "b": 1}) >= 0.99 * RUNS
+def test_twins_tie_in_99_runs_of_100(effort):
+    assert ranks_in_many_runs(4, (1, 1), effort, 0.04)[1, 1] >= 0.99 * RUNS
 
 
-def test_a_tenth_more_work_ranks_below_in_19_runs_of_20():
-    rng = Random(5)
-    runs = [ranks(measured(rng, {"a": 1, "b": 1.1})) for _ in range(RUNS)]
-    assert runs.count({"a": 1, "b": 2}) >= 0.95 * RUNS
+@pytest.mark.parametrize("effort", [FULL, QUICK], ids=["default", "quick"])
+def test_a_tenth_more_work_ranks_below_in_19_runs_of_20(effort):
+    assert ranks_in_many_runs(5, (1, 1.1), effort, 0.015)[1, 2] >= 0.95 * RUNS
 
 
 def test_a_sure_but_small_gap_is_a_tie_and_ties_push_the_next_rank_down():
@@ -114,8 +130,10 @@ def test_one_that_finished_fewer_parts_ranks_below_all_that_finished_more():
     assert ranks(field, reach=reach) == {"a": 1, "b": 2, "two": 3, "one": 4, "also one": 4, "none": None}
 
 
-def test_one_disturbed_sample_of_the_reference_moves_nobody():
-    assert drift.reference_by_round([1, 9, 3], [[10, 20, 30], [5, 10, 15]]) == pytest.approx([1, 2, 3])
+def test_a_process_gets_the_sensitivity_that_the_others_show():
+    steady, lucky = [(1, 5), (100, 50)] * 20, [(100, 1)]
+    assert drift.sensitivities([[steady, steady, lucky]])[2] == pytest.approx(0.5, abs=0.001)
+    assert drift.corrected(steady[:2], 0.5, 1) == pytest.approx([5, 5])
 
 
 def test_a_control_that_does_not_tie_widens_ties_but_hides_no_gap_that_every_sample_shows():

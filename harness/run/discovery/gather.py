@@ -14,6 +14,7 @@ from harness.run.discovery.naming import DiscoveryJob
 from harness.run.journal import Journal
 from harness.run.progress import run_stage
 from harness.run.request import Request
+from harness.run.stores import WithFiles
 from harness.system.cache import Cache
 from harness.system.store import key_of
 from harness.tasks.registry import TASKS
@@ -58,7 +59,8 @@ def _discover(
     )
     found = {id(job): _recalled(job, journal) for job in jobs}
 
-    def done(job: DiscoveryJob, contestants: list[Contestant]) -> None:
+    def done(wrapped: WithFiles[DiscoveryJob], outcome: tuple[list[Contestant], dict[str, str]]) -> None:
+        job, (contestants, files) = wrapped.job, outcome
         found[id(job)] = contestants
         # A file that failed to load is tried again, as the cause may be a package that has since been installed.
         if any(each.refusal is Verdict.CRASHED for each in contestants):
@@ -66,9 +68,9 @@ def _discover(
         if job.codes[0].is_built_in:
             Cache().record(_key(job), contestants)
         elif _is_of_a_users_file(job):
-            journal.record(_key(job), pickle.dumps(contestants))
+            journal.record_with_files(_key(job), pickle.dumps(contestants), files)
 
-    remaining = [job for job in jobs if not found[id(job)]]
+    remaining = [WithFiles(job) for job in jobs if not found[id(job)]]
     run_stage("Loading", executor, remaining, done, total=len(remaining))
     return [contestant for job in jobs for contestant in found[id(job)]]
 
@@ -77,9 +79,9 @@ def _recalled(job: DiscoveryJob, journal: Journal) -> list[Contestant]:
     """The built-in strategies, or what the run found in a file before it was stopped, if the file is as it was."""
     if job.codes[0].is_built_in:
         return Cache().recall(_key(job), list[Contestant]) or []
-    if _is_of_a_users_file(job) and (pickled := journal.recall(_key(job), bytes)):
+    if _is_of_a_users_file(job) and (recalled := journal.recall_with_files(_key(job), bytes)):
         with suppress(pickle.PickleError, AttributeError, ImportError):
-            contestants: list[Contestant] = pickle.loads(pickled)
+            contestants: list[Contestant] = pickle.loads(recalled[0])
             if {each.digest for each in contestants} == {naming.digest(job.codes[0])}:
                 return contestants
     return []

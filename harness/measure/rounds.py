@@ -10,7 +10,7 @@ from itertools import combinations, count
 from random import Random
 from typing import NamedTuple
 
-from harness.measure import memory, sampling
+from harness.measure import memory, parts, sampling
 from harness.measure.groups import GroupResult, TimingGroup
 from harness.measure.records import Record, TimedStrategy, results_of
 from harness.measure.reference import Reference
@@ -34,6 +34,8 @@ _VERY_SLOW_SECONDS = 0.1
 _SLOW_START_SECONDS = 0.5
 """A strategy that takes longer than this to import or compile is timed in fewer processes."""
 _FEW_PROCESSES = 3
+_SECONDS_FOR_A_DOUBT = 3.0
+"""A strategy gets no further process once it has taken this long in one group."""
 _TRIES = 3
 _LEEWAY = 3
 """Once work has come in under the cap, later samples get this much more, so that noise does not decide."""
@@ -97,14 +99,16 @@ class _TimingSession:
 
     def _in_doubt(self, process: int) -> set[tuple[int, TimedStrategy]]:
         """Who is worth another process, and in which group."""
-        found = set()
-        for index, result in enumerate(results_of(self.job.groups, self.records, is_complete=False)):
-            records = self.records[index]
+        groups, found = self.job.groups, set()
+        results = {result.label: result for result in results_of(groups, self.records, is_complete=False)}
+        results |= {whole.label: whole for whole in parts.wholes(groups, results)}
+        for index, (group, records) in enumerate(zip(groups, self.records, strict=True)):
+            result, effort = results[group.part_of or group.label], self._effort(group)
             timings = {
                 timed: timing
                 for timed, record in records.items()
-                if process < self._effort(self.job.groups[index]).most_processes
-                and not self._is_costly(timed, record)
+                if process < effort.most_processes
+                and process * (record.pass_seconds + self.start_seconds.get(timed, 0)) < _SECONDS_FOR_A_DOUBT
                 and (timing := result.twin if timed[1] else result.timings.get(timed[0]))
                 and timing.seconds
             }

@@ -43,7 +43,7 @@ def measure(
         result = stores.journal.recall(keys[group.label], GroupResult)
         if not result and may_reuse and _is_built_in(group):
             last = stores.cache.recall(keys[group.label], _LastTiming)
-            return last and _marked_as_reused(last)
+            return _marked_as_reused(last) if last else None
         return result
 
     keys = {group.label: _key(group, job.settings, stores.files) for job, _ in jobs for group in job.groups}

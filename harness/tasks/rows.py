@@ -11,6 +11,7 @@ from strategies import Game
 
 
 def row_of(contestant: Contestant, game: Game | None, verdict: Verdict, **found: Any) -> Row:
+    found.setdefault("cell_names", contestant.cell_names)
     return Row(
         strategy=contestant.name,
         source=contestant.source,
@@ -24,7 +25,7 @@ def row_of(contestant: Contestant, game: Game | None, verdict: Verdict, **found:
         compiled=contestant.compiled,
         variant_of=contestant.variant_of,
         parameters=dict(contestant.code.parameters),
-        **{"cell_names": contestant.cell_names} | found,
+        **found,
     )
 
 

@@ -7,6 +7,9 @@ from pathlib import Path
 from harness import report
 from harness.cli import options
 from harness.cli.running import DEFAULT_OUT
+from harness.errors import UsageError
+from harness.report.charts.files import FORMATS
+from harness.report.content.selection import Selection
 from harness.report.formats import terminal
 from harness.report.saved import load_run
 from harness.results import Results, to_document
@@ -22,14 +25,28 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--out", type=Path, default=DEFAULT_OUT, metavar="DIR", help="where to write (default %(default)s)"
     )
+    parser.add_argument("--only", nargs="+", action="extend", metavar="NAME", help="draw only these strategies")
+    parser.add_argument(
+        "--games", nargs="+", action="extend", type=options.game, metavar="G", help="draw only these games"
+    )
+    parser.add_argument(
+        "--figures",
+        nargs="+",
+        action="extend",
+        type=str.lower,
+        choices=FORMATS,
+        metavar="FORMAT",
+        help="write every chart as png, svg or pdf, and the tables as Markdown and LaTeX",
+    )
     options.add_json(parser)
 
 
 def run(args: Namespace) -> int:
     *history, latest = _in_order(args.runs)
     changes = regression.compare_runs(history[-1], latest) if history else None
+    selection = _selection(args, latest)
     with RunFolder(args.out) as folder:
-        folder.write(report.render(latest, changes, history))
+        folder.write(report.render(latest, changes, history, selection))
     if args.json:
         print_json(to_document(latest))
     elif latest.command == "check":
@@ -37,9 +54,19 @@ def run(args: Namespace) -> int:
         if changes:
             terminal.print_changes(changes)
     else:
-        terminal.print_comparison(latest, changes)
+        terminal.print_comparison(selection.of(latest) if selection else latest, changes, latest)
     (err if args.json else out).print(printable(f"Report: {args.out / 'index.html'}"))
     return 0
+
+
+def _selection(args: Namespace, run: Results) -> Selection | None:
+    if not (args.only or args.games or args.figures):
+        return None
+    if run.command == "check":
+        raise UsageError("--only, --games and --figures need a run of compare: check times nothing, and has no charts")
+    selection = Selection(args.only or (), [str(game) for game in args.games or ()], args.figures or ("png",))
+    selection.check(run)
+    return selection
 
 
 def _in_order(paths: Sequence[Path]) -> list[Results]:

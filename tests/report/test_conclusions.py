@@ -18,7 +18,7 @@ def said(results):
 
 def test_the_users_own_strategy_comes_first():
     first = conclusions(Leaderboard(run(row("a", time=1e-6), row("z", time=3e-6, source="z.py"))))[0]
-    assert first.mine
+    assert (first.tone, first.link) == ("good", "win-check-3x3")
     assert "ranks 2 of 2 at 3.00 µs a move, 3.00× the time of a" in first.text
 
 

@@ -14,9 +14,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness.report import render
-from harness.report.charts.line_chart import spread
+from harness.report.charts.labels import spread
+from harness.report.content.leaderboard import Leaderboard
 from harness.report.content.palette import looks
-from harness.report.formats import exports
+from harness.report.formats import exports, markdown
 from harness.report.formats.csv_table import to_frame
 from harness.report.formats.terminal import print_comparison
 from harness.results import Interval, load
@@ -48,12 +49,12 @@ def test_a_comparison_writes_the_page_its_charts_and_the_exports(full_files):
 
 def test_the_json_reads_back_as_the_same_results(tmp_path):
     results = full_run(mine=HOSTILE)
-    (tmp_path / "results.json").write_bytes(exports.of_comparison(results, None)["results.json"])
+    (tmp_path / "results.json").write_bytes(exports.of_comparison(results)["results.json"])
     assert load(tmp_path) == results
 
 
 def test_csv_and_json_load_in_pandas_with_numbers_as_numbers():
-    files = exports.of_comparison(run(row("a", time=2e-6), wrong("b")), None)
+    files = exports.of_comparison(run(row("a", time=2e-6), wrong("b")))
     table = pd.read_csv(io.BytesIO(files["results.csv"]))
     assert table.loc[0, ["strategy", "seconds", "rank"]].tolist() == ["a", 2e-6, 1]
     assert table.loc[1, "counterexample_moves"] == "0 1 2 3 4"
@@ -80,7 +81,6 @@ def test_an_odd_run_is_still_reported(results, capsys):
     print_comparison(results)
     for text in page, capsys.readouterr().out:
         assert all(each.strategy in text for each in results.results)
-        assert "Findings" in text
 
 
 def test_each_machine_gets_a_chart_of_its_own():
@@ -98,7 +98,7 @@ def test_several_runs_draw_a_history():
 
 def test_pytest_benchmark_reads_the_benchmark_file(tmp_path):
     results = run(row("quick", time=2e-6), row("slow", time=6e-6), wrong("cheat", time=1e-9))
-    (tmp_path / "benchmark.json").write_bytes(exports.of_comparison(results, None)["benchmark.json"])
+    (tmp_path / "benchmark.json").write_bytes(exports.of_comparison(results)["benchmark.json"])
     command = [sys.executable, "-m", "pytest_benchmark", "compare", "benchmark.json", "--csv=table"]
     shown = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
     assert re.search(r"slow\[3x3\].* 6\.0000 \(3\.00\)", shown)
@@ -106,9 +106,9 @@ def test_pytest_benchmark_reads_the_benchmark_file(tmp_path):
 
 
 def test_markdown_keeps_users_text_from_making_markup_or_mentions():
-    text = exports.of_comparison(run(row(HOSTILE, time=1e-6, source="a.py")), None)["summary.md"].decode()
+    text = markdown.summary(Leaderboard(run(row(HOSTILE, time=1e-6, source="a.py"))), None)
     table = [line for line in text.splitlines() if line.startswith("|")]
-    assert [len(re.findall(r"(?<!\\)\|", line)) for line in table] == [3, 3, 3]
+    assert [len(re.findall(r"(?<!\\)\|", line)) for line in table] == [6, 6, 6]
     assert not re.search(r"(?<!\\)[<`$]|@team", text)
 
 
@@ -147,10 +147,10 @@ def test_a_name_is_never_a_formula_in_a_spreadsheet(name):
         assert not any(cell.lstrip().startswith(tuple("=+-@")) for cell in read_csv(files[table])[0].values())
 
 
-def test_a_users_strategy_changes_no_built_in_colour():
-    alone, beside = looks(["b", "c"]), looks(["c", "a", "b"], mine=["a"])
+def test_a_built_in_strategy_looks_the_same_in_every_report():
+    alone, beside = looks(["scan", "new"]), looks(["new", "a", "bitboard", "scan"], mine=["a"])
     assert {name: beside[name] for name in alone} == alone
-    assert len(set(looks(map(str, range(100))).values())) == 100
+    assert looks(["scan[n=2]"], variants={"scan[n=2]": "scan"})["scan[n=2]"] == alone["scan"]
 
 
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=16))

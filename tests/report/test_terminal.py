@@ -73,14 +73,14 @@ def test_a_sampled_pass_says_that_it_is_a_sample():
 def test_a_selector_gets_its_score_and_the_game_it_loses():
     text = describe(fallible())
     assert "O to play 4" in text
-    assert "97.5% of its moves are right" in text
+    assert "chose a best move in 97.5% of 4,520 choices" in text
     assert "0 1 3 6 4 5 8" in text
     assert "it plays O, and X wins" in text
 
 
 def test_a_selector_that_never_loses_is_told_so():
     example = {"expected": (4,), "got": 1, "never_loses": True}
-    assert "loses no game" in describe(wrong(moves=(0,), example=example, task=Task.MOVE_SELECTION))
+    assert "never loses from the empty board" in describe(wrong(moves=(0,), example=example, task=Task.MOVE_SELECTION))
 
 
 @pytest.mark.parametrize("move", [0, 9, -1, 10**6])
@@ -143,14 +143,15 @@ def test_a_huge_board_is_cropped_about_its_last_move(printed):
     lines = printed(print_row, long_game()).splitlines()
     assert len(lines) < 45
     assert max(map(len, lines)) <= 80
-    assert "   rows 40-63, columns 0-23 of 64x64:" in lines
+    assert "   63  X" + " ." * 23 in lines
 
 
-def test_a_whole_comparison_fits_80_columns_and_shows_each_fault_once(printed):
+def test_a_whole_comparison_fits_a_screen_and_opens_with_the_users_result(printed):
     text = printed(print_comparison, full_run())
     assert max(map(cell_len, text.splitlines())) <= 80
-    assert len(text.splitlines()) < 140
-    assert text.count("X O X") == 1
+    assert len(text.splitlines()) <= 40
+    assert text.startswith("mine is right in every case on 3x3, and passed a sample")
+    assert "minimax" not in text
     assert "mine *" in text
 
 
@@ -158,7 +159,7 @@ def test_one_game_gets_intervals_ties_and_ratios(printed):
     text = printed(print_comparison, run(row("a", time=1e-6), row("b", time=1.01e-6), row("c", time=4e-6)))
     table = [line.split() for line in text.splitlines()[2:5]]
     assert [line[:2] for line in table] == [["=1", "a"], ["=1", "b"], ["3", "c"]]
-    assert table[2][2:] == ["4.00", "µs", "3.88–4.12", "µs", "4.00×"]
+    assert table[2][3:] == ["4.00", "µs", "3.88–4.12", "µs", "4.00×"]
 
 
 def test_a_regression_is_printed_last(printed):

@@ -1,4 +1,4 @@
-"""What every chart shares. No pyplot: drawing opens no window and leaves a notebook's settings alone.
+"""Our style for matplotlib. No pyplot: drawing opens no window and leaves a notebook's settings alone.
 
 @styled()
 def chart() -> bytes:
@@ -44,6 +44,7 @@ _SETTINGS: dict[str, Any] = {
     "font.size": 10,
     "grid.color": GRID,
     "legend.frameon": False,
+    "pdf.fonttype": 42,  # publishers refuse the default, Type 3
     "text.color": INK,
     "text.parse_math": False,  # a dollar sign in a user's name is a dollar sign
     "xtick.color": MUTED,

@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
-from harness.report.content import encodings, growth
-from harness.report.content.explanation import score
+from harness.report.content import encodings, explanation, growth
 from harness.report.content.leaderboard import Contest, ContestantResults, Leaderboard, cost, game_order
 from harness.report.content.numbers import count, duration, first_and_last, listing, round_duration, share, times
+from harness.report.content.rankings import overview, reuse_note, setup_note
+from harness.report.content.table import rank_text
 from harness.report.content.task_words import task_words
 from harness.results import Row
 from harness.terms import Clock, Coverage, Task, Verdict
@@ -18,10 +20,9 @@ _MOST_OF_A_KIND = 5
 @dataclass(frozen=True)
 class Conclusion:
     text: str
-    section: str = ""
-    """The anchor of the part of the page that holds the evidence."""
-    mine: bool = False
-    caveat: bool = False
+    link: str = ""
+    """The anchor of the table, chart or fault that holds the evidence."""
+    tone: Literal["", "good", "bad", "caveat"] = ""
 
     @property
     def parts(self) -> tuple[str, str]:
@@ -32,32 +33,54 @@ class Conclusion:
 
 def conclusions(leaderboard: Leaderboard) -> list[Conclusion]:
     """Most pressing first. To add a kind of conclusion, add a generator here."""
-    makers = _partial, _mine, _correctness, _fastest, _growth, _claims, _nodes, _encodings, _caveats
+    makers = (
+        unfinished,
+        mine,
+        notices,
+        _correctness,
+        _fastest,
+        lead_changes,
+        _growth,
+        _claims,
+        _nodes,
+        _encodings,
+        caveats,
+    )
     return [conclusion for make in makers for conclusion in make(leaderboard)]
 
 
-def _partial(leaderboard: Leaderboard) -> Iterator[Conclusion]:
+def unfinished(leaderboard: Leaderboard) -> Iterator[Conclusion]:
     if leaderboard.results.partial:
-        yield Conclusion(
-            "This run is partial. It was stopped before its end, and shows what was done by then.", caveat=True
-        )
+        yield Conclusion("This run is partial: it was stopped before its end.", tone="caveat")
     if not leaderboard.contestants:
-        yield Conclusion("No strategy was judged.", caveat=True)
+        yield Conclusion("No strategy was judged.", tone="caveat")
 
 
-def _mine(leaderboard: Leaderboard) -> Iterator[Conclusion]:
-    mine = [contestant for contestant in leaderboard.contestants if contestant.mine]
-    for contestant in mine[:_MOST_OF_A_KIND]:
-        if contestant.verdict is not Verdict.CORRECT:
-            said, section = f"{_fault(contestant)}.", "faults"
-        elif contestant.task == Task.ENCODING:
-            said, section = f"{_passed(contestant)}.{encodings.places(leaderboard, contestant.name)}", "encodings"
+def about(contestant: ContestantResults, text: str, link: str) -> Conclusion:
+    """In the tone of its verdict. `link` serves where there is no fault to show."""
+    if contestant.verdict is Verdict.CORRECT:
+        return Conclusion(text, link, "good")
+    is_mild = contestant.is_fallible or contestant.verdict is Verdict.UNSUPPORTED
+    return Conclusion(text, contestant.fault_anchor, "caveat" if is_mild else "bad")
+
+
+def mine(leaderboard: Leaderboard) -> Iterator[Conclusion]:
+    own = [contestant for contestant in leaderboard.contestants if contestant.mine]
+    own.sort(key=lambda contestant: not contestant.verdict.is_fault)
+    for each in own[:_MOST_OF_A_KIND]:
+        said = f"{each.name} {_passed(each) if each.verdict is Verdict.CORRECT else _fault(each)}."
+        if each.task == Task.ENCODING:
+            yield about(each, said + encodings.places(leaderboard, each.name), "encodings")
         else:
-            said, section = f"{_passed(contestant)}.{_places(leaderboard, contestant)}", "rankings"
-        yield Conclusion(f"{contestant.name} (yours) {said}", section, mine=True)
-    if rest := Counter(contestant.verdict for contestant in mine[_MOST_OF_A_KIND:]):
+            entries = leaderboard.entries(each)
+            yield about(each, said + _places(leaderboard, entries), entries[0][0].anchor if entries else each.anchor)
+    if rest := Counter(contestant.verdict for contestant in own[_MOST_OF_A_KIND:]):
         tally = listing(f"{number:,} {verdict}" for verdict, number in rest.most_common())
-        yield Conclusion(f"The rest of yours: {tally}.", "strategies", mine=True)
+        yield Conclusion(f"The rest of yours: {tally}.", "strategies")
+
+
+def notices(leaderboard: Leaderboard) -> Iterator[Conclusion]:
+    return (Conclusion(f"{notice.source}: {notice.text}", tone="caveat") for notice in leaderboard.results.notices)
 
 
 def _passed(contestant: ContestantResults) -> str:
@@ -68,14 +91,13 @@ def _passed(contestant: ContestantResults) -> str:
     if sampled:
         others = count(len(sampled), "other game" if proven else "game")
         parts.append(f"passed a sample of cases on {listing(sampled) if len(sampled) <= 2 else others}")
-    return ", and ".join(parts)
+    short = [row for row in rows if row.reach]
+    return ", and ".join(parts) + (f" (on {short[-1].game}, {short[-1].reach})" if short else "")
 
 
-def _places(leaderboard: Leaderboard, contestant: ContestantResults) -> str:
+def _places(leaderboard: Leaderboard, entries: list[tuple[Contest, Row]]) -> str:
     """Its place on the smallest and the largest game that it was ranked on."""
-    contests = leaderboard.contests_at(contestant.task)
-    entries = [(contest, row) for contest in contests if (row := contest.row_of(contestant.name))]
-    ranked = [(contest, row) for contest, row in entries if row.rank and row.seconds]
+    ranked = [(contest, row) for contest, row in entries if row.seconds and (row.rank or row.accuracy_rank)]
     said = [_place(leaderboard, contest, row) for contest, row in first_and_last(ranked)]
     capped = next((row for _, row in entries if row.slower_than), None)
     if capped and capped.slower_than:
@@ -84,13 +106,21 @@ def _places(leaderboard: Leaderboard, contestant: ContestantResults) -> str:
 
 
 def _place(leaderboard: Leaderboard, contest: Contest, row: Row) -> str:
-    time = f"{duration(cost(row) or 0)} a {task_words(contest.task).unit}"
+    time = f"{duration(cost(row) or 0)} a {task_words(contest.task).unit} {setup_note(row)}".strip()
+    if not row.rank:
+        return f"On {contest.title} it {place(contest, row)}, at {time}."
     if len(contest.ranked) == 1:
         return f"On {contest.title} it takes {time}, with no ranked rival."
-    verb = "shares rank" if leaderboard.placing(row, contest.rows).tied else "ranks"
-    best = contest.ranked[0]
-    gap = f", {times(row.ratio.median)} the time of {best.strategy}" if row.ratio and row.rank != 1 else ""
-    return f"On {contest.title} it {verb} {row.rank} of {len(contest.ranked)} at {time}{gap}."
+    behind = leaderboard.placing(row, contest.rows).behind
+    gap = f", {times(behind)} the time of {contest.ranked[0].strategy}" if behind and row.rank != 1 else ""
+    return f"On {contest.title} it {place(contest, row)} at {time}{gap}."
+
+
+def place(contest: Contest, row: Row) -> str:
+    """`ranks 2 of 9`, by time if it has that rank and else by accuracy."""
+    ranks = list(filter(None, (each.rank if row.rank else each.accuracy_rank for each in contest.rows)))
+    rank = rank_text(row.rank or row.accuracy_rank, ranks).replace("=", "joint ")
+    return f"ranks {rank} of {len(ranks)}{'' if row.rank else ' for accuracy'}"
 
 
 def _fault(contestant: ContestantResults) -> str:
@@ -101,8 +131,11 @@ def _fault(contestant: ContestantResults) -> str:
         return "could not be loaded" if row.verdict is Verdict.CRASHED else "timed out while loading"
     if row.verdict is not Verdict.WRONG:
         return f"{'crashed' if row.verdict is Verdict.CRASHED else 'timed out'} on {row.game}"
-    if right := score(row):
-        return f"is wrong at times: {right} of its {row.cases:,} moves on {row.game} were right"
+    if contestant.is_fallible and (right := explanation.accuracy(row)):
+        unbeaten = [each.game or "" for each in contestant.rows if explanation.never_loses(each)]
+        return f"{right} on {row.game}" + (
+            f", and never loses from the empty board of {listing(unbeaten)}" * bool(unbeaten)
+        )
     if not row.failures:
         return f"is wrong on {row.game}"
     extent = f"{row.failures:,} of {count(row.cases, 'case')} ({share(row.failures, row.cases)})"
@@ -112,27 +145,45 @@ def _fault(contestant: ContestantResults) -> str:
 def _correctness(leaderboard: Leaderboard) -> Iterator[Conclusion]:
     judged = [contestant for contestant in leaderboard.contestants if contestant.verdict is not Verdict.UNSUPPORTED]
     right = len(judged) - len(leaderboard.faulty)
-    built_in = [contestant for contestant in leaderboard.faulty if not contestant.mine]
-    said = [f"{contestant.name} {_fault(contestant)}." for contestant in built_in[:_MOST_OF_A_KIND]]
     if len(judged) > 1:
         who = f"All {right:,}" if right == len(judged) else f"{f'{right:,}' if right else 'None'} of {len(judged):,}"
-        said.insert(0, f"{who} strategies passed every check.")
+        sampled = any(row.coverage is Coverage.SAMPLED for each in judged for row in each.rows)
+        reach = " Where there are too many cases to try them all, that rests on a sample." * (sampled and right > 0)
+        yield Conclusion(f"{who} strategies passed every check.{reach}", "strategies")
     elif right and not judged[0].mine:
-        said.append(f"{judged[0].name} {_passed(judged[0])}.")
-    if said:
-        yield Conclusion(" ".join(said), "faults" if leaderboard.faulty else "strategies")
+        yield Conclusion(f"{judged[0].name} {_passed(judged[0])}.", judged[0].anchor)
+    built_in = sorted((each for each in leaderboard.faulty if not each.mine), key=lambda each: each.is_fallible)
+    for each in built_in[:_MOST_OF_A_KIND]:
+        yield Conclusion(f"{each.name} {_fault(each)}.", each.fault_anchor)
 
 
 def _fastest(leaderboard: Leaderboard) -> Iterator[Conclusion]:
     for task in leaderboard.timed_tasks:
         contests = [contest for contest in leaderboard.contests_at(task) if len(contest.ranked) > 1]
-        said = []
+        featured, said = leaderboard.featured_contest(task), []
         if len(contests) > 1:
             said.append(_wins(task, contests, uncontested=len(contests) < len(leaderboard.contests_at(task))))
-        if contests and (featured := leaderboard.featured_contest(task)):
-            said.append(_win(featured))
-        if said := [*said, *_capped(leaderboard, task)]:
-            yield Conclusion(" ".join(said), "rankings")
+        if featured in contests:
+            said.append(_win(leaderboard, featured))
+        if featured and (said := [*said, *_capped(leaderboard, task)]):
+            yield Conclusion(" ".join(said), featured.anchor)
+
+
+def lead_changes(leaderboard: Leaderboard) -> Iterator[Conclusion]:
+    """Along each series, the longest stretches of games on which some strategy is always first."""
+    for group in leaderboard.groups(Task.WIN_CHECK):
+        stretches: list[tuple[set[str], list[str]]] = []
+        for contest in (contest for contest in group.contests if contest.winners):
+            winners = {row.strategy for row in contest.winners}
+            if stretches and stretches[-1][0] & winners:
+                stretches[-1][0].intersection_update(winners)
+                stretches[-1][1].append(contest.title)
+            else:
+                stretches.append((winners, [contest.title]))
+        if group.series and len(stretches) > 1:
+            parts = (f"{listing(sorted(names))} on {' to '.join(first_and_last(games))}" for names, games in stretches)
+            said = f"With {group.series}, the lead changes as the board grows: {', then '.join(parts)}."
+            yield Conclusion(said, overview(leaderboard, group).anchor)
 
 
 def _capped(leaderboard: Leaderboard, task: Task) -> Iterator[str]:
@@ -148,16 +199,17 @@ def _capped(leaderboard: Leaderboard, task: Task) -> Iterator[str]:
         yield f"Past the timing cap: {'; '.join(parts)}."
 
 
-def _win(contest: Contest) -> str:
+def _win(leaderboard: Leaderboard, contest: Contest) -> str:
     winners, last, kind = contest.winners, contest.ranked[-1], task_words(contest.task).noun
     if not winners:
         return f"No {kind} on {contest.title} ranks first."
-    time = f"{duration(cost(winners[0]) or 0)} a {task_words(contest.task).unit}"
+    time = f"{duration(cost(winners[0]) or 0)} a {task_words(contest.task).unit} {setup_note(winners[0])}".strip()
     if len(winners) == 1:
         said = f"The fastest {kind} on {contest.title} is {winners[0].strategy}, at {time}"
     else:
         said = f"On {contest.title}, {listing(row.strategy for row in winners)} tie as fastest {kind}, near {time}"
-    gap = f"; {last.strategy} takes {times(last.ratio.median)} as long" if last.ratio and last.rank != 1 else ""
+    behind = leaderboard.placing(last, contest.rows).behind
+    gap = f"; {last.strategy} takes {times(behind)} as long" if behind and last.rank != 1 else ""
     return f"{said}{gap}."
 
 
@@ -185,46 +237,53 @@ def _wins(task: Task, contests: list[Contest], uncontested: bool) -> str:
 def _growth(leaderboard: Leaderboard) -> Iterator[Conclusion]:
     for series in leaderboard.results.series:
         if said := growth.summary(leaderboard, series):
-            yield Conclusion(said, "growth")
+            yield Conclusion(said, growth.series_anchor(series))
 
 
 def _claims(leaderboard: Leaderboard) -> Iterator[Conclusion]:
     for contestant in leaderboard.contestants:
-        if said := growth.claim_beside_measurement(leaderboard, contestant):
-            yield Conclusion(said, "growth", mine=contestant.mine)
+        if found := growth.claim_beside_measurement(leaderboard, contestant):
+            yield Conclusion(*found)
 
 
 def _nodes(leaderboard: Leaderboard) -> Iterator[Conclusion]:
     for contest in leaderboard.contests_at(Task.MOVE_SELECTION):
-        counted = sorted(((row.nodes, row.strategy) for row in contest.ranked if row.nodes), reverse=True)
+        first_moves = {row.strategy: row.empty_board if row.workload else row for row in contest.ranked}
+        counted = sorted(
+            ((each.nodes, name) for name, each in first_moves.items() if each and each.nodes), reverse=True
+        )
         if len(counted) > 1:
             (most, first), *rest = counted
             others = listing((f"{name} {nodes:,}" for nodes, name in rest), 6)
             yield Conclusion(
-                f"To choose a move on {contest.game}, {first} visits {count(most, 'node')}. The others: {others}.",
-                "search",
+                f"To choose its first move on {contest.game}, {first} visits {count(most, 'node')}. "
+                f"The others: {others}.",
+                contest.anchor,
             )
             return
 
 
 def _encodings(leaderboard: Leaderboard) -> Iterator[Conclusion]:
-    return (Conclusion(said, "encodings") for said in encodings.sentences(leaderboard))
+    return (Conclusion(*found) for found in encodings.sentences(leaderboard))
 
 
-def _caveats(leaderboard: Leaderboard) -> Iterator[Conclusion]:
+def caveats(leaderboard: Leaderboard) -> Iterator[Conclusion]:
     if noisy := [control for control in leaderboard.results.controls if control.noisy]:
         games = listing(dict.fromkeys(control.game for control in noisy))
         yield Conclusion(
             f"The machine was too noisy to rank finely on {games}. A strategy timed against itself did not agree "
             f"closely, so gaps of up to {max(control.least_gap for control in noisy):.0%} count as ties there. "
             "Run again on a quieter machine.",
-            "method",
-            caveat=True,
+            "controls",
+            "caveat",
         )
+    if reused := [row for row in leaderboard.results.results if row.reused and row.task]:
+        tasks = listing(dict.fromkeys(task_words(row.task).title.lower() for row in reused if row.task))
+        yield Conclusion(f"The {tasks} were not timed again.{reuse_note(reused)} --fresh times everything.", "method")
     if names := [each.name for each in leaderboard.contestants if any(row.clock is Clock.WALL for row in each.rows)]:
         said = f"The wall clock, not CPU time, was used for {listing(names)}, because of threads or waiting."
-        yield Conclusion(said, "method", caveat=True)
+        yield Conclusion(said, "method", "caveat")
     machines = {leaderboard.machine_of(row) for row in leaderboard.results.results if cost(row)}
     if len(machines) > 1:
         said = f"Times come from {len(machines)} machines. They are never ranked or fitted across machines."
-        yield Conclusion(said, "method", caveat=True)
+        yield Conclusion(said, "method", "caveat")

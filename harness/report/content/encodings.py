@@ -1,18 +1,18 @@
 """The encodings of a run as tables and sentences, the same for the terminal, the page and the summary."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from harness.report.content.leaderboard import Leaderboard, game_order
+from harness.report.content.leaderboard import Leaderboard, anchor, game_order
 from harness.report.content.numbers import count, duration, first_and_last, listing
-from harness.report.content.table import Cell, Column, Judged, Table, name_cell
+from harness.report.content.table import Cell, Column, Table, Value
 from harness.results import Encoding, Row, SizeClaim
 from harness.terms import Task, Verdict
 from strategies import CHESS
 from strategies.codec import FIELDS
 
-_FIGURES = ("mean bits", "longest", "worst case", "mean bytes", "encode", "decode")
+_FIGURES = ("Mean bits", "Longest", "Worst case", "Mean bytes", "Encode", "Decode")
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,10 @@ class SizeContest:
     rows: tuple[Row, ...]
     sample: Encoding
     """Any one codec's record, for the positions and the floor that they all share."""
+
+    @property
+    def anchor(self) -> str:
+        return anchor(Task.ENCODING, self.game)
 
     @property
     def ranked(self) -> list[Row]:
@@ -65,13 +69,16 @@ def size_contests(leaderboard: Leaderboard) -> list[SizeContest]:
 
 
 def size_table(leaderboard: Leaderboard, contest: SizeContest) -> Table:
-    columns = [Column("rank", "ranks"), Column("codec", "words"), *map(Column, _FIGURES), Column("keeps", "words")]
-    return Table(columns, [_size_cells(leaderboard, contest, row) for row in contest.rows]).filled()
+    figures = (Column(title, minor=title == "Mean bytes", missing="not measured") for title in _FIGURES)
+    columns = [Column("Rank", "ranks"), Column("Codec", "words"), *figures, Column("Keeps", "words")]
+    caption = "\n".join([" ".join(contest.notes), *contest.refusals])
+    rows = [_size_cells(leaderboard, contest, row) for row in contest.rows]
+    return Table(columns, rows, f"Encodings on {contest.game}: {contest.positions}", caption).filled()
 
 
 def _size_cells(leaderboard: Leaderboard, contest: SizeContest, row: Row) -> list[Cell]:
-    placing, name = leaderboard.placing(row, contest.rows), name_cell(leaderboard, row.strategy, Task.ENCODING)
-    rank = Judged(placing.status, placing.fault) if placing.fault else placing.rank() or placing.status
+    placing, name = leaderboard.placing(row, contest.rows), leaderboard.name(row.strategy, Task.ENCODING)
+    rank = Value(placing.status, tone=placing.fault) if placing.fault else placing.rank() or placing.status
     if not (size := row.encoding):
         return [rank, name, *[""] * len(_FIGURES), ""]
     return [
@@ -96,21 +103,22 @@ def _kept(keeps: tuple[str, ...]) -> str:
     return f"{len(keeps)} fields" if len(keeps) > 1 and keeps == FIELDS[: len(keeps)] else ", ".join(keeps)
 
 
-def claim_table(claims: Sequence[SizeClaim]) -> Table:
-    columns = [Column(title, "words") for title in ("codec", "claimed for", "claimed", "longest", "result")]
-    holds, fails = Judged("holds", Verdict.CORRECT), Judged("fails", Verdict.WRONG)
+def claim_table(leaderboard: Leaderboard) -> Table:
+    columns = [Column(title, "words") for title in ("Codec", "Claimed for", "Claimed", "Longest", "Result")]
+    holds, fails = Value("holds", tone=Verdict.CORRECT), Value("fails", tone=Verdict.WRONG)
     rows: list[list[Cell]] = []
-    for claim in claims:
+    for claim in leaderboard.results.size_claims:
         sizes = _size(claim.claimed_bits), _size(claim.measured_bits)
         rows.append([claim.strategy, claim.scope, *sizes, holds if claim.holds else fails, claim.measured_on])
-    return Table([*columns, Column("measured on", "prose")], rows)
+    columns.append(Column("Measured on", "prose", minor=True))
+    return Table(columns, rows, "Claims made for the prefix scheme", "\n".join(_claim_notes(leaderboard)), "claims")
 
 
 def _size(bits: int) -> str:
     return f"{bits} bits, {math.ceil(bits / 8)} B"
 
 
-def claim_notes(leaderboard: Leaderboard) -> list[str]:
+def _claim_notes(leaderboard: Leaderboard) -> list[str]:
     """The positions that break a claim, and how far seeded play can test one."""
     claims = leaderboard.results.size_claims
     broken = [each for each in claims if each.position]
@@ -129,15 +137,15 @@ def places(leaderboard: Leaderboard, name: str) -> str:
     )
 
 
-def sentences(leaderboard: Leaderboard) -> Iterator[str]:
-    """What was found: the shortest codecs on boards, the shortest for chess, and how the claims fared."""
+def sentences(leaderboard: Leaderboard) -> Iterator[tuple[str, str]]:
+    """What was found, with its anchor: the shortest codecs on boards and for chess, and how the claims fared."""
     contests = [contest for contest in size_contests(leaderboard) if len(contest.ranked) > 1]
     boards = [contest for contest in contests if contest.game != CHESS.name]
     if boards:
-        yield " ".join(map(_shortest, first_and_last(boards)))
-    yield from (_shortest(contest) for contest in contests if contest.game == CHESS.name)
+        yield " ".join(map(_shortest, first_and_last(boards))), boards[0].anchor
+    yield from ((_shortest(contest), contest.anchor) for contest in contests if contest.game == CHESS.name)
     if claims := leaderboard.results.size_claims:
-        yield " ".join(map(_verdict, claims))
+        yield " ".join(map(_verdict, claims)), "claims"
 
 
 def _shortest(contest: SizeContest) -> str:

@@ -1,13 +1,14 @@
 """One row put into words, the same for the terminal, the page and the exports."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from harness.games.family import family_of
 from harness.games.notation import MARKS, parse_game
 from harness.games.referee import Referee
+from harness.report.content.board_text import coordinates, has_coordinates
 from harness.report.content.leaderboard import ContestantResults
-from harness.report.content.numbers import count, listing, share
+from harness.report.content.numbers import count, listing, share, share_range
 from harness.results import Counterexample, Row
 from harness.terms import Coverage, Task, Verdict
 from strategies import Game, O, X
@@ -26,6 +27,14 @@ class Scene:
     right: tuple[int, ...] = ()
     """The moves that a selector should have chosen from."""
     chosen: int | None = None
+    false_line: tuple[int, ...] = ()
+    """The cells that were taken for a win."""
+    cell_names: tuple[str, ...] = ()
+    """What the user's program calls each cell."""
+
+
+LAST_STEP_FACTS = ("expected", "got", "mistook", "result")
+"""Those that are true of a scene's last position alone."""
 
 
 def subject(row: Row) -> str:
@@ -45,10 +54,16 @@ def _summary(row: Row) -> str | None:
     """The verifier's, or for a row with no message at all, one made from its counts."""
     if row.summary or row.message:
         return row.summary
-    cases = count(row.cases, "position" if row.task != Task.WIN_CHECK else "case" if row.reading else "game")
+    cases = count(row.cases, _case_noun(row))
     if row.verdict is Verdict.CORRECT:
         return f"right on {'all' if row.coverage is Coverage.EXHAUSTIVE else 'a sample of'} {cases}"
     return f"wrong on {row.failures:,} of {cases}" if row.verdict is Verdict.WRONG else None
+
+
+def _case_noun(row: Row) -> str:
+    if row.task == Task.WIN_CHECK and row.reading:
+        return "case"
+    return "game" if row.task in (Task.WIN_CHECK, Task.WHOLE_GAME) else "position"
 
 
 def headline(row: Row) -> str:
@@ -59,11 +74,20 @@ def headline(row: Row) -> str:
     return f"{subject(row)}{place} ({row.verdict}): {outcome(row)}"
 
 
-def score(row: Row) -> str | None:
-    """The share of right moves of a selector that is sometimes wrong."""
+def accuracy(row: Row) -> str | None:
+    """`chose a best move in 99.1% of 951 positions`. A run from before the suites has only its count of failures."""
+    if row.accuracy:
+        positions = sum(stage.positions for stage in row.stages)
+        return (
+            f"chose a best move in {share(row.accuracy.median)} of {f'{positions:,}' if positions else 'the'} positions"
+        )
     if row.task == Task.MOVE_SELECTION and row.verdict is Verdict.WRONG and row.cases:
-        return share(row.cases - row.failures, row.cases)
+        return f"chose a best move in {share(row.cases - row.failures, row.cases)} of {count(row.cases, 'choice')}"
     return None
+
+
+def never_loses(row: Row) -> bool:
+    return bool(row.never_loses or (row.counterexample and row.counterexample.never_loses))
 
 
 def elsewhere(contestant: ContestantResults) -> str | None:
@@ -88,10 +112,11 @@ def scenes(row: Row) -> list[Scene]:
     game = parse_game(row.game)
     shortest = row.coverage is Coverage.EXHAUSTIVE and row.verdict is Verdict.WRONG and not example.earlier
     lead = "The shortest game that shows it:" if shortest else "A game that shows it:"
+    scene = Scene(lead, game, example.moves, _facts(row, game, example), cell_names=row.cell_names)
     if row.task != Task.MOVE_SELECTION:
-        return [Scene(lead, game, example.moves, _facts(row, game, example), line=example.winning_cells)]
+        return [replace(scene, line=example.winning_cells, false_line=example.false_line)]
     right = example.expected if isinstance(example.expected, tuple) else ()
-    found = [Scene(lead, game, example.moves, _facts(row, game, example), right=right, chosen=_move(example.got))]
+    found = [replace(scene, right=right, chosen=_move(example.got))]
     return [*found, _loss(game, example.losing_game)] if example.losing_game else found
 
 
@@ -111,25 +136,53 @@ def _facts(row: Row, game: Game, example: Counterexample) -> tuple[tuple[str, st
     after = ", then all taken back" if example.taken_back else ", on another instance"
     facts = [("earlier", _move_list(game, moves) + after) for moves in example.earlier]
     facts.append(("moves", _move_list(game, example.moves)))
+    if example.keys:
+        facts.append(("type", ", ".join(map(_key, example.keys))))
+    elif example.moves and (names := _own_names(row, game, example.moves)):
+        facts.append(("its cells", names))
+    if example.moves and has_coordinates(game):
+        facts.append(("last", f"{example.moves[-1]} ({coordinates(game, example.moves[-1])})"))
     if example.asked_at:
         facts.append(("asked", f"to choose before, after {listing(map(str, example.asked_at), 99)} moves"))
     if example.seed is not None:
         facts.append(("seed", str(example.seed)))
     if example.expected is not None:
-        facts.append(("expected", _expected(game, example)))
+        facts.append(("expected", _expected(row, game, example)))
     if example.got is not None or example.returned is not None:
         facts.append(("got", _got(row, game, example)))
+    if example.false_line:
+        facts.append(("mistook", f"{_cells(row, game, example.false_line)} for a line"))
     return tuple(facts)
 
 
-def _expected(game: Game, example: Counterexample) -> str:
+def _key(line: str) -> str:
+    return line if line.isalnum() else f'"{line}"' if line else "(Enter)"
+
+
+def _own_names(row: Row, game: Game, cells: Sequence[int]) -> str:
+    """Empty unless the user's program has names of its own for these cells."""
+    is_known = len(row.cell_names) == game.cells and family_of(game).moves_per_cell == 1
+    return " ".join(row.cell_names[cell] for cell in cells if 0 <= cell < game.cells) if is_known else ""
+
+
+def _cells(row: Row, game: Game, cells: Sequence[int]) -> str:
+    return " ".join(map(str, cells)) + _also_called(row, game, cells)
+
+
+def _also_called(row: Row, game: Game, cells: Sequence[int]) -> str:
+    if names := _own_names(row, game, cells):
+        return f" (its {names})"
+    return f" ({coordinates(game, cells[0])})" if len(cells) == 1 and has_coordinates(game) else ""
+
+
+def _expected(row: Row, game: Game, example: Counterexample) -> str:
     mover = X if len(example.moves) % 2 else O
     if isinstance(example.expected, tuple):
         family = family_of(game)
         choices = family.format_choices(example.expected, Referee(game, example.moves).board)
-        listed = family.choice_separator.join(choices)
+        listed = family.choice_separator.join(choices) + _also_called(row, game, example.expected)
         return f"{MARKS[-mover]} to play {'one of ' if len(choices) > 1 else ''}{listed}"
-    line = f", with {' '.join(map(str, example.winning_cells))}" if example.winning_cells else ""
+    line = f", with {_cells(row, game, example.winning_cells)}" if example.winning_cells else ""
     if isinstance(example.expected, str):
         return example.expected + line
     if example.expected:
@@ -148,7 +201,7 @@ def _got(row: Row, game: Game, example: Counterexample) -> str:
         family, legal = family_of(game), Referee(game, example.moves).is_legal(move)
         said = family.format_move(move) if legal else family.format_illegal(move)
         if example.returned in (None, str(move)):
-            return said + place
+            return said + (_also_called(row, game, [move]) if legal else "") + place
         return f"cell {said}, which it gave as {example.returned}{place}"
     if example.returned is None or example.returned == str(example.got):
         return f"{example.got}{place}"
@@ -165,14 +218,20 @@ def round_trip(row: Row) -> tuple[tuple[str, str], ...]:
     return tuple((label, str(value)) for label, value in facts if value is not None)
 
 
-def remarks(row: Row) -> list[str]:
-    """What else is known of the fault."""
+def remarks(row: Row, min_accuracy: float | None = None) -> list[str]:
+    """What else is known of the verdict."""
     example = row.counterexample
     said = [row.pattern] if row.pattern else []
-    if right := score(row):
-        said.append(f"Its score: {right} of its moves are right.")
-    if example and example.never_loses:
-        said.append("It loses no game from the empty board that it could have saved, whatever the opponent plays.")
+    if row.reach and row.reach not in row.message:
+        said.append(f"Its reach: {row.reach}.")
+    is_perfect = row.verdict is Verdict.CORRECT and (not row.accuracy or row.accuracy.median == 1)
+    if not is_perfect and (right := accuracy(row)):
+        spread = row.accuracy and row.accuracy.low < row.accuracy.high and share_range(row.accuracy)
+        said.append(f"It {right}{f' (95% interval {spread})' if spread else ''}.")
+    if min_accuracy is not None and row.accuracy and (row.fails(min_accuracy) or row.verdict.is_fault):
+        said.append(f"It {'fails' if row.fails(min_accuracy) else 'passes'} --min-accuracy {min_accuracy:g}.")
+    if never_loses(row) and "never loses" not in row.message:
+        said.append("It never loses from the empty board, whatever the opponent plays.")
     if example and not example.reproduced and row.verdict is not Verdict.TIMEOUT:  # a hang is not waited for twice
         said.append("This did not happen again in a fresh process: it depends on chance, or on state left behind.")
     return said

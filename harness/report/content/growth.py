@@ -5,8 +5,9 @@ import re
 import statistics
 
 from harness.games.notation import parse_game
-from harness.report.content.leaderboard import ContestantResults, Leaderboard
+from harness.report.content.leaderboard import ContestantResults, Leaderboard, anchor
 from harness.report.content.numbers import duration, exponent, exponent_range, listing, times
+from harness.report.content.table import Cell, Column, Table, Value
 from harness.results import Growth
 from harness.terms import Task, Verdict
 
@@ -18,6 +19,23 @@ def fits(leaderboard: Leaderboard, series: str) -> list[Growth]:
     """Slowest growth first."""
     found = [fit for fit in leaderboard.results.growth if fit.series == series and fit.task == Task.WIN_CHECK]
     return sorted(found, key=lambda fit: fit.exponent.median)
+
+
+def series_anchor(series: str) -> str:
+    return anchor("growth", *series.replace("=", " ").split())
+
+
+def exponents(leaderboard: Leaderboard, series: str) -> Table:
+    rows: list[list[Cell]] = []
+    for fit in fits(leaderboard, series):
+        name = leaderboard.name(fit.strategy, fit.task, leaderboard.barred_as(fit.strategy, fit.task) or "")
+        rows.append([name, Value(exponent(fit.exponent.median), exponent_range(fit.exponent)), name.about])
+    columns = Column("Strategy", "words"), Column("Exponent", note="95% interval"), Column("What it does", "prose")
+    caption = (
+        "Time is fitted to a power of the number of cells. An exponent of 0 is constant cost, 0.5 grows with the side "
+        "of the board, and 1 with its area. Fixed costs flatten a fit on small boards."
+    )
+    return Table(columns, rows, f"Growth with {series}", caption).filled()
 
 
 def _power(fit: Growth) -> str:
@@ -58,8 +76,8 @@ def _overlapping(fit: Growth, among: list[Growth]) -> list[Growth]:
     return [other for other in among if other is not fit and other.exponent.low <= high and low <= other.exponent.high]
 
 
-def claim_beside_measurement(leaderboard: Leaderboard, contestant: ContestantResults) -> str | None:
-    """Set what was measured beside a description's claim of logarithmic cost."""
+def claim_beside_measurement(leaderboard: Leaderboard, contestant: ContestantResults) -> tuple[str, str] | None:
+    """Set what was measured beside a description's claim of logarithmic cost. With the anchor of the fit."""
     claim = re.search(r"O\(\s*log\s*\(?\w+\)?\s*\)", contestant.rows[0].description)
     fitted = [
         fit for fit in leaderboard.results.growth if (fit.strategy, fit.task) == (contestant.name, contestant.task)
@@ -78,7 +96,7 @@ def claim_beside_measurement(leaderboard: Leaderboard, contestant: ContestantRes
         f"The claim of {claim[0]} a move for {contestant.name} {judgement}. It measures {law(fit)}: from "
         f"{duration(first)} on {small} to {duration(last)} on {large}, {times(last / first)} as long. "
         f"Logarithmic cost would fit as about cells^{exponent(limit)} or less."
-    )
+    ), series_anchor(fit.series)
 
 
 def _logarithmic_exponent(sizes: list[int]) -> float:

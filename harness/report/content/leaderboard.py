@@ -1,17 +1,22 @@
 """The rows of a run, gathered by strategy and by contest."""
 
 import math
+import re
+import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 from harness.games.notation import parse_game
 from harness.report.content.numbers import duration, round_duration
-from harness.report.content.palette import MUTED, Look, looks
+from harness.report.content.palette import Look, looks
+from harness.report.content.table import Name, rank_text
 from harness.results import Control, MatrixPoint, Results, Row, Timing, unranked
-from harness.terms import Task, Verdict
+from harness.terms import Coverage, Task, Verdict
 
+T = TypeVar("T", bound=Timing)
 WORST_FIRST = (Verdict.WRONG, Verdict.CRASHED, Verdict.TIMEOUT, Verdict.CORRECT, Verdict.UNSUPPORTED)
 """Declining one game takes nothing from being right on another, so `unsupported` comes last."""
 
@@ -27,6 +32,13 @@ def worst(verdicts: Iterable[Verdict]) -> Verdict:
     return min(verdicts, key=WORST_FIRST.index)
 
 
+def anchor(*parts: str | None) -> str:
+    """The id of a part of the page. Names that differ only in their punctuation get different ones."""
+    text = "-".join(filter(None, parts))
+    plain = re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")
+    return plain if plain == text else f"{plain[:60]}-{zlib.crc32(ascii(text).encode()):x}"
+
+
 def either(verdicts: Iterable[Verdict | None]) -> str:
     """Those that occur, as in `wrong or crashed`."""
     return " or ".join(sorted(set(filter(None, verdicts)), key=WORST_FIRST.index))
@@ -37,9 +49,13 @@ def cost(timing: Timing) -> float | None:
     return timing.seconds.median if timing.seconds else timing.slower_than
 
 
-def extent(timing: Timing) -> tuple[float, ...]:
-    """The times that an axis must hold to show it: the ends of its interval, or its bound."""
-    return (timing.seconds.low, timing.seconds.high) if timing.seconds else (timing.slower_than or 0,)
+def _best_first(timings: Iterable[T]) -> list[T]:
+    return sorted(timings, key=lambda each: (each.rank or math.inf, cost(each) or math.inf))
+
+
+def _share_right(row: Row) -> float:
+    """What orders the selectors that have no rank."""
+    return row.accuracy.median if row.accuracy and not row.rank else 0
 
 
 @dataclass(frozen=True)
@@ -65,6 +81,30 @@ class ContestantResults:
         return next((row for row in rows if row.counterexample), rows[0])
 
     @property
+    def rests_on_a_sample(self) -> bool:
+        """It is correct, but on some game not every case was tried."""
+        passed = [row for row in self.rows if row.verdict is Verdict.CORRECT]
+        return self.verdict is Verdict.CORRECT and any(row.coverage is not Coverage.EXHAUSTIVE for row in passed)
+
+    @property
+    def is_fallible(self) -> bool:
+        """A selector whose only fault is that some of its moves are not the best."""
+        faults = [row for row in self.rows if row.verdict.is_fault]
+        legal = all(row.verdict is Verdict.WRONG and not row.illegal_moves for row in faults)
+        return self.task == Task.MOVE_SELECTION and bool(faults) and legal
+
+    @property
+    def anchor(self) -> str:
+        return anchor("about", self.task, self.name)
+
+    @property
+    def fault_anchor(self) -> str:
+        return anchor("fault", self.task, self.name)
+
+    def row_on(self, game: str) -> Row | None:
+        return next((row for row in self.rows if row.game == game), None)
+
+    @property
     def other_faults(self) -> list[Row]:
         main_row = self.main_row
         return [row for row in self.rows if row.verdict.is_fault and row is not main_row]
@@ -86,10 +126,6 @@ class Placing:
     barred_as: Verdict | None = None
 
     @property
-    def tied(self) -> bool:
-        return self.timing.rank is not None and sum(each.rank == self.timing.rank for each in self.rivals) > 1
-
-    @property
     def fault(self) -> Verdict | None:
         return self.timing.verdict if self.timing.verdict.is_fault else self.barred_as
 
@@ -103,13 +139,19 @@ class Placing:
             return f"{self.barred_as} elsewhere"
         if timing.rank:
             return ""
-        return "over the cap" if timing.slower_than else "unranked" if timing.seconds else "not timed"
+        return "too slow" if timing.slower_than else "unranked" if timing.seconds else "not timed"
 
     def rank(self, prefix: str = "") -> str:
         """`=2` in a tie, otherwise the rank after `prefix`; empty if it has none."""
-        return f"{'=' if self.tied else prefix}{self.timing.rank}" if self.timing.rank else ""
+        return rank_text(self.timing.rank, (each.rank for each in self.rivals), prefix)
 
-    def time(self, over: str = "over ", digits: int = 3) -> str:
+    @property
+    def behind(self) -> float | None:
+        """Its time over that of the best, if both are ranked."""
+        best = next((each.seconds.median for each in _best_first(self.rivals) if each.rank and each.seconds), 0)
+        return self.timing.seconds.median / best if best and self.timing.rank and self.timing.seconds else None
+
+    def time(self, over: str = "> ", digits: int = 3) -> str:
         """The median, or the word `over` and a lower bound; empty if it was not timed."""
         if self.timing.seconds:
             return duration(self.timing.seconds.median, digits)
@@ -127,6 +169,10 @@ class Contest:
     control: Control | None
     title: str
     """The game, with the machine if the game was timed on several."""
+
+    @property
+    def anchor(self) -> str:
+        return anchor(self.task, *self.title.split())
 
     @property
     def ranked(self) -> list[Row]:
@@ -164,21 +210,23 @@ class ContestGroup:
 
 
 class Leaderboard:
-    def __init__(self, results: Results) -> None:
+    def __init__(self, results: Results, whole: Results | None = None) -> None:
+        """Where `results` are a part of a run, a strategy keeps the verdict and the look that it has in the `whole`."""
         self.results = results
         rows: dict[tuple[str, Task | None], list[Row]] = defaultdict(list)
-        for row in sorted(results.results, key=lambda row: game_order(row.game)):
+        for row in sorted((whole or results).results, key=lambda row: game_order(row.game)):
             rows[row.strategy, row.task].append(row)
         self._contestants = {key: ContestantResults(*key, tuple(found)) for key, found in rows.items()}
-        self.contestants = sorted(self._contestants.values(), key=lambda each: (not each.mine, each.name))
+        shown = (self._contestants[key] for key in dict.fromkeys((row.strategy, row.task) for row in results.results))
+        self.contestants = sorted(shown, key=lambda each: (not each.mine, each.name))
         """The user's own come first."""
         self.tasks = [task for task in dict.fromkeys([*Task, *(task for _, task in rows)]) if task]
-        self.timed_tasks = [task for task in self.tasks if task != Task.ENCODING]
+        self.timed_tasks = [task for task in self.tasks if task not in (Task.ENCODING, Task.WHOLE_GAME)]
         """Those that rank by time. Encodings rank by length, and have a section of their own."""
-        self._unranked = unranked(results.results)
+        self._unranked = unranked((whole or results).results)
 
-    def is_mine(self, name: str, task: Task | None) -> bool:
-        return (name, task) in self._contestants and self._contestants[name, task].mine
+    def contestant(self, name: str, task: Task | None) -> ContestantResults | None:
+        return self._contestants.get((name, task))
 
     def barred_as(self, name: str, task: Task | None) -> Verdict | None:
         """The verdict, on any game, that bars it from every ranking."""
@@ -187,14 +235,21 @@ class Leaderboard:
     def placing(self, row: Row, rivals: Sequence[Row]) -> Placing:
         return Placing(row, rivals, self.barred_as(row.strategy, row.task))
 
-    def look(self, name: str, task: Task | None) -> Look:
-        return self._looks.get(task, {}).get(name) or Look(MUTED, "o")
+    def name(self, strategy: str, task: Task | None, note: str = "") -> Name:
+        """With its look, and what leads to its description."""
+        if found := self.contestant(strategy, task):
+            return Name(strategy, self._looks[task][strategy], found.rows[0].description, found.anchor, note)
+        return Name(strategy, looks([strategy])[strategy], note=note)
 
     @cached_property
     def _looks(self) -> dict[Task | None, dict[str, Look]]:
         """Strategies at different tasks never share a chart, so each task has the whole palette."""
-        names = {task: [each.name for each in self.contestants_at(task)] for task in self.tasks}
-        return {task: looks(names[task], (name for name in names[task] if self.is_mine(name, task))) for task in names}
+        found = {}
+        for task in *self.tasks, None:
+            rows = [each.rows[0] for each in self._contestants.values() if each.task == task]
+            bases = {row.strategy: row.variant_of or row.strategy for row in rows}
+            found[task] = looks(bases, (row.strategy for row in rows if row.source), bases)
+        return found
 
     def machine_of(self, timing: Timing) -> str:
         return timing.machine or self.results.environment.machine
@@ -217,9 +272,9 @@ class Leaderboard:
 
     def _by_machine(self, task: Task, game: str, rows: list[Row]) -> list[Contest]:
         """Rows with no time have no machine, and are listed with the first."""
-        machines = sorted({self.machine_of(row) for row in rows if cost(row)})
+        machines = sorted({self.machine_of(row) for row in rows if cost(row)}) or [self.results.environment.machine]
         control = next((each for each in self.results.controls if (each.task, each.game) == (task, game)), None)
-        rows = sorted(rows, key=lambda row: (row.rank or math.inf, cost(row) or math.inf, row.strategy))
+        rows = sorted(_best_first(rows), key=lambda row: (row.rank or math.inf, -_share_right(row)))
         return [
             Contest(
                 task,
@@ -235,9 +290,16 @@ class Leaderboard:
     def contests_at(self, task: Task | None) -> list[Contest]:
         return [contest for contest in self.contests if contest.task == task]
 
+    def entries(self, contestant: ContestantResults) -> list[tuple[Contest, Row]]:
+        return [(each, row) for each in self.contests_at(contestant.task) if (row := each.row_of(contestant.name))]
+
     def featured_contest(self, task: Task) -> Contest | None:
-        """The largest game among those with the most ranked strategies."""
-        return max(reversed(self.contests_at(task)), key=lambda contest: len(contest.ranked), default=None)
+        """The largest game among those that timed the most of the user's strategies, and then rank the most."""
+
+        def size(contest: Contest) -> tuple[int, int]:
+            return sum(bool(row.source and row.seconds) for row in contest.rows), len(contest.ranked)
+
+        return max(reversed(self.contests_at(task)), key=size, default=None)
 
     def groups(self, task: Task) -> list[ContestGroup]:
         contests = self.contests_at(task)

@@ -55,12 +55,20 @@ def exponent_range(interval: Interval) -> str:
     return f"{exponent(interval.low)} to {exponent(interval.high)}"
 
 
-def share(part: int, whole: int) -> str:
+def share(part: float, whole: float = 1) -> str:
     """A percentage that is 0% or 100% only when that is exact."""
     if part in (0, whole):
         return "100%" if part else "0%"
     percent = 100 * part / whole
     return "<0.1%" if percent < 0.1 else ">99.9%" if percent > 99.9 else f"{percent:.1f}%"
+
+
+def share_range(interval: Interval) -> str:
+    return f"{share(interval.low).removesuffix('%')}–{share(interval.high)}"
+
+
+def megabytes(size: float) -> str:
+    return f"{significant(size, 2)} MB" if size >= 0.1 else "<0.1 MB"
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

@@ -1,8 +1,10 @@
 """The colour and marker of each strategy, shared by the charts and the page."""
 
-from collections.abc import Iterable
+import zlib
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+PAPER = "#ffffff"
 INK = "#1b1f24"
 MUTED = "#59636e"
 GRID = "#e3e6ea"
@@ -14,8 +16,28 @@ COLOURS = (
 """Paul Tol's muted scheme for colour-blind readers, its palest tones darkened to show as thin lines; and 3 more."""
 MARKERS = ("o", "s", "^", "D", "v", "P", "<", "h", ">", "p", "d")
 """Their number shares no factor with that of the colours, so a colour used again comes with another marker."""
-USERS_COLOURS = ("#d55e00", "#000000", "#0072b2")
-USERS_MARKERS = ("*", "o", "s", "D")
+_USERS_COLOURS = ("#0b5cf0", "#d55e00", "#000000")
+_USERS_MARKERS = ("*", "o", "s", "D")
+
+_ON_DARK = (
+    *("#8b7cf6", "#4fd1bb", "#f08a9b", "#4caf62", "#8fd0f8", "#d6558f", "#b9bb4a", "#de84d2", "#f0d264"),
+    *("#a3a3a3", "#c98c48", "#cbc2fa"),
+    *("#4d9fff", "#ff8f40", "#ffffff"),
+    *("#15171a", "#e6e8eb", "#9da6b0", "#30343a"),
+)
+DARK = dict(zip((*COLOURS, *_USERS_COLOURS, PAPER, INK, MUTED, GRID), _ON_DARK, strict=True))
+"""What stands for each colour on a dark page."""
+
+# A built-in strategy has the colour and marker of its place here, in every report. Add new ones at the end.
+_BUILT_IN = (
+    "packed-counters counters scan last-move bitboard equidistant-tree sorted-tracker window-counters neural "
+    "openspiel line-masks line-table",
+    "prover alpha-beta minimax alpha-beta-table cached-symmetric depth-limited rules mcts easyai-negamax random "
+    "openspiel-alpha-beta",
+    "ranked base3 two-bit prefix prefix-lean nibble fen",
+    "quadrant-masks twist-scan",
+)
+_PLACES = {name: place for rivals in _BUILT_IN for place, name in enumerate(rivals.split())}
 
 
 @dataclass(frozen=True)
@@ -26,13 +48,18 @@ class Look:
     """It is the user's own, and is drawn to stand out."""
 
 
-def looks(names: Iterable[str], mine: Iterable[str] = ()) -> dict[str, Look]:
-    """A look for each name, whatever their order. The user's own strategies take nothing from the others."""
-    users = sorted(set(mine))
-    chosen = {
-        name: Look(COLOURS[i % len(COLOURS)], MARKERS[i % len(MARKERS)])
-        for i, name in enumerate(sorted(set(names).difference(users)))
-    }
-    for i, name in enumerate(users):
-        chosen[name] = Look(USERS_COLOURS[i % len(USERS_COLOURS)], USERS_MARKERS[i % len(USERS_MARKERS)], mine=True)
-    return chosen
+def looks(names: Iterable[str], mine: Iterable[str] = (), variants: Mapping[str, str] | None = None) -> dict[str, Look]:
+    """A look for each name. `variants` maps a name to the strategy that it varies, whose look it shares."""
+    bases = {name: (variants or {}).get(name, name) for name in names}
+    own = set(mine)
+    users = sorted({base for name, base in bases.items() if name in own})
+    return {name: _users_look(users.index(base)) if name in own else _look(base) for name, base in bases.items()}
+
+
+def _look(name: str) -> Look:
+    place = _PLACES.get(name, zlib.crc32(ascii(name).encode()))
+    return Look(COLOURS[place % len(COLOURS)], MARKERS[place % len(MARKERS)])
+
+
+def _users_look(place: int) -> Look:
+    return Look(_USERS_COLOURS[place % len(_USERS_COLOURS)], _USERS_MARKERS[place % len(_USERS_MARKERS)], mine=True)

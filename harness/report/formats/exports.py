@@ -4,29 +4,18 @@ import json
 from itertools import groupby
 from xml.etree import ElementTree
 
-import numpy as np
-
 from harness.report.content import explanation
 from harness.report.formats.csv_table import submissions_csv, to_csv
-from harness.report.formats.markdown import summary
 from harness.report.formats.terminal import describe
 from harness.results import Results, Row, to_json, unranked
-from harness.stats.regression import Changes
 from harness.system.console import printable
 from harness.system.version import __version__
 from harness.terms import Clock, Verdict
 
-_JUNIT_ELEMENTS = {
-    Verdict.WRONG: "failure",
-    Verdict.CRASHED: "error",
-    Verdict.TIMEOUT: "error",
-    Verdict.UNSUPPORTED: "skipped",
-}
 
-
-def of_comparison(results: Results, changes: Changes | None) -> dict[str, bytes]:
+def of_comparison(results: Results) -> dict[str, bytes]:
     benchmarks = json.dumps(_benchmark_document(results), allow_nan=False)
-    return {"benchmark.json": benchmarks.encode(), "summary.md": summary(results, changes).encode(), **_data(results)}
+    return {"benchmark.json": benchmarks.encode(), **_data(results)}
 
 
 def of_check(results: Results) -> dict[str, bytes]:
@@ -71,6 +60,8 @@ def _benchmark(row: Row) -> dict[str, object]:
 
 
 def _statistics(samples: tuple[float, ...]) -> dict[str, object]:
+    import numpy as np  # `check` does without it
+
     data = np.array(samples)
     q1, median, q3 = np.percentile(data, [25, 50, 75])
     mean, deviation = data.mean(), data.std(ddof=1) if len(data) > 1 else 0.0
@@ -104,20 +95,21 @@ def _junit(results: Results) -> bytes:
     def suite_name(row: Row) -> str:
         return printable(row.source or row.strategy)
 
+    least = results.settings.min_accuracy
     root = ElementTree.Element(
-        "testsuites", _counts(results.results), name="mnk-harness", time=f"{results.elapsed:.3f}"
+        "testsuites", _counts(results.results, least), name="mnk-harness", time=f"{results.elapsed:.3f}"
     )
     for name, group in groupby(sorted(results.results, key=suite_name), suite_name):
         rows = tuple(group)
-        suite = ElementTree.SubElement(root, "testsuite", _counts(rows), name=name)
+        suite = ElementTree.SubElement(root, "testsuite", _counts(rows, least), name=name)
         for row in rows:
             title = printable(" ".join(filter(None, [row.strategy, row.task, row.game])))
             case = ElementTree.SubElement(suite, "testcase", classname=name, name=title)
-            if tag := _JUNIT_ELEMENTS.get(row.verdict):
+            if tag := _junit_element(row, least):
                 message = printable(explanation.outcome(row))
-                ElementTree.SubElement(case, tag, type=row.verdict, message=message).text = describe(row)
+                ElementTree.SubElement(case, tag, type=row.verdict, message=message).text = describe(row, least)
     if results.partial:  # a stopped run must not read as a pass
-        suite = ElementTree.SubElement(root, "testsuite", _counts(()), name="mnk-harness", tests="1", errors="1")
+        suite = ElementTree.SubElement(root, "testsuite", _counts((), least), name="mnk-harness", tests="1", errors="1")
         case = ElementTree.SubElement(suite, "testcase", classname="mnk-harness", name="the run finished")
         ElementTree.SubElement(case, "error", type="partial", message="The run was stopped before its end.")
         for key in "tests", "errors":
@@ -127,7 +119,13 @@ def _junit(results: Results) -> bytes:
     return document
 
 
-def _counts(rows: tuple[Row, ...]) -> dict[str, str]:
-    tags = [_JUNIT_ELEMENTS.get(row.verdict) for row in rows]
+def _junit_element(row: Row, min_accuracy: float | None) -> str | None:
+    if row.fails(min_accuracy):
+        return "error" if row.verdict in (Verdict.CRASHED, Verdict.TIMEOUT) else "failure"
+    return "skipped" if row.verdict is Verdict.UNSUPPORTED else None
+
+
+def _counts(rows: tuple[Row, ...], min_accuracy: float | None) -> dict[str, str]:
+    tags = [_junit_element(row, min_accuracy) for row in rows]
     names = {"failures": "failure", "errors": "error", "skipped": "skipped"}
     return {"tests": str(len(rows))} | {name: str(tags.count(tag)) for name, tag in names.items()}

@@ -1,15 +1,14 @@
-"""A summary to post on a pull request."""
+"""Markdown: a summary to post on a pull request, and tables for an article."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from harness.report.content import change_notes, encodings, numbers
+from harness.report.content import change_notes, encodings, numbers, rankings
 from harness.report.content.conclusions import conclusions
-from harness.report.content.leaderboard import Leaderboard, Placing
-from harness.report.content.table import Cell, Judged, Name, Table, overview
-from harness.report.content.task_words import task_words
+from harness.report.content.leaderboard import Leaderboard
+from harness.report.content.table import RANK_RULE, Cell, Table, Value, annotated
 from harness.report.formats.terminal import describe
-from harness.results import Results
 from harness.stats.regression import Changes
 from harness.system.console import printable
 
@@ -18,18 +17,17 @@ _MOST_ROWS = 30
 _MOST_FAULTS = 8
 
 
-def summary(results: Results, changes: Changes | None) -> str:
-    leaderboard = Leaderboard(results)
+def summary(leaderboard: Leaderboard, changes: Changes | None) -> str:
+    results = leaderboard.results
     blocks = ["## mnk-harness", *(_changes(changes) if changes else ())]
     blocks += ["### Findings", "\n".join(f"- {_literal(conclusion.text)}" for conclusion in conclusions(leaderboard))]
+    tables = []
     for task in leaderboard.timed_tasks:
-        for group in leaderboard.groups(task):
-            series = f", {_literal(group.series)}" if group.series else ""
-            title = f"### {task_words(task).title}{series}: median time per {task_words(task).unit} (rank)"
-            blocks += [title, draw(overview(leaderboard, group))]
-    for contest in encodings.size_contests(leaderboard):
-        table = draw(encodings.size_table(leaderboard, contest))
-        blocks += [f"### Encodings on {_literal(contest.game)}", table, _literal(contest.floor)]
+        if featured := leaderboard.featured_contest(task):
+            tables.append(rankings.ranking(leaderboard, featured))
+        tables += rankings.overviews(leaderboard, task)
+    tables += [encodings.size_table(leaderboard, contest) for contest in encodings.size_contests(leaderboard)]
+    blocks.append(document(map(_shortened, tables)).strip() if tables else "")
     if leaderboard.faulty:
         blocks.append("### Faults")
         blocks += [_fenced(describe(contestant.main_row)) for contestant in leaderboard.faulty[:_MOST_FAULTS]]
@@ -44,26 +42,30 @@ def _changes(changes: Changes) -> Iterator[str]:
     yield from (f"> Warning: {_literal(warning)}" for warning in changes.warnings)
 
 
+def _shortened(table: Table) -> Table:
+    hidden = len(table.rows) - _MOST_ROWS
+    caption = f"{table.caption} And {hidden:,} more." if hidden > 0 else table.caption
+    return replace(table, rows=table.rows[:_MOST_ROWS], caption=caption.strip())
+
+
+def document(tables: Iterable[Table]) -> str:
+    blocks = [block for each in tables for block in (f"### {_literal(each.title)}", draw(each), _literal(each.caption))]
+    return "\n\n".join([*filter(None, blocks), RANK_RULE]) + "\n"
+
+
 def draw(table: Table) -> str:
     lines = [
-        [_literal(column.title) for column in table.columns],
+        [_literal(annotated(column)) for column in table.columns],
         [":--" if column.left_aligned else "--:" for column in table.columns],
-        *([_cell(cell) for cell in row] for row in table.rows[:_MOST_ROWS]),
+        *([_cell(cell) for cell in row] for row in table.rows),
     ]
-    hidden = len(table.rows) - _MOST_ROWS
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines) + (f"\n\nand {hidden:,} more." if hidden > 0 else "")
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
 def _cell(cell: Cell) -> str:
-    match cell:
-        case Name():
-            return f"**{_literal(cell.strategy)}** (yours)" if cell.mine else _literal(cell.strategy)
-        case Placing() if cell.timing.seconds:
-            text = f"{cell.time()} ({cell.status or cell.rank()})"
-            return f"**{text}**" if cell.timing.rank == 1 else text
-        case Placing():
-            return cell.time() or cell.status
-    return _literal(cell.text if isinstance(cell, Judged) else cell)
+    stands_out = not isinstance(cell, str) and (cell.tone == "best" if isinstance(cell, Value) else cell.look.mine)
+    text = _literal(annotated(cell))
+    return f"**{text.strip()}**" if stands_out else text
 
 
 def _literal(text: str) -> str:

@@ -1,10 +1,12 @@
 """A game laid out for the page, which shows it at any step by hiding marks."""
 
+import math
 from dataclasses import dataclass
 
 from harness.games.family import family_of
 from harness.games.notation import MARKS
 from harness.games.referee import Referee
+from harness.report.content.board_text import coordinates, has_coordinates
 from harness.report.content.explanation import Scene
 from strategies.game import EMPTY
 
@@ -27,6 +29,10 @@ class Replay:
     chosen: int | None
     """Cells, where the scene has moves."""
     block_size: int | None
+    margin: float
+    """The room for the numbers of rows and columns, in cells. A small board has none."""
+    every: int
+    """Rows and columns are numbered at this step."""
 
 
 def replay(scene: Scene) -> Replay:
@@ -36,12 +42,17 @@ def replay(scene: Scene) -> Replay:
         marks = _shifting_marks(scene)
     else:
         marks = [Mark(family.cell_of(move), "XO"[turn % 2], turn + 1, steps) for turn, move in enumerate(scene.moves)]
+    said, side = family.format_history(scene.moves), max(game.rows, game.cols)
+    if has_coordinates(game):
+        said = [f"{words} ({coordinates(game, move)})" for words, move in zip(said, scene.moves, strict=True)]
     return Replay(
         marks,
-        family.format_history(scene.moves),
+        said,
         sorted(set(map(family.cell_of, scene.right))),
         chosen if chosen is not None and 0 <= chosen < game.cells else None,
         family.block_size,
+        round(side / 17, 2) if has_coordinates(game) else 0,
+        1 if side <= 20 else 5 * math.ceil(side / 100),
     )
 
 

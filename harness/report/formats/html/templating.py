@@ -1,14 +1,16 @@
-"""The template engine that both pages use. It escapes every value."""
+"""The template engine that every page uses. It escapes every value."""
 
-import base64
 import re
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from harness.report.charts import layout, svg
+from harness.report.charts.chart import Chart
 from harness.report.content import change_notes, explanation, numbers, table
-from harness.report.content.leaderboard import Placing
+from harness.report.content.board_text import with_boards_drawn
+from harness.report.content.palette import DARK
 from harness.report.content.pytest_case import pytest_case
 from harness.report.content.task_words import task_words
 from harness.report.formats.html.board import replay
@@ -27,6 +29,17 @@ def _typeset(sentence: str) -> Markup:
     return Markup(re.sub(r"cells\^(-?[0-9]+\.[0-9]+)", r"cells<sup>\1</sup>", text))
 
 
+def _drawn(chart: Chart) -> Markup:
+    """Laid out twice, since a chart that was only shrunk could not be read on a phone."""
+    widths = {"wide": layout.WIDE, "narrow": layout.NARROW}
+    return Markup("".join(svg.inline(layout.for_page(chart, widths[name]), chart.title, name) for name in widths))
+
+
+def _classes(column: table.Column) -> str:
+    kind = {"numbers": "", "ranks": "rank", "words": "left", "prose": "left text"}[column.holds]
+    return f"{kind} wide".strip() if column.minor else kind
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
@@ -39,14 +52,10 @@ def _environment() -> Environment:
     )
     environment.globals.update(numbers=numbers, explanation=explanation, task_words=task_words, version=__version__)
     environment.globals.update(change_notes=change_notes, replay=replay, pytest_case=pytest_case)
-    environment.tests.update(
-        name=lambda cell: isinstance(cell, table.Name), placing=lambda cell: isinstance(cell, Placing)
-    )
-    environment.filters.update(
-        base64=lambda data: Markup(base64.b64encode(data).decode()),
-        typeset=_typeset,
-        thousands=lambda number: f"{number:,}",
-    )
+    environment.globals.update(with_boards_drawn=with_boards_drawn, dark=DARK, rank_rule=table.RANK_RULE)
+    environment.tests.update(name=lambda cell: isinstance(cell, table.Name), chart=lambda item: isinstance(item, Chart))
+    environment.filters.update(drawn=_drawn, caption=layout.caption, css_variable=svg.css_variable, classes=_classes)
+    environment.filters.update(typeset=_typeset, thousands=lambda number: f"{number:,}")
     return environment
 
 

@@ -5,30 +5,30 @@ from collections import Counter
 from rich.console import Console
 from rich.text import Text
 
-from harness.report.content import change_notes, explanation
-from harness.report.content.conclusions import conclusions
-from harness.report.content.leaderboard import WORST_FIRST, ContestantResults, Leaderboard
+from harness.report.content import change_notes
+from harness.report.content.leaderboard import WORST_FIRST, Leaderboard
 from harness.report.content.numbers import count
 from harness.report.content.submission import Submission, gather
-from harness.report.formats.terminal.rows import VERDICT_STYLES, paragraph, row_text
-from harness.report.formats.terminal.tables import MINE, aligned, encoding_tables, legend, one_line, rankings
+from harness.report.formats.terminal.comparison import comparison_text
+from harness.report.formats.terminal.rows import VERDICT_STYLES, paragraph, row_text, short_paths
+from harness.report.formats.terminal.tables import aligned, one_line
 from harness.results import Results, Row
 from harness.stats.regression import Changes
 from harness.system.console import out
 from harness.terms import Verdict
 
 _WIDEST_PROSE = 110
-_MOST_FAULTS = 6
 _MOST_LISTED = 300
+_MOST_NOTICES = 40
 
 
-def describe(row: Row) -> str:
+def describe(row: Row, min_accuracy: float | None = None) -> str:
     """The row as plain text, with its board."""
-    return row_text(row, _WIDEST_PROSE).plain
+    return row_text(row, _WIDEST_PROSE, min_accuracy=min_accuracy).plain
 
 
-def print_row(row: Row) -> None:
-    text = row_text(row, _width())
+def print_row(row: Row, min_accuracy: float | None = None) -> None:
+    text = row_text(row, _width(), min_accuracy=min_accuracy)
     out.print(text, end="\n\n" if "\n" in text.plain else "\n")
 
 
@@ -51,6 +51,14 @@ def print_check_summary(results: Results) -> None:
         )
     elif not results.results:
         out.print("Nothing was checked.")
+    least = results.settings.min_accuracy
+    if least is not None and (scored := [row for row in results.results if row.accuracy]):
+        passed = sum(not row.fails(least) for row in scored)
+        out.print(f"{passed:,} of {count(len(scored), 'check')} of selectors passed --min-accuracy {least:g}.")
+    for notice in results.notices[:_MOST_NOTICES]:
+        out.print(paragraph(short_paths(f"{notice.source}: {notice.text}", results.results), _width()), style="yellow")
+    if unlisted := results.notices[_MOST_NOTICES:]:
+        out.print(f"--json and --out give {count(len(unlisted), 'more such notice')}.", style="yellow")
     if results.partial:
         out.print("The run was stopped before its end, so this is partial.", style="yellow")
 
@@ -73,39 +81,11 @@ def _submissions_table(submissions: list[Submission]) -> Text:
     return aligned(lines, left=(0, 1, 2))
 
 
-def print_comparison(results: Results, changes: Changes | None = None) -> None:
-    """The findings come last, where the eye is when a long run ends."""
-    leaderboard = Leaderboard(results)
-    blocks = [table for task in leaderboard.timed_tasks for table in rankings(leaderboard, task, out.width)]
-    if keys := legend(leaderboard):
-        blocks.append(Text(paragraph(keys, out.width), "dim"))
-    blocks += encoding_tables(leaderboard, out.width)
-    blocks += _faults(leaderboard)
-    lines = [Text("Findings", "bold")]
-    for conclusion in conclusions(leaderboard):
-        style = MINE if conclusion.mine else "yellow" if conclusion.caveat else ""
-        lines.append(Text(paragraph(conclusion.text, _width(), "- ", "  "), style))
-    out.print(Text("\n\n").join([*blocks, Text("\n").join(lines)]), end="\n\n")
+def print_comparison(results: Results, changes: Changes | None = None, whole: Results | None = None) -> None:
+    """`results` may be a part of a `whole` run."""
+    out.print(comparison_text(Leaderboard(results, whole), _width()), end="\n\n")
     if changes:
         print_changes(changes)
-
-
-def _faults(leaderboard: Leaderboard) -> list[Text]:
-    """One row for each strategy that has something to explain, the user's own last."""
-    contestants = [contestant for contestant in leaderboard.contestants if _needs_explaining(contestant)]
-    contestants.sort(key=lambda contestant: not contestant.verdict.is_fault)
-    shown = sorted(contestants[:_MOST_FAULTS], key=lambda contestant: contestant.mine)
-    blocks = [row_text(each.main_row, _width(), list(filter(None, [explanation.elsewhere(each)]))) for each in shown]
-    if hidden := len(contestants) - len(shown):
-        blocks.append(Text(f"The report has {count(hidden, 'more such verdict')}."))
-    return blocks
-
-
-def _needs_explaining(contestant: ContestantResults) -> bool:
-    row = contestant.main_row
-    return row.verdict.is_fault or (
-        contestant.mine and bool(row.reading or row.warnings or row.verdict is Verdict.UNSUPPORTED)
-    )
 
 
 def print_changes(changes: Changes, console: Console = out) -> None:

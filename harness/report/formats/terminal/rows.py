@@ -1,16 +1,21 @@
 """One row as text: what happened, the board, and how the file was read."""
 
+import os
 import re
 import textwrap
-from collections.abc import Sequence
-from itertools import zip_longest
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import product, zip_longest
+from pathlib import PurePath
 
 from rich.text import Text
 
 from harness.games.family import family_of
-from harness.games.notation import MARKS, draw_board
+from harness.games.notation import draw_board, format_board
 from harness.games.referee import Referee
 from harness.report.content import explanation
+from harness.report.content.board_text import has_coordinates, numbered, with_boards_drawn
 from harness.report.content.explanation import Scene
 from harness.results import Row
 from harness.system.console import printable
@@ -24,16 +29,36 @@ VERDICT_STYLES = {
     Verdict.UNSUPPORTED: "yellow",
 }
 _INDENT = "   "
-_WHOLE_SIDE = 19  # a Go board is drawn whole; of a larger one, only the part that matters
-_WINDOW = 24
+_LONGEST_PATH = 40
 _LONGEST_FACT, _ABRIDGED = 400, 120
 _UNBROKEN_SPACE = "~"  # keeps the words of one twist move on one line
+
+
+def _near_paths(text: str) -> str:
+    """Paths below the working directory, made relative to it."""
+    with suppress(OSError):  # it may have been deleted
+        if len(here := os.path.join(os.getcwd(), "")) > len(os.path.abspath(os.sep)):
+            return re.sub(rf"(?<![^\s(]){re.escape(here)}", "", text)
+    return text
+
+
+def short_paths(text: str, rows: Iterable[Row]) -> str:
+    """A long path to a user's file keeps its last folder and its name, except in a command or code to copy."""
+    for source in {row.source for row in rows if row.source and len(_near_paths(row.source)) > _LONGEST_PATH}:
+        if len(parts := PurePath(source).parts) > 3:
+            short = os.path.join("...", *parts[-2:])
+            lines = text.split("\n")
+            text = "\n".join(
+                line if line.startswith(" ") or "mnk-harness " in line else line.replace(source, short)
+                for line in lines
+            )
+    return text
 
 
 def paragraph(text: str, width: int, first: str = "", rest: str = "") -> str:
     """Wrapped at spaces only, so that a path can still be clicked. Indented lines are code, and stay as they are."""
     lines: list[str] = []
-    for line in printable(text).split("\n"):
+    for line in printable(with_boards_drawn(_near_paths(text))).split("\n"):
         indent = rest if lines else first
         if line.startswith(" ") or not line:
             lines.append((indent + line).rstrip())
@@ -49,22 +74,27 @@ def paragraph(text: str, width: int, first: str = "", rest: str = "") -> str:
     return "\n".join(lines)
 
 
-def row_text(row: Row, width: int, more: Sequence[str] = ()) -> Text:
+def row_text(row: Row, width: int, more: Sequence[str] = (), min_accuracy: float | None = None) -> Text:
     """`more` holds sentences to add to the remarks."""
     scenes = explanation.scenes(row)
-    opening = explanation.headline(row)
+    subject = short_paths(_near_paths(explanation.subject(row)), [row])
+    opening = with_boards_drawn(explanation.headline(row).replace(explanation.subject(row), subject, 1))
     if scenes:
         opening += ("\n" if "\n" in opening else " ") + scenes[0].lead
     head = Text(paragraph(opening, width))
     head.highlight_regex(r"(?<=\sis\s)(right|wrong)(?=\son\s)|(?<=\()" + row.verdict, VERDICT_STYLES[row.verdict])
-    head.stylize("bold", 0, len(printable(explanation.subject(row))))
+    head.stylize("bold", 0, len(printable(subject)))
     blocks = [head]
     for index, scene in enumerate(scenes):
         blocks += [Text(scene.lead)] if index else []
-        blocks.append(_scene_text(scene, width))
+        facts = tuple((label, short_paths(value, [row])) for label, value in scene.facts)
+        blocks.append(_scene_text(replace(scene, facts=facts), width))
+    if row.counterexample and (printed := row.counterexample.printed):
+        quoted = textwrap.indent(printable(printed.strip("\n")), f"{_INDENT}| ", lambda line: True)
+        blocks.append(Text(f"After the last key, it printed:\n{quoted}"))
     if facts := explanation.round_trip(row):
         blocks.append(Text("\n".join(f"{_INDENT}{label:<10} {printable(value)}" for label, value in facts)))
-    closing = [Text(paragraph(remark, width)) for remark in (*explanation.remarks(row), *more)]
+    closing = [Text(paragraph(remark, width)) for remark in (*explanation.remarks(row, min_accuracy), *more)]
     closing += [Text(paragraph(f"Warning: {warning}", width), "yellow") for warning in row.warnings]
     if reading := explanation.reading(row):
         closing.append(Text(paragraph(reading, width), "dim"))
@@ -113,32 +143,16 @@ def _abridged(value: str) -> str:
 def _board_lines(scene: Scene) -> list[Text]:
     game, family = scene.game, family_of(scene.game)
     board = Referee(game, scene.moves).board
-    highlighted = set(scene.line or (() if family.shifts_marks else map(family.cell_of, scene.moves[-1:])))
-    if max(game.rows, game.cols) > _WHOLE_SIDE:
-        return _window_lines(scene, board, highlighted)
-    text = Text("\n".join(draw_board(game, board)))
-    for cell, mark in enumerate(re.finditer(r"[XO.]", text.plain)):
-        if cell in highlighted:
+    line = scene.line or scene.false_line
+    highlighted = set(line or (() if family.shifts_marks else map(family.cell_of, scene.moves[-1:])))
+    lines, rows, cols = draw_board(game, board), range(game.rows), range(game.cols)
+    if has_coordinates(game):
+        used = [divmod(cell, game.cols) for cell in (*line, *scene.moves)]
+        lines, rows, cols = numbered(format_board(game, board).split("/"), used)
+    text = Text("\n".join(lines))
+    text.highlight_regex("[0-9]+", "dim")
+    for (row, col), mark in zip(product(rows, cols), re.finditer(r"[XO.]", text.plain), strict=True):
+        if row * game.cols + col in highlighted:
             text.stylize("bold reverse", *mark.span())
-    return list(text.split())
-
-
-def _window_lines(scene: Scene, board: Sequence[int], highlighted: set[int]) -> list[Text]:
-    game = scene.game
-    places = [divmod(cell, game.cols) for cell in (*scene.line, *scene.moves)] or [(0, 0)]
-    rows = _span([row for row, _ in places], game.rows)
-    cols = _span([col for _, col in places], game.cols)
-    lines = [Text(f"rows {rows[0]}-{rows[-1]}, columns {cols[0]}-{cols[-1]} of {game}:", "dim")]
-    for row in rows:
-        cells = [row * game.cols + col for col in cols]
-        lines.append(Text(" ").join(Text(MARKS[board[c]], "bold reverse" if c in highlighted else "") for c in cells))
-    return lines
-
-
-def _span(used: list[int], size: int) -> range:
-    """All that is used with a margin of one, or failing that a window about the last."""
-    start, stop = max(0, min(used) - 1), min(size, max(used) + 2)
-    if stop - start > _WINDOW:
-        start = min(max(start, used[-1] - _WINDOW // 2), stop - _WINDOW)
-        stop = start + _WINDOW
-    return range(start, stop)
+    is_cropped = len(rows) * len(cols) < game.cells
+    return [Text(f"part of {game}:", "dim")] * is_cropped + list(text.split())

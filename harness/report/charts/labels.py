@@ -1,0 +1,73 @@
+"""Room for labels that would otherwise cover each other."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from harness.report.charts.shapes import XY
+
+_DISTANCES = (11, 22, 36, 52, 70, 90, 112)
+_DIRECTIONS = ((1, 0), (0, -1), (0, 1), (-1, 0), (0.6, -0.8), (0.6, 0.8), (-0.6, -0.8), (-0.6, 0.8))
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    def meets(self, other: "Box") -> bool:
+        return self[0] < other[2] and other[0] < self[2] and self[1] < other[3] and other[1] < self[3]
+
+
+def spread(wanted: Sequence[float], gap: float) -> list[float]:
+    """Heights from 0 to 1, `gap` apart at least, as near to the ascending `wanted` as least squares allows."""
+    blocks: list[tuple[float, int]] = []  # pool adjacent violators
+    for index, height in enumerate(wanted):
+        total, size = height - index * gap, 1
+        while blocks and blocks[-1][0] / blocks[-1][1] > total / size:
+            pooled = blocks.pop()
+            total, size = total + pooled[0], size + pooled[1]
+        blocks.append((total, size))
+    ceiling = 1 - gap * (len(wanted) - 1)
+    bases = [min(max(total / size, 0), ceiling) for total, size in blocks for _ in range(size)]
+    return [base + index * gap for index, base in enumerate(bases)]
+
+
+def beside(point: XY, size: XY, frame: Box, taken: list[Box]) -> tuple[Box, list[XY]]:
+    """The nearest free place for a label, and the line that leads to it if it is far. Both join `taken`."""
+    chosen, fewest = None, math.inf
+    for box, leader in _places(point, size, frame):
+        parts = [box, *dots(leader)]
+        clashes = sum(part.meets(other) * (5 if part is box else 1) for other in taken for part in parts)
+        if clashes < fewest:
+            chosen, fewest = (box, leader), clashes
+        if not clashes:
+            break
+    assert chosen is not None
+    taken += [chosen[0], *dots(chosen[1])]
+    return chosen
+
+
+def _places(point: XY, size: XY, frame: Box) -> Iterator[tuple[Box, list[XY]]]:
+    """Nearest first, each pushed inside the frame."""
+    (x, y), (width, height) = point, size
+    for distance in _DISTANCES:
+        for dx, dy in _DIRECTIONS:
+            end = x + dx * distance, y + dy * distance
+            left = end[0] - (0 if dx > 0 else width if dx < 0 else width / 2)
+            top = end[1] - (height / 2 if dx else height if dy < 0 else 0)
+            left, top = max(frame.left, min(left, frame.right - width)), max(frame.top, min(top, frame.bottom - height))
+            box = Box(left, top, left + width, top + height)
+            end = min(max(end[0], box.left), box.right), min(max(end[1], box.top), box.bottom)
+            yield box, [(x + dx * 10, y + dy * 10), end] if distance > _DISTANCES[0] else []
+
+
+def dots(line: Sequence[XY]) -> list[Box]:
+    """Small boxes along a straight line, less its ends."""
+    if not line:
+        return []
+    (x0, y0), (x1, y1) = line
+    steps = math.ceil(math.dist(*line) / 9)
+    centres = ((x0 + (x1 - x0) * step / steps, y0 + (y1 - y0) * step / steps) for step in range(1, steps))
+    return [Box(x - 1, y - 1, x + 1, y + 1) for x, y in centres]

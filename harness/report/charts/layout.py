@@ -1,0 +1,222 @@
+"""A chart as shapes, at a given width."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from harness.report.charts.chart import Chart, Point
+from harness.report.charts.labels import Box, beside, dots, spread
+from harness.report.charts.scale import Scale
+from harness.report.charts.shapes import XY, Circle, Drawing, Group, Path, Shape, Text, marker, text_width
+from harness.report.content.numbers import shorten
+from harness.report.content.palette import GRID, INK, MUTED
+from harness.report.content.table import Name
+from harness.results import Interval
+from harness.system.console import printable
+
+WIDE, NARROW = 640, 360
+_MOST_SERIES = 24
+_MARGIN = 14
+_ROW = 25
+_ARROW = 19
+
+
+def caption(chart: Chart) -> str:
+    left_out = len(chart.series) > _MOST_SERIES
+    return chart.caption + (f" {_MOST_SERIES} of {len(chart.series):,} strategies are drawn." if left_out else "")
+
+
+def for_page(chart: Chart, width: int) -> Drawing:
+    """With no title or caption, which the page sets as text."""
+    plot = _Plot(chart, 0, 0, width)
+    return Drawing(width, plot.foot, list(plot.shapes()))
+
+
+def for_file(chart: Chart) -> Drawing:
+    heading: list[Shape] = []
+    top = float(_MARGIN)
+    for text, size, colour, bold in (chart.title, 14.5, INK, True), (caption(chart), 11, MUTED, False):
+        letters = int((WIDE - 2 * _MARGIN) * len(text) / (1.04 * text_width(text, size, bold) or 1))
+        for line in textwrap.wrap(printable(text), max(letters, 1), break_on_hyphens=False):
+            heading.append(Text(_MARGIN, top + size / 2, line, size, colour, bold=bold))
+            top += 1.45 * size
+    plot = _Plot(chart, _MARGIN, top + 8, WIDE - 2 * _MARGIN)
+    return Drawing(WIDE, plot.foot + _MARGIN / 2, [*heading, *plot.shapes()])
+
+
+def _middle(value: float | Interval) -> float:
+    return value.median if isinstance(value, Interval) else value
+
+
+def _ends(value: float | Interval) -> tuple[float, float]:
+    return (value.low, value.high) if isinstance(value, Interval) else (value, value)
+
+
+class _Plot:
+    def __init__(self, chart: Chart, left: float, top: float, width: float) -> None:
+        self.chart, self.narrow = chart, width <= NARROW
+        self.size = 11.5 if self.narrow else 12
+        kept = sorted(range(len(chart.series)), key=lambda index: not chart.series[index].name.look.mine)
+        self.series = [chart.series[index] for index in sorted(kept[:_MOST_SERIES]) if chart.series[index].points]
+        points = [point for series in self.series for point in series.points]
+
+        # The room above the plot holds the title of y, then arrows or the labels of the highest points.
+        above = {"rows": 4, "ends": 26, "points": 62 if chart.y.ceiling else 30}[chart.labels]
+        above += 12 * any(point.bound == "y" for point in points)
+        height = _ROW * len(self.series) if chart.labels == "rows" else max(290, 16 * len(self.series))
+        ys = [*(end for point in points for end in _ends(point.y)), *chart.levels.values()]
+        self.y = Scale(chart.y, ys, top + above + height, top + above)
+        self.y_ticks = {} if chart.labels == "rows" else self.y.ticks(42)
+
+        names = max((self._name_width(series.name) for series in self.series), default=0)
+        before = max((text_width(label, self.size) for label in self.y_ticks.values()), default=names) + 8
+        after = names + 32 if chart.labels == "ends" else 14 + _ARROW * any(point.bound == "x" for point in points)
+        if chart.labels == "rows":
+            after += max((text_width(point.label, self.size) for point in points), default=0)
+        xs = [end for point in points for end in _ends(point.x)]
+        self.x = Scale(chart.x, xs, left + before, left + width - after)
+        self.x_ticks = self.x.ticks(62)
+        lines = max((label.count("\n") + 1 for label in self.x_ticks.values()), default=1)
+        self.foot = self.y.start + 32 + 14 * lines
+        self.frame = Box(left, top, left + width, self.foot)
+
+    def shapes(self) -> Iterator[Shape]:
+        yield from self._y_axis()
+        yield from self._x_axis()
+        labels = {"ends": self._end_labels, "points": self._point_labels, "rows": self._row_labels}[self.chart.labels]()
+        for index in sorted(range(len(self.series)), key=lambda index: self.series[index].name.look.mine):
+            series = self.series[index]
+            points = [self._point(index, point) for point in series.points]
+            yield Group("series", [*self._lines(index), *labels[index], *points])
+
+    def _at(self, index: int, point: Point) -> XY:
+        in_row = self.chart.labels == "rows"
+        return self.x.at(_middle(point.x)), self.y.end + _ROW * (index + 0.5) if in_row else self.y.at(_middle(point.y))
+
+    def _y_axis(self) -> Iterator[Shape]:
+        if self.chart.y.title:
+            yield Text(self.frame.left, self.frame.top + 8, self.chart.y.title, self.size, MUTED)
+        for value, label in self.y_ticks.items():
+            y = self.y.at(value)
+            yield Path([(self.x.start, y), (self.x.end, y)], GRID)
+            yield Text(self.x.start - 6, y, label, self.size - 0.5, MUTED, "end")
+        for name, value in self.chart.levels.items():
+            y = self.y.at(value)
+            yield Path([(self.x.start, y), (self.x.end, y)], MUTED, dash=(5, 4))
+            yield Text(self.x.start + 4, y - 9, name, self.size - 0.5, MUTED)
+
+    def _x_axis(self) -> Iterator[Shape]:
+        base, size, edge = self.y.start, self.size - 0.5, self.frame.right + 99
+        for value, label in reversed(self.x_ticks.items()):
+            x, lines = self.x.at(value), printable(label).split("\n")
+            if not self.chart.x.ticks:
+                yield Path([(x, self.y.end), (x, base)], GRID)
+            yield Path([(x, base), (x, base + 4)], MUTED)
+            half = max(text_width(line, size) for line in lines) / 2
+            if x + half <= edge:  # a label that would touch its neighbour is left out
+                edge = x - half
+                yield from (Text(x, base + 14 * row, line, size, MUTED, "middle") for row, line in enumerate(lines, 1))
+        yield Path([(self.x.start, base), (self.x.end, base)], MUTED)
+        half = text_width(self.chart.x.title, self.size) / 2
+        centre = min(max((self.x.start + self.x.end) / 2, self.frame.left + half), self.frame.right - half)
+        yield Text(centre, self.foot - 11, self.chart.x.title, self.size, MUTED, "middle")
+
+    def _lines(self, index: int) -> Iterator[Path]:
+        series = self.series[index]
+        colour, width = series.name.look.colour, 3 if series.name.look.mine else 1.6
+        line = [self._at(index, point) for point in series.points if not point.bound]
+        if len(line) > 1:
+            yield Path(line, colour, width, dash=(5, 3) if series.hollow else None)
+        for before, point in pairwise(series.points):
+            if point.bound:
+                yield Path([self._at(index, before), self._at(index, point)], colour, 1.2, dash=(1.5, 3))
+
+    def _point(self, index: int, point: Point) -> Group:
+        series, (x, y) = self.series[index], self._at(index, point)
+        colour = series.name.look.colour
+        shapes: list[Shape] = []
+        if isinstance(point.x, Interval):
+            shapes.append(Path([(self.x.at(end), y) for end in _ends(point.x)], colour, 1.4))
+        if isinstance(point.y, Interval):
+            shapes.append(Path([(x, self.y.at(end)) for end in _ends(point.y)], colour, 1.4))
+        if point.bound:
+            outline = [(0, 0), (_ARROW - 6, 0), (_ARROW - 6, 3), (_ARROW, 0), (_ARROW - 6, -3), (_ARROW - 6, 0)]
+            arrow = [(x + along, y + side) if point.bound == "x" else (x + side, y - along) for along, side in outline]
+            shapes.append(Path(arrow, colour, 1.2, fill=colour))
+        if point.best:
+            shapes.append(Circle((x, y), 9.5, INK, 1.1))
+        return Group("point", [*shapes, marker(series.name.look, x, y, series.hollow)], point.tip)
+
+    def _short(self, text: str) -> str:
+        return shorten(printable(text).replace("\n", " "), 20 if self.narrow and self.chart.labels != "points" else 32)
+
+    def _name_width(self, name: Name) -> float:
+        return text_width(self._short(name.text), self.size, name.look.mine)
+
+    def _named(self, name: Name, text: Text) -> Group:
+        return Group("name", [text], name.about and f"{name.text}\n{name.about}", name.link)
+
+    def _end_labels(self) -> list[list[Shape]]:
+        """In the right margin, beside the series' marker and level with its end."""
+        ends = [self._at(index, series.points[-1]) for index, series in enumerate(self.series)]
+        order = sorted(range(len(ends)), key=lambda index: ends[index][1])
+        top, height, last = self.y.end, self.y.start - self.y.end, max((x for x, _ in ends), default=0)
+        heights = spread([(ends[index][1] - top) / height for index in order], 15.5 / height)
+        labels: list[list[Shape]] = [[] for _ in ends]
+        for index, share in zip(order, heights, strict=True):
+            name, (x, y), level = self.series[index].name, ends[index], top + share * height
+            if x == last:  # from further back, a leader would read as a flat stretch of the line
+                labels[index].append(Path([(x + 7, y), (self.x.end + 12, level)], MUTED, 0.5))
+            text = Text(self.x.end + 30, level, self._short(name.text), self.size, bold=name.look.mine)
+            labels[index] += (
+                marker(name.look, self.x.end + 20, level, self.series[index].hollow),
+                self._named(name, text),
+            )
+        return labels
+
+    def _row_labels(self) -> list[list[Shape]]:
+        labels: list[list[Shape]] = []
+        for index, series in enumerate(self.series):
+            name, point = series.name, series.points[0]
+            y, x = self._at(index, point)[1], self.x.at(_ends(point.x)[1]) + (_ARROW + 4 if point.bound else 11)
+            text = Text(self.x.start - 8, y, self._short(name.text), self.size, anchor="end", bold=name.look.mine)
+            guide = Path([(self.x.start, y), self._at(index, point)], GRID, dash=(2, 3))
+            labels.append([guide, self._named(name, text), Text(x, y, point.label, self.size, bold=name.look.mine)])
+        return labels
+
+    def _point_labels(self) -> list[list[Shape]]:
+        placed = [(index, point) for index, series in enumerate(self.series) for point in series.points]
+        taken = [box for index, point in placed for box in self._covered(index, point)]
+        for index, series in enumerate(self.series):
+            taken += [dot for line in pairwise(self._at(index, each) for each in series.points) for dot in dots(line)]
+        frame = Box(self.x.start + 2, self.frame.top + 20, self.frame.right, self.y.start - 2)
+        labels: list[list[Shape]] = [[] for _ in self.series]
+        for index, point in sorted(placed, key=lambda pair: -self._crowding(self._at(*pair), taken)):
+            if point.label:
+                name, label = self.series[index].name, self._short(point.label)
+                size = text_width(label, self.size, name.look.mine) + 4, self.size + 2
+                box, leader = beside(self._at(index, point), size, frame, taken)
+                labels[index] += [Path(leader, name.look.colour, 0.8)] if leader else []
+                labels[index].append(self._named(name, self._boxed(label, box, self._at(index, point)[0], name)))
+        return labels
+
+    def _boxed(self, label: str, box: Box, x: float, name: Name) -> Text:
+        """Set against the side that faces its point, since a narrower font does not fill the box."""
+        y, bold = (box.top + box.bottom) / 2, name.look.mine
+        if box.left >= x:
+            return Text(box.left + 2, y, label, self.size, bold=bold)
+        if box.right <= x:
+            return Text(box.right - 2, y, label, self.size, anchor="end", bold=bold)
+        return Text((box.left + box.right) / 2, y, label, self.size, anchor="middle", bold=bold)
+
+    def _covered(self, index: int, point: Point) -> list[Box]:
+        (x, y), radius = self._at(index, point), 10 if point.best else 6
+        (left, right), (bottom, top) = map(self.x.at, _ends(point.x)), map(self.y.at, _ends(point.y))
+        right += _ARROW * (point.bound == "x")
+        square = Box(x - radius, y - radius, x + radius, y + radius)
+        return [square, Box(left, y - 1, right, y + 1), Box(x - 1, top, x + 1, bottom)]
+
+    @staticmethod
+    def _crowding(point: XY, taken: Sequence[Box]) -> int:
+        """The most hemmed-in points choose first."""
+        return sum(map(Box(point[0] - 40, point[1] - 20, point[0] + 40, point[1] + 20).meets, taken))

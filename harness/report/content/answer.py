@@ -1,0 +1,80 @@
+"""What a run showed, in the few short sentences that open its report."""
+
+from collections.abc import Iterator
+
+from harness.report.content import explanation
+from harness.report.content.conclusions import Conclusion, about, place, unfinished
+from harness.report.content.leaderboard import WORST_FIRST, ContestantResults, Leaderboard
+from harness.report.content.numbers import count, listing
+from harness.report.content.task_words import task_words
+from harness.terms import Verdict
+
+MOST_SENTENCES = 3
+_FAULTS = {
+    Verdict.WRONG: "gives wrong answers",
+    Verdict.CRASHED: "crashed",
+    Verdict.TIMEOUT: "ran out of time",
+    Verdict.UNSUPPORTED: "could not be judged",
+}
+
+
+def answer(leaderboard: Leaderboard) -> list[Conclusion]:
+    said = [*unfinished(leaderboard), *_mine(leaderboard), *fastest(leaderboard), *at_fault(leaderboard)]
+    return said[:MOST_SENTENCES]
+
+
+def _mine(leaderboard: Leaderboard) -> Iterator[Conclusion]:
+    own = [each for each in leaderboard.contestants if each.mine]
+    own.sort(key=lambda each: WORST_FIRST.index(each.verdict))
+    if len(own) <= 2:
+        yield from (_one_of_mine(leaderboard, each) for each in own)
+    elif faulty := [each for each in own if each.verdict.is_fault]:
+        names = listing((each.name for each in faulty), 3)
+        yield about(faulty[0], f"Of your {len(own):,} strategies, {names} did not pass every check.", "")
+    else:
+        passed = sum(each.verdict is Verdict.CORRECT for each in own)
+        yield about(own[0], f"{passed:,} of your {len(own):,} strategies passed every check.", "strategies")
+
+
+def _one_of_mine(leaderboard: Leaderboard, contestant: ContestantResults) -> Conclusion:
+    name, row = contestant.name, contestant.main_row
+    if contestant.is_fallible and (right := explanation.accuracy(row)):
+        return about(contestant, f"{name} {right} on {row.game}.", "")
+    if contestant.verdict is not Verdict.CORRECT:
+        return about(contestant, f"{name} {_FAULTS[row.verdict]}{f' on {row.game}' if row.game else ''}.", "")
+    said = f"{name} {'was right in every case we tried' if contestant.rests_on_a_sample else 'is right in every case'}"
+    featured = contestant.task and leaderboard.featured_contest(contestant.task)
+    ranked = [(contest, entry) for contest, entry in leaderboard.entries(contestant) if entry.rank]
+    for contest, entry in sorted(ranked, key=lambda pair: pair[0] is not featured):
+        if len(contest.ranked) > 1:
+            return about(
+                contestant, f"{said}, and {place(contest, entry)} for speed on {contest.title}.", contest.anchor
+            )
+    return about(contestant, f"{said}.", contestant.anchor)
+
+
+def fastest(leaderboard: Leaderboard) -> Iterator[Conclusion]:
+    """For each task, the user's first."""
+    own = {each.task for each in leaderboard.contestants if each.mine}
+    for task in sorted(leaderboard.timed_tasks, key=lambda task: task not in own):
+        contest = leaderboard.featured_contest(task)
+        if contest and contest.winners and len(contest.ranked) > 1:
+            names, noun = [row.strategy for row in contest.winners], task_words(task).noun
+            verb = f"is the fastest {noun}" if len(names) == 1 else f"tie as the fastest {noun}s"
+            passed = " that made no mistake" * any(each.task == task for each in leaderboard.faulty)
+            yield Conclusion(f"On {contest.title}, {listing(names, 3)} {verb}{passed}.", contest.anchor)
+
+
+def at_fault(leaderboard: Leaderboard) -> Iterator[Conclusion]:
+    """The built-in strategies that are."""
+    faulty = [each for each in leaderboard.faulty if not each.mine]
+    broken, fallible = [each for each in faulty if not each.is_fallible], [each for each in faulty if each.is_fallible]
+    parts = []
+    if broken:
+        fault = _FAULTS[broken[0].verdict] if len(broken) == 1 else "did not pass"
+        parts.append(f"{listing((each.name for each in broken), 3)} {fault}")
+    if fallible:
+        who = f"{fallible[0].name} misses" if len(fallible) == 1 else f"{count(len(fallible), 'selector')} miss"
+        parts.append(f"{who} the best move at times")
+    if parts:
+        yield Conclusion(f"{', and '.join(parts)}.", (broken or fallible)[0].fault_anchor)

@@ -1,0 +1,296 @@
+"""The rankings as tables."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Literal
+
+from harness.report.content import explanation, numbers
+from harness.report.content.leaderboard import (
+    Contest,
+    ContestantResults,
+    ContestGroup,
+    Leaderboard,
+    Placing,
+    anchor,
+    cost,
+    game_order,
+)
+from harness.report.content.table import Cell, Column, Name, Table, Value, rank_text
+from harness.report.content.task_words import game_in_words, series_in_words, task_words
+from harness.results import MatrixPoint, Row, Stage, Timing
+from harness.terms import Clock, Coverage, Task, Verdict
+
+Figures = Literal["time", "accuracy", "both"]
+
+_NOTABLE_SETUP = 0.5
+"""Seconds. Importing numpy takes less."""
+_SHADES = (1.5, 3, 10, 100)
+_RANK, _STRATEGY = Column("Rank", "ranks", missing="–"), Column("Strategy", "words")
+_COSTS = Column("Memory", minor=True, missing="not measured"), Column("Set-up", minor=True, missing="not measured")
+
+
+def setup_note(timing: Timing) -> str:
+    """The set-up time, where a reader who saw only the time would be misled."""
+    seconds = timing.setup_seconds or 0
+    return f"+ {numbers.duration(seconds, 2)} set-up" if seconds >= max(_NOTABLE_SETUP, cost(timing) or 0) else ""
+
+
+def reuse_note(timings: Iterable[Timing]) -> str:
+    """A sentence with a leading space, if any of these times is from an earlier run."""
+    reused = [timing.reused for timing in timings if cost(timing)]
+    if not any(reused):
+        return ""
+    return f" {'Times' if all(reused) else 'Some times'} are reused from {numbers.moment(min(filter(None, reused)))}."
+
+
+def _joined(*notes: object) -> str:
+    return ", ".join(str(note) for note in notes if note)
+
+
+def _name(leaderboard: Leaderboard, row: Row, *notes: object) -> Name:
+    return leaderboard.name(row.strategy, row.task, _joined(row.compiled and "compiled", *notes))
+
+
+def verdict(row: Row) -> Value:
+    """A sample is never a bare `right`."""
+    if row.verdict is not Verdict.CORRECT:
+        return Value(row.verdict, "never loses from the empty board" * explanation.never_loses(row), row.verdict)
+    if row.coverage is Coverage.EXHAUSTIVE:
+        return Value("right", tone=row.verdict)
+    return Value("right on a sample", row.reach or "", row.verdict)
+
+
+def _standing_verdict(leaderboard: Leaderboard, row: Row) -> Value:
+    """On this game, unless a fault on another is what keeps it from a rank."""
+    contestant = leaderboard.contestant(row.strategy, row.task)
+    assert contestant is not None
+    if row.verdict is Verdict.CORRECT and (barred := leaderboard.barred_as(row.strategy, row.task)):
+        note = "never loses from the empty board" * explanation.never_loses(row)
+        return Value(f"{barred} on {contestant.main_row.game}", note, barred, link=contestant.fault_anchor)
+    return replace(verdict(row), link=contestant.fault_anchor if row.verdict.is_fault else "")
+
+
+def _accuracy(row: Row, rivals: Sequence[Row], brief: bool = False) -> Value | str:
+    if not row.accuracy:
+        is_scored = explanation.accuracy(row)
+        return Value(numbers.share(row.cases - row.failures, row.cases)) if is_scored else ""
+    rank = rank_text(row.accuracy_rank, (each.accuracy_rank for each in rivals), "#")
+    spread = row.accuracy.low < row.accuracy.high and numbers.share_range(row.accuracy)
+    note = "" if brief and row.accuracy.median == 1 else _joined(rank, spread)
+    return Value(numbers.share(row.accuracy.median), note, bar=row.accuracy.median if brief else None)
+
+
+def _time(leaderboard: Leaderboard, row: Row, *notes: object) -> Value:
+    if cost(row):
+        return Value(Placing(row, ()).time(), _joined(*notes, setup_note(row)))
+    return Value(_why_untimed(leaderboard, row), tone="muted")
+
+
+def _why_untimed(leaderboard: Leaderboard, row: Row) -> str:
+    contestant = leaderboard.contestant(row.strategy, row.task)
+    smaller = [each for each in contestant.rows if game_order(each.game) < game_order(row.game)] if contestant else []
+    return "too slow" if row.verdict is Verdict.CORRECT and any(each.slower_than for each in smaller) else "not timed"
+
+
+def _costs(row: Row) -> list[Cell]:
+    memory = "" if row.peak_memory_mb is None else numbers.megabytes(row.peak_memory_mb)
+    return [memory, numbers.duration(row.setup_seconds, 2) if row.setup_seconds else ""]
+
+
+def _title(contest: Contest) -> str:
+    return f"{task_words(contest.task).title} on {contest.title}"
+
+
+def standings(leaderboard: Leaderboard, contest: Contest) -> Table:
+    """One contest at a glance, followed by those at fault and the user's own that were not in it."""
+    is_scored = any(row.accuracy for row in contest.rows)
+    absent = [each for each in leaderboard.contestants_at(contest.task) if not contest.row_of(each.name)]
+    rows: list[list[Cell]] = []
+    for row in contest.rows:
+        placing, time = leaderboard.placing(row, contest.rows), _time(leaderboard, row)
+        if not is_scored:
+            time = replace(time, bar=1 / placing.behind if placing.behind else 0)
+        judged = _standing_verdict(leaderboard, row), _accuracy(row, contest.rows, brief=True)
+        rows.append([placing.rank(), _name(leaderboard, row), *judged, time])
+    for row in (each.main_row for each in absent if each.mine or each.verdict.is_fault):
+        judged = _standing_verdict(leaderboard, row), ""
+        rows.append(["", _name(leaderboard, row), *judged, Value(f"not on {contest.game}", tone="muted")])
+    time_column = Column(f"Time per {task_words(contest.task).unit}", note="reused" * bool(reuse_note(contest.rows)))
+    columns = _RANK, _STRATEGY, Column("Verdict", "words"), Column("Best moves", missing="not scored"), time_column
+    caption = f"{game_in_words(contest.game)} A longer bar is {'more often right' if is_scored else 'faster'}."
+    return Table(columns, rows, _title(contest), caption).filled()
+
+
+def ranking(leaderboard: Leaderboard, contest: Contest) -> Table:
+    """One contest in detail. What a selector costs besides its time is in `stages`."""
+    rows: list[list[Cell]] = []
+    for row in contest.rows:
+        placing = leaderboard.placing(row, contest.rows)
+        name = _name(leaderboard, row, row.clock is Clock.WALL and "wall clock", cost(row) and row.timed)
+        time = _time(leaderboard, row, row.seconds and numbers.duration_range(row.seconds))
+        judged = _standing_verdict(leaderboard, row), _accuracy(row, contest.rows)
+        costs = ["", ""] if contest.task == Task.MOVE_SELECTION else _costs(row)
+        rows.append(
+            [placing.rank(), name, *judged, time, numbers.times(placing.behind) if placing.behind else "", *costs]
+        )
+    columns = [
+        *(_RANK, _STRATEGY, Column("Verdict", "words")),
+        Column("Best moves", note="rank, 95% interval", missing="not scored"),
+        Column(f"Time per {task_words(contest.task).unit}", note="95% interval"),
+        *(Column("To best", minor=contest.task == Task.MOVE_SELECTION, missing="no rank"), *_COSTS),
+    ]
+    caption = game_in_words(contest.game) + reuse_note(contest.rows)
+    if contest.control and contest.noisy:
+        caption += f" The machine was noisy here, so gaps under {contest.control.least_gap:.0%} may count as ties."
+    return Table(columns, rows, _title(contest), caption).filled()
+
+
+def stages(leaderboard: Leaderboard, contest: Contest) -> Table:
+    """What a selector's choices cost in each part of the suite, and on the empty board."""
+    sizes = {stage.name: stage.positions for row in contest.rows for stage in row.stages}
+    rows: list[list[Cell]] = []
+    for row in contest.rows:
+        found = {stage.name: _stage(stage) for stage in row.stages}
+        first = row.empty_board and _effort(row.empty_board)
+        nodes = f"{row.nodes:,}" if row.nodes else ""
+        rows.append(
+            [_name(leaderboard, row), *(found.get(name, "") for name in sizes), first or "", nodes, *_costs(row)]
+        )
+    columns = [
+        _STRATEGY,
+        *(
+            Column(name.capitalize(), note=numbers.count(size, "position"), missing="not asked")
+            for name, size in sizes.items()
+        ),
+        Column("Empty board", note="not ranked", missing="not timed"),
+        Column("Nodes per choice", missing="not counted"),
+        *(replace(column, minor=False) for column in _COSTS),
+    ]
+    caption = "Each choice starts with empty caches. A node is one move made during the search."
+    return Table(columns, rows, f"What a choice costs on {contest.title}", caption).filled()
+
+
+def _effort(timing: Timing | Stage, *notes: object) -> Value:
+    note = _joined(*notes, timing.nodes and numbers.count(timing.nodes, "node"))
+    if timing.seconds:
+        return Value(numbers.duration(timing.seconds.median), note)
+    return Value(
+        f"> {numbers.round_duration(timing.slower_than)}" if timing.slower_than else "not timed", note, "muted"
+    )
+
+
+def _stage(stage: Stage) -> Value:
+    answered = stage.answered < stage.positions and f"{stage.answered:,} answered"
+    return _effort(stage, answered, stage.right < stage.answered and f"{stage.right:,} right")
+
+
+def _heat(placing: Placing) -> Value:
+    if not placing.timing.rank:
+        return Value(placing.time(), placing.status, placing.fault or "muted")
+    behind = placing.behind or 1
+    note = placing.rank("#") + (f", {numbers.times(behind)}" if placing.timing.rank > 1 < behind else "")
+    shade = sum(limit < behind for limit in _SHADES)
+    return Value(placing.time(), note, "best" if placing.timing.rank == 1 else "", shade=shade)
+
+
+def _in_contest(leaderboard: Leaderboard, name: str, contest: Contest, shows: Figures) -> Value:
+    row = contest.row_of(name)
+    if row is None:
+        contestant = leaderboard.contestant(name, contest.task)
+        other = contestant and contestant.row_on(contest.game)
+        reason = "not run" if not other else "cannot play" if other.verdict is Verdict.UNSUPPORTED else "other machine"
+        return Value(reason, tone="muted")
+    placing = leaderboard.placing(row, contest.rows)
+    if row.accuracy and shows == "both":
+        note = f"{placing.time(digits=2) or _why_untimed(leaderboard, row)} {placing.rank('#')}".strip()
+        return Value(numbers.share(row.accuracy.median), note, "best" if row.rank == 1 else "")
+    if row.accuracy and shows == "accuracy":
+        rank = rank_text(row.accuracy_rank, (each.accuracy_rank for each in contest.rows), "#")
+        shade = sum(row.accuracy.median < limit for limit in (0.99, 0.9, 0.75, 0.5))
+        return Value(numbers.share(row.accuracy.median), rank, "best" if row.accuracy_rank == 1 else "", shade=shade)
+    if cost(row) and shows != "accuracy":
+        return _heat(placing)
+    if row.verdict.is_fault and not row.accuracy:
+        return Value(row.verdict, tone=row.verdict)
+    return Value("not scored" if shows == "accuracy" else _why_untimed(leaderboard, row), tone="muted")
+
+
+def overview(leaderboard: Leaderboard, group: ContestGroup, shows: Figures = "time") -> Table:
+    """A row for each strategy, and a column for each contest."""
+    words, contests = task_words(group.task), group.contests
+    notes = [
+        _joined(each.noisy and "noisy", reuse_note(each.rows) and "reused") * (shows != "accuracy") for each in contests
+    ]
+    rows: list[list[Cell]] = [
+        [leaderboard.name(name, group.task), *(_in_contest(leaderboard, name, each, shows) for each in contests)]
+        for name in group.names
+    ]
+    figures = {"time": f"time per {words.unit}, and rank", "accuracy": "best moves, and rank"}
+    figures["both"] = f"best moves, time per {words.unit}, rank for speed"
+    title = f"{words.title}{f' with {group.series}' if group.series else ''}: {figures[shows]}"
+    columns = [_STRATEGY, *(Column(each.title, note=note) for each, note in zip(contests, notes, strict=True))]
+    place = anchor(shows, group.task, *(group.series or "").replace("=", " ").split())
+    return Table(columns, rows, title, series_in_words(group.series or ""), place)
+
+
+def overviews(leaderboard: Leaderboard, task: Task) -> list[Table]:
+    groups = [group for group in leaderboard.groups(task) if len(group.contests) > 1]
+    scored = [group for group in groups if any(row.accuracy for contest in group.contests for row in contest.rows)]
+    return [overview(leaderboard, each, "accuracy") for each in scored] + [
+        overview(leaderboard, each) for each in groups
+    ]
+
+
+def evidence(leaderboard: Leaderboard, contestant: ContestantResults) -> Table:
+    """One strategy on every game that it played."""
+    contests = {row.game: contest.rows for contest, row in leaderboard.entries(contestant)}
+    rows: list[list[Cell]] = []
+    for row in [row for row in contestant.rows if row.verdict is not Verdict.UNSUPPORTED] or contestant.rows:
+        rivals = contests.get(row.game, (row,))
+        rank = leaderboard.placing(row, rivals).rank()
+        figures = (
+            f"{row.cases:,}",
+            f"{row.failures:,}",
+            _accuracy(row, rivals),
+            _time(leaderboard, row) if cost(row) else "",
+        )
+        rows.append([row.game or "", verdict(row), *figures, rank, *_costs(row)])
+    columns = [
+        *(
+            Column("Game", "words"),
+            Column("Verdict", "words"),
+            Column("Cases", minor=True),
+            Column("Failures", minor=True),
+        ),
+        *(Column("Best moves", missing="not scored"), Column("Time", missing="not timed"), _RANK, *_COSTS),
+    ]
+    return Table(columns, rows).filled()
+
+
+def matrices(leaderboard: Leaderboard) -> dict[str, Table]:
+    """Each search on each win check, by game. A search is timed on one machine, and only compared with itself."""
+    points = leaderboard.results.matrix
+    games = sorted(dict.fromkeys(point.game for point in points), key=game_order)
+    return {game: _matrix(leaderboard, game, [point for point in points if point.game == game]) for game in games}
+
+
+def matrix_placings(points: Sequence[MatrixPoint]) -> dict[tuple[str, str], Placing]:
+    """By win check and search."""
+    return {
+        (point.check, point.search): Placing(point, [each for each in points if each.search == point.search])
+        for point in points
+    }
+
+
+def _matrix(leaderboard: Leaderboard, game: str, points: Sequence[MatrixPoint]) -> Table:
+    """The win checks are fastest first under the first search, followed by any that were not ranked."""
+    searches = list(dict.fromkeys(point.search for point in points))
+    ordered = sorted(points, key=lambda each: (each.rank is None, each.search != searches[0], cost(each) or 0))
+    cells = {key: _heat(placing) for key, placing in matrix_placings(points).items()}
+    rows: list[list[Cell]] = [
+        [leaderboard.name(check, Task.WIN_CHECK), *(cells.get((check, search), "") for search in searches)]
+        for check in dict.fromkeys(point.check for point in ordered)
+    ]
+    columns = [Column("Win check", "words"), *(Column(search, missing="not run") for search in searches)]
+    caption = f"Ranks and ratios are within a column.{reuse_note(points)}"
+    return Table(columns, rows, f"Each search on each win check, on {game}: time per choice", caption).filled()

@@ -1,0 +1,131 @@
+"""A comparison in about one screen: the user's result, the rankings that matter to them, and what else has room."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from rich.text import Text
+
+from harness.report.content import answer, conclusions, encodings, explanation, rankings
+from harness.report.content.conclusions import Conclusion
+from harness.report.content.leaderboard import ContestantResults, ContestGroup, Leaderboard
+from harness.report.content.numbers import count
+from harness.report.content.table import Cell, Name, Table, Value
+from harness.report.formats.terminal.rows import paragraph, row_text, short_paths
+from harness.report.formats.terminal.tables import draw, fits
+from harness.terms import Task, Verdict
+
+_LINES = 40
+_MOST_FAULTS = 3
+_MOST_ROWS = 16
+_ABBREVIATED = {"cannot play": "n/a", "other machine": "-", "not run": "-", "not timed": "-", "too slow": "slow"}
+_TONES = {"": "", "good": "green", "bad": "red", "caveat": "yellow"}
+
+
+def comparison_text(leaderboard: Leaderboard, width: int) -> Text:
+    def sentences(said: Iterable[Conclusion]) -> Text:
+        texts = ((short_paths(each.text, leaderboard.results.results), _TONES[each.tone]) for each in said)
+        return Text("\n").join(Text(paragraph(text, width), style) for text, style in texts)
+
+    own = [each for each in leaderboard.contestants if each.mine]
+    present = [task for task in leaderboard.tasks if leaderboard.contestants_at(task)]
+    tasks = [task for task in present if any(each.task == task for each in own)]
+    tasks = tasks or [task for task in present if task in leaderboard.timed_tasks] or present
+    tables = [table for task in tasks for table in _tables(leaderboard, task, width)]
+    opening = [*conclusions.unfinished(leaderboard), *conclusions.mine(leaderboard), *conclusions.notices(leaderboard)]
+    closing = [*answer.fastest(leaderboard), *conclusions.lead_changes(leaderboard), *answer.at_fault(leaderboard)]
+    blocks = [sentences(opening), *_explained(own, width), *(_titled(table, width) for table in tables)]
+    blocks += [_legend(tables, width), sentences([*closing, *conclusions.caveats(leaderboard)])]
+
+    others = (table for task in present if task not in tasks for table in _tables(leaderboard, task, width))
+    further = [*_explained([each for each in leaderboard.faulty if not each.mine], width)]
+    further += [] if own else [_titled(table, width) for table in others]
+    blocks = [block for block in blocks if block]
+    if sum(len(block.split(allow_blank=True)) + 1 for block in blocks + further) <= _LINES:
+        blocks += further
+    return Text("\n\n").join(blocks)
+
+
+def _explained(contestants: Iterable[ContestantResults], width: int) -> Iterator[Text]:
+    """Each that has a fault, a warning or a reading to show."""
+    found = [
+        each
+        for each in contestants
+        if each.verdict is not Verdict.CORRECT or each.main_row.reading or each.main_row.warnings
+    ]
+    found.sort(key=lambda each: not each.verdict.is_fault)
+    shown = list({each.main_row.variant_of or id(each): each for each in reversed(found)}.values())[::-1][:_MOST_FAULTS]
+    yield from (row_text(each.main_row, width, list(filter(None, [explanation.elsewhere(each)]))) for each in shown)
+    if hidden := len(found) - len(shown):
+        yield Text(f"The report has {count(hidden, 'more such verdict')}.")
+
+
+def _tables(leaderboard: Leaderboard, task: Task, width: int) -> Iterator[Table]:
+    if task == Task.ENCODING:
+        yield from (encodings.size_table(leaderboard, contest) for contest in encodings.size_contests(leaderboard))
+        if leaderboard.results.size_claims:
+            yield encodings.claim_table(leaderboard)
+        return
+    contests, featured = leaderboard.contests_at(task), leaderboard.featured_contest(task)
+    if featured is None:
+        return
+    if len(contests) == 1:
+        yield replace(rankings.ranking(leaderboard, featured), caption="")
+        return
+    is_scored = any(row.accuracy for row in featured.rows)
+    contests = [each for each in contests if any(row.source for row in each.rows)] or contests
+    for number in range(len(contests), 0, -1):  # as many games as fit, from the smallest to the largest
+        places = sorted({round(index * (len(contests) - 1) / max(number - 1, 1)) for index in range(number)})
+        group = ContestGroup(task, None, tuple(contests[place] for place in places))
+        table = rankings.overview(leaderboard, group, "both" if is_scored else "time")
+        table = replace(table, rows=[[_brief(cell) for cell in row] for row in table.rows])
+        if fits(draw(table), width):
+            break
+    left_out = len(leaderboard.contests_at(task)) - len(places)
+    yield replace(table, title=table.title + f" ({count(left_out, 'more game')} in the report)" * bool(left_out))
+
+
+def _brief(cell: Cell) -> Cell:
+    """A cell of an overview, in as few letters as the legend can explain."""
+    if not isinstance(cell, Value):
+        return cell
+    if cell.tone in (Verdict.WRONG, Verdict.CRASHED) and cell.note:
+        return replace(cell, note="x")
+    note = "" if cell.tone == "muted" else cell.note.partition(", ")[0]
+    return replace(cell, text=_ABBREVIATED.get(cell.text, cell.text), note=note)
+
+
+def _is_mine(row: Iterable[Cell]) -> bool:
+    return any(isinstance(cell, Name) and cell.look.mine for cell in row)
+
+
+def _titled(table: Table, width: int) -> Text:
+    """Cut down to its first rows and the user's; and if it is too wide, to its main columns and then their values."""
+    kept = sorted(range(len(table.rows)), key=lambda index: index > 0 and not _is_mine(table.rows[index]))[:_MOST_ROWS]
+    whole = replace(table, rows=[table.rows[index] for index in sorted(kept)])
+    main = whole.without(*(column.title for column in table.columns if column.minor))
+    bare = replace(main, rows=[[_without_interval(cell) for cell in row] for row in main.rows])
+    body = next((text for text in map(draw, (whole, main)) if fits(text, width)), None) or draw(bare)
+    notes = [f"and {len(table.rows) - len(kept):,} more"] * (len(kept) < len(table.rows)) + [table.caption]
+    lines = [Text(paragraph(table.title, width), "bold"), body]
+    return Text("\n").join([*lines, *(Text(paragraph(note, width), "dim") for note in notes if note)])
+
+
+def _without_interval(cell: Cell) -> Cell:
+    if not isinstance(cell, Value):
+        return cell
+    return replace(cell, note=", ".join(part for part in cell.note.split(", ") if "–" not in part))
+
+
+def _legend(tables: list[Table], width: int) -> Text:
+    cells = [cell for table in tables for row in table.rows for cell in row]
+    values = [Value(cell) if isinstance(cell, str) else cell for cell in cells if not isinstance(cell, Name)]
+    words = {word.rstrip("0123456789") for value in values for word in f"{value.text} {value.note}".split()}
+    keys = {
+        "#": "rank",
+        "=": "too close to tell apart",
+        "x": "failed a check",
+        "n/a": "cannot play it",
+        "-": "not timed",
+    }
+    said = [f"{key} {meaning}" for key, meaning in keys.items() if key in words] + ["* yours"] * _is_mine(cells)
+    return Text(paragraph(", ".join(said), width), "dim")

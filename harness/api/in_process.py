@@ -11,7 +11,7 @@ from typing import Any, Protocol
 
 from harness.api.requests import Thing, request_for
 from harness.errors import UsageError
-from harness.loading import pickling
+from harness.loading import pickling, user_imports
 from harness.loading.build import build
 from harness.measure.sampling import Pass
 from harness.run.discovery.find import find_requested
@@ -98,7 +98,8 @@ def _leaving_no_trace() -> Iterator[None]:
     """Building a strategy executes its modules afresh, and the caller must get its own back afterwards."""
     modules, chance = dict(sys.modules), random.getstate()
     try:
-        yield
+        with user_imports.kept_apart():
+            yield
     finally:
         for name, module in modules.items():
             if sys.modules.get(name) is not module:

@@ -24,7 +24,7 @@ from harness.workers.runner import Executor
 
 def gather(request: Request, executor: Executor, journal: Journal | None = None) -> list[Contestant]:
     """`check PATH` takes only those paths; anything else takes every source. `--only` then narrows them."""
-    wants_all = request.command == "compare" or not request.given or bool(request.only)
+    wants_all = request.command != "check" or not request.given or bool(request.only)
     everywhere = [*sources.built_in(), *sources.local(), *sources.installed()] if wants_all else []
     ours = {code.path: code for code in everywhere if code.shown is None}
     given = [ours.get(code.path, code) for code in request.given]

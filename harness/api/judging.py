@@ -105,7 +105,7 @@ def assert_correct(
         key=lambda row: not row.verdict.is_fault,
     )
     if faults or not rows:
-        texts = [describe(row) for row in faults[:_MOST_FAULTS_SHOWN]]
+        texts = [describe(row, min_accuracy) for row in faults[:_MOST_FAULTS_SHOWN]]
         if rest := faults[_MOST_FAULTS_SHOWN:]:
             texts.append("Also: " + ", ".join(f"{row.strategy} on {row.game} ({row.verdict})" for row in rest))
         raise AssertionError("\n\n".join(texts) or "Nothing was checked.")

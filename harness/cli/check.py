@@ -32,7 +32,7 @@ def run(args: Namespace) -> int:
 
         def show(row: Row) -> None:
             if not (args.json or is_class) and (row.source or args.only or row.verdict is not Verdict.UNSUPPORTED):
-                terminal.print_row(row)
+                terminal.print_row(row, args.min_accuracy)
 
         results = session.carry_out(show)
         if args.json:

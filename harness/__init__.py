@@ -3,9 +3,16 @@
 import os
 import sys
 
-if sys.argv[:1] == ["-m"] and sys.orig_argv[-len(sys.argv)].endswith("harness"):
+if (  # it is running as a program, and not as a library
+    sys.orig_argv[-len(sys.argv)] in ("harness", "-mharness")
+    if sys.argv[:1] == ["-m"]
+    else os.path.basename("".join(sys.argv[:1])) in ("mnk-harness", "mnk-harness.exe")
+):
     # `python -m` puts the working directory first on the path, where a user's random.py would hide the real one.
     sys.path[:] = [entry for entry in sys.path if entry not in ("", os.getcwd())]
+    import signal
+
+    signal.signal(signal.SIGINT, lambda *_: os._exit(130))  # until the command has something to clean up
 
 from importlib import import_module
 from typing import TYPE_CHECKING

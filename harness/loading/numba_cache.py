@@ -28,7 +28,7 @@ def redirect() -> None:
 
 @cache
 def _add_locator() -> None:
-    from numba.core import caching
+    caching: Any = sys.modules[MODULE]
 
     class RunLocator(caching.InTreeCacheLocator):  # type: ignore[misc]
         def __init__(self, function: Any, file: str) -> None:

@@ -53,7 +53,7 @@ class _Importer:
 
     def install(self) -> None:
         sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
-        builtins.__import__ = self._import  # type: ignore[assignment]
+        builtins.__import__ = self._import
         numba_cache.redirect()
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:

@@ -57,7 +57,7 @@ def guarded() -> Iterator[Output]:
         if getattr(sys, name) is None:  # it was closed. This takes its number, and fails each write in the same way
             setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDONLY), mode))
     output, errors = Output(sys.stdout), Output(sys.stderr)
-    with redirect_stdout(output), redirect_stderr(errors):  # type: ignore[type-var]
+    with redirect_stdout(output), redirect_stderr(errors):
         try:
             yield output
         finally:

@@ -9,6 +9,7 @@ from pathlib import Path
 from types import FrameType, FunctionType
 from typing import Any, NamedTuple
 
+from harness.errors import ProgramFault
 from harness.loading.contestant import Code
 from harness.system.paths import is_library
 
@@ -41,6 +42,8 @@ def describe_exception(code: Code | None, error: BaseException, cls: type | None
     frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
     frames_inward: list[tuple[str, int | None]] = [*reversed(frames)]
     detail = shorten(lambda: str(error))
+    if isinstance(error, ProgramFault):
+        return detail, None
     if isinstance(error, SyntaxError) and error.filename:
         frames_inward.insert(0, (error.filename, error.lineno))
         detail = error.msg

@@ -39,6 +39,7 @@ _POLLS_BETWEEN_CHILD_COUNTS = 10
 _LEAST_SECONDS_TO_LOAD = 5.0
 """A short --timeout is meant for a call of the strategy, not for importing numpy."""
 _SECONDS_TO_COMPILE = 600.0
+_SECONDS_FOR_THE_JUDGES_SIGNAL = 0.2
 
 
 class WorkerFailure(Exception):
@@ -226,6 +227,8 @@ class Worker:
             status = self._child.wait(timeout=1)
         except subprocess.TimeoutExpired:
             return "closed the pipes of its process"
+        if status == -signal.SIGTERM:  # a shutdown or a batch system may be ending the judge too
+            time.sleep(_SECONDS_FOR_THE_JUDGES_SIGNAL)
         if status < 0:
             return f"ended its process by signal {-status} ({signal.strsignal(-status)})"
         return f"ended its process with exit status {status}"
@@ -241,6 +244,7 @@ class Worker:
                     break
         stack = decode(dump.read_bytes())
         self.close()
+        job_context.check_cancelled()
         return WorkerFailure(verdict, words, tracebacks.place_in_dump(self.code, stack), case, fatal=True)
 
 

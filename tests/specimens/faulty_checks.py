@@ -80,6 +80,36 @@ class CountsWithoutAdjacency(_Base):
         return super().wins(cell, player) or self.board[start : start + self.game.cols].count(player) >= self.game.k
 
 
+class AddsCrossingRuns(_Base):
+    home = "15x15k5"
+
+    def wins(self, cell, player):
+        runs = sorted(self.run(cell, player, *step) for step in STEPS)
+        return runs[-1] >= 5 or runs[-2] == 4
+
+
+class TurnsACorner(_Base):
+    home = "15x15k5"
+
+    def wins(self, cell, player):
+        return super().wins(cell, player) or self.run(cell, player, 0, 1) == self.run(cell, player, 1, 0) == 3
+
+
+class MissesTwoLinesAtOnce(_Base):
+    home = "15x15k5"
+
+    def wins(self, cell, player):
+        return sum(self.run(cell, player, *step) >= 5 for step in STEPS) == 1
+
+
+class MissesLateDiagonals(_Base):
+    home = "9x9k5"
+
+    def wins(self, cell, player):
+        steps = STEPS[:3] if 20 <= self.board.count(0) <= 25 else STEPS
+        return any(self.run(cell, player, *step) >= 5 for step in steps)
+
+
 class ExactlyK(_Base):
     home = "6x7k4"
 

@@ -10,7 +10,7 @@ from harness.games.random_games import Moves, alternate, drawn_game, won_on_last
 from strategies.game import Game, O, X
 
 _STEPS = ((0, 1), (1, 0), (1, 1), (1, -1))
-_NEIGHBOURS = [step for step in product((-1, 0, 1), repeat=2) if any(step)]
+_NEIGHBOURS = (*_STEPS, *((-down, -across) for down, across in _STEPS))
 _LEAPS = ((0, 2), (2, 0), (2, 2), (2, -2), (1, 2), (2, 1), (1, -2), (2, -1))
 _TRIES = 50
 

@@ -69,7 +69,7 @@ def _cells(path: Path) -> list[tuple[str, str | None]]:
 
 def _as_python(cell: str) -> tuple[str, str | None]:
     """The cell as IPython would run it, line for line. One that cannot run stops no other cell."""
-    if not _syntax_error(cell):
+    if not _FIRST_PROMPT.match(cell) and not _syntax_error(cell):
         return cell, None
     plain = _unindented(_PROMPT.sub("", cell) if _FIRST_PROMPT.match(cell) else cell)
     if plain.lstrip().startswith("%%"):

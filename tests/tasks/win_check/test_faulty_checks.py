@@ -28,6 +28,7 @@ FAULTS = {  # the fewest moves that can show it, whether they win, and words of 
     "empty-line-wins": (1, False, "a line of empty cells"),
     "only-x-wins": (6, True, "a win for O"),
 }
+SHAPES = "adds-crossing-runs", "turns-a-corner", "misses-two-lines-at-once", "misses-late-diagonals"
 LEFTOVERS = {  # is it undo that leaves something behind?
     "undo-does-nothing": True,
     "undo-forgets-o": True,
@@ -44,7 +45,9 @@ def rows():
 
 
 def test_every_specimen_is_found_wrong(rows):
-    assert {name: row.verdict for name, row in rows.items()} == dict.fromkeys([*FAULTS, *LEFTOVERS], Verdict.WRONG)
+    assert {name: row.verdict for name, row in rows.items()} == dict.fromkeys(
+        [*FAULTS, *SHAPES, *LEFTOVERS], Verdict.WRONG
+    )
 
 
 @pytest.mark.parametrize("name", FAULTS)
@@ -57,6 +60,24 @@ def test_a_fault_is_shown_by_a_shortest_game_with_its_line_and_pattern(rows, nam
     assert (example.reproduced, example.earlier, example.returned) == (True, (), str(not won))
     assert example.returned_at == marked(FILE, name if name.startswith(("checks", "last")) else "play")
     assert words in row.pattern
+
+
+@pytest.mark.parametrize(("name", "marks"), [("runs-across-the-edge", 4), ("turns-a-corner", 5)])
+def test_a_false_win_names_the_marks_that_it_took_for_a_line(rows, name, marks):
+    example = rows[name].counterexample
+    assert (example.false_line, len(example.false_line)) == (tuple(sorted(example.moves[::-2])), marks)
+
+
+@pytest.mark.parametrize("name", ["empty-line-wins", "misses-a-column"])
+def test_no_false_line_is_made_up(rows, name):
+    assert rows[name].counterexample.false_line == ()
+
+
+@pytest.mark.parametrize(("game", "first"), [("15x15k5", 170), ("16x16k3", 194)])
+def test_a_fault_that_needs_a_crowded_board_is_caught_even_with_no_time_to_spare(data, game, first):
+    row = judged("misses_late.py", folder=data / "faults", games=[game], budget=0.001)["misses-late"]
+    assert len(row.counterexample.moves) >= first
+    assert row.pattern.startswith("Every miss is at move ")
 
 
 def test_3x3_is_checked_on_every_game(rows):
@@ -100,6 +121,7 @@ def test_the_equidistant_tree_is_right_throughout_91_304_games():
     row = judged(only=("equidistant-tree",))["equidistant-tree"]
     assert (row.verdict, row.game, row.cases, row.cases - row.failures) == (Verdict.WRONG, "3x3", 255_168, 91_304)
     example = row.counterexample
+    assert example.false_line == (0, 2, 4)
     assert (example.moves, example.board, example.expected, example.got) == (
         (0, 1, 2, 3, 4),
         "XOX/OX./...",

@@ -84,3 +84,17 @@ def test_a_game_shrinks_to_the_marks_that_the_failure_needs(cells, turns):
     needed = {moves[2 * turn] for turn in turns} | {moves[-1]}
     shrunk = shrinking.shortest_game(moves, lambda games: next((g for g in games if needed <= set(g[::2])), None))
     assert (set(shrunk[::2]), shrunk[-1], len(shrunk)) == (needed, moves[-1], 2 * len(needed) - 1)
+
+
+@pytest.mark.parametrize("name", ["6x7k4", "8x8", "9x9k3", "15x15k5"])
+def test_even_a_quick_check_has_a_win_at_every_move_that_can_have_one(name):
+    game = Game.parse(name)
+    trees = [batch.tree for batch in batches.games_for(game, 0, False).batches]
+    won_at = {depth + 1 for tree in trees for depth, won in zip(tree.depths, tree.statuses, strict=True) if won == 1}
+    assert won_at == set(range(2 * game.k - 1, game.cells + 1))
+
+
+def test_cases_are_built_only_when_they_are_reached(monkeypatch):
+    monkeypatch.setattr(mnk_cases, "near_misses", lambda *arguments: pytest.fail("built too early"))
+    plan = batches.games_for.__wrapped__(Game.parse("64x64"), 0, True)
+    assert next(iter(plan.batches)).essential

@@ -146,7 +146,7 @@ class _Search:
         self._known = [notation]
         # An answer that was in truth a refused move may have cost a turn, and so must be no part of the set-up.
         for index, each in enumerate(earlier):
-            is_alike = text.wording(text.prompt(each.screen.text)) == text.wording(text.prompt(screen.text))
+            is_alike = text.asks(each.screen.text) == text.asks(screen.text)
             if is_alike and (sooner := self._at(each.setup, each.screen, earlier[:index])):
                 return sooner
         return controls
@@ -177,15 +177,22 @@ class _Search:
         return None
 
     def _lines_that_end(self, setup: tuple[str, ...], notation: Notation) -> int:
+        """A line counts if it ends the game, and another cell in place of its last does not."""
+
+        def ends(moves: Sequence[int]) -> bool | None:
+            *before, last = self._run(setup, (notation.cells[cell] for cell in moves))
+            if not all(screen.waits for screen in before) or last.state in (State.CRASHED, State.HUNG):
+                return None
+            return not last.waits or text.asks(last.text) not in {text.asks(screen.text) for screen in before}
+
         count = 0
         for tried, line in enumerate(LINES):
             if tried - count > len(LINES) - _LEAST_LINES_UNSEEN:
                 break
-            *before, last = self._run(setup, (notation.cells[cell] for cell in short_win(line)))
-            prompts = {text.wording(text.prompt(screen.text)) for screen in before}
-            if not all(screen.waits for screen in before):
+            moves = short_win(line)
+            if (won := ends(moves)) is None:
                 return 0
-            count += last.state is State.EXITED or (last.waits and text.wording(text.prompt(last.text)) not in prompts)
+            count += won and ends((*moves[:4], max(set(range(9)) - set(moves)))) is False
         return count
 
     def _is_larger(self, setup: tuple[str, ...], notation: Notation) -> bool:

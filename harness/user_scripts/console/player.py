@@ -79,7 +79,11 @@ def play(
             followed = _follow(controls, game, (*game.moves, cell), screen)
             game.in_step = followed is not None
             record(followed or (*game.moves, cell), screen)
-        if screen.waits and game.in_step and _prompt(screen) in {_prompt(turn.screen) for turn in game.turns[:-1]}:
+        if (
+            screen.waits
+            and game.in_step
+            and text.asks(screen.text) in {text.asks(turn.screen.text) for turn in game.turns[:-1]}
+        ):
             game.sequel = yield from enter(screen, controls.cells[(_free(game.moves) or [4])[0]])
             game.marks_in_sequel = max((9 - board.count("") for board in _boards(controls, game.sequel)), default=0)
 
@@ -121,7 +125,7 @@ def _follow(controls: Controls, game: PlayedGame, moves: Moves, screen: Screen) 
         return None
     if game.computer is None:
         return moves
-    if screen.waits and _prompt(screen) == _prompt(game.turns[0].screen):
+    if screen.waits and text.asks(screen.text) == text.asks(game.turns[0].screen.text):
         return None
     undrawn = _wins(moves) or (_free(moves) if len(moves) == 8 else [])  # a last move that it did not draw
     return (*moves, *undrawn[:1])
@@ -133,10 +137,6 @@ def _boards(controls: Controls, screen: Screen) -> list[Cells]:
 
 def _drawn(moves: Moves, marks: Sequence[str]) -> Cells:
     return tuple(marks[moves.index(cell) % 2] if cell in moves else "" for cell in range(9))
-
-
-def _prompt(screen: Screen) -> text.Wording:
-    return text.wording(text.prompt(screen.text))
 
 
 def _free(moves: Iterable[int]) -> list[int]:

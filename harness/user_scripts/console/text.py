@@ -37,5 +37,9 @@ def prompt(screen: str) -> str:
     return next((line.strip() for line in reversed(screen.split("\n")) if wording(line)), "")
 
 
+def asks(screen: str) -> Wording:
+    return wording(prompt(screen))
+
+
 def is_pause(screen: str) -> bool:
     return bool(_PAUSE.search(prompt(screen)))

@@ -1,0 +1,134 @@
+"""Comparing each game that was played with the rules."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from harness.games.referee import Referee
+from harness.tasks.whole_game.announcements import DRAW, Announcements, outcome_of
+from harness.tasks.whole_game.in_worker import GAME
+from harness.user_scripts.console import text
+from harness.user_scripts.console.player import PlayedGame, Turn
+from harness.user_scripts.console.program import State
+
+_OFFERS_MORE = re.compile(r"\?|again|y/n|menu|restart|reset|new game|quit|exit|^\W*\d[.)]", re.IGNORECASE)
+_OTHER_RULES = re.compile(r"mis[eè]re|reverse|avoid (getting|making)|notakto", re.IGNORECASE)
+_MOST_MARKS_IN_A_NEW_GAME = 3
+
+
+@dataclass(frozen=True)
+class Fault:
+    game: PlayedGame
+    turn: Turn
+    did: str
+    """What the program did, as words to follow "it"."""
+
+
+@dataclass(frozen=True)
+class Findings:
+    games: int
+    faults: Sequence[Fault]
+    doubt: str | None
+    """Why it cannot be called right, as a clause."""
+
+
+class _Doubt(Exception):
+    pass
+
+
+def examine(games: Sequence[PlayedGame]) -> Findings:
+    said, faults, doubts = Announcements(games), [], []
+    for game in games:
+        try:
+            faults += filter(None, [_first_fault(game, said)])
+        except _Doubt as doubt:
+            doubts.append(str(doubt))
+    if _OTHER_RULES.search(games[0].turns[0].screen.text):
+        return Findings(len(games), (), "it says that it plays by other rules")
+    if not any(_win_is_noticed(game, said) for game in games):
+        faults = [
+            fault for fault in faults if fault.turn.screen.state is State.CRASHED and outcome_of(fault.turn.moves)
+        ]
+        doubts.insert(0, "three in a row never ended a game, so it is unfinished or plays by other rules")
+    return Findings(len(games), faults, doubts[0] if doubts else None)
+
+
+def _win_is_noticed(game: PlayedGame, said: Announcements) -> bool:
+    last = game.turns[-1]
+    if not outcome_of(game.moves) or len(game.moves) == GAME.cells or last.screen.error:
+        return False
+    if not said.asks_for_a_move(last) or _started_anew(game):
+        return True
+    return any(
+        said.is_an_ending(game, Turn(last.moves, screen)) for screen in (last.screen, game.sequel) if screen
+    ) or (game.sequel is not None and game.sequel.state is State.EXITED)
+
+
+def _first_fault(game: PlayedGame, said: Announcements) -> Fault | None:
+    for turn in game.turns:
+        screen, outcome = turn.screen, outcome_of(turn.moves)
+        if turn is game.turns[-1] and not game.in_step:
+            raise _Doubt(f"after {_typed(turn)} it did not draw the board that was played")
+        if not turn.moves and not screen.waits:
+            raise _Doubt("it does not always start in the same way")
+        if screen.state is State.CRASHED:
+            return Fault(game, turn, screen.error)
+        if screen.state is State.HUNG:
+            return Fault(game, turn, "neither ended nor asked for a move")
+        if outcome is not None:
+            did = _at_the_end(game, turn, outcome, said)
+        elif said.asks_for_a_move(turn) and not said.is_an_ending(game, turn):
+            continue
+        else:
+            did = _before_the_end(game, turn, said)
+        return Fault(game, turn, did) if did else None
+    return None
+
+
+def _at_the_end(game: PlayedGame, turn: Turn, outcome: int, said: Announcements) -> str | None:
+    if said.asks_for_a_move(turn) and not _started_anew(game):
+        news = said.news(turn)
+        if not news or (outcome != DRAW and len(turn.moves) < GAME.cells and game.marks_in_sequel > len(turn.moves)):
+            return "asked for another move"
+        if not said.is_an_ending(game, turn):
+            raise _Doubt(f"after {_typed(turn)} it was not clear whether the game had ended")
+        still_asks = game.sequel and said.asks_for_a_move(Turn(turn.moves, game.sequel))
+        if still_asks and game.marks and text.asks(turn.screen.text) and not any(map(_OFFERS_MORE.search, news)):
+            return "asked for another move"
+    return said.misstatement(game, turn, outcome)
+
+
+def _before_the_end(game: PlayedGame, turn: Turn, said: Announcements) -> str | None:
+    """A program may stop as soon as only one outcome is left."""
+    outcome, *others = _outcomes(turn.moves)
+    is_announced = said.is_an_ending(game, turn)
+    if not others:
+        return said.misstatement(game, turn, outcome)
+    if is_announced or (not turn.screen.waits and (game.computer is None or not said.news(turn))):
+        return "ended the game"
+    raise _Doubt(f"after {_typed(turn)} it printed {text.prompt(turn.screen.text)[:80]!r}, which was not understood")
+
+
+def _started_anew(game: PlayedGame) -> bool:
+    return 0 < game.marks_in_sequel <= _MOST_MARKS_IN_A_NEW_GAME
+
+
+def _outcomes(moves: Sequence[int]) -> frozenset[int]:
+    """Those that some way of going on reaches."""
+    return _reachable(tuple(sorted(moves[::2])), tuple(sorted(moves[1::2])))
+
+
+@cache
+def _reachable(xs: tuple[int, ...], os: tuple[int, ...]) -> frozenset[int]:
+    referee = Referee(GAME, [cells[index] for index in range(len(xs)) for cells in (xs, os) if index < len(cells)])
+    found: set[int] = set()
+    for move in referee.moves():
+        outcome = referee.play(move)
+        found |= _outcomes(referee.history) if outcome is None else {outcome}
+        referee.undo()
+    return frozenset(found)
+
+
+def _typed(turn: Turn) -> str:
+    return "the keys " + ", ".join(key or "Enter" for key in turn.screen.keys)

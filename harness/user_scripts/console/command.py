@@ -1,0 +1,176 @@
+"""A program in any language, started by a shell command on a terminal of its own, in a copy of its folder."""
+
+import os
+import re
+import select
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from harness.system import heartbeat
+from harness.user_scripts.console import text, waiting
+from harness.user_scripts.console.program import MOST_OUTPUT, CannotPlay, Screen, State
+
+_MOST_BYTES_BESIDE = 20 * 2**20
+_SHORTEST_POLL, _LONGEST_POLL = 0.0002, 0.02
+_CHANGES_THE_SHELL = re.compile(r"(^|&&|;)\s*(cd|export|source|\.|set|\w+=\S*\s*(&&|;|$))(\s|$)")
+_TRACE = re.compile(
+    r"^Exception in thread \S+ (.+)|^(\w*Error\b.*)\n\s+at |^Traceback .*\n(?:\s.*\n)+(.+)|^(panic: .+)"
+    r"|^(thread '.*panicked.*)|^Unhandled [Ee]xception\W+(.+)",
+    re.MULTILINE,
+)
+"""How Java, Node, Python, Go, Rust and .NET report an uncaught error. A mere exit status tells nothing: `void main`."""
+_FATAL_SIGNALS = "SIGSEGV", "SIGABRT", "SIGFPE", "SIGBUS", "SIGILL"
+
+
+class Command:
+    """`{}` in the command stands for the file. The steps before its last `&&` build the program, and run once."""
+
+    def __init__(self, command: str, path: Path, seconds_to_build: float) -> None:
+        if sys.platform == "win32":
+            raise CannotPlay("--run needs a POSIX terminal, as on Linux, macOS or WSL")
+        self._folder = Path(tempfile.mkdtemp(dir=".")).resolve()
+        file = shlex.quote(str(_copied(path, self._folder)))
+        build, self._command = (re.sub(r"""(["']?)\{\}\1""", lambda _: file, part) for part in _steps(command))
+        if build:
+            built = self._converse(build, lambda _: None, seconds_to_build)
+            if built is None or built.state is not State.EXITED or self._status:
+                raise CannotPlay(f"it could not be built: {_first_error(built.text if built else '')}")
+
+    def clock(self) -> float:
+        return time.monotonic()
+
+    def run(self, typist: Callable[[str], str | None], seed: int, patience: float) -> Screen | None:
+        asked = False
+
+        def noting(output: str) -> str | None:
+            nonlocal asked
+            asked = True
+            return typist(output)
+
+        last = self._converse(self._command, noting, patience)
+        if last and last.state is State.EXITED and self._status and not asked:
+            raise CannotPlay(f"the command failed with status {self._status}: {_first_error(last.text)}")
+        return last
+
+    def _converse(self, command: str, typist: Callable[[str], str | None], patience: float) -> Screen | None:
+        with _Session(command, self._folder) as session:
+            while (screen := session.read(patience)).waits:
+                if (line := typist(screen.text)) is None:
+                    return None
+                session.type(line)
+            self._status = session.status
+            return screen
+
+
+class _Session:
+    """A terminal, unlike a pipe, makes C flush its prompts."""
+
+    def __init__(self, command: str, folder: Path) -> None:
+        import termios
+
+        self._ours, self._theirs = os.openpty()
+        modes = termios.tcgetattr(self._theirs)
+        modes[3] &= ~termios.ECHO
+        termios.tcsetattr(self._theirs, termios.TCSANOW, modes)
+        termios.tcsetwinsize(self._theirs, (50, 200))
+        self._echo = ""
+        self._child = subprocess.Popen(
+            command,
+            shell=True,
+            cwd=folder,
+            env={**os.environ, "TERM": "dumb"},
+            preexec_fn=partial(os.login_tty, self._theirs),
+        )
+
+    def __enter__(self) -> "_Session":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        with suppress(OSError):
+            os.killpg(self._child.pid, signal.SIGKILL)
+        os.close(self._ours)
+        os.close(self._theirs)
+        self._child.wait()
+
+    @property
+    def status(self) -> int:
+        return self._child.returncode or 0
+
+    def type(self, line: str) -> None:
+        import termios
+
+        # A program that has taken over the terminal, as Node's readline does, echoes for itself.
+        self._echo = "" if termios.tcgetattr(self._theirs)[3] & termios.ICANON else f"{line}\n"
+        os.write(self._ours, f"{line}\n".encode())
+
+    def read(self, patience: float) -> Screen:
+        """Up to the next prompt, or the end. Time that the program spends waiting for a core is not held against it."""
+        output, poll = bytearray(), _SHORTEST_POLL
+        watch = waiting.Watch(self._child.pid, os.ttyname(self._theirs))
+        while len(output) <= MOST_OUTPUT and watch.seconds <= patience:
+            heartbeat.beat()
+            has_ended = self._child.poll() is not None
+            if _is_readable(self._ours, 0 if has_ended else poll):
+                output += os.read(self._ours, 2**16)
+                watch.saw_output()
+            elif has_ended:
+                return _ended(self._decoded(output), self.status)
+            elif watch.is_waiting(unread=_is_readable(self._theirs, 0)) and not _is_readable(self._ours, 0):
+                return Screen(self._decoded(output))
+            else:
+                poll = min(2 * poll, _LONGEST_POLL)
+        return Screen(self._decoded(output), State.HUNG)
+
+    def _decoded(self, output: bytearray) -> str:
+        return text.plain(output.decode(errors="replace")).removeprefix(self._echo)
+
+
+def _is_readable(descriptor: int, seconds: float) -> bool:
+    return bool(select.select([descriptor], [], [], seconds)[0])
+
+
+def _ended(output: str, status: int) -> Screen:
+    for name in _FATAL_SIGNALS:
+        if status in (-(number := getattr(signal, name)), 128 + number):
+            return Screen(output, State.CRASHED, f"was ended by {name} ({signal.strsignal(number)})")
+    if status and (trace := _TRACE.search(output)):
+        return Screen(output, State.CRASHED, f"raised {next(filter(None, trace.groups()))[:200]}")
+    return Screen(output, State.EXITED)
+
+
+def _steps(command: str) -> tuple[str, str]:
+    """What is run once, and what is run for each game."""
+    build, _, run = command.rpartition("&&")
+    try:
+        shlex.split(build)
+    except ValueError:  # the && is inside quotes
+        return "", command
+    return ("", command) if _CHANGES_THE_SHELL.search(build) or build.count("(") != build.count(")") else (build, run)
+
+
+def _copied(path: Path, folder: Path) -> Path:
+    """Copy the file, and the files beside it, those of its own kind first. A compiler writes next to its source."""
+    beside = [each for each in path.parent.iterdir() if each.is_file() and each != path]
+    room = _MOST_BYTES_BESIDE
+    for each in sorted(beside, key=lambda each: (each.suffix != path.suffix, each.stat().st_size)):
+        if (room := room - each.stat().st_size - 4096) > 0:
+            with suppress(OSError):
+                shutil.copy(each, folder)
+    if (packages := path.with_name("node_modules")).is_dir():
+        (folder / packages.name).symlink_to(packages)
+    return Path(shutil.copy(path, folder))
+
+
+def _first_error(output: str) -> str:
+    lines = [line.strip() for line in output.split("\n") if line.strip()] or ["it printed nothing"]
+    line = next((line for line in lines if re.search(r"(?i)error\b|undefined reference", line)), lines[-1])
+    return re.sub(r"/\S*/(?=\S)", "", line)[:200]

@@ -20,6 +20,8 @@ class Node:
     children: dict[int, "Node"] = field(default_factory=dict)
     visits: int = 0
     score: int = 0
+    proved: int | None = None
+    """Its exact worth to that player, once the tree below settles it (Winands's MCTS-Solver)."""
 
     def most_urgent(self) -> int:
         """The move with the highest upper confidence bound (UCB1)."""
@@ -27,9 +29,22 @@ class Node:
 
         def bound(move: int) -> float:
             child = self.children[move]
+            if child.proved == -1:
+                return -math.inf
             return child.score / child.visits + doubt / math.sqrt(child.visits)
 
         return max(self.children, key=bound)
+
+    def wants_a_child(self) -> bool:
+        """Progressive widening: a large board has more moves than there are playouts to try them with."""
+        alive = sum(child.proved != -1 for child in self.children.values())
+        return bool(self.untried) and alive**2 <= self.visits
+
+    def try_to_prove(self) -> None:
+        """One winning reply settles it. Otherwise every reply must be settled."""
+        replies = [child.proved for child in self.children.values() if child.proved is not None]
+        if 1 in replies or (not self.untried and len(replies) == len(self.children)):
+            self.proved = -max(replies)
 
 
 class Mcts(LineWatcher):
@@ -45,28 +60,31 @@ class Mcts(LineWatcher):
 
     def choose(self, player: int) -> int:
         root = Node([])
-        for _ in range(max(self.playouts, 1)):
+        while root.visits < max(self.playouts, 1) and root.proved is None:
             self._explore(root, player)
-        return max(root.children, key=lambda move: (root.children[move].visits, root.children[move].score))
+            if len(root.children) == 1 and not root.untried:  # the move is forced
+                break
+        return max(root.children, key=lambda move: _merit(root.children[move]))
 
     def _explore(self, node: Node, player: int) -> int:
         """Walk down the tree, add one node and play a game out from it. Return that game's value for X."""
-        value = self.outcome()
-        if value is None:
-            if not node.children:
-                node.untried = self._candidates(player)
-            # Progressive widening: a large board has more moves than there are playouts to try them with.
-            widen = node.untried and len(node.children) ** 2 <= node.visits
-            move = node.untried.pop() if widen else node.most_urgent()
-            self.play(move, player)
-            if move in node.children:
-                value = self._explore(node.children[move], -player)
-            else:
-                node.children[move] = Node([], visits=1)
-                value = self._play_out(-player)
-            self.undo(move, player)
-            node.children[move].score += value * player
+        if not node.children:
+            node.untried = self._candidates(player)
+        move = node.untried.pop() if node.wants_a_child() else node.most_urgent()
+        child = node.children.setdefault(move, Node([]))
+        self.play(move, player)
+        if (outcome := self.outcome()) is not None:
+            child.proved = outcome * player
+        if child.proved is None and child.visits:
+            value = self._explore(child, -player)
+        else:
+            value = self._play_out(-player) if child.proved is None else child.proved * player
+            child.visits += 1
+        self.undo(move, player)
+        child.score += value * player
         node.visits += 1
+        if child.proved is not None:
+            node.try_to_prove()
         return value
 
     def _candidates(self, player: int) -> list[int]:
@@ -101,3 +119,8 @@ class Mcts(LineWatcher):
             or lines.gaps(player, 3)
             or self.moves()
         )
+
+
+def _merit(node: Node) -> tuple[int, int, int]:
+    """A proved win is best and a proved loss worst. Between them, trust the move that was explored most."""
+    return node.proved or 0, node.visits, node.score

@@ -10,6 +10,7 @@ from harness.games.lines import winning_lines
 from harness.games.referee import Referee
 from harness.tasks.game_trees import Status, every_position
 from harness.truth import oracle
+from harness.truth.mnk.puzzles import puzzles
 from strategies import Game, O, X
 from strategies.selectors.alpha_beta import AlphaBeta
 from strategies.selectors.alpha_beta_table import AlphaBetaTable
@@ -135,3 +136,15 @@ def test_random_chooses_every_legal_move(name):
     random.seed(0)
     selector = Random(Game.parse(name))
     assert {selector.choose(X) for _ in range(2000)} == set(selector.moves())
+
+
+def test_more_playouts_solve_more_puzzles():
+    game = Game.parse("6x7k4")
+    found = puzzles(game, 0, 24)
+
+    def solved(playouts):
+        random.seed(0)
+        cls = type("Tuned", (Mcts,), {"playouts": playouts})
+        return sum(after(cls, game, each.moves).choose(O if len(each.moves) % 2 else X) in each.best for each in found)
+
+    assert solved(5) < solved(50) < solved(1000)

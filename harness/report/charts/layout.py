@@ -14,10 +14,10 @@ from harness.report.content.table import Name
 from harness.results import Interval
 from harness.system.console import printable
 
-WIDE, NARROW = 640, 360
+WIDE, NARROW = 600, 360
 _MOST_SERIES = 24
 _MARGIN = 14
-_ROW = 25
+_ROW = 28
 _ARROW = 19
 
 
@@ -75,7 +75,7 @@ class _Plot:
             after += max((text_width(point.label, self.size) for point in points), default=0)
         xs = [end for point in points for end in _ends(point.x)]
         self.x = Scale(chart.x, xs, left + before, left + width - after)
-        self.x_ticks = self.x.ticks(62)
+        self.x_ticks = max(self.x.ticks(62), self.x.ticks(25), key=lambda ticks: min(len(ticks), 2))
         lines = max((label.count("\n") + 1 for label in self.x_ticks.values()), default=1)
         self.foot = self.y.start + 32 + 14 * lines
         self.frame = Box(left, top, left + width, self.foot)

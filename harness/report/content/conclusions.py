@@ -8,7 +8,7 @@ from typing import Literal
 from harness.report.content import encodings, explanation, growth
 from harness.report.content.leaderboard import Contest, ContestantResults, Leaderboard, cost, game_order
 from harness.report.content.numbers import count, duration, first_and_last, listing, round_duration, share, times
-from harness.report.content.rankings import overview, reuse_note, setup_note
+from harness.report.content.rankings import noise_effect, overview, reuse_note, setup_note
 from harness.report.content.table import rank_text
 from harness.report.content.task_words import task_words
 from harness.results import Row
@@ -268,15 +268,11 @@ def _encodings(leaderboard: Leaderboard) -> Iterator[Conclusion]:
 
 
 def caveats(leaderboard: Leaderboard) -> Iterator[Conclusion]:
-    if noisy := [control for control in leaderboard.results.controls if control.noisy]:
+    fresh = [each for each in leaderboard.contests if not all(row.reused for row in each.rows if cost(row))]
+    if noisy := [each.control for each in fresh if each.control and each.noisy]:
         games = listing(dict.fromkeys(control.game for control in noisy))
-        yield Conclusion(
-            f"The machine was too noisy to rank finely on {games}. A strategy timed against itself did not agree "
-            f"closely, so gaps of up to {max(control.least_gap for control in noisy):.0%} count as ties there. "
-            "Run again on a quieter machine.",
-            "controls",
-            "caveat",
-        )
+        said = f"The machine was too noisy to rank finely on {games}. There, {noise_effect(noisy)}."
+        yield Conclusion(said, "controls", "caveat")
     if reused := [row for row in leaderboard.results.results if row.reused and row.task]:
         tasks = listing(dict.fromkeys(task_words(row.task).title.lower() for row in reused if row.task))
         yield Conclusion(f"The {tasks} were not timed again.{reuse_note(reused)} --fresh times everything.", "method")

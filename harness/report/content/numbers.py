@@ -68,7 +68,7 @@ def share_range(interval: Interval) -> str:
 
 
 def megabytes(size: float) -> str:
-    return f"{significant(size, 2)} MB" if size >= 0.1 else "<0.1 MB"
+    return f"{significant(size, 2)} MB" if size >= 2 else "< 2 MB"  # less is within the noise of a process
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

@@ -17,7 +17,8 @@ from harness.report.content.leaderboard import (
 )
 from harness.report.content.table import Cell, Column, Name, Table, Value, rank_text
 from harness.report.content.task_words import game_in_words, series_in_words, task_words
-from harness.results import MatrixPoint, Row, Stage, Timing
+from harness.results import Control, MatrixPoint, Row, Stage, Timing
+from harness.stats.ranking import LEAST_GAP
 from harness.terms import Clock, Coverage, Task, Verdict
 
 Figures = Literal["time", "accuracy", "both"]
@@ -41,6 +42,11 @@ def reuse_note(timings: Iterable[Timing]) -> str:
     if not any(reused):
         return ""
     return f" {'Times' if all(reused) else 'Some times'} are reused from {numbers.moment(min(filter(None, reused)))}."
+
+
+def noise_effect(controls: Iterable[Control]) -> str:
+    gap = max(control.least_gap for control in controls)
+    return f"gaps of up to {gap:.0%} may count as ties" if gap > LEAST_GAP else "the intervals are wide, and more tie"
 
 
 def _joined(*notes: object) -> str:
@@ -72,8 +78,12 @@ def _standing_verdict(leaderboard: Leaderboard, row: Row) -> Value:
 
 def _accuracy(row: Row, rivals: Sequence[Row], brief: bool = False) -> Value | str:
     if not row.accuracy:
-        is_scored = explanation.accuracy(row)
-        return Value(numbers.share(row.cases - row.failures, row.cases)) if is_scored else ""
+        # A run from before the suites has only its counts of failures.
+        is_old = row.task == Task.MOVE_SELECTION and not any(each.accuracy or each.workload for each in rivals)
+        if not (is_old and row.cases and row.verdict in (Verdict.CORRECT, Verdict.WRONG)):
+            return ""
+        right = 1 - row.failures / row.cases
+        return Value(numbers.share(right), bar=right if brief else None)
     rank = rank_text(row.accuracy_rank, (each.accuracy_rank for each in rivals), "#")
     spread = row.accuracy.low < row.accuracy.high and numbers.share_range(row.accuracy)
     note = "" if brief and row.accuracy.median == 1 else _joined(rank, spread)
@@ -103,7 +113,7 @@ def _title(contest: Contest) -> str:
 
 def standings(leaderboard: Leaderboard, contest: Contest) -> Table:
     """One contest at a glance, followed by those at fault and the user's own that were not in it."""
-    is_scored = any(row.accuracy for row in contest.rows)
+    is_scored = any(_accuracy(row, contest.rows) for row in contest.rows)
     absent = [each for each in leaderboard.contestants_at(contest.task) if not contest.row_of(each.name)]
     rows: list[list[Cell]] = []
     for row in contest.rows:
@@ -141,7 +151,7 @@ def ranking(leaderboard: Leaderboard, contest: Contest) -> Table:
     ]
     caption = game_in_words(contest.game) + reuse_note(contest.rows)
     if contest.control and contest.noisy:
-        caption += f" The machine was noisy here, so gaps under {contest.control.least_gap:.0%} may count as ties."
+        caption += f" The machine was noisy here, so {noise_effect([contest.control])}."
     return Table(columns, rows, _title(contest), caption).filled()
 
 

@@ -36,11 +36,10 @@ class Mark:
     @property
     def score(self) -> float | None:
         """None where a person must look: there is code, or a zip that would not open, and nothing was judged."""
-        if self.by_task:
-            return int(10 * fmean(self.by_task.values())) / 10
-        if self.verdict.is_fault or not (self.student.sources or self.student.problems):
-            return 0
-        return None
+        fails_to_load = any(each.task is None and each.verdict.is_fault for each in self.submission.contestants)
+        if scores := [*self.by_task.values(), *([0] if fails_to_load else [])]:
+            return int(10 * fmean(scores)) / 10
+        return None if self.student.sources or self.student.problems else 0
 
     @property
     def note(self) -> str:

@@ -111,8 +111,7 @@ class Worker:
     def prepare(self, game: Game) -> float:
         """Let the contestant get ready for a game. Returns the seconds that took."""
         seconds = self.call_patiently(session.prepare, game)
-        if self._admits_users_code:
-            self._count_descendants()
+        self._count_descendants()
         return seconds
 
     def call_patiently(self, request: Callable[Concatenate[Session, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -151,7 +150,9 @@ class Worker:
         if self._closed:
             return
         self._closed = True
-        processes.end_tree(self.pid, self._descendants)
+        if self._admits_users_code:
+            processes.end_tree(self.pid, self._descendants)
+        self._child.kill()
         if self._reaper:
             for process in self._process, *self._descendants:
                 self._reaper.forget(process.pid)
@@ -209,6 +210,8 @@ class Worker:
 
     def _count_descendants(self) -> None:
         """Those seen earlier stay on the list, since an orphan is nobody's descendant."""
+        if not self._admits_users_code:  # built-in code starts none, and looking reads the whole process table
+            return
         earlier = self._descendants
         self._descendants = {process for process in earlier if process.is_running()}
         with suppress(psutil.Error):

@@ -22,6 +22,7 @@ from strategies.game import Game, Rules
 _MOVES_IN_A_BATCH = 4_000
 _POSITIONS_IN_A_BATCH = 500
 _FEWEST_LATE_WINS = 12
+_MOST_CELLS_TO_ALWAYS_FILL = 32 * 32
 _RIGHT_CLAIMS = {
     Status.GOES_ON: (Claim.NO_WIN, Claim.UNFINISHED),
     Status.WON: (Claim.WON,),
@@ -125,6 +126,7 @@ class Plan:
     """The essential ones come first. On a large board, each is built only when it is reached."""
     expected: int
     """About how many there are."""
+    expected_essential: int = 1
 
 
 @remembered(8)
@@ -145,7 +147,7 @@ def games_for(game: Game, seed: int, thorough: bool) -> Plan:
     line_moves = 4 * game.k * len(winning_lines(game))
     further_moves = line_moves * game.k.bit_length() + min(game.cells * game.k**2, 400_000) + 100_000
     moves = line_moves + (further_moves if thorough else 0) + 35_000
-    return Plan(Lazy(_constructed(game, rng, thorough)), moves // _MOVES_IN_A_BATCH)
+    return Plan(Lazy(_constructed(game, rng, thorough)), moves // _MOVES_IN_A_BATCH, line_moves // _MOVES_IN_A_BATCH + 3)
 
 
 def _constructed(game: Game, rng: Random, thorough: bool) -> Iterator[Games]:
@@ -158,7 +160,8 @@ def _constructed(game: Game, rng: Random, thorough: bool) -> Iterator[Games]:
     yield from some_lines(6, essential=True)
     yield from _batches(game, mnk_cases.each_line_once(game, rng), essential=True)
     for variant in range(2):
-        yield from _batches(game, late_wins(game, rng, variant, _FEWEST_LATE_WINS), essential=True, whole=True)
+        games = late_wins(game, rng, variant, _FEWEST_LATE_WINS)
+        yield from _batches(game, games, essential=game.cells <= _MOST_CELLS_TO_ALWAYS_FILL, whole=True)
     # Without undo each win is replayed from the start, so a larger board gets fewer.
     most_wins = max(_FEWEST_LATE_WINS, (100_000 if thorough else 20_000) // game.cells)
     for variant in range(min(16, 40_000 // game.cells) if thorough else min(4, 1_200 // game.cells)):
@@ -201,7 +204,7 @@ def positions_for(game: Game, seed: int, thorough: bool, each_last_move: bool) -
     if is_exhaustive(game):
         return _whole(*batches(every_position(game, each_last_move), essential=True))
     plan = games_for(game, seed, thorough)
-    return Plan(Lazy(endings(plan)), 2 * plan.expected)
+    return Plan(Lazy(endings(plan)), 2 * plan.expected, 2 * plan.expected_essential)
 
 
 def _last_turns(tree: Tree) -> list[tuple[Moves, Status]]:

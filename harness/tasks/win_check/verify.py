@@ -87,7 +87,7 @@ class _Verification:
                 spent = (worker.busy_seconds + time.thread_time() - started) / self.budget
                 if spent > 1 and not batch.essential:
                     return replace(result, complete=False)
-                share = max(index / plan.expected, 0 if batch.essential else spent)
+                share = max(index / plan.expected, min(spent, index / plan.expected_essential))
                 job_context.report_progress(min(share, _ALMOST_DONE))
                 try:
                     result.marked.append(self._mark(index, batch, earlier, batch.ask(worker, self.contestant.has_undo)))

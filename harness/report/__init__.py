@@ -20,7 +20,7 @@ def render(
 
     With a `selection` only that is drawn, but all of it: every game's charts, and the tables as Markdown and LaTeX.
     """
-    # Imported here because `check` prints through this package, and has no time for jinja2 or matplotlib.
+    # Imported here because `check` prints through this package, and has no time for the libraries that draw.
     from harness.report.formats import exports
 
     if results.command == "check":
@@ -41,8 +41,8 @@ def render(
         "summary.md": markdown.summary(leaderboard, changes).encode(),
         **exports.of_comparison(results),
     }
-    if selection is None:
-        return files | chart_files(outline.charts(parts, every=False))
+    if selection is None:  # whoever stopped a run does not want to wait for pictures, and its page has the charts
+        return files if results.partial else files | chart_files(outline.charts(parts, every=False))
     tables = outline.tables(parts)
     files |= {"tables.md": markdown.document(tables).encode(), "tables.tex": latex.document(tables).encode()}
     return files | chart_files(outline.charts(parts, every=True), selection.formats)

@@ -11,7 +11,7 @@ from harness.errors import UsageError
 from harness.games.board_arrays import as_game
 from harness.games.board_parser import Board, located, parse_board, read_positions
 from harness.games.family import family_of
-from harness.system.console import out, print_json, printable, steady_progress
+from harness.system.console import out, print_json, printable, progress
 from harness.system.text_input import display_name
 from harness.tools.solving import text
 from harness.tools.solving.solver import Method, Solution, Solver
@@ -80,7 +80,7 @@ def _typed_board(game: Game, typed: str) -> Board:
 
 def _refuse_early(solver: Solver, positions: list[InputPosition]) -> None:
     """Find a position that is out of reach now, rather than after hours of work on the lines before it."""
-    with steady_progress("Sizing up the work", len(positions)) as advance:
+    with progress("Sizing up the work", len(positions)) as advance:
         for position in positions:
             with located(position.place):
                 solver.method(position.board)
@@ -94,7 +94,7 @@ def _solve_all(solver: Solver, positions: list[InputPosition]) -> Iterator[tuple
         yield positions[0], solution
         return
     total = sum(solver.effort(position.board) for position in positions)
-    with steady_progress(f"Solving {len(positions):,} positions", total) as advance:
+    with progress(f"Solving {len(positions):,} positions", total) as advance:
         solutions = solver.solve_each((position.board for position in positions), advance)
         for position in positions:
             with located(position.place):
@@ -105,7 +105,7 @@ def _solve_all(solver: Solver, positions: list[InputPosition]) -> Iterator[tuple
 def _solve_one(solver: Solver, board: Board) -> Solution:
     """A table knows how much work is left. A proof does not."""
     total = None if solver.method(board) is Method.PROVER else 1.0
-    with steady_progress(f"Solving {solver.game}", total) as advance:
+    with progress(f"Solving {solver.game}", total) as advance:
         return solver.solve(board, advance)
 
 

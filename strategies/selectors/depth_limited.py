@@ -1,6 +1,7 @@
 from math import inf
 
-from strategies.support.open_lines import GROWTH, LineWatcher
+from strategies.search import LineWatcher
+from strategies.support.open_lines import GROWTH
 
 
 class DepthLimited(LineWatcher):

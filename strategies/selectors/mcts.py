@@ -4,8 +4,7 @@ from dataclasses import dataclass, field
 
 from strategies import Game
 from strategies.game import Rules
-from strategies.search import wins_at_once
-from strategies.support.open_lines import LineWatcher
+from strategies.search import LineWatcher, wins_at_once
 
 MAX_CELLS = 400
 EXPLORATION = math.sqrt(2)

@@ -1,4 +1,4 @@
-from strategies.support.open_lines import LineWatcher
+from strategies.search import LineWatcher
 
 
 class Rules(LineWatcher):

@@ -1,7 +1,6 @@
 """The lines that each player can still complete: what the selectors that judge an m,n,k position by eye share."""
 
 from strategies.game import Game, O, X
-from strategies.selector import Selector
 
 GROWTH = 5
 """Each further mark makes an open line worth this many times as much."""
@@ -65,23 +64,3 @@ class OpenLines:
                     for cell in lines[line]:
                         weights[cell] += worth
         return weights
-
-
-class LineWatcher(Selector):
-    """A selector that keeps `open_lines` up to date in an m,n,k game."""
-
-    def __init__(self, game: Game) -> None:
-        super().__init__(game)
-        self.open_lines = OpenLines(game, self.board)
-        self._is_mnk = game.is_mnk
-
-    def play(self, cell: int, player: int) -> bool:
-        won = super().play(cell, player)
-        if self._is_mnk:
-            self.open_lines.add(cell, player)
-        return won
-
-    def undo(self, cell: int, player: int) -> None:
-        super().undo(cell, player)
-        if self._is_mnk:
-            self.open_lines.remove(cell, player)

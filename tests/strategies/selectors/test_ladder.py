@@ -12,13 +12,13 @@ from harness.tasks.game_trees import Status, every_position
 from harness.truth import oracle
 from harness.truth.mnk.puzzles import puzzles
 from strategies import Game, O, X
+from strategies.search import LineWatcher
 from strategies.selectors.alpha_beta import AlphaBeta
 from strategies.selectors.alpha_beta_table import AlphaBetaTable
 from strategies.selectors.depth_limited import DepthLimited
 from strategies.selectors.mcts import Mcts
 from strategies.selectors.random_move import Random
 from strategies.selectors.rules import Rules
-from strategies.support.open_lines import LineWatcher
 from tests.strategies.proving.positions import mover_of, quiet_boards, set_up
 
 THREE, GOMOKU = Game.parse("3x3"), Game.parse("15x15k5")

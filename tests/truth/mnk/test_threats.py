@@ -14,7 +14,7 @@ from harness.truth.mnk.puzzles import puzzles
 from harness.truth.mnk.threats import ThreatSearch
 from strategies import Game
 from strategies.proving import Prover
-from strategies.support.open_lines import LineWatcher
+from strategies.search import LineWatcher
 from tests.strategies.proving.positions import mover_of, quiet_boards, set_up
 
 GOMOKU = Game.parse("15x15k5")

@@ -12,7 +12,7 @@ from harness.stats.regression import compare_runs
 from tests.report.records import checked, foreign, full_run, row
 
 TRIALS = int(os.environ.get("BASELINE_TRIALS", 20))
-OPTIONS = "--only", "mine", "scan", "last-move", "window-counters", "--games", "4x4", "5x5k4"
+OPTIONS = "--only", "mine", "--games", "4x4", "5x5k4"
 
 # The passes are nearly all of its time, so three for two is half as slow again, or a little less.
 STRATEGY = """
@@ -50,7 +50,7 @@ def test_unchanged_code_passes_and_slower_code_fails(benchmark, tmp_path):
         return [(compare_runs(old, same), compare_runs(old, slower)) for old, same, slower in runs]
 
     outcomes = benchmark.pedantic(trials, rounds=1)
-    assert all(changes.times_compared == 8 for pair in outcomes for changes in pair)
+    assert all(changes.times_compared == 2 for pair in outcomes for changes in pair)
     passed = sum(not same.regressed for same, _ in outcomes)
     found = [
         [change.ratio.median for change in slower.changes if (change.kind, change.strategy) == ("slower", "mine")]

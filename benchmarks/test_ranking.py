@@ -1,10 +1,14 @@
 """Does the ranking tell noise from a real gap?"""
 
 import json
+import os
+import statistics
+
+import pytest
 
 from benchmarks.measuring import run_harness, show
 
-RUNS = 20
+RUNS = int(os.environ.get("RANKING_RUNS", 100))
 COPIES = """
 from strategies import Strategy
 
@@ -27,22 +31,25 @@ def copy(rounds):
 
     return Copy
 
-class One(copy(4)): pass
-class Twin(copy(4)): pass
-class QuarterMore(copy(5)): pass
+class One(copy(20)): pass
+class Twin(copy(20)): pass
+class TenthMore(copy(22)): pass
 """
 
 
-def test_twins_tie_and_a_quarter_more_work_ranks_below(benchmark, tmp_path):
+@pytest.mark.long
+def test_twins_tie_and_a_tenth_more_work_ranks_below(benchmark, tmp_path):
     (tmp_path / "copies.py").write_text(COPIES)
 
-    def ranks(seed):
-        only = "--only", "one", "twin", "quarter-more"
-        run = run_harness("compare", "copies.py", *only, "--games", "4x4", "--seed", seed, "--json", cwd=tmp_path)
-        return {row["strategy"]: row["rank"] for row in json.loads(run.stdout)["results"]}
+    def rows(seed):
+        options = "--only", "one", "twin", "tenth-more", "--games", "4x4", "--budget", 0.1, "--seed", seed, "--json"
+        run = run_harness("compare", "copies.py", *options, cwd=tmp_path)
+        return {row["strategy"]: row for row in json.loads(run.stdout)["results"]}
 
-    runs = benchmark.pedantic(lambda: [ranks(seed) for seed in range(RUNS)], rounds=1)
-    tied = sum(run["one"] == run["twin"] for run in runs)
-    below = sum(run["quarter-more"] > max(run["one"], run["twin"]) for run in runs)
-    show(benchmark, "ranking", runs=RUNS, twins_tied=tied, quarter_more_below=below)
-    assert min(tied, below) >= RUNS - 1
+    runs = benchmark.pedantic(lambda: [rows(seed) for seed in range(RUNS)], rounds=1)
+    tied = sum(run["one"]["rank"] == run["twin"]["rank"] for run in runs)
+    below = sum(run["tenth-more"]["rank"] > max(run["one"]["rank"], run["twin"]["rank"]) for run in runs)
+    gap = statistics.median(run["tenth-more"]["seconds"]["median"] / run["one"]["seconds"]["median"] for run in runs)
+    show(benchmark, "ranking", runs=RUNS, twins_tied=tied, tenth_more_below=below, its_ratio=gap)
+    assert tied >= 0.99 * RUNS
+    assert below >= 0.95 * RUNS

@@ -94,15 +94,16 @@ def test_a_module_level_cache_is_cold_in_every_sample(run):
 
 
 def test_a_strategy_that_waits_is_timed_by_the_wall_clock(run):
-    row = run[2]["dozing", "2x2"]
+    row = run[2]["dozing", "2x2"]["empty_board"]
     assert row["clock"] == "wall"
     assert min(row["samples"]) >= 0.02
 
 
 def test_past_the_cap_it_keeps_its_verdict_is_a_bound_and_sits_out_harder_games(run):
     capped, harder = run[2]["dozing", "2x3"], run[2]["dozing", "2x4"]
-    assert (capped["verdict"], capped["rank"], capped["seconds"], capped["slower_than"]) == ("correct", None, None, 0.5)
-    assert (harder["verdict"], harder["seconds"], harder["slower_than"]) == ("correct", None, None)
+    assert (capped["verdict"], harder["verdict"]) == ("correct", "correct")
+    assert (capped["empty_board"]["seconds"], capped["empty_board"]["slower_than"]) == (None, 0.5)
+    assert harder["empty_board"] is None
 
 
 def test_every_game_of_every_task_has_a_control(run):

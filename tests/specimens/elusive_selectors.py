@@ -21,7 +21,7 @@ class WinOrBlock(Selector):
         return self.moves()[0]
 
 
-class SlowWinOrBlock(WinOrBlock):
+class SlowButRight(AlphaBeta):
     def choose(self, player):
         time.sleep(0.4)
         return super().choose(player)

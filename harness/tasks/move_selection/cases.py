@@ -5,16 +5,14 @@ from dataclasses import dataclass
 from itertools import groupby
 from random import Random
 
+from harness.games.lines import longest_run
 from harness.games.random_games import Moves, unfinished
 from harness.games.referee import Referee
+from harness.system.cache import cached
 from harness.system.locked_cache import remembered
 from harness.tasks.game_trees import Status, every_position
 from harness.truth import oracle
-from harness.truth.mnk import forcing
-from strategies.game import Game, O, X
-
-_MOST_CELLS_FOR_OPENINGS = 256
-_TRIES_FOR_AN_OPENING = 8
+from strategies.game import EMPTY, Game, O, X
 
 
 @dataclass(frozen=True)
@@ -26,28 +24,33 @@ class SolvedPosition:
     """Some legal move is wrong."""
     wins: tuple[int, ...]
     """The moves that win at once."""
+    blocks: tuple[int, ...]
+    """The cells on which the opponent of an m,n,k game threatens to win at once."""
 
     @property
     def player(self) -> int:
         return O if len(self.moves) % 2 else X
 
+    @property
+    def is_lost(self) -> bool:
+        return self.value == -self.player
+
 
 def solve(game: Game, positions: Iterable[Moves]) -> list[SolvedPosition]:
     referees = [Referee(game, moves) for moves in positions]
     analyses = oracle.analyse_many(game, [referee.board for referee in referees])
-    return [
-        SolvedPosition(
-            tuple(referee.history),
-            analysis.value,
-            analysis.best,
-            len(analysis.best) < len(referee.moves()),
-            _wins_at_once(referee, analysis.best) if analysis.value == referee.player else (),
-        )
-        for referee, analysis in zip(referees, analyses, strict=True)
-    ]
+    return [with_answer(referee, each.value, each.best) for referee, each in zip(referees, analyses, strict=True)]
+
+
+def with_answer(referee: Referee, value: int, best: tuple[int, ...]) -> SolvedPosition:
+    wins = _wins_at_once(referee, best) if value == referee.player else ()
+    return SolvedPosition(
+        tuple(referee.history), value, best, len(best) < len(referee.moves()), wins, _threatened_cells(referee)
+    )
 
 
 @remembered(2)
+@cached
 def every_question(game: Game, seed: int) -> tuple[tuple[SolvedPosition, ...], ...]:
     """All unfinished positions by ply, each ply shuffled so that any first part of it is a fair sample."""
     questions = solve(game, [moves for moves, status in every_position(game) if status == Status.GOES_ON])
@@ -55,34 +58,23 @@ def every_question(game: Game, seed: int) -> tuple[tuple[SolvedPosition, ...], .
     return tuple(tuple(Random(seed).sample(ply, len(ply))) for ply in plies)
 
 
+def seeded_positions(game: Game, seed: int, open_cells: int, tries: int) -> list[Moves]:
+    """Unfinished positions from random play, all with different boards."""
+    rng = Random(f"{seed} {game} {open_cells}")
+    found = (unfinished(game, rng, open_cells) for _ in range(tries))
+    return list({tuple(Referee(game, moves).board): moves for moves in found if moves is not None}.values())
+
+
 @remembered(256)
+@cached
 def with_open_cells(game: Game, seed: int, open_cells: int, count: int) -> tuple[SolvedPosition, ...]:
     """Seeded positions, first those where a move can be wrong and none wins at once."""
-    rng = Random(f"{seed} {game} {open_cells}")
-    positions = dict.fromkeys(unfinished(game, rng, open_cells) for _ in range(2 * count))
-    questions = solve(game, [moves for moves in positions if moves is not None])
+    questions = solve(game, seeded_positions(game, seed, open_cells, 2 * count))
     return tuple(sorted(questions, key=lambda question: (not question.is_decisive, bool(question.wins)))[:count])
 
 
-@remembered(16)
-def openings(game: Game, seed: int, count: int) -> tuple[SolvedPosition, ...]:
-    """Seeded positions that are too early for the table, and that threats decide. The fullest come first.
-
-    Where k is small, nearly every late position is a win or a block at once, and tells little.
-    """
-    if not game.is_mnk or game.k < 3 or not oracle.reach(game) + 1 < game.cells <= _MOST_CELLS_FOR_OPENINGS:
-        return ()
-    rng, found = Random(f"{seed} {game} openings"), dict[Moves, SolvedPosition]()
-    most_marks = max(2, min(2 * game.k - 2, game.cells - oracle.reach(game)))  # too few for a line
-    for _ in range(_TRIES_FOR_AN_OPENING * count):
-        moves = tuple(rng.sample(range(game.cells), rng.randint(2, most_marks)))
-        referee = Referee(game, moves)
-        if len(found) < count and (best := forcing.winning_moves(game, referee.board)):
-            found[moves] = SolvedPosition(moves, referee.player, best, len(best) < game.cells - len(moves), ())
-    return tuple(sorted(found.values(), key=lambda question: -len(question.moves)))
-
-
 @remembered(64)
+@cached
 def whole_games(game: Game, seed: int, open_cells: int, count: int) -> tuple[tuple[SolvedPosition, ...], ...]:
     """The positions of seeded games from so many open cells to the end. Half the moves are best moves."""
     rng = Random(f"{seed} {game} {open_cells} games")
@@ -104,3 +96,13 @@ def _wins_at_once(referee: Referee, moves: tuple[int, ...]) -> tuple[int, ...]:
             wins.append(move)
         referee.undo()
     return tuple(wins)
+
+
+def _threatened_cells(referee: Referee) -> tuple[int, ...]:
+    game, board, cells = referee.game, list(referee.board), []
+    for cell in referee.moves() if game.is_mnk else ():
+        board[cell] = -referee.player
+        if len(longest_run(game, board, cell)) >= game.k:
+            cells.append(cell)
+        board[cell] = EMPTY
+    return tuple(cells)

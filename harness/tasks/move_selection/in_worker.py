@@ -3,10 +3,12 @@
 import operator
 import random
 import sys
+import time
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from harness.system import heartbeat
+from harness.tasks.move_selection.instances import Instances
 from harness.tasks.replay import PLAYER_AT_DEPTH, Moves, in_own_terms, move_to
 from harness.workers import tracebacks
 from harness.workers.session import Session, reseed
@@ -20,6 +22,8 @@ class Query(NamedTuple):
     moves: Moves
     asks: tuple[int, ...]
     seed: int
+    on_a_copy: bool = False
+    """Instances are slow to build, so take a copy of one that has seen no move."""
 
 
 class Choice(NamedTuple):
@@ -27,10 +31,20 @@ class Choice(NamedTuple):
     """The `repr` of an answer that is no integer."""
     used_chance: bool
     changed_board: bool
+    seconds: float = 0.0
+    """By the wall clock, with the moves that led to the position."""
 
 
 def accepts(cls: type[Any]) -> bool:
     return hasattr(cls, "choose")
+
+
+def try_copying(session: Session) -> bool:
+    """Are instances so slow to build that queries had better be put to copies?"""
+    reseed(0)
+    session.notes["instances"] = instances = Instances(session)
+    instances.build()
+    return instances.copy_if_quicker()
 
 
 def choose_all(session: Session, queries: Sequence[Query]) -> list[list[Choice]]:
@@ -58,10 +72,13 @@ def _run_query(session: Session, query: Query, watch: bool) -> tuple[list[Choice
     heartbeat.beat()
     session.notes["shown"] = 0
     reseed(query.seed)
-    selector = session.instance()
+    if query.on_a_copy and "instances" not in session.notes:
+        try_copying(session)
+    selector = session.notes["instances"].take() if query.on_a_copy else session.instance()
     choices, returned, shown = [], None, 0
     for ask in query.asks:
-        session.notes["shown"] = ask
+        session.notes["shown"], started = ask, time.perf_counter()
+        heartbeat.slots[heartbeat.CAPPED] = True
         move_to(selector, query.moves[:shown], query.moves[:ask])
         shown, player = ask, PLAYER_AT_DEPTH[ask & 1]
         reseed(query.seed)
@@ -74,11 +91,13 @@ def _run_query(session: Session, query: Query, watch: bool) -> tuple[list[Choice
             answer, returned = tracebacks.watch_return(session.code, selector.choose, player)
         else:
             answer = selector.choose(player)
-        choices.append(Choice(_as_move(answer), _state_of_chance() != chance, _board(selector) != board))
+        seconds = time.perf_counter() - started
+        choices.append(Choice(as_move(answer), _state_of_chance() != chance, _board(selector) != board, seconds))
+    heartbeat.slots[heartbeat.CAPPED] = False
     return choices, in_own_terms(selector, returned)
 
 
-def _as_move(answer: Any) -> int | str:
+def as_move(answer: Any) -> int | str:
     if not isinstance(answer, bool):
         try:
             if abs(move := operator.index(answer)) < 2**31:

@@ -82,7 +82,7 @@ def for_pairings(settings: Settings) -> Settings:
 
 
 def _group(label: str, open_cells: int, contestants: Sequence[Contestant], settings: Settings) -> TimingGroup:
-    load = from_open_cells(SWEEP_GAME, settings.seed, open_cells, count=1)
+    load = from_open_cells(SWEEP_GAME, settings.seed, open_cells)
     return TimingGroup(label, SWEEP_GAME, load, tuple(contestants), brief=True)
 
 

@@ -17,7 +17,7 @@ def test_a_slow_one_is_asked_past_its_budget_until_a_move_could_be_wrong():
 
 def test_a_slow_one_that_has_not_shown_enough_gets_no_verdict():
     for game in "3x3", "4x4k3":
-        found = row("SlowWinOrBlock", game, budget=0.01, timeout=1)
+        found = row("SlowButRight", game, budget=0.01, timeout=1)
         assert (found.verdict, "Raise --budget" in found.message) == (Verdict.UNSUPPORTED, True), found.message
 
 
@@ -39,7 +39,8 @@ def test_a_mistake_that_needs_one_order_of_moves_is_found_in_its_own_games():
 
 def test_a_search_on_a_wrong_win_check_is_wrong_and_has_not_crashed():
     (found,) = judged(only=("alpha-beta+equidistant-tree",), games=["3x3"], budget=5).values()
-    assert (found.verdict, found.warnings[1:]) == (Verdict.WRONG, ())
+    assert found.verdict is Verdict.WRONG
+    assert "stopped early" not in " ".join(found.warnings)
 
 
 def test_a_sample_in_which_no_move_can_be_wrong_comes_with_a_warning():

@@ -1,0 +1,273 @@
+"""What a selector is asked, in what order, and for how long."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from statistics import median
+
+from harness.games.random_games import Moves
+from harness.games.referee import Referee
+from harness.loading.contestant import Contestant
+from harness.settings import Settings
+from harness.tasks.base import is_exhaustive
+from harness.tasks.move_selection import cases
+from harness.tasks.move_selection.ask import MarkedChoice, SelectorQueries
+from harness.tasks.move_selection.cases import SolvedPosition
+from harness.tasks.move_selection.suite import ENDING, is_ending, suite_of
+from harness.truth import oracle
+
+ENOUGH_DECISIVE = 12
+"""The positions in which a move can be wrong that a selector must answer, whatever its budget."""
+SEEDS_FOR_CHANCE = 5
+SHORT_CAP = 0.15
+_PLAIN_EXACT_SEARCHES = (
+    "minimax",
+    "alpha-beta",
+    "alpha-beta-table",
+    "cached-symmetric",
+    "easyai-negamax",
+    "openspiel-alpha-beta",
+)
+_SECONDS_FOR_A_SUITE, _SECONDS_FOR_A_QUICK_SUITE = 180.0, 45.0
+_SECONDS_WORTH_MORE_CORES = 4.0
+_SHARE_FOR_A_SAMPLE = 1 / 6
+_FIRST_OF_A_PLY, _SECONDS_FOR_THEM = 8, 0.02
+_MARGIN, _SLOW_SECONDS = 1.5, 0.1
+_PAIRING_STRIDE = 7
+_REPEATS = 150
+
+
+def cap_for(contestant: Contestant, settings: Settings) -> float:
+    """Our own exact searches pass any cap on most boards, and waiting for that would take most of a `compare`."""
+    is_ours = contestant.code.is_built_in and contestant.name.partition("+")[0] in _PLAIN_EXACT_SEARCHES
+    is_hurried = is_ours and not settings.in_full and settings.budget is None
+    return min(settings.cap, SHORT_CAP if is_hurried else settings.timeout)
+
+
+class Plan:
+    """Afterwards its attributes say how far the selector got, even if it failed."""
+
+    def __init__(self, asked: SelectorQueries) -> None:
+        self.asked, self.game, self.settings, self.contestant = asked, asked.game, asked.settings, asked.contestant
+        self.suite = suite_of(self.game, self.settings.seed).in_order()
+        self.cap = cap_for(self.contestant, self.settings)
+        self.is_hurried = self.cap < min(self.settings.cap, self.settings.timeout)
+        self.too_slow: set[Moves] = set()
+        """Positions that it did not answer in time, or was spared for that reason."""
+        self.complete = False
+        """It saw every position of the game."""
+        self.uses_chance = False
+        self.own_games: dict[int, list[Moves]] = {}
+        """For each side, every game that it can play from the empty board, if they were all played out."""
+
+    @property
+    def decisive(self) -> int:
+        """How many of the counted answers could have been wrong."""
+        return sum(answer.counted and answer.question.is_decisive for answer in self.asked.answers)
+
+    @property
+    def is_too_slow_to_judge(self) -> bool:
+        """It ran out of time with so few decisive positions answered that its being right on them says nothing."""
+        return self.decisive < ENOUGH_DECISIVE and bool(self._unasked(self._own(each for _, each in self.suite)))
+
+    def carry_out(self) -> None:
+        if not self._own(position for _, position in self.suite):
+            return
+        self.asked.start()
+        (self._ask_everything if is_exhaustive(self.game) else self._ask_suite)()
+        if self.is_too_slow_to_judge or not self.asked.answers:
+            return
+        self._ask_again()
+        if self.complete and not self.uses_chance:
+            self._play_every_opponent()
+
+    def _ask_everything(self) -> None:
+        """The suite, then the other positions from the earliest on, which also starts the longest searches first."""
+        asked, is_pairing = self.asked, self.contestant.code.check is not None
+        every = cases.every_question(self.game, self.settings.seed)
+        suite = self._own(position for _, position in self.suite)
+        positions = self._own(each for ply in every for each in ply[:: _PAIRING_STRIDE if is_pairing else 1])
+        self._try_each_ply([*suite, *positions])
+        if self._seconds_for(self._unasked(positions)) > _SECONDS_WORTH_MORE_CORES:
+            asked.use_every_core()
+        asked.ask(_alone(self._unasked(suite)), self._suite_seconds())
+        while (waiting := self._unasked(suite)) and self._wants_evidence():
+            asked.ask(_alone(waiting[:1]), 0)
+        rest, until = self._unasked(positions), asked.budget
+        cannot_finish = asked.seconds + self._seconds_for(rest) / asked.workers > asked.budget
+        if cannot_finish:
+            rest.sort(key=lambda position: not position.moves)
+        if not self.settings.in_full and self._gains_little(cannot_finish):
+            until *= _SHARE_FOR_A_SAMPLE
+        asked.ask(_alone(rest), until, least=0)
+        self.complete = not (is_pairing or self.too_slow or self._unasked(rest))
+
+    def _try_each_ply(self, positions: Sequence[SolvedPosition]) -> None:
+        """From the last ply back, and stopping short of a search that would be taken for one that hangs."""
+        for ply in sorted({len(each.moves) for each in positions}, reverse=True):
+            if self._seconds_at(ply) > max(_SLOW_SECONDS, self.settings.timeout / _MARGIN):
+                self.too_slow = {each.moves for each in positions if len(each.moves) <= ply}
+                return
+            if ply and (self.asked.seconds < self._suite_seconds() or self._wants_evidence()):
+                first = list(dict.fromkeys(each for each in positions if len(each.moves) == ply))[:_FIRST_OF_A_PLY]
+                self.asked.ask(_alone(first), self.asked.seconds + _SECONDS_FOR_THEM)
+
+    def _seconds_at(self, ply: int) -> float:
+        """The median for a choice so far; for a ply that has had none, as it has grown over the later ones."""
+        usual = {each: median(seconds) for each, seconds in self._seconds_by_ply().items() if each >= ply}
+        if ply in usual or not usual:
+            return usual.get(ply, 0.0)
+        nearest, *later = sorted(usual)
+        most_growth = (self.game.cells - ply) ** (nearest - ply)
+        return usual[nearest] * (min(most_growth, usual[nearest] / max(usual[later[0]], 1e-9)) if later else 1)
+
+    def _seconds_for(self, positions: Iterable[SolvedPosition]) -> float:
+        return sum(count * self._seconds_at(ply) for ply, count in Counter(len(p.moves) for p in positions).items())
+
+    def _seconds_by_ply(self) -> dict[int, list[float]]:
+        seconds = defaultdict(list)
+        for answer in self.asked.answers:
+            seconds[len(answer.question.moves)].append(answer.choice.seconds)
+        return seconds
+
+    def _gains_little(self, cannot_finish: bool) -> bool:
+        """A fallible player has no shortest mistake to seek, and a built-in search gains little by a larger sample."""
+        if by_chance := [answer for answer in self.asked.answers if answer.choice.used_chance]:
+            return not all(answer.is_right for answer in by_chance)
+        return cannot_finish and self.contestant.code.is_built_in and self.settings.budget is None
+
+    def _ask_suite(self) -> None:
+        """It is spared the rest of a stage once it has passed the cap there twice, and as often as not."""
+        asked, late, on_time = self.asked, Counter[str](), Counter[str]()
+        entries = [(stage, position) for stage, position in self.suite if position.player in self.contestant.sides]
+        if self.contestant.code.check and self.settings.budget:  # both halves of a pairing are verified on their own
+            entries = [entry for entry in entries if entry[0] == ENDING] or entries
+        latest = max((position for _, position in entries), key=lambda position: len(position.moves))
+        if self._is_ending(latest):
+            asked.warm_up(latest)
+        for stage, position in entries:
+            if asked.seconds > self._suite_seconds() and not self._wants_evidence():
+                return
+            is_spared = late[stage] >= (1 if self.is_hurried else max(2, on_time[stage]))
+            if not is_spared and self._answers([position]):
+                on_time[stage] += 1
+            else:
+                late[stage] += not is_spared
+                self.too_slow.add(position.moves)
+        asked.ask(_alone(suite_of(self.game, self.settings.seed).lost), asked.budget, counted=False, least=0)
+        if self.settings.in_full or not self.contestant.code.is_built_in:
+            self._ask_beyond_the_suite()
+
+    def _ask_beyond_the_suite(self) -> None:
+        """Rare faults need more positions: from one open cell upwards, until it errs or its time is up."""
+        game, asked = self.game, self.asked
+        reach, until = min(oracle.reach(game), game.cells), asked.seconds + asked.budget
+        for open_cells in range(1, reach + 1):
+            is_cheap = reach - open_cells > 3 or reach == game.cells
+            plenty = min(40, 1200 // game.cells) if is_cheap else 4
+            count = max(2, plenty * 5 if self.settings.in_full else plenty // 2)
+            if self._has_erred() or any(game.cells - len(moves) <= open_cells for moves in self.too_slow):
+                return
+            level_until = asked.seconds + (until - asked.seconds) / min(3, reach + 1 - open_cells)
+            for position in self._unasked(
+                self._own(cases.with_open_cells(game, self.settings.seed, open_cells, count))
+            ):
+                if asked.seconds < level_until and not self._answers([position]):
+                    return
+
+    def _ask_again(self) -> None:
+        """Whole games on one instance, which finds stale caches; then other seeds, if chance plays a part."""
+        game, asked = self.game, self.asked
+        first = [answer for answer in asked.answers if answer.counted]
+        spare = min(asked.budget / 10, max(1.0, asked.seconds / 10))
+        number = (200 if self.settings.in_full else 40) if game.cells <= 16 and game.is_mnk else 4
+        games = cases.whole_games(game, self.settings.seed, self._quick_open_cells(spare / 20), number)
+        sides = [each[start::step] for each in games for start, step in ((0, 1), (0, 2), (1, 2))]
+        self._ask_until(sides, asked.seconds + spare, counted=False)
+        self.uses_chance = any(answer.choice.used_chance for answer in asked.answers) or self._varies(first, spare / 4)
+        for _ in range(SEEDS_FOR_CHANCE - 1):
+            if self.uses_chance and not self._has_erred() and asked.seconds < asked.budget:
+                self._ask_until(_alone(answer.question for answer in first), asked.budget, counted=True)
+
+    def _quick_open_cells(self, seconds: float) -> int:
+        """The most open cells up to which it has answered everything within these seconds."""
+        game, by_ply = self.game, self._seconds_by_ply()
+        slow = [ply for ply, each in by_ply.items() if max(each) > seconds] + [len(moves) for moves in self.too_slow]
+        quick = [game.cells - ply for ply in by_ply if ply > max(slow, default=-1)]
+        most = game.cells if game.cells <= 16 else 10
+        return max((each for each in quick if each <= most), default=min(2, game.cells))
+
+    def _varies(self, first: list[MarkedChoice], seconds: float) -> bool:
+        """Chance from a generator of the selector's own shows only as another answer to the same question."""
+        open_ended = [answer for answer in first if len(answer.question.best) > 1 or not answer.is_right]
+        quick = [answer for answer in open_ended if answer.choice.seconds < seconds] or open_ended[:1]
+        said = {answer.question: answer.move for answer in quick[:: len(quick) // _REPEATS + 1]}
+        before = len(self.asked.answers)
+        self._ask_until(_alone(said), self.asked.seconds + seconds, counted=False)
+        return any(said.get(new.question, new.move) != new.move for new in self.asked.answers[before:])
+
+    def _play_every_opponent(self) -> None:
+        """Every game that it can meet from the empty board, as its answer may depend on the order of the moves."""
+        game, asked = self.game, self.asked
+        by_board = {_marks(answer.question.moves): answer for answer in asked.answers if answer.counted}
+        said = {answer.question.moves: answer.move for answer in asked.answers if answer.is_alone}
+        until = asked.seconds + asked.budget / 4
+        for side in self.contestant.sides:
+            games, ended, is_whole = list[Moves]([()]), list[Moves](), True
+            while games:
+                if Referee(game, games[0]).player != side:
+                    games = [(*moves, move) for moves in games for move in Referee(game, moves).moves()]
+                else:
+                    before, new = len(asked.answers), [moves for moves in games if moves not in said]
+                    if self.contestant.reading:  # a script's function is shown only the board
+                        said |= {moves: by_board[_marks(moves)].move for moves in new}
+                    else:
+                        questions = (replace(by_board[_marks(moves)].question, moves=moves) for moves in new)
+                        asked.ask(_alone(questions), until, counted=False)
+                        said |= {answer.question.moves: answer.move for answer in asked.answers[before:]}
+                    is_whole &= all(said.get(moves) is not None for moves in games)
+                    games = [(*moves, move) for moves in games if (move := said.get(moves)) is not None]
+                outcomes = {moves: Referee(game, moves).outcome for moves in games}
+                ended += [moves for moves in games if outcomes[moves] is not None]
+                games = [moves for moves in games if outcomes[moves] is None]
+            if is_whole:
+                self.own_games[side] = ended
+
+    def _ask_until(self, games: Sequence[Sequence[SolvedPosition]], until: float, counted: bool) -> None:
+        if is_exhaustive(self.game):
+            self.asked.ask(games, until, counted)
+            return
+        for questions in games:
+            if (own := self._own(questions)) and (not self._answers(own, counted) or self.asked.seconds > until):
+                return
+
+    def _answers(self, questions: Sequence[SolvedPosition], counted: bool = True) -> bool:
+        """The cap does not hold in an ending, where only a selector that has hung gives no answer."""
+        return self.asked.answers_within(None if self._is_ending(questions[0]) else self.cap, questions, counted)
+
+    def _is_ending(self, position: SolvedPosition) -> bool:
+        return is_ending(self.game, self.game.cells - len(position.moves))
+
+    def _suite_seconds(self) -> float:
+        return self.settings.budget or (_SECONDS_FOR_A_QUICK_SUITE if self.settings.quick else _SECONDS_FOR_A_SUITE)
+
+    def _wants_evidence(self) -> bool:
+        return self.decisive < ENOUGH_DECISIVE and self.asked.seconds < self.settings.timeout
+
+    def _has_erred(self) -> bool:
+        return not all(answer.is_right for answer in self.asked.answers)
+
+    def _own(self, positions: Iterable[SolvedPosition]) -> list[SolvedPosition]:
+        return [each for each in positions if each.player in self.contestant.sides]
+
+    def _unasked(self, positions: Iterable[SolvedPosition]) -> list[SolvedPosition]:
+        done = self.too_slow | {answer.question.moves for answer in self.asked.answers if answer.counted}
+        return [each for each in positions if each.moves not in done]
+
+
+def _alone(positions: Iterable[SolvedPosition]) -> list[list[SolvedPosition]]:
+    return [[position] for position in positions]
+
+
+def _marks(moves: Moves) -> tuple[frozenset[int], frozenset[int]]:
+    return frozenset(moves[::2]), frozenset(moves[1::2])

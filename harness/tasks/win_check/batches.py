@@ -147,7 +147,9 @@ def games_for(game: Game, seed: int, thorough: bool) -> Plan:
     line_moves = 4 * game.k * len(winning_lines(game))
     further_moves = line_moves * game.k.bit_length() + min(game.cells * game.k**2, 400_000) + 100_000
     moves = line_moves + (further_moves if thorough else 0) + 35_000
-    return Plan(Lazy(_constructed(game, rng, thorough)), moves // _MOVES_IN_A_BATCH, line_moves // _MOVES_IN_A_BATCH + 3)
+    return Plan(
+        Lazy(_constructed(game, rng, thorough)), moves // _MOVES_IN_A_BATCH, line_moves // _MOVES_IN_A_BATCH + 3
+    )
 
 
 def _constructed(game: Game, rng: Random, thorough: bool) -> Iterator[Games]:

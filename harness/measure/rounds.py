@@ -1,4 +1,4 @@
-"""The job that times contestants against each other: in shuffled rounds, from several fresh processes each."""
+"""The job that times contestants against each other: in shuffled rounds, from several processes each."""
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -10,8 +10,9 @@ from itertools import combinations, count
 from random import Random
 from typing import NamedTuple
 
-from harness.measure import memory, parts, sampling
+from harness.measure import parts, sampling
 from harness.measure.groups import GroupResult, TimingGroup
+from harness.measure.processes import Processes
 from harness.measure.records import Record, TimedStrategy, results_of
 from harness.measure.reference import Reference
 from harness.measure.sampling import Sample
@@ -22,7 +23,6 @@ from harness.system.memory import MEGABYTE
 from harness.terms import Verdict
 from harness.workers import job_context
 from harness.workers.job_context import Cancelled
-from harness.workers.pool import WorkerPool
 from harness.workers.worker import PastCap, Worker, WorkerFailure
 
 SAMPLE_SECONDS = 0.0005
@@ -67,11 +67,10 @@ class _TimingSession:
         self.job, self.settings = job, job.settings
         self.rng = Random(job.settings.seed)
         self.records = [self._records(group) for group in job.groups]
-        self.workers: dict[TimedStrategy, Worker] = {}
-        self.spares = WorkerPool()
+        self.processes = Processes(job.settings)
+        self.workers = self.processes.in_use
         self.reference = Reference()
         self.in_doubt: set[tuple[int, TimedStrategy]] = set()
-        self.idle_bytes = 0
         self.load_bytes: dict[TimedStrategy, int] = {}
         self.load_seconds: dict[TimedStrategy, float] = {}
         self.start_seconds: dict[TimedStrategy, float] = {}
@@ -84,17 +83,18 @@ class _TimingSession:
                 self.in_doubt = self._in_doubt(process) if process >= planned else set()
                 if process >= planned and not self.in_doubt:
                     break
-                with self._fresh_workers():
-                    for index in range(len(groups)):
-                        self._run_group(index, process)
-                        self._pass_on_workers(index)
-                        job_context.report_progress((process + (index + 1) / len(groups)) / planned)
+                for index in range(len(groups)):
+                    self._run_group(index, process)
+                    self._release_workers(index)
+                    job_context.report_progress((process + (index + 1) / len(groups)) / planned)
                 for record in (record for own in self.records for record in own.values() if record.under_way):
                     record.processes.append(record.under_way)
                     record.under_way = []
         except Cancelled:
             if process < 2:
                 raise
+        finally:
+            self.processes.close()
         return results_of(groups, self.records, is_complete=process >= planned)
 
     def _in_doubt(self, process: int) -> set[tuple[int, TimedStrategy]]:
@@ -127,21 +127,10 @@ class _TimingSession:
     def _effort(self, group: TimingGroup) -> Effort:
         return BRIEF if group.brief else QUICK if self.settings.quick else FULL
 
-    @contextmanager
-    def _fresh_workers(self) -> Iterator[None]:
-        try:
-            yield
-        finally:
-            while self.workers:
-                self.workers.popitem()[1].close()
-            self.spares.close()
-
-    def _pass_on_workers(self, index: int) -> None:
-        """A built-in pairing with no group left hands its process on, which spares the matrix most of its starts."""
-        for timed, record in self.records[index].items():
-            code, has_more = record.contestant.code, any(timed in later for later in self.records[index + 1 :])
-            if code.check and code.is_built_in and timed in self.workers and not (has_more or record.is_out):
-                self.spares.keep(self.workers.pop(timed))
+    def _release_workers(self, index: int) -> None:
+        for timed in self.records[index].keys() & self.workers.keys():
+            if not any(timed in later for later in self.records[index + 1 :]):
+                self.processes.release(timed)
 
     def _running(self, index: int, process: int) -> list[TimedStrategy]:
         planned, records = self._effort(self.job.groups[index]).processes, self.records[index]
@@ -187,20 +176,15 @@ class _TimingSession:
 
     def _loaded(self, timed: TimedStrategy, record: Record) -> Worker:
         if timed not in self.workers or not self.workers[timed].is_alive:
-            used = self.spares.take() if record.contestant.code.is_built_in else None
-            self.workers[timed] = worker = used or Worker(self.settings)
-            if not self.idle_bytes:
-                worker.call_patiently(sampling.end)
-                self.idle_bytes = memory.peak_bytes(worker)
+            worker = self.processes.start(timed, record.contestant.code)
             self.load_seconds.setdefault(timed, worker.load(record.contestant.code))
-            self.load_bytes.setdefault(timed, memory.peak_bytes(worker))
+            self.load_bytes.setdefault(timed, self.processes.extra_bytes(worker))
         return self.workers[timed]
 
     def _set_up(self, group: TimingGroup, timed: TimedStrategy, record: Record) -> None:
         """The first time, when what it takes is measured."""
         worker = self.workers[timed]
-        worker.call_patiently(sampling.end)
-        memory.forget_peak(worker)
+        self.processes.clear(worker)
         starting = self.load_seconds[timed] + worker.prepare(group.game)
         self.start_seconds.setdefault(timed, starting)
         record.setup_seconds = starting + worker.call_patiently(sampling.begin, group.memory_work or group.work)
@@ -209,8 +193,8 @@ class _TimingSession:
         self._note_memory(timed, record)
 
     def _note_memory(self, timed: TimedStrategy, record: Record) -> None:
-        peak = max(memory.peak_bytes(self.workers[timed]), self.load_bytes[timed])
-        record.peak_memory_mb = round(max(0, peak - self.idle_bytes) / MEGABYTE, 1)
+        peak = max(self.processes.extra_bytes(self.workers[timed]), self.load_bytes[timed])
+        record.peak_memory_mb = round(peak / MEGABYTE, 1)
 
     def _take_sample(self, group: TimingGroup, timed: TimedStrategy, record: Record) -> None:
         """The very first pass shows how many make a sample, and for slow work is one itself."""

@@ -68,10 +68,7 @@ def begin(session: Session, work: Workload) -> float:
 
 
 def end(session: Session) -> None:
-    """Free what the last workload held."""
     session.notes.clear()
-    gc.unfreeze()
-    gc.collect()
 
 
 def take(session: Session, passes: int, core: int = 0, warm_up: int = 0) -> Sample:

@@ -1,0 +1,57 @@
+"""The workers of a timing job. Starting one takes longer than its samples, so built-in code shares them."""
+
+import threading
+
+from harness.loading.contestant import Code
+from harness.measure import memory, sampling
+from harness.measure.records import TimedStrategy
+from harness.settings import Settings
+from harness.system.memory import MEGABYTE
+from harness.workers.worker import Worker
+
+_MOST_BYTES_OF_A_SPARE = 20 * MEGABYTE
+"""Beyond an idle worker. One that has imported numba or numpy is not kept."""
+
+
+class Processes:
+    """A worker for each timed strategy. A user's code always gets a new one, and ours one that it has not yet had."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.in_use: dict[TimedStrategy, Worker] = {}
+        self._settings, self._lock = settings, threading.Lock()
+        self._spares: list[Worker] = []
+        self._idle_bytes = 0
+
+    def start(self, key: TimedStrategy, code: Code) -> Worker:
+        """Nothing is loaded yet."""
+        with self._lock:
+            spare = next((each for each in self._spares if code.is_built_in and code not in each.loaded), None)
+            if spare:
+                self._spares.remove(spare)
+        self.in_use[key] = worker = spare or Worker(self._settings)
+        if spare or not self._idle_bytes:
+            self.clear(worker)
+            self._idle_bytes = self._idle_bytes or memory.peak_bytes(worker)
+        return worker
+
+    @staticmethod
+    def clear(worker: Worker) -> None:
+        """Free what the last workload held, and measure the peak from now on."""
+        worker.call_patiently(sampling.end)
+        memory.forget_peak(worker)
+
+    def extra_bytes(self, worker: Worker) -> int:
+        """Its peak, beyond an idle worker."""
+        return max(0, memory.peak_bytes(worker) - self._idle_bytes)
+
+    def release(self, key: TimedStrategy) -> None:
+        worker = self.in_use.pop(key)
+        is_ours = worker.code is not None and worker.code.is_built_in
+        if worker.is_alive and is_ours and self.extra_bytes(worker) < _MOST_BYTES_OF_A_SPARE:
+            self._spares.append(worker)
+        else:
+            worker.close()
+
+    def close(self) -> None:
+        for worker in *self.in_use.values(), *self._spares:
+            worker.close()

@@ -29,6 +29,7 @@ _PUBLIC = {
     "check": "harness.api.judging",
     "compare": "harness.api.judging",
     "assert_correct": "harness.api.judging",
+    "tournament": "harness.api.tournament",
     "load": "harness.api.in_process",
     "benchmark_strategy": "harness.api.in_process",
     "solve": "harness.tools.solving.api",
@@ -47,6 +48,7 @@ if TYPE_CHECKING:
     from harness.api.judging import assert_correct as assert_correct
     from harness.api.judging import check as check
     from harness.api.judging import compare as compare
+    from harness.api.tournament import tournament as tournament
     from harness.errors import UsageError as UsageError
     from harness.tools.census.census import census as census
     from harness.tools.census.every_position import every_position as every_position

@@ -18,6 +18,7 @@ from harness.system.version import __version__
 COMMANDS = {
     "compare": "verify, time, rank and report the built-in strategies and yours",
     "check": "verify only: the paths given, else everything",
+    "tournament": "play the selectors against each other, and rate them",
     "list": "show the strategies",
     "new": "write a working strategy to start from",
     "report": "draw a saved run again",

@@ -22,6 +22,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("game", type=options.game, metavar="GAME", help="such as 3x3, 5x5k4, tritego or pentago")
     meaning = f"a selector's name or file (default: prover up to {_MOST_CELLS_FOR_PROVER} cells, else mcts)"
     parser.add_argument("--against", "--only", metavar="SELECTOR", help=meaning)
+    meaning = "play against this program, which speaks the Gomocup protocol"
+    parser.add_argument("--engine", action="append", type=options.engine, metavar="NAME=COMMAND", help=meaning)
     meaning = "your side; X moves first (default X, unless the selector plays only X)"
     parser.add_argument("--as", dest="side", type=str.upper, choices=["X", "O"], help=meaning)
     options.add_seed(parser)
@@ -35,7 +37,9 @@ def run(args: Namespace) -> int:
     if sys.stdin.isatty():
         with suppress(ImportError):
             import readline  # noqa: F401  (importing it gives `input` arrow keys and history; Windows has its own)
-    with open_opponent(args.against or _default_selector(game), game, settings) as opponent:
+    with open_opponent(
+        args.against or (None if args.engine else _default_selector(game)), args.engine or (), game, settings
+    ) as opponent:
         Match(game, opponent, _persons_side(args.side, opponent), _ask).play()
     return 0
 

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from harness import report
+from harness import report, tournament_results
 from harness.cli import options
 from harness.cli.running import DEFAULT_OUT
 from harness.errors import UsageError
@@ -12,8 +12,10 @@ from harness.report.charts.files import FORMATS
 from harness.report.content.selection import Selection
 from harness.report.formats import terminal
 from harness.report.saved import load_run
+from harness.report.tournament import page, saved
+from harness.report.tournament.terminal import print_tournament
 from harness.results import Results, to_document
-from harness.run.folder import RunFolder
+from harness.run.folder import RESULTS, RunFolder
 from harness.stats import regression
 from harness.system.console import err, out, print_json, printable, warn
 
@@ -42,6 +44,28 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    is_tournament = any(map(saved.is_tournament, args.runs))
+    (_draw_tournament if is_tournament else _draw_runs)(args)
+    (err if args.json else out).print(printable(f"Report: {args.out / 'index.html'}"))
+    return 0
+
+
+def _draw_tournament(args: Namespace) -> None:
+    if len(args.runs) > 1:
+        raise UsageError("a tournament is drawn alone: its ratings cannot be set beside those of another run")
+    whole = saved.load(args.runs[0])
+    if args.games and whole.game not in map(str, args.games):
+        raise UsageError(f"this tournament was played on {whole.game}, which --games leaves out")
+    shown = saved.narrowed(whole, args.only) if args.only else whole
+    with RunFolder(args.out) as folder:
+        folder.write({RESULTS: tournament_results.to_json(whole).encode(), **page.render(shown, args.figures or ())})
+    if args.json:
+        print_json(tournament_results.to_document(whole))
+    else:
+        print_tournament(shown)
+
+
+def _draw_runs(args: Namespace) -> None:
     *history, latest = _in_order(args.runs)
     changes = regression.compare_runs(history[-1], latest) if history else None
     selection = _selection(args, latest)
@@ -55,8 +79,6 @@ def run(args: Namespace) -> int:
             terminal.print_changes(changes)
     else:
         terminal.print_comparison(selection.of(latest) if selection else latest, changes, latest)
-    (err if args.json else out).print(printable(f"Report: {args.out / 'index.html'}"))
-    return 0
 
 
 def _selection(args: Namespace, run: Results) -> Selection | None:

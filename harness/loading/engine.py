@@ -5,13 +5,11 @@ import pickle
 import shutil
 from contextlib import suppress
 from dataclasses import astuple, dataclass, field
-from pathlib import Path
 from typing import Any, ClassVar
 
-from harness.errors import UsageError
-from harness.loading import dependencies
+from harness.errors import ProgramFault, UsageError
 from harness.loading.contestant import Code
-from harness.loading.engine_protocol import EngineFault, EngineProcess
+from harness.loading.engine_protocol import EngineProcess
 from harness.system import shell
 from strategies import Game, Selector
 
@@ -42,8 +40,12 @@ def engine_code(name: str, command: str | os.PathLike[str]) -> Code:
         )
         raise UsageError(f"cannot run the engine {name}: {program} {hint}.")
     words = [os.path.abspath(found), *arguments]
-    digest = dependencies.digest([Path(word) for word in words if os.path.isfile(word)])
-    return Code(pickled=pickle.dumps(_Command(name, tuple(words), os.getcwd(), digest)), shown=command)
+    return Code(pickled=pickle.dumps(_Command(name, tuple(words), os.getcwd())), shown=command)
+
+
+def is_engine(code: Code) -> bool:
+    """Told without unpickling, which for other code would run it."""
+    return code.pickled is not None and _engine_class.__name__.encode() in code.pickled
 
 
 @dataclass(frozen=True)
@@ -53,8 +55,6 @@ class _Command:
     name: str
     words: tuple[str, ...]
     folder: str
-    digest: str
-    """Of the files that it names, so that a rebuilt engine has another pickle."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _engine_class, astuple(self)
@@ -84,6 +84,7 @@ class Engine(Selector):
     move_time: ClassVar[float | None] = None
     """The seconds that it is told it has for a move. None leaves that to the command that is run."""
     _command: ClassVar[_Command]
+    _plays_games: ClassVar[bool] = False
 
     @classmethod
     def supports(cls, game: Game) -> bool:
@@ -92,6 +93,11 @@ class Engine(Selector):
     @classmethod
     def prepare(cls, game: Game) -> None:
         cls._engine(game)
+
+    @classmethod
+    def play_games(cls, seconds: float) -> None:
+        """Get ready for whole games, which need no cold starts, with this time for a move unless it has its own."""
+        cls._plays_games, cls.move_time = True, cls.move_time or seconds
 
     @classmethod
     def _engine(cls, game: Game) -> _Running:
@@ -106,7 +112,7 @@ class Engine(Selector):
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         self._history: list[int] = []
-        with suppress(EngineFault):  # one that cannot empty its board has ended, and is started again below
+        with suppress(ProgramFault):  # one that cannot empty its board has ended, and is started again below
             self._engine(game).process.clear()
         self._keep_cold()
 
@@ -122,7 +128,8 @@ class Engine(Selector):
 
     def choose(self, player: int) -> int:
         running = self._engine(self.game)
-        running.asked[hash(tuple(self._history))] = type(self)
+        if not self._plays_games:
+            running.asked[hash(tuple(self._history))] = type(self)
         return running.process.choose(self._history, self.move_time or DEFAULT_MOVE_TIME)
 
     def _keep_cold(self) -> None:

@@ -11,6 +11,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
+from harness.errors import ProgramFault
 from harness.system import processes
 from harness.user_scripts.interface import CannotJudge
 from strategies import Game
@@ -24,10 +25,6 @@ _LARGEST_NUMBER = 10**9
 _START_ANY_ENGINE = "START 20"
 _SECONDS_TO_RESTART, _SECONDS_TO_ANSWER = 0.25, 3.0
 """Some engines ignore a command that they do not know, so silence for this long is taken as a no."""
-
-
-class EngineFault(Exception):
-    """The engine broke the protocol, or ended. The message follows "It"."""
 
 
 class EngineProcess:
@@ -71,7 +68,7 @@ class EngineProcess:
                     return
             self._send(*self._clear)
             if _keyword(line := self._answer()) != "OK":
-                raise EngineFault(f"answered {_quoted(line)} to {self._clear[0]}")
+                raise ProgramFault(f"answered {_quoted(line)} to {self._clear[0]}")
 
     def choose(self, moves: Sequence[int], seconds: float) -> int:
         """Its move after these, for which it is told that it has so many seconds."""
@@ -115,9 +112,9 @@ class EngineProcess:
         self._send(command)
         if _keyword(first := self._read()) in _ANSWERS:
             return first
-        with suppress(EngineFault), _unless_done_within(_SECONDS_TO_ANSWER, self._kill):
+        with suppress(ProgramFault), _unless_done_within(_SECONDS_TO_ANSWER, self._kill):
             return self._answer()
-        raise EngineFault(f"answered {_quoted(first)} to {command}, where the Gomocup protocol has OK")
+        raise ProgramFault(f"answered {_quoted(first)} to {command}, where the Gomocup protocol has OK")
 
     def _ask_optional(self, command: str, seconds: float, instead: str) -> str | None:
         """The answer, or None if it gave none in time. It then gets the other command, to end the wait."""
@@ -146,10 +143,10 @@ class EngineProcess:
             elif _keyword(line) == "UNKNOWN" and self._unanswered:
                 self._unanswered -= 1
             elif _keyword(line) != "OK":
-                raise EngineFault(f"answered {_quoted(line)}, which is not a move such as 7,7")
+                raise ProgramFault(f"answered {_quoted(line)}, which is not a move such as 7,7")
         self._unanswered, col, row = 0, int(move[2]), int(move[3])
         if not (0 <= row < self._game.rows and 0 <= col < self._game.cols):
-            raise EngineFault(f"answered {col},{row}, which is off the board")
+            raise ProgramFault(f"answered {col},{row}, which is off the board")
         return row * self._game.cols + col
 
     def _coordinates(self, cell: int) -> str:
@@ -173,7 +170,7 @@ class EngineProcess:
         while line := self._child.stdout.readline(_LONGEST_LINE):
             if _keyword(line := line.removeprefix("\ufeff")) not in _REMARKS:
                 return line.strip()
-        raise EngineFault(self._exit_cause())
+        raise ProgramFault(self._exit_cause())
 
     def _exit_cause(self) -> str:
         try:
@@ -194,7 +191,7 @@ class EngineProcess:
         """After a fault nobody knows what the engine has on its board, or has yet to say."""
         try:
             yield
-        except (EngineFault, CannotJudge):
+        except (ProgramFault, CannotJudge):
             self.close()
             raise
 

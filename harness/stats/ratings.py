@@ -40,7 +40,7 @@ class Ratings:
 
 
 def rate(points: Floats, seed: int) -> Ratings:
-    """`points[opening, i, j]` is what player i scored against j from that opening: 1 for a win and a half for a draw."""
+    """`points[opening, i, j]` is what player i scored against j from that opening. A draw is half a point."""
     total = points.sum(axis=0)
     best = _fit((total + _VIRTUAL_GAMES * _share_of_prior(len(total)))[None], np.zeros(len(total)))[0] * _ELO
     refits = _bootstrap(points, best / _ELO, np.random.default_rng(seed)) * _ELO
@@ -96,7 +96,8 @@ def _fit(points: Floats, start: Floats) -> Floats:
 
 def _expected(ratings: Floats) -> Floats:
     """What each player should score in a game against each other one."""
-    return (1 + np.tanh((ratings[:, :, None] - ratings[:, None, :]) / 2)) / 2
+    leads: Floats = np.tanh((ratings[:, :, None] - ratings[:, None, :]) / 2)
+    return (1 + leads) / 2
 
 
 def _curvature(information: Floats) -> Floats:

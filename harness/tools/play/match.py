@@ -6,7 +6,7 @@ from harness.errors import UsageError, suggestion
 from harness.games.family import family_of
 from harness.games.notation import MARKS, format_board, parse_move
 from harness.games.referee import Referee
-from harness.system.console import out, printable, steady_progress
+from harness.system.console import out, printable, progress
 from harness.tools.play.opponent import Opponent
 from harness.tools.solving import text
 from harness.tools.solving.solver import Solver
@@ -100,7 +100,7 @@ class Match:
     def _hint(self) -> None:
         board = self._referee.board
         try:
-            with steady_progress("Solving for a hint", 1.0) as advance:
+            with progress("Solving for a hint", 1.0) as advance:
                 solution = self._solver.solve(board, advance)
         except UsageError:
             out.print(f"This position is too hard to solve for a hint.{self._opponents_suggestion()}")

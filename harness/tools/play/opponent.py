@@ -6,46 +6,61 @@ from dataclasses import dataclass
 
 from harness.errors import UsageError
 from harness.games.referee import Referee
-from harness.run.discovery.find import find
+from harness.loading.contestant import Code
+from harness.run.discovery.find import find, find_requested
+from harness.run.request import Request
+from harness.run.tournament.player import Forfeit, Player
 from harness.settings import Settings
-from harness.tasks.move_selection import in_worker
 from harness.terms import Task
-from harness.workers.worker import Worker, WorkerFailure, start
 from strategies import Game
 
+_ENGINE_SECONDS = 1.0
 
-@dataclass(frozen=True)
+
+@dataclass
 class Opponent:
     name: str
     sides: tuple[int, ...]
-    _worker: Worker
+    _player: Player
     _game: Game
-    _seed: int
+    _settings: Settings
+    _shown: Sequence[int] | None = None
 
     def choose(self, moves: Sequence[int]) -> int:
+        """It begins again wherever the moves do not follow on from its last choice, as after an undo."""
         referee = Referee(self._game, moves)
         if referee.player not in self.sides:
             raise UsageError(f"{self.name} plays only the other side")
-        query = in_worker.Query(tuple(moves), (len(moves),), self._seed + len(moves))
         with _reporting_failure(self.name):
-            move = self._worker.call(in_worker.choose_all, [query])[0][0].move
-        if not isinstance(move, int) or not referee.is_legal(move):
-            raise UsageError(f"{self.name} chose {move}, which is not a legal move")
+            if self._shown != referee.history[:-1]:
+                self._player.begin(
+                    moves, self._settings.seed + len(moves), min(_ENGINE_SECONDS, self._settings.timeout / 2)
+                )
+            move = self._player.choose(referee)
+        self._shown = [*moves, move]
         return move
 
 
 @contextmanager
-def open_opponent(name_or_path: str, game: Game, settings: Settings) -> Iterator[Opponent]:
-    contestant = find(name_or_path, Task.MOVE_SELECTION, game, settings)
-    with _reporting_failure(contestant.name):
-        worker = start(contestant.code, game, settings)
-    with worker:
-        yield Opponent(contestant.name, contestant.sides, worker, game, settings.seed)
+def open_opponent(
+    name_or_path: str | None, engines: Sequence[Code], game: Game, settings: Settings
+) -> Iterator[Opponent]:
+    """With no name, the one engine."""
+    if engines:
+        only = (name_or_path,) if name_or_path else ()
+        request = Request(command="check", given=tuple(engines), only=only, games=(game,), settings=settings)
+        contestant = find_requested(request, name_or_path, Task.MOVE_SELECTION)
+    else:
+        contestant = find(name_or_path or "", Task.MOVE_SELECTION, game, settings)
+    with Player(contestant, game, settings, settings.timeout, "--timeout") as player:
+        with _reporting_failure(contestant.name):
+            player.start()
+        yield Opponent(contestant.name, contestant.sides, player, game, settings)
 
 
 @contextmanager
 def _reporting_failure(name: str) -> Iterator[None]:
     try:
         yield
-    except WorkerFailure as failure:
-        raise UsageError(f"{name} could not move. {failure}") from None
+    except Forfeit as forfeit:
+        raise UsageError(f"{name} could not move. {forfeit}") from None

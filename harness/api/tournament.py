@@ -1,0 +1,67 @@
+"""`tournament`, for callers in Python."""
+
+import math
+import os
+from collections.abc import Mapping
+from contextlib import ExitStack, closing
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from harness.api.requests import Thing, Values, request_for
+from harness.errors import UsageError
+from harness.games.board_arrays import as_game
+from harness.report.tournament import page, tables
+from harness.run.folder import RESULTS, RunFolder
+from harness.run.journal import Journal
+from harness.run.tournament.round_robin import DEFAULT_MOVE_TIME, RoundRobin
+from harness.settings import Settings
+from harness.tournament_results import to_json
+from harness.user_scripts import Convention
+from harness.workers.runner import LocalExecutor
+from strategies import Game
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def tournament(
+    game: Game | str,
+    *things: Thing,
+    openings: int | None = None,
+    move_time: float = DEFAULT_MOVE_TIME,
+    rivals: bool = True,
+    convention: Convention | None = None,
+    quick: bool = False,
+    seed: int = Settings.seed,
+    timeout: float = Settings.timeout,
+    memory: int = Settings.memory,
+    set: Values | None = None,
+    engines: Mapping[str, str] | None = None,
+    out: str | os.PathLike[str] | None = None,
+) -> "pd.DataFrame":
+    """Play a round robin: a row for each player, the strongest first. `out` is a folder for the report and the games.
+
+    The built-in selectors join in, unless you name some or `rivals` is false. `attrs["left_out"]` of the table says
+    who could not play, and why.
+    """
+    import pandas as pd
+
+    if not (openings is None or (isinstance(openings, int) and openings > 0)):
+        raise UsageError(f"openings must be a whole number above 0, not {openings!r}")
+    if not (isinstance(move_time, int | float) and 0 < move_time < math.inf):
+        raise UsageError(f"move_time must be a number above 0, not {move_time!r}")
+    settings = Settings(seed=seed, quick=quick, timeout=timeout, memory=memory)
+    request = request_for("tournament", things, as_game(game), settings, convention, set, engines)
+    with ExitStack() as stack:
+        folder = None if out is None else stack.enter_context(RunFolder(Path(out)))
+        executor = stack.enter_context(closing(LocalExecutor()))
+        results = RoundRobin(request, executor, None, openings, move_time, rivals).carry_out(Journal())
+        if folder:
+            folder.write({RESULTS: to_json(results).encode()})
+            folder.write(page.render(results))
+    if results.partial:  # a caller would take a table for the whole of it
+        raise KeyboardInterrupt
+    frame = pd.DataFrame(map(tables.record, results.players))
+    frame.attrs["left_out"] = [asdict(each) for each in results.left_out]
+    return frame

@@ -1,0 +1,56 @@
+"""`tournament GAME [PATH...]`: play the selectors against each other, and rate them."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+
+from harness.cli import INTERRUPTED, options, running
+from harness.errors import UsageError
+from harness.report.tournament import page, terminal
+from harness.run.journal import Journal
+from harness.run.request import Request
+from harness.run.tournament.round_robin import DEFAULT_MOVE_TIME, DEFAULT_OPENINGS, QUICK_OPENINGS, RoundRobin
+from harness.settings import Settings
+from harness.system.console import err, out, print_json, printable, warn
+from harness.tournament_results import to_document, to_json
+from harness.workers.runner import Executor
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    meaning = "such as 9x9k5, tritego or pentago; needed unless you --resume"
+    parser.add_argument("game", nargs="?", type=options.game, metavar="GAME", help=meaning)
+    parser.add_argument(
+        "--openings",
+        type=options.positive_integer,
+        metavar="N",
+        help=f"each pair plays so many, from both sides (default {DEFAULT_OPENINGS}, or {QUICK_OPENINGS} with --quick)",
+    )
+    parser.add_argument(
+        "--move-time",
+        type=options.positive_number,
+        default=DEFAULT_MOVE_TIME,
+        metavar="SECONDS",
+        help="a slower move forfeits the game; waiting for a core is not counted (default %(default)g)",
+    )
+    running.add_shared_arguments(parser, f"the folder of the report (default {running.DEFAULT_OUT})")
+    parser.set_defaults(games=None, budget=None, positions=None, cap=Settings.cap)
+
+
+def run(args: Namespace) -> int:
+    def start(request: Request, executor: Executor, journal: Journal | None) -> RoundRobin:
+        return RoundRobin(replace(request, games=(args.game,)), executor, journal, args.openings, args.move_time)
+
+    if args.game is None and not args.resume:
+        raise UsageError("name a game, as in: mnk-harness tournament 9x9k5")
+    with running.session_of("tournament", args, args.out or running.DEFAULT_OUT, start) as session:
+        assert session.folder is not None
+        for each in session.run.left_out:
+            if each.source or args.only:
+                warn(f"{each.strategy} is left out ({each.verdict}). {each.message}")
+        results = session.carry_out_and_save(session.run.carry_out, to_json)
+        session.folder.write(page.render(results))
+    if args.json:
+        print_json(to_document(results))
+    else:
+        terminal.print_tournament(results)
+    (err if args.json else out).print(printable(f"Report: {session.folder.path / 'index.html'}"))
+    return INTERRUPTED if results.partial else 0

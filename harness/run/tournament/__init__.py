@@ -1,0 +1,1 @@
+"""A round robin among selectors: the openings, the games and the standings."""

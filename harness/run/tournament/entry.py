@@ -1,0 +1,91 @@
+"""Who plays in a tournament, and why the others do not."""
+
+from collections.abc import Sequence
+
+from harness.errors import UsageError
+from harness.games.notation import MARKS
+from harness.loading.contestant import Contestant
+from harness.loading.engine import is_engine
+from harness.run.journal import Journal
+from harness.run.progress import run_stage
+from harness.run.request import Request
+from harness.run.tournament.jobs import Conditions, Tryout, TryoutJob
+from harness.run.tournament.openings import Openings
+from harness.system.store import key_of
+from harness.terms import Task, Verdict
+from harness.tournament_results import LeftOut
+from harness.workers.runner import Executor
+from strategies import Game
+
+_OPENINGS_TRIED = 10
+_MOST_REASONS_SHOWN = 5
+
+
+def admit(
+    contestants: Sequence[Contestant],
+    request: Request,
+    conditions: Conditions,
+    openings: Openings,
+    executor: Executor,
+    journal: Journal,
+) -> tuple[list[tuple[Contestant, Tryout]], list[LeftOut]]:
+    """The players, and those that are left out. Raises UsageError unless two can play."""
+    with_selectors = {each.source for each in contestants if each.task is Task.MOVE_SELECTION and each.source}
+    tryouts: dict[str, Tryout] = {}
+    jobs = []
+
+    def done(job: TryoutJob, tryout: Tryout) -> None:
+        tryouts[job.contestant.name] = tryout
+        if job.contestant.code.is_built_in:  # a user's is tried again, as any file that it uses may have changed
+            journal.record(_key(job), tryout)
+
+    for each in contestants:
+        invited = is_invited(each, request)
+        if each.task is not Task.MOVE_SELECTION and (not invited or each.source in with_selectors):
+            continue
+        job = TryoutJob(each, conditions, openings.distinct[: 1 if invited else _OPENINGS_TRIED], invited)
+        if reason := _why_not(each, conditions.game):
+            tryouts[each.name] = Tryout(
+                left_out=LeftOut(each.name, each.refusal or Verdict.UNSUPPORTED, reason, each.source)
+            )
+        elif known := journal.recall(_key(job), Tryout):
+            tryouts[each.name] = known
+        else:
+            jobs.append(job)
+    run_stage("Trying the players", executor, jobs, done, total=len(jobs))
+    tried = [(each, tryouts[each.name]) for each in contestants if each.name in tryouts]
+    players = [(each, tryout) for each, tryout in tried if not tryout.left_out]
+    left_out = [tryout.left_out for _, tryout in tried if tryout.left_out]
+    if len(players) < 2:
+        who = f"only {players[0][0].name} can" if players else "nobody can"
+        shown = sorted(left_out, key=lambda each: not each.source)[:_MOST_REASONS_SHOWN]
+        reasons = "".join(f"\n  {each.strategy} ({each.verdict}): {each.message}" for each in shown)
+        raise UsageError(f"a tournament needs two players, and {who} play {conditions.game}.{reasons}")
+    return players, left_out
+
+
+def identity(contestant: Contestant, files: object = ()) -> str:
+    """A key that changes when the player does."""
+    return key_of(contestant.name, contestant.digest or contestant.code, contestant.reading, files)
+
+
+def _key(job: TryoutJob) -> str:
+    return key_of("tryout", identity(job.contestant), job.conditions, job.is_invited)
+
+
+def is_invited(contestant: Contestant, request: Request) -> bool:
+    code = contestant.code
+    is_given = any((code.path, code.pickled) == (each.path, each.pickled) for each in request.given)
+    return bool(is_given or request.only or contestant.variant_of)
+
+
+def _why_not(contestant: Contestant, game: Game) -> str | None:
+    if contestant.refusal:
+        return contestant.message
+    if contestant.task is not Task.MOVE_SELECTION:
+        return f"It chooses no moves: its task is {contestant.task}."
+    if game not in contestant.games:
+        return f"It does not play {game}{': an engine plays only k = 5' if is_engine(contestant.code) else ''}."
+    if len(contestant.sides) < 2:
+        return f"It plays only {MARKS[contestant.sides[0]]}, and a fair rating needs games from both sides."
+    return None

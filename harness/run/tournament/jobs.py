@@ -1,0 +1,132 @@
+"""The jobs of a tournament: trying out one player, and playing some openings between two."""
+
+import zlib
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Literal, cast
+
+from harness.games.referee import Referee
+from harness.loading.contestant import Contestant
+from harness.run.tournament.openings import Moves
+from harness.run.tournament.player import Forfeit, Player
+from harness.settings import Settings
+from harness.terms import Verdict
+from harness.tournament_results import LeftOut, PlayedGame
+from harness.workers import inputs, job_context
+from strategies import Game, O, X
+
+_ENGINES_SHARE = 0.7
+"""Of the limit, what an engine is told that it has. Engines look at the clock only now and then."""
+
+
+@dataclass(frozen=True)
+class Conditions:
+    game: Game
+    settings: Settings
+    move_time: float
+
+    def player(self, contestant: Contestant) -> Player:
+        return Player(contestant, self.game, self.settings, self.move_time, "--move-time")
+
+    def begin(self, player: Player, opening: Moves, *occasion: object) -> float:
+        """The seed depends on the game alone, and so not on how the games were shared out among jobs."""
+        seed = zlib.crc32(ascii((self.settings.seed, player.contestant.name, *occasion)).encode())
+        return player.begin(opening, seed, _ENGINES_SHARE * self.move_time)
+
+
+@dataclass(frozen=True)
+class Tryout:
+    """Roughly the seconds that a player needs to start a game and to move, or why it is left out."""
+
+    begin: float = 0.0
+    move: float = 0.0
+    left_out: LeftOut | None = None
+    files: tuple[tuple[str, str], ...] = ()
+    """Those that a user's player was seen to use, with their stamps."""
+
+
+@dataclass(frozen=True)
+class TryoutJob:
+    contestant: Contestant
+    conditions: Conditions
+    openings: tuple[Moves, ...]
+    is_invited: bool
+    """The user asked for it. It then plays however slow it is, and forfeits."""
+
+    def run(self) -> Tryout:
+        with inputs.recording() as files:
+            tryout = self._try()
+        return replace(tryout, files=tuple(sorted(files.items())))
+
+    def _try(self) -> Tryout:
+        with self.conditions.player(self.contestant) as player:
+            try:
+                player.start()
+            except Forfeit as forfeit:
+                return self._left_out(forfeit.verdict, str(forfeit))
+            begin = move = 0.0
+            try:
+                for opening in self.openings:
+                    begin = self.conditions.begin(player, opening)
+                    player.choose(Referee(self.conditions.game, opening))
+                    move += player.seconds / len(self.openings)
+            except Forfeit as forfeit:
+                if forfeit.verdict is Verdict.TIMEOUT and not self.is_invited:
+                    limit = self.conditions.move_time
+                    return self._left_out(Verdict.TIMEOUT, f"It cannot move within {limit:g} s (--move-time).")
+                move = self.conditions.move_time if forfeit.verdict is Verdict.TIMEOUT else move
+            return Tryout(begin, move)
+
+    def _left_out(self, verdict: Verdict, message: str) -> Tryout:
+        return Tryout(left_out=LeftOut(self.contestant.name, verdict, message, self.contestant.source))
+
+
+@dataclass(frozen=True)
+class GamePair:
+    """One opening from both sides. `seconds` and `moves` are each player's, with the first game's X first."""
+
+    games: tuple[PlayedGame, PlayedGame]
+    seconds: tuple[float, float]
+    moves: tuple[int, int]
+
+
+@dataclass(frozen=True)
+class MatchJob:
+    contestants: tuple[Contestant, Contestant]
+    conditions: Conditions
+    openings: tuple[tuple[int, Moves], ...]
+    """Each with its number in the tournament."""
+
+    def run(self) -> list[GamePair]:
+        """After Ctrl-C, the pairs that were finished."""
+        pairs: list[GamePair] = []
+        first, second = map(self.conditions.player, self.contestants)
+        with suppress(job_context.Cancelled), first, second:
+            for number, opening in self.openings:
+                pairs.append(self._play_pair(first, second, number, opening))
+                job_context.report_progress(len(pairs) / len(self.openings))
+        return pairs
+
+    def _play_pair(self, first: Player, second: Player, number: int, opening: Moves) -> GamePair:
+        games, seconds, moves = [], (0.0, 0.0), (0, 0)
+        for x, o in (first, second), (second, first):
+            games.append(self._play(x, o, number, opening))
+            seconds = seconds[0] + first.seconds, seconds[1] + second.seconds
+            moves = moves[0] + first.moves, moves[1] + second.moves
+        return GamePair((games[0], games[1]), seconds, moves)
+
+    def _play(self, x: Player, o: Player, number: int, opening: Moves) -> PlayedGame:
+        """A player begins at its first turn, so whoever forfeits is the one to move."""
+        referee, names = Referee(self.conditions.game, opening), (x.contestant.name, o.contestant.name)
+        players, reason = {X: x, O: o}, None
+        x.seconds = x.moves = o.seconds = o.moves = 0
+        try:
+            while referee.outcome is None:
+                player = players[referee.player]
+                if not player.moves:
+                    self.conditions.begin(player, opening, number, *names)
+                referee.play(player.choose(referee))
+            result = referee.outcome
+        except Forfeit as forfeit:
+            result, reason = -referee.player, str(forfeit)
+        return PlayedGame(*names, tuple(referee.history), len(opening), cast(Literal[-1, 0, 1], result), reason)

@@ -1,0 +1,81 @@
+"""The judge's handle on a selector that plays whole games in a worker."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+
+from harness.games.referee import Referee
+from harness.loading.contestant import Contestant
+from harness.run.tournament import in_worker
+from harness.settings import Settings
+from harness.terms import Verdict
+from harness.workers import pool
+from harness.workers.worker import Worker, WorkerFailure
+from strategies import Game
+
+_GRACE_SECONDS = 0.25
+"""The worker's own clock decides whether a move was late. The judge's is coarse, and only ends one that goes on."""
+
+
+class Forfeit(Exception):
+    """The player cannot go on with this game. The message is a sentence about "It"."""
+
+    def __init__(self, verdict: Verdict, message: str) -> None:
+        super().__init__(message)
+        self.verdict = verdict
+
+
+class Player(ExitStack):
+    """Use it in a `with`. A worker that has been lost is replaced for the next game."""
+
+    def __init__(self, contestant: Contestant, game: Game, settings: Settings, move_time: float, option: str) -> None:
+        """`option` is the one that sets `move_time`."""
+        super().__init__()
+        self.contestant = contestant
+        self.seconds, self.moves = 0.0, 0
+        """For the moves that it has made in this game."""
+        self._game, self._settings, self._move_time = game, settings, move_time
+        self._late = f"It gave no move within {move_time:g} s ({option})"
+        self._worker: Worker | None = None
+        self._shown = 0
+
+    def start(self) -> Worker:
+        if self._worker is None or not self._worker.is_alive:
+            self.close()
+            with _forfeiting():
+                self._worker = self.enter_context(pool.borrowed(self.contestant.code, self._game, self._settings))
+        return self._worker
+
+    def begin(self, moves: Sequence[int], seed: int, engine_time: float) -> float:
+        """Start a game from these moves. Returns the seconds that took. An engine is told of `engine_time` a move."""
+        self.seconds, self.moves, self._shown = 0.0, 0, len(moves)
+        worker = self.start()
+        worker.timeout = self._settings.timeout
+        with _forfeiting():
+            return worker.call_patiently(in_worker.begin, tuple(moves), seed, engine_time)
+
+    def choose(self, referee: Referee) -> int:
+        """A legal move in the game that it has begun."""
+        assert self._worker is not None
+        self._worker.timeout = self._move_time + _GRACE_SECONDS
+        shown, self._shown = self._shown, len(referee.history)
+        try:
+            move, seconds = self._worker.call(in_worker.choose, shown, referee.history[shown:])
+        except WorkerFailure as failure:
+            where = f", at {failure.place}." if failure.place else "."
+            message = self._late + where if failure.verdict is Verdict.TIMEOUT else str(failure)
+            raise Forfeit(failure.verdict, message) from None
+        if seconds > self._move_time:
+            raise Forfeit(Verdict.TIMEOUT, f"{self._late}.")
+        if not isinstance(move, int) or not referee.is_legal(move):
+            raise Forfeit(Verdict.WRONG, f"It chose {move}, which is an illegal move.")
+        self.seconds += seconds
+        self.moves += 1
+        return move
+
+
+@contextmanager
+def _forfeiting() -> Iterator[None]:
+    try:
+        yield
+    except WorkerFailure as failure:
+        raise Forfeit(failure.verdict, str(failure)) from None

@@ -1,0 +1,103 @@
+"""The records of a tournament, and their JSON. Times are in seconds."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import msgspec
+
+from harness.results import Environment, Interval, format_document
+from harness.terms import Verdict
+
+FORMAT = 1
+
+
+@dataclass(frozen=True, slots=True)
+class PlayedGame:
+    x: str
+    o: str
+    moves: tuple[int, ...]
+    """All were legal."""
+    opening: int
+    """How many of the moves were given."""
+    result: Literal[-1, 0, 1]
+    """For X."""
+    forfeit: str | None = None
+    """Why the loser lost, if not on the board."""
+
+    @property
+    def loser(self) -> str | None:
+        return {1: self.o, -1: self.x}.get(self.result)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Standing:
+    strategy: str
+    rank: int
+    """Shared by players that the games do not separate."""
+    elo: Interval
+    wins: int
+    draws: int
+    losses: int
+    forfeits: int
+    """How many of the losses."""
+    seconds: float
+    """The mean time of a move, or 0 if it made none."""
+    source: str | None = None
+    description: str = ""
+    variant_of: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pairing:
+    """The games between two players, from the side of the one that stands higher."""
+
+    strategy: str
+    opponent: str
+    wins: int
+    draws: int
+    losses: int
+    openings: int
+    """How many pieces of evidence the games amount to: repeats count once."""
+    elo: Interval
+    """The difference of the two ratings."""
+    separated: bool
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    strategy: str
+    verdict: Verdict
+    message: str
+    source: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class TournamentResults:
+    format: int = FORMAT
+    command: Literal["tournament"] = "tournament"
+    game: str
+    started: str
+    elapsed: float
+    partial: bool = False
+    """It was stopped before its end."""
+    seed: int
+    openings: int
+    """For each pair of players, repeats included."""
+    balanced: bool
+    """Every opening is a solved draw."""
+    move_time: float
+    environment: Environment
+    players: tuple[Standing, ...]
+    """The strongest first."""
+    left_out: tuple[LeftOut, ...] = ()
+    pairings: tuple[Pairing, ...]
+    games: tuple[PlayedGame, ...]
+
+
+def to_document(results: TournamentResults) -> dict[str, Any]:
+    document: dict[str, Any] = msgspec.to_builtins(results)
+    return document
+
+
+def to_json(results: TournamentResults) -> str:
+    return format_document(to_document(results))

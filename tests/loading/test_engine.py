@@ -1,0 +1,143 @@
+import sys
+from contextlib import closing
+
+import psutil
+import pytest
+
+from harness.errors import ProgramFault, UsageError
+from harness.loading import engine, engine_protocol
+from harness.loading.build import build
+from harness.loading.engine_protocol import EngineProcess
+from harness.system import shell
+from harness.user_scripts.interface import CannotJudge
+from strategies import Game, O, X
+from tests.runs import SPECIMENS
+
+GAME = Game.parse("9x9k5")
+
+
+def command(log, *quirks):
+    return shell.join([sys.executable, "-S", str(SPECIMENS / "gomocup_engine.py"), str(log), *quirks])
+
+
+def pids(log):
+    return [int(line[4:]) for line in log.read_text().splitlines() if line.startswith("PID")]
+
+
+def all_have_ended(log):
+    return not psutil.wait_procs([psutil.Process(pid) for pid in pids(log) if psutil.pid_exists(pid)], 10)[1]
+
+
+@pytest.fixture
+def log(tmp_path):
+    yield tmp_path / "log"
+    if engine._running:
+        engine._running.process.close()
+
+
+def started(log, *quirks, game=GAME):
+    return closing(EngineProcess(shell.split(command(log, *quirks)), ".", game))
+
+
+def test_it_is_told_the_board_as_column_row_and_then_only_the_moves(log):
+    with started(log) as process:
+        assert process.choose([11, 30, 80], 0.25) == 0
+        assert process.choose([11, 30, 80, 0, 1], 0.25) == 2
+        process.clear()
+        assert process.choose([], 0.25) == 0
+    lines = log.read_text().splitlines()[1:]
+    assert "INFO timeout_turn 250" in lines
+    assert all(int(line.split()[2]) < 2**31 for line in lines if line.startswith("INFO"))
+    assert [line for line in lines if not line.startswith("INFO")] == [
+        *("START 9", "BOARD", "2,1,2", "3,3,1", "8,8,2", "TURN 1,0", "RESTART", "BEGIN", "END")
+    ]
+
+
+@pytest.mark.parametrize("quirk", ["none", "plain", "silent", "banner", "suggests"])
+def test_one_process_answers_many_positions_whatever_optional_commands_it_knows(log, quirk):
+    with started(log, quirk) as process:
+        for row in range(1, 5):
+            moves = [cell for col in range(4) for cell in (9 * row + col, 72 + 2 * col)]
+            assert process.choose(moves, 1) == 9 * row + 4
+            assert process.choose(moves[:-1], 1) == 9 * row + 4
+    assert len(pids(log)) == 1
+
+
+def test_a_rectangle_is_width_by_height(log):
+    with started(log, "rectangles", game=Game(2, 7, 5)) as process:
+        assert process.choose([9, 0, 10, 8, 11, 2, 12], 1) == 13
+    assert "RECTSTART 7,2" in log.read_text()
+
+
+@pytest.mark.parametrize(
+    ("quirk", "game", "words"),
+    [
+        ("refuses", "9x9k5", "'ERROR only 20x20' to START 9"),
+        ("none", "6x7k5", "'UNKNOWN'"),
+        ("silent", "6x7k5", "ignored"),
+    ],
+)
+def test_one_that_refuses_the_board_cannot_be_judged(log, monkeypatch, quirk, game, words):
+    if quirk == "silent":
+        monkeypatch.setattr(engine_protocol, "_SECONDS_TO_ANSWER", 0.05)
+    with pytest.raises(CannotJudge, match=words):
+        started(log, quirk, game=Game.parse(game))
+    assert all_have_ended(log)
+
+
+@pytest.mark.parametrize(
+    ("quirk", "words"),
+    [
+        ("babbles", "answered 'banana', which is not a move"),
+        ("strays", "answered 99,0, which is off the board"),
+        ("exits", "exited with status 1, after printing 'out of cheese'"),
+    ],
+)
+def test_a_fault_is_named_and_ends_the_engine(log, quirk, words):
+    with started(log, quirk) as process:
+        with pytest.raises(ProgramFault, match=words):
+            process.choose([40], 1)
+        assert not process.is_running
+
+
+def test_a_program_that_is_no_engine_is_told_from_a_slow_one(monkeypatch):
+    monkeypatch.setattr(engine_protocol, "_SECONDS_TO_ANSWER", 0.05)
+    with pytest.raises(ProgramFault, match="answered 'Your name' to START 9"):
+        EngineProcess([sys.executable, "-uSc", "print('Your name'); input(); input()"], ".", GAME)
+
+
+def answer(cls, moves):
+    selector = cls(GAME)
+    for depth, move in enumerate(moves):
+        selector.play(move, O if depth % 2 else X)
+    return selector.choose(O if len(moves) % 2 else X)
+
+
+def test_it_is_started_again_only_for_a_cold_start_on_a_position_that_it_has_seen(log):
+    code = engine.engine_code("mine", command(log))
+    cls = build(code)
+    assert [answer(cls, [0]), answer(cls, [0]), answer(build(code), [1, 0])] == [1, 1, 2]
+    assert len(pids(log)) == 1
+    assert answer(build(code), [0]) == 1
+    assert len(pids(log)) == 2
+
+
+def test_one_that_ends_at_restart_is_started_again(log):
+    cls = build(engine.engine_code("mine", command(log, "fragile")))
+    assert [answer(cls, [0]), answer(cls, [1])] == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("./wine", "write NAME=COMMAND"),
+        ("wine=", "needs a name and a command"),
+        ("=python", "needs a name and a command"),
+        ("wine=./no-such-engine", "./no-such-engine was not found"),
+        ('wine=python "engine.py', "No closing quotation"),
+        (f"wine={SPECIMENS / 'gomocup_engine.py'}", "put its interpreter first"),
+    ],
+)
+def test_a_command_that_cannot_run_is_refused_at_once(text, words):
+    with pytest.raises(UsageError, match=words):
+        engine.parse_engine(text)

@@ -1,0 +1,22 @@
+from contextlib import chdir, closing
+
+import pytest
+
+from harness.api.requests import request_for
+from harness.run.journal import Journal
+from harness.run.tournament.round_robin import RoundRobin
+from harness.settings import Settings
+from harness.workers.runner import LocalExecutor
+from tests.runs import SPECIMENS
+
+
+@pytest.fixture(scope="session")
+def play():
+    """`play("3x3", "players.py:First", "random")`: a tournament among only these, in the specimens' folder."""
+
+    def play(game, *things, openings=2, move_time=5, engines=None, set=None, rivals=False, **settings):
+        with chdir(SPECIMENS), closing(LocalExecutor()) as executor:
+            request = request_for("tournament", things, game, Settings(**settings), None, set, engines)
+            return RoundRobin(request, executor, None, openings, move_time, rivals).carry_out(Journal())
+
+    return play

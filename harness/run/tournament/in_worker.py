@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from harness.loading.engine import Engine
 from harness.run.tournament.move_clock import MoveClock
 from harness.system import heartbeat
-from harness.tasks.move_selection.in_worker import _as_move as as_move
+from harness.tasks.move_selection.in_worker import as_move
 from harness.tasks.replay import PLAYER_AT_DEPTH
 from harness.workers.session import Session, reseed
 

@@ -23,7 +23,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument("--move", metavar="FORM", help=f"how a selector names its cell: {', '.join(Numbering)}")
     group.add_argument("--plays", choices=("first", "second", "both"), help="the side that a selector plays")
     group.add_argument(
-        "--task", choices=(Task.WIN_CHECK.value, Task.MOVE_SELECTION.value), help="judge a plain file at this task only"
+        "--task",
+        choices=(Task.WIN_CHECK.value, Task.MOVE_SELECTION.value, Task.WHOLE_GAME.value),
+        help="judge a plain file at this task only",
     )
 
 

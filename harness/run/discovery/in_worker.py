@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import math
 import sys
 from collections.abc import Callable
 from dataclasses import replace
@@ -15,6 +16,7 @@ from harness.loading import native
 from harness.loading.build import build, holds_weights
 from harness.loading.contestant import Code, Contestant
 from harness.system import heartbeat
+from harness.tasks.whole_game.in_worker import GAME, contestant_of
 from harness.terms import Task, Verdict
 from harness.user_scripts.interface import Adapter, BoardAdapter, FoundFunction
 from harness.workers import tracebacks
@@ -25,6 +27,7 @@ from strategies.game import NAMED_GAMES
 _BASES = {"Strategy", "Selector", "Codec", "Search"}
 _COMMON_GAMES = "3x3", "4x4", "4x4k3", "3x4", "5x5k4", "6x7k4", "15x15k5", "19x19k5", *NAMED_GAMES
 _LARGEST_GUESS = 20
+_SECONDS_TO_FIND_CONTROLS = 5.0
 
 
 class Criteria(NamedTuple):
@@ -41,9 +44,12 @@ def discover(
     criteria: Criteria,
     asked: tuple[Game, ...],
     convention: user_scripts.Convention,
+    seconds: float = math.inf,
 ) -> list[Contestant]:
     """The contestants in `code`, and the task and the games of each. `asked` is what the user named."""
     session.code = code
+    if code.command:
+        return [contestant_of(code, None)]
     if holds_weights(code):
         return [_discover_weights(code, criteria)]
     if code.pickled is not None:
@@ -51,11 +57,26 @@ def discover(
         if native.is_contestant(thing):
             return [_describe_or_blame(thing, code, criteria)]
         functions = user_scripts.discover_callable(thing, convention, asked)
-    elif code.module is not None or _uses_our_interface(Path(code.path or "")):
+        return [_describe_function(function, code, criteria) for function in functions]
+    if code.module is not None or _uses_our_interface(Path(code.path or "")):
         return _discover_classes(code, criteria)
-    else:
-        functions = user_scripts.discover(Path(code.path or ""), code.attribute, convention, asked)
-    return [_describe_function(function, code, criteria) for function in functions]
+    return _discover_script(code, criteria, asked, convention, seconds)
+
+
+def _discover_script(
+    code: Code, criteria: Criteria, asked: tuple[Game, ...], convention: user_scripts.Convention, seconds: float
+) -> list[Contestant]:
+    """Its functions, and its game loop unless the user asked for one function, one task or another game."""
+    from harness.user_scripts import console
+
+    path = Path(code.path or "")
+    loop = console.find_game_loop(path, min(seconds, _SECONDS_TO_FIND_CONTROLS))
+    functions = user_scripts.discover(path, code.attribute, convention, asked)
+    found = [_describe_function(function, code, criteria) for function in functions]
+    if not loop or code.attribute or convention.task not in (None, Task.WHOLE_GAME) or (asked and GAME not in asked):
+        return found
+    kept = [each for each in found if not (loop.controls and each.task is None and each.refusal is Verdict.UNSUPPORTED)]
+    return [*kept, contestant_of(code, loop)]
 
 
 def describe_variant(session: Session, code: Code, criteria: Criteria) -> Contestant | str:

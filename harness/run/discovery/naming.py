@@ -1,5 +1,6 @@
 """The contestants of a run: found by workers, told apart by name, and narrowed by `--only`."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -16,6 +17,9 @@ from harness.terms import Verdict
 from harness.user_scripts import Convention
 from harness.workers.worker import Worker, WorkerFailure
 from strategies import Game
+
+_LEAST_SECONDS_TO_READ = 3.0
+"""A tiny --budget is meant for the verifier."""
 
 
 @dataclass(frozen=True)
@@ -40,8 +44,9 @@ class DiscoveryJob:
 
     def _discover(self, worker: Worker, code: Code) -> list[Contestant]:
         worker.code = code
+        seconds = min(self.settings.timeout, max(self.settings.budget or math.inf, _LEAST_SECONDS_TO_READ))
         try:
-            found = worker.call_patiently(discover, code, self.criteria, self.asked, self.convention)
+            found = worker.call_patiently(discover, code, self.criteria, self.asked, self.convention, seconds)
         except WorkerFailure as failure:
             verdict = Verdict.CRASHED if failure.verdict.is_fault else failure.verdict
             name = code.shown or Path(code.path or "").stem
@@ -72,7 +77,7 @@ def tidied(contestants: Iterable[Contestant]) -> list[Contestant]:
             or (contestant.code.shown and Path(contestant.code.shown).resolve())
         )
         unique.setdefault((str(file), contestant.code.attribute, contestant.task), contestant)
-    kept = _without_supporting_files(list(unique.values()))
+    kept = _without_supporting_files(_each_function_once(list(unique.values())))
     named = _giving_way_to_users([each for each in kept if not each.is_game_loop])
     for rename in _with_path, _with_attribute, _with_task:
         counts = Counter(contestant.name for contestant in named)
@@ -153,6 +158,19 @@ def _numbered(contestants: list[Contestant]) -> Iterator[Contestant]:
             if seen[contestant.name] == 1
             else replace(contestant, name=f"{contestant.name} #{seen[contestant.name]}")
         )
+
+
+def _each_function_once(contestants: list[Contestant]) -> list[Contestant]:
+    """A function may be found both in its own file and through one that imports it. A judged one is preferred."""
+    shared = {(each.defined_in, each.task) for each in contestants if each.defined_in}
+    judged = {(each.defined_in or each.code.path, each.task) for each in contestants if not each.refusal}
+    seen, dropped = set(), set()
+    for each in sorted(contestants, key=lambda each: (bool(each.refusal), bool(each.defined_in))):
+        home = each.defined_in or each.code.path, each.task
+        if home in shared and ((home, each.code.attribute) in seen or (each.refusal and home in judged)):
+            dropped.add(id(each))
+        seen.add((home, each.code.attribute))
+    return [each for each in contestants if id(each) not in dropped]
 
 
 def _without_supporting_files(contestants: list[Contestant]) -> list[Contestant]:

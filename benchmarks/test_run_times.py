@@ -65,10 +65,14 @@ def test_compare_after_an_edit_is_four_times_as_fast(benchmark, request, tmp_pat
     run_harness("compare", *options, cwd=tmp_path, env=environment)
     with (tmp_path / "strategies" / "my_check.py").open("a") as file:
         file.write("\nEDITED = True\n")
-    run = benchmark.pedantic(lambda: run_harness("compare", *options, "--json", cwd=tmp_path, env=environment), rounds=1)
+    run = benchmark.pedantic(
+        lambda: run_harness("compare", *options, "--json", cwd=tmp_path, env=environment), rounds=1
+    )
     rows = json.loads(run.stdout)["results"]
     assert all(row["rank"] and not row["reused"] for row in rows if row["strategy"] == "my-check")
-    assert_faster(benchmark, " ".join(["compare", *options, "after an edit"]), run, release_seconds("compare", *options), 4)
+    assert_faster(
+        benchmark, " ".join(["compare", *options, "after an edit"]), run, release_seconds("compare", *options), 4
+    )
 
 
 @pytest.mark.long

@@ -128,3 +128,14 @@ def test_the_default_games_bring_growth_and_both_sweeps(cli):
     ]
     nodes = [point["nodes"] for point in document["open_cells"][:2]]
     assert 0 < nodes[0] < nodes[1]
+
+
+def test_a_strategy_alone_can_fail_its_baseline_and_its_verdict_comes_before_the_tables(cli, tmp_path):
+    """A hundred times the work is beyond any noise."""
+    options = "mine.py", "--only", "laborious", "--games", "2x2", "--quick"
+    (tmp_path / "mine.py").write_text(FIELD.replace("3000", "10"))
+    assert "laborious is right on all" in cli("compare", *options, "--out", "old").stdout.splitlines()[0]
+    (tmp_path / "mine.py").write_text(FIELD.replace("3000", "20000"))
+    slower = cli("compare", *options, "--baseline", "old/results.json")
+    assert slower.returncode == 1
+    assert "laborious is slower on 2x2" in slower.stdout

@@ -118,6 +118,19 @@ def test_a_changed_module_beside_the_file_counts_as_a_changed_source(project):
     assert project.verdicts() == {("a", "2x3"): "wrong"}
 
 
+def test_a_changed_module_that_no_import_statement_shows_is_verified_and_timed_again(project):
+    project.add("a")
+    file, rules = project.folder / "a.py", project.folder / "lib" / "rules.py"
+    hidden = f"import sys; sys.path.insert(0, {str(rules.parent)!r}); from rules import SKIPPED"
+    file.write_text(hidden + file.read_text().replace("lines[0:]", "lines[SKIPPED:]"))
+    rules.parent.mkdir()
+    rules.write_text("SKIPPED = 0")
+    project.run("compare", "a.py", "--only", "a", "--games", "2x2", "--quick", "--out", "out", before=UNDRAWN)
+    rules.write_text("SKIPPED = 1")
+    assert "kept 0 " in project.run("compare", "--resume", "--out", "out", before=UNDRAWN).stderr
+    assert project.verdicts() == {("a", "2x2"): "wrong"}
+
+
 def test_changed_positions_are_measured_again(project):
     positions = project.folder / "positions.txt"
     positions.write_text("X./..\n")

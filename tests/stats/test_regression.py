@@ -84,6 +84,60 @@ def test_a_pass_says_when_noise_could_have_hidden_a_slowdown():
     assert any("Noise could hide" in warning for warning in warnings)
 
 
+def alone(time, reference=1.0, **fields):
+    fields = {"source": "mine.py", "workload": "w", "reference_seconds": reference} | fields
+    return run(row("mine", time=time, **fields))
+
+
+@pytest.mark.parametrize(
+    ("time", "reference", "regressed"),
+    [
+        (2, 1, True),
+        (1, 1, False),
+        (1.8, 1.8, False),
+        (2.2, 1.8, False),
+        (3, 1.8, True),
+        (1.2, 0.6, True),
+        (2, None, True),
+    ],
+)
+def test_a_strategy_timed_alone_is_compared_through_the_fixed_reference(time, reference, regressed):
+    changes = compare_runs(alone(1), alone(time, reference))
+    assert (changes.regressed, changes.times_compared) == (regressed, 1)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        ({"workload": None}, {}, "other work"),
+        ({"workload": "v"}, {}, "other work"),
+        ({}, {"reused": "2026-01-01T00:00:00+00:00", "nodes": 1}, "reused"),
+        ({"reused": "2026-01-01T00:00:00+00:00", "nodes": 9}, {}, "reused"),
+    ],
+)
+def test_other_work_and_reused_times_are_not_compared_and_the_headline_says_so(old, new, reason):
+    changes = compare_runs(alone(1, **{"nodes": 1} | old), alone(9, **{"nodes": 9} | new))
+    assert not changes.changes
+    assert reason in changes.warnings[0]
+    assert change_notes.verdict(changes).startswith("Times could not be compared")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "regressed"),
+    [
+        ({}, {}, False),
+        ({}, {"digest": "edited"}, True),
+        ({"coverage": Coverage.EXHAUSTIVE}, {}, True),
+        ({"workload": "w"}, {}, True),
+    ],
+)
+def test_unchanged_code_that_passed_the_first_releases_sample_is_no_regression(old, new, regressed):
+    before = alone(1, **{"workload": None, "coverage": Coverage.SAMPLED} | old)
+    changes = compare_runs(before, alone(1, verdict=Verdict.WRONG, **new))
+    assert changes.regressed is regressed
+    assert any("harder" in warning for warning in changes.warnings) is not regressed
+
+
 def test_without_a_reference_times_are_not_judged_and_it_says_so():
     changes = compare_runs(*(run(row("mine", time=time, source="mine.py")) for time in (1e-6, 9e-6)))
     assert (changes.regressed, changes.times_compared) == (False, 0)

@@ -21,9 +21,13 @@ def verdict(changes: Changes) -> str:
         return f"Regression since {since}, in {listing(names)}."
     if not changes.verdicts_compared:
         return f"Nothing could be compared with {since}."
+    verdicts = count(changes.verdicts_compared, "verdict")
+    if changes.times_not_compared and not changes.times_compared:
+        return f"Times could not be compared with {since}. Of {verdicts}, none has regressed."
+    left_out = f" {count(changes.times_not_compared, 'time')} could not be compared." * bool(changes.times_not_compared)
     return (
-        f"No regression since {since}: {count(changes.verdicts_compared, 'verdict')} and "
-        f"{count(changes.times_compared, 'time')} compared, at a threshold of {changes.threshold:g}%."
+        f"No regression since {since}: {verdicts} and {count(changes.times_compared, 'time')} compared, "
+        f"at a threshold of {changes.threshold:g}%.{left_out}"
     )
 
 
@@ -74,4 +78,4 @@ def _speed(kind: Kind, group: list[Change]) -> str:
     where = f" on {change.game}" if len(group) > 1 else ""
     if change.after and change.after.slower_than:
         return f": it now passes the timing cap{where}, at over {times(ratio.median)} its old time"
-    return f": {times(ratio.median)} its old time{where} ({times_range(ratio)}), relative to the reference strategies"
+    return f": {times(ratio.median)} its old time{where} ({times_range(ratio)}), allowing for the machine's speed"

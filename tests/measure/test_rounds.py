@@ -1,0 +1,64 @@
+"""What a timing job measures besides time, and how it puts parts together."""
+
+from dataclasses import replace
+
+import pytest
+
+from harness.loading.contestant import Code, Contestant
+from harness.measure import parts
+from harness.measure.groups import GroupResult, TimingGroup
+from harness.measure.reference import Reference
+from harness.measure.rounds import TimingJob
+from harness.results import Environment, Timing
+from harness.settings import Settings
+from harness.stats import intervals
+from harness.tasks.win_check import timing
+from harness.tasks.win_check.workload import OneGame
+from strategies import Game
+
+HUNGRY = """
+from strategies.win_checks.scan import Scan
+
+class Hungry(Scan):
+    def __init__(self, game):
+        super().__init__(game)
+        self.table = b"x" * (30 * 2**20) if game.cells > 100 else None
+"""
+
+
+def test_memory_is_that_of_one_instance_on_that_game(tmp_path):
+    (tmp_path / "hungry.py").write_text(HUNGRY)
+    code = Code(path=str(tmp_path / "hungry.py"), shown="hungry.py", attribute="Hungry")
+    contestants = (Contestant(name="hungry", code=code, task=None),)
+    groups = [
+        TimingGroup(str(game), game, timing.for_win_checks(game, 0), contestants, memory_work=timing.one_game(game, 0))
+        for game in map(Game.parse, ("11x11", "2x2"))
+    ]
+    large, small = (each.timings["hungry"] for each in TimingJob(tuple(groups), Settings(quick=True)).run())
+    assert 29 < large.peak_memory_mb < 36
+    assert small.peak_memory_mb < 5
+
+
+def test_a_sample_is_taken_on_the_quicker_core_and_again_if_its_speed_changed():
+    speeds = {0: iter([1, 2, 2]), 1: iter([1, 1, 2, 1, 1])}
+    reference, cores = Reference(lambda core: next(speeds[core]), cores=2), []
+    assert reference.beside(lambda core: cores.append(core) or len(cores), tries=3) == (2, 1)
+    assert cores == [1, 1]
+
+
+def test_parts_are_weighted_by_their_units_and_a_missing_one_makes_a_bound():
+    def part(label, units, **timings):
+        group = TimingGroup(label, None, OneGame((0,) * units), (), part_of="whole")
+        return group, GroupResult(label, Environment(), timings, {}, None, None, True)
+
+    quick = intervals.with_samples(Timing(nodes=10, peak_memory_mb=7), [[1, 1, 1]] * 5)
+    slow = intervals.with_samples(Timing(nodes=50, peak_memory_mb=3), [[9]] * 3)
+    first, second = part("a", 3, all=quick, capped=quick), part("b", 1, all=slow, capped=Timing(slower_than=2))
+    groups, timed = [first[0], second[0]], {"a": first[1], "b": second[1]}
+    [whole] = parts.wholes(groups, timed)
+    found = whole.timings["all"]
+    assert (found.seconds.median, found.samples, found.nodes, found.peak_memory_mb) == (3, (3, 3, 3), 20, 7)
+    assert (whole.timings["capped"].seconds, whole.timings["capped"].slower_than) == (None, pytest.approx(1.25))
+    assert whole.reach == {"all": 2, "capped": 1}
+    [crashed] = parts.wholes(groups, timed | {"b": replace(second[1], crashes={"all": "It raised."})})
+    assert "all" not in crashed.timings

@@ -8,6 +8,7 @@ from harness.measure.records import TimedStrategy
 from harness.settings import Settings
 from harness.system.memory import MEGABYTE
 from harness.workers.worker import Worker
+from strategies import Game
 
 _MOST_BYTES_OF_A_SPARE = 20 * MEGABYTE
 """Beyond an idle worker. One that has imported numba or numpy is not kept."""
@@ -20,6 +21,7 @@ class Processes:
         self.in_use: dict[TimedStrategy, Worker] = {}
         self._settings, self._lock = settings, threading.Lock()
         self._spares: list[Worker] = []
+        self._prepared: dict[Worker, tuple[Game, float]] = {}
         self._idle_bytes = 0
 
     def start(self, key: TimedStrategy, code: Code) -> Worker:
@@ -34,6 +36,12 @@ class Processes:
             self._idle_bytes = self._idle_bytes or memory.peak_bytes(worker)
         return worker
 
+    def prepare(self, worker: Worker, game: Game) -> float:
+        """Returns the seconds that it took. Groups on the same game do not repeat it."""
+        if worker not in self._prepared or self._prepared[worker][0] != game:
+            self._prepared[worker] = game, worker.prepare(game)
+        return self._prepared[worker][1]
+
     @staticmethod
     def clear(worker: Worker) -> None:
         """Free what the last workload held, and measure the peak from now on."""
@@ -46,6 +54,7 @@ class Processes:
 
     def release(self, key: TimedStrategy) -> None:
         worker = self.in_use.pop(key)
+        self._prepared.pop(worker, None)
         is_ours = worker.code is not None and worker.code.is_built_in
         if worker.is_alive and is_ours and self.extra_bytes(worker) < _MOST_BYTES_OF_A_SPARE:
             self._spares.append(worker)

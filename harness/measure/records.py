@@ -29,6 +29,8 @@ class Record:
     passes: int = 0
     pass_seconds: float = 0.0
     """How long its first pass took, the untimed part included."""
+    is_slow: bool = False
+    """It gets one sample from each process."""
     setup_seconds: float | None = None
     peak_memory_mb: float | None = None
     slower_than: float | None = None

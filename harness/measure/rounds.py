@@ -37,6 +37,7 @@ _FEW_PROCESSES = 3
 _SECONDS_FOR_A_DOUBT = 3.0
 """A strategy gets no further process once it has taken this long in one group."""
 _TRIES = 3
+_MOST_BYTES_LEFT_BEHIND = 10 * MEGABYTE
 _LEEWAY = 3
 """Once work has come in under the cap, later samples get this much more, so that noise does not decide."""
 
@@ -156,7 +157,7 @@ class _TimingSession:
         for task in tasks:
             task.result()
         for turn in range(self._effort(group).rounds):
-            order = [n for n in self._running(index, process) if not turn or records[n].pass_seconds <= SLOW_SECONDS]
+            order = [n for n in self._running(index, process) if not (turn and records[n].is_slow)]
             self.rng.shuffle(order)
             for timed in order:
                 with self._dropping_on_failure(index, timed):
@@ -165,14 +166,26 @@ class _TimingSession:
     def _get_ready(self, index: int, timed: TimedStrategy) -> None:
         group, record = self.job.groups[index], self.records[index][timed]
         with self._dropping_on_failure(index, timed):
+            if not record.processes:
+                self._clear(timed)
             worker = self._loaded(timed, record)
             worker.cap = self._cap(group) * (_LEEWAY if record.passes else 1)
             if record.processes:
-                worker.prepare(group.game)
+                self.processes.prepare(worker, group.game)
             else:
                 self._set_up(group, timed, record)
             if record.processes or group.memory_work:
                 worker.call_patiently(sampling.begin, group.work)
+
+    def _clear(self, timed: TimedStrategy) -> None:
+        """Memory that an earlier group left behind must not count. Where a new worker is cheap, it gets one."""
+        if (worker := self.workers.get(timed)) and worker.is_alive:
+            self.processes.clear(worker)
+            is_cheap = all(
+                (own[timed].setup_seconds or 0) < _SLOW_START_SECONDS for own in self.records if timed in own
+            )
+            if is_cheap and self.processes.extra_bytes(worker) > self.load_bytes[timed] + _MOST_BYTES_LEFT_BEHIND:
+                worker.close()
 
     def _loaded(self, timed: TimedStrategy, record: Record) -> Worker:
         if timed not in self.workers or not self.workers[timed].is_alive:
@@ -184,8 +197,7 @@ class _TimingSession:
     def _set_up(self, group: TimingGroup, timed: TimedStrategy, record: Record) -> None:
         """The first time, when what it takes is measured."""
         worker = self.workers[timed]
-        self.processes.clear(worker)
-        starting = self.load_seconds[timed] + worker.prepare(group.game)
+        starting = self.load_seconds[timed] + self.processes.prepare(worker, group.game)
         self.start_seconds.setdefault(timed, starting)
         record.setup_seconds = starting + worker.call_patiently(sampling.begin, group.memory_work or group.work)
         if group.memory_work:
@@ -199,11 +211,11 @@ class _TimingSession:
     def _take_sample(self, group: TimingGroup, timed: TimedStrategy, record: Record) -> None:
         """The very first pass shows how many make a sample, and for slow work is one itself."""
         worker = self.workers[timed]
-        if not record.passes or record.pass_seconds > SLOW_SECONDS:
+        if not record.passes or record.is_slow:
             sample, reference = self.reference.beside(partial(worker.call, sampling.take, 1))
             if not record.passes:
                 self._calibrate(group, timed, record, sample)
-            if record.pass_seconds > SLOW_SECONDS:
+            if record.is_slow:
                 record.under_way.append((sample, reference))
                 return
         passes, warm_up = record.passes, 1 + record.passes // 3
@@ -214,9 +226,10 @@ class _TimingSession:
         worker = self.workers[timed]
         worker.cap = self._cap(group) * _LEEWAY
         record.passes, record.pass_seconds = 1, first.elapsed
+        record.is_slow = first.elapsed > SLOW_SECONDS or first.only_once
         if not group.memory_work:
             self._note_memory(timed, record)
-        if first.elapsed < 3 * SAMPLE_SECONDS:  # a first pass is colder than the rest
+        if first.elapsed < 3 * SAMPLE_SECONDS and not record.is_slow:  # a first pass is colder than the rest
             record.passes = sampling.passes_for(worker.call(sampling.take, 1), group.work.units, SAMPLE_SECONDS)
 
     def _cap(self, group: TimingGroup) -> float:

@@ -29,7 +29,10 @@ class Workload(Protocol):
         """The moves, choices or positions in one pass."""
 
     def begin(self, session: Session) -> Pass:
-        """Build the input and warm up. A search leaves its count for each pass in `session.notes["nodes"]`."""
+        """Build the input and warm up. A search leaves its count for each pass in `session.notes["nodes"]`.
+
+        A pass that must not be repeated in this process sets `session.notes["only_once"]`.
+        """
 
     def bound(self, cap: float) -> float:
         """The least time for a unit, if one step of the work outlasted the cap."""
@@ -51,6 +54,8 @@ class Sample(NamedTuple):
     elapsed: float
     """For one pass, the untimed part included."""
     waited: bool = False
+    only_once: bool = False
+    """A second pass in this process would find the answers of the first."""
 
     def seconds(self, clock: Clock | None = None) -> float:
         """By the clock that suits it, unless one is named. Never zero, which has no logarithm."""
@@ -60,6 +65,7 @@ class Sample(NamedTuple):
 def begin(session: Session, work: Workload) -> float:
     """Get ready to take samples. Returns the seconds that took."""
     started = time.perf_counter()
+    session.notes.clear()
     session.notes.update(one_pass=work.begin(session), units=work.units)
     heartbeat.slots[heartbeat.CAPPED] = False
     seconds = time.perf_counter() - started
@@ -77,7 +83,7 @@ def take(session: Session, passes: int, core: int = 0, warm_up: int = 0) -> Samp
     if warm_up:
         measure(session.notes["one_pass"], warm_up, 1, Clocks())
     sample = measure(session.notes["one_pass"], passes, session.notes["units"], Clocks())
-    return sample._replace(nodes=session.notes.get("nodes"))
+    return sample._replace(nodes=session.notes.get("nodes"), only_once=session.notes.get("only_once", False))
 
 
 def move_to_core(turn: int) -> None:

@@ -1,5 +1,4 @@
 import json
-import re
 from dataclasses import replace
 
 import pytest
@@ -64,7 +63,7 @@ def test_the_page_stays_small_and_keeps_the_one_upset():
     html = page.render(tournament(pairs), ["svg"])["index.html"].decode()
     assert len(html) < 600_000
     assert "120 of the 1,800 games" in html
-    assert len(re.findall(r"\$ as X: =[^<]*\$ won after 11 moves", html)) == 1
+    assert html.count("$ as X won after 11 moves") == 1
 
 
 def test_repeats_are_owned_up_to(capsys):

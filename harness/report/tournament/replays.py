@@ -41,13 +41,12 @@ def _varied(games: Sequence[PlayedGame]) -> list[PlayedGame]:
 
 def _titled_scene(game: Game, played: PlayedGame) -> tuple[str, Scene]:
     family = family_of(game)
-    winner = {1: played.x, -1: played.o}.get(played.result)
-    ending = "a draw" if winner is None else f"{winner} won{'' if played.forfeit is None else ' by forfeit'}"
+    ending = {1: "won", 0: "drew", -1: "lost"}[played.result] + ("" if played.forfeit is None else " by forfeit")
     facts = [
         ("X", played.x),
         ("O", played.o),
         ("opening", family.move_separator.join(family.format_history(played.moves[: played.opening])) or "none"),
     ]
-    title = f"{played.x} as X: {ending} after {numbers.count(len(played.moves), 'move')}"
+    title = f"{played.x} as X {ending} after {numbers.count(len(played.moves), 'move')}"
     lead = "" if played.forfeit is None else f"{played.loser} forfeited. {played.forfeit}"
     return title, Scene(lead, game, played.moves, tuple(facts), line=Referee(game, played.moves).winning_cells())

@@ -138,7 +138,7 @@ class Summary:
             return Value("·", tone="muted")
         pairing = self.pairing(name, other)
         wins, draws, losses = (pairing.wins, pairing.draws, pairing.losses)[:: 1 if pairing.strategy == name else -1]
-        return Value(tally(wins, draws, losses), tone="best" if wins > losses else "")
+        return Value(tally(wins, draws, losses), tone="best" if wins > losses and pairing.separated else "")
 
     def forfeits(self) -> Table:
         reasons: defaultdict[str | None, Counter[str]] = defaultdict(Counter)

@@ -23,7 +23,9 @@ _FILES_OF_EVENT: dict[str, Callable[..., Iterable[object]]] = {
     "import": lambda name, extension_file, *_: [extension_file],
     "ctypes.dlopen": lambda path: [path],
     "sqlite3.connect": lambda path: [path],
-    "subprocess.Popen": lambda program, words, *_: [program] if isinstance(words, str) else words,
+    "subprocess.Popen": lambda program, words, folder, *_: [
+        Path(os.fsdecode(folder or ""), os.fsdecode(word)) for word in ([program] if isinstance(words, str) else words)
+    ],
 }
 """Python's audit events."""
 

@@ -26,7 +26,6 @@ class Panel:
     items: Sequence[Chart | Table | None]
     is_featured: bool = True
     """Its charts are written as files without being asked for. The first such panel is the one that is open."""
-    files_only: Sequence[Chart | None] = ()
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,7 @@ def outline(leaderboard: Leaderboard, history: Sequence[Results] = ()) -> list[P
 
 def charts(parts: Iterable[Part], every: bool) -> list[Chart]:
     panels = (panel for part in parts for panel in part.panels if every or panel.is_featured)
-    return [item for panel in panels for item in (*panel.items, *panel.files_only) if isinstance(item, Chart)]
+    return [item for panel in panels for item in panel.items if isinstance(item, Chart)]
 
 
 def tables(parts: Iterable[Part]) -> list[Table]:
@@ -81,17 +80,18 @@ def _growth(leaderboard: Leaderboard) -> Part:
 def _rankings(leaderboard: Leaderboard, task: Task) -> Part:
     contests, featured = leaderboard.contests_at(task), leaderboard.featured_contest(task)
     panels = [_contest(leaderboard, contest, contest is featured) for contest in contests]
+    if contests and contests[-1].is_scored:  # the largest board is where selectors differ most
+        panels[-1] = replace(panels[-1], is_featured=True)
     intro = f"{RANK_RULE} One that is wrong on any game has no rank for speed."
-    if any(row.accuracy for contest in contests for row in contest.rows):
+    if any(contest.is_scored for contest in contests):
         intro = f"Every selector is asked for a move in the same solved positions, from opening to ending. {intro}"
     return Part(task, task_words(task).title, intro, panels, rankings.overviews(leaderboard, task))
 
 
 def _contest(leaderboard: Leaderboard, contest: Contest, is_featured: bool) -> Panel:
-    times, scores = comparison.ranking_chart(leaderboard, contest), accuracy_chart(leaderboard, contest)
-    costs = rankings.stages(leaderboard, contest) if contest.task == Task.MOVE_SELECTION else None
-    items = scores or times, rankings.ranking(leaderboard, contest), costs if costs and costs.columns[1:] else None
-    return Panel(contest.anchor, contest.title, items, is_featured, [times] if scores else [])
+    drawn = accuracy_chart(leaderboard, contest), comparison.ranking_chart(leaderboard, contest)
+    listed = rankings.ranking(leaderboard, contest), rankings.stages(leaderboard, contest)
+    return Panel(contest.anchor, contest.title, [*drawn, *listed], is_featured)
 
 
 def _search(leaderboard: Leaderboard) -> Part:

@@ -93,7 +93,7 @@ def growth_charts(leaderboard: Leaderboard, name: str) -> Iterator[Chart]:
 
 def ranking_chart(leaderboard: Leaderboard, contest: Contest) -> Chart | None:
     series = []
-    for row in (row for row in contest.rows if cost(row)):
+    for row in sorted(filter(cost, contest.rows), key=lambda row: (not row.seconds, cost(row))):
         placing = leaderboard.placing(row, contest.rows)
         standing = placing.rank("#") or placing.status
         point = Point(

@@ -43,6 +43,9 @@ def _one_of_mine(leaderboard: Leaderboard, contestant: ContestantResults) -> Con
     if contestant.verdict is not Verdict.CORRECT:
         return about(contestant, f"{name} {_FAULTS[row.verdict]}{f' on {row.game}' if row.game else ''}.", "")
     said = f"{name} {'was right in every case we tried' if contestant.rests_on_a_sample else 'is right in every case'}"
+    for row in reversed(contestant.rows):
+        if short := explanation.shortfall(row):
+            return about(contestant, f"{said}, but on {row.game} it answered {short}.", contestant.anchor)
     featured = contestant.task and leaderboard.featured_contest(contestant.task)
     ranked = [(contest, entry) for contest, entry in leaderboard.entries(contestant) if entry.rank]
     for contest, entry in sorted(ranked, key=lambda pair: pair[0] is not featured):

@@ -75,15 +75,22 @@ def headline(row: Row) -> str:
 
 
 def accuracy(row: Row) -> str | None:
-    """`chose a best move in 99.1% of 951 positions`. A run from before the suites has only its count of failures."""
-    if row.accuracy:
-        positions = sum(stage.positions for stage in row.stages)
-        return (
-            f"chose a best move in {share(row.accuracy.median)} of {f'{positions:,}' if positions else 'the'} positions"
-        )
+    """`chose a best move in 99.1% of 951 positions`: of the suite, unless it has none or its mistakes lie outside."""
+    if is_scored_on_suite(row) and row.accuracy:
+        positions = count(sum(stage.positions for stage in row.stages), "position")
+        return f"chose a best move in {share(row.accuracy.median)} of {positions if row.stages else 'the suite'}"
     if row.task == Task.MOVE_SELECTION and row.verdict is Verdict.WRONG and row.cases:
         return f"chose a best move in {share(row.cases - row.failures, row.cases)} of {count(row.cases, 'choice')}"
     return None
+
+
+def is_scored_on_suite(row: Row) -> bool:
+    return row.accuracy is not None and (row.accuracy.median < 1 or row.verdict is not Verdict.WRONG)
+
+
+def shortfall(row: Row) -> str:
+    """The start of its reach, such as `endings only`, if it left some of the suite unanswered."""
+    return (row.reach or "").partition(", ")[0] * any(stage.answered < stage.positions for stage in row.stages)
 
 
 def never_loses(row: Row) -> bool:
@@ -224,13 +231,14 @@ def remarks(row: Row, min_accuracy: float | None = None) -> list[str]:
     said = [row.pattern] if row.pattern else []
     if row.reach and row.reach not in row.message:
         said.append(f"Its reach: {row.reach}.")
+    is_proved = row.verdict is Verdict.CORRECT and row.coverage is Coverage.EXHAUSTIVE
     is_perfect = row.verdict is Verdict.CORRECT and (not row.accuracy or row.accuracy.median == 1)
     if not is_perfect and (right := accuracy(row)):
-        spread = row.accuracy and row.accuracy.low < row.accuracy.high and share_range(row.accuracy)
+        spread = is_scored_on_suite(row) and row.accuracy and share_range(row.accuracy)
         said.append(f"It {right}{f' (95% interval {spread})' if spread else ''}.")
     if min_accuracy is not None and row.accuracy and (row.fails(min_accuracy) or row.verdict.is_fault):
         said.append(f"It {'fails' if row.fails(min_accuracy) else 'passes'} --min-accuracy {min_accuracy:g}.")
-    if never_loses(row) and "never loses" not in row.message:
+    if never_loses(row) and "never loses" not in row.message and not is_proved:
         said.append("It never loses from the empty board, whatever the opponent plays.")
     if example and not example.reproduced and row.verdict is not Verdict.TIMEOUT:  # a hang is not waited for twice
         said.append("This did not happen again in a fresh process: it depends on chance, or on state left behind.")

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import fmean
 from typing import TypeVar
 
 from harness.games.notation import parse_game
@@ -53,9 +54,9 @@ def _best_first(timings: Iterable[T]) -> list[T]:
     return sorted(timings, key=lambda each: (each.rank or math.inf, cost(each) or math.inf))
 
 
-def _share_right(row: Row) -> float:
-    """What orders the selectors that have no rank."""
-    return row.accuracy.median if row.accuracy and not row.rank else 0
+def _accuracy_first(row: Row) -> tuple[float, float]:
+    """A selector that answers only the endings may have a rank for speed, but belongs below one that plays well."""
+    return row.accuracy_rank or math.inf, -row.accuracy.median if row.accuracy else 0
 
 
 @dataclass(frozen=True)
@@ -176,11 +177,16 @@ class Contest:
 
     @property
     def ranked(self) -> list[Row]:
-        return [row for row in self.rows if row.rank and row.seconds]
+        """Fastest first."""
+        return _best_first(row for row in self.rows if row.rank and row.seconds)
 
     @property
     def winners(self) -> list[Row]:
         return [row for row in self.ranked if row.rank == 1]
+
+    @property
+    def is_scored(self) -> bool:
+        return any(row.accuracy for row in self.rows)
 
     @property
     def noisy(self) -> bool:
@@ -207,6 +213,13 @@ class ContestGroup:
                 if row.rank or row.strategy not in order:
                     order[row.strategy] = (-index if row.rank else 0, place)
         return sorted(order, key=lambda name: order[name])
+
+    @property
+    def names_by_accuracy(self) -> list[str]:
+        shares: dict[str, list[float]] = defaultdict(list)
+        for row in (row for contest in self.contests for row in contest.rows):
+            shares[row.strategy] += [row.accuracy.median] if row.accuracy else []
+        return sorted(self.names, key=lambda name: -fmean(shares[name] or [0]))
 
 
 class Leaderboard:
@@ -274,7 +287,7 @@ class Leaderboard:
         """Rows with no time have no machine, and are listed with the first."""
         machines = sorted({self.machine_of(row) for row in rows if cost(row)}) or [self.results.environment.machine]
         control = next((each for each in self.results.controls if (each.task, each.game) == (task, game)), None)
-        rows = sorted(_best_first(rows), key=lambda row: (row.rank or math.inf, -_share_right(row)))
+        rows = sorted(_best_first(rows), key=_accuracy_first)
         return [
             Contest(
                 task,

@@ -27,6 +27,7 @@ _NOTABLE_SETUP = 0.5
 """Seconds. Importing numpy takes less."""
 _SHADES = (1.5, 3, 10, 100)
 _RANK, _STRATEGY = Column("Rank", "ranks", missing="–"), Column("Strategy", "words")
+_VERDICT = Column("Verdict", "words")
 _COSTS = Column("Memory", minor=True, missing="not measured"), Column("Set-up", minor=True, missing="not measured")
 
 
@@ -57,37 +58,43 @@ def _name(leaderboard: Leaderboard, row: Row, *notes: object) -> Name:
     return leaderboard.name(row.strategy, row.task, _joined(row.compiled and "compiled", *notes))
 
 
-def verdict(row: Row) -> Value:
+def _verdict(row: Row, brief: bool = False) -> Value:
     """A sample is never a bare `right`."""
+    unbeaten = explanation.never_loses(row) and ("never loses" if brief else "never loses from the empty board")
     if row.verdict is not Verdict.CORRECT:
-        return Value(row.verdict, "never loses from the empty board" * explanation.never_loses(row), row.verdict)
+        return Value(row.verdict, _joined(unbeaten, explanation.shortfall(row)), row.verdict)
     if row.coverage is Coverage.EXHAUSTIVE:
         return Value("right", tone=row.verdict)
-    return Value("right on a sample", row.reach or "", row.verdict)
+    return Value(
+        "right on a sample", explanation.shortfall(row) if brief else _joined(row.reach, unbeaten), row.verdict
+    )
 
 
-def _standing_verdict(leaderboard: Leaderboard, row: Row) -> Value:
+def _standing_verdict(leaderboard: Leaderboard, row: Row, brief: bool = False) -> Value:
     """On this game, unless a fault on another is what keeps it from a rank."""
-    contestant = leaderboard.contestant(row.strategy, row.task)
+    contestant, here = leaderboard.contestant(row.strategy, row.task), _verdict(row, brief)
     assert contestant is not None
     if row.verdict is Verdict.CORRECT and (barred := leaderboard.barred_as(row.strategy, row.task)):
-        note = "never loses from the empty board" * explanation.never_loses(row)
+        note = "" if brief else _joined(f"here {here.text}", here.note)
         return Value(f"{barred} on {contestant.main_row.game}", note, barred, link=contestant.fault_anchor)
-    return replace(verdict(row), link=contestant.fault_anchor if row.verdict.is_fault else "")
+    return replace(here, link=contestant.fault_anchor if row.verdict.is_fault else "")
+
+
+def _accuracy_rank(row: Row, rivals: Sequence[Row], prefix: str = "") -> str:
+    return rank_text(row.accuracy_rank, (each.accuracy_rank for each in rivals), prefix)
 
 
 def _accuracy(row: Row, rivals: Sequence[Row], brief: bool = False) -> Value | str:
-    if not row.accuracy:
-        # A run from before the suites has only its counts of failures.
-        is_old = row.task == Task.MOVE_SELECTION and not any(each.accuracy or each.workload for each in rivals)
-        if not (is_old and row.cases and row.verdict in (Verdict.CORRECT, Verdict.WRONG)):
-            return ""
-        right = 1 - row.failures / row.cases
-        return Value(numbers.share(right), bar=right if brief else None)
-    rank = rank_text(row.accuracy_rank, (each.accuracy_rank for each in rivals), "#")
-    spread = row.accuracy.low < row.accuracy.high and numbers.share_range(row.accuracy)
-    note = "" if brief and row.accuracy.median == 1 else _joined(rank, spread)
-    return Value(numbers.share(row.accuracy.median), note, bar=row.accuracy.median if brief else None)
+    if row.accuracy:
+        is_exact = row.accuracy.low == row.accuracy.high
+        note = "" if brief or is_exact else numbers.share_range(row.accuracy)
+        return Value(numbers.share(row.accuracy.median), note, bar=row.accuracy.median if brief else None)
+    # A run from before the suites has only its counts of failures.
+    is_old = row.task == Task.MOVE_SELECTION and not any(each.accuracy or each.workload for each in rivals)
+    if not (is_old and row.cases and row.verdict in (Verdict.CORRECT, Verdict.WRONG)):
+        return ""
+    right = 1 - row.failures / row.cases
+    return Value(numbers.share(right), bar=right if brief else None)
 
 
 def _time(leaderboard: Leaderboard, row: Row, *notes: object) -> Value:
@@ -113,71 +120,69 @@ def _title(contest: Contest) -> str:
 
 def standings(leaderboard: Leaderboard, contest: Contest) -> Table:
     """One contest at a glance, followed by those at fault and the user's own that were not in it."""
-    is_scored = any(_accuracy(row, contest.rows) for row in contest.rows)
+    has_shares = any(_accuracy(row, contest.rows) for row in contest.rows)
     absent = [each for each in leaderboard.contestants_at(contest.task) if not contest.row_of(each.name)]
     rows: list[list[Cell]] = []
     for row in contest.rows:
-        placing, time = leaderboard.placing(row, contest.rows), _time(leaderboard, row)
-        if not is_scored:
+        placing = leaderboard.placing(row, contest.rows)
+        rank = _accuracy_rank(row, contest.rows) if contest.is_scored else placing.rank()
+        time = _time(leaderboard, row, contest.is_scored and placing.rank("#"))
+        if not has_shares:
             time = replace(time, bar=1 / placing.behind if placing.behind else 0)
-        judged = _standing_verdict(leaderboard, row), _accuracy(row, contest.rows, brief=True)
-        rows.append([placing.rank(), _name(leaderboard, row), *judged, time])
+        judged = _standing_verdict(leaderboard, row, brief=True), _accuracy(row, contest.rows, brief=True)
+        rows.append([rank, _name(leaderboard, row), *judged, time])
     for row in (each.main_row for each in absent if each.mine or each.verdict.is_fault):
-        judged = _standing_verdict(leaderboard, row), ""
+        judged = _standing_verdict(leaderboard, row, brief=True), ""
         rows.append(["", _name(leaderboard, row), *judged, Value(f"not on {contest.game}", tone="muted")])
-    time_column = Column(f"Time per {task_words(contest.task).unit}", note="reused" * bool(reuse_note(contest.rows)))
-    columns = _RANK, _STRATEGY, Column("Verdict", "words"), Column("Best moves", missing="not scored"), time_column
-    caption = f"{game_in_words(contest.game)} A longer bar is {'more often right' if is_scored else 'faster'}."
-    return Table(columns, rows, _title(contest), caption).filled()
+    unit, reused = task_words(contest.task).unit, "reused" * bool(reuse_note(contest.rows))
+    columns = _RANK, _STRATEGY, _VERDICT, Column("Best moves", missing="not scored"), Column("Time", note=reused)
+    key = "Ranked by best moves; # is the rank for speed." if contest.is_scored else "A longer bar is better."
+    return Table(columns, rows, _title(contest), f"{game_in_words(contest.game)} Times are per {unit}. {key}").filled()
 
 
 def ranking(leaderboard: Leaderboard, contest: Contest) -> Table:
-    """One contest in detail. What a selector costs besides its time is in `stages`."""
+    """One contest in detail."""
     rows: list[list[Cell]] = []
     for row in contest.rows:
         placing = leaderboard.placing(row, contest.rows)
+        ranks = (_accuracy_rank(row, contest.rows), placing.rank()) if contest.is_scored else (placing.rank(), "")
         name = _name(leaderboard, row, row.clock is Clock.WALL and "wall clock", cost(row) and row.timed)
-        time = _time(leaderboard, row, row.seconds and numbers.duration_range(row.seconds))
         judged = _standing_verdict(leaderboard, row), _accuracy(row, contest.rows)
-        costs = ["", ""] if contest.task == Task.MOVE_SELECTION else _costs(row)
-        rows.append(
-            [placing.rank(), name, *judged, time, numbers.times(placing.behind) if placing.behind else "", *costs]
-        )
+        time = _time(leaderboard, row, row.seconds and numbers.duration_range(row.seconds))
+        behind, nodes = numbers.times(placing.behind) if placing.behind else "", f"{row.nodes:,}" if row.nodes else ""
+        rows.append([ranks[0], name, *judged, time, ranks[1], behind, nodes, *_costs(row)])
     columns = [
-        *(_RANK, _STRATEGY, Column("Verdict", "words")),
-        Column("Best moves", note="rank, 95% interval", missing="not scored"),
+        replace(_RANK, note="by best moves" * contest.is_scored),
+        *(_STRATEGY, _VERDICT, Column("Best moves", note="95% interval", missing="not scored")),
         Column(f"Time per {task_words(contest.task).unit}", note="95% interval"),
-        *(Column("To best", minor=contest.task == Task.MOVE_SELECTION, missing="no rank"), *_COSTS),
+        Column("Speed rank", missing="no rank"),
+        Column("To fastest", minor=contest.is_scored, missing="no rank"),
+        *(Column("Nodes", minor=True, missing="not counted"), *_COSTS),
     ]
     caption = game_in_words(contest.game) + reuse_note(contest.rows)
+    if any(map(explanation.shortfall, contest.rows)):
+        caption += " A position that is not answered in time counts as missed."
     if contest.control and contest.noisy:
         caption += f" The machine was noisy here, so {noise_effect([contest.control])}."
     return Table(columns, rows, _title(contest), caption).filled()
 
 
-def stages(leaderboard: Leaderboard, contest: Contest) -> Table:
+def stages(leaderboard: Leaderboard, contest: Contest) -> Table | None:
     """What a selector's choices cost in each part of the suite, and on the empty board."""
-    sizes = {stage.name: stage.positions for row in contest.rows for stage in row.stages}
+    sizes = {stage.name: stage.positions for row in contest.rows[::-1] for stage in row.stages}
+    names = dict.fromkeys(stage.name for row in contest.rows for stage in row.stages)
     rows: list[list[Cell]] = []
     for row in contest.rows:
         found = {stage.name: _stage(stage) for stage in row.stages}
-        first = row.empty_board and _effort(row.empty_board)
-        nodes = f"{row.nodes:,}" if row.nodes else ""
-        rows.append(
-            [_name(leaderboard, row), *(found.get(name, "") for name in sizes), first or "", nodes, *_costs(row)]
-        )
+        first = _effort(row.empty_board) if row.empty_board else ""
+        rows.append([_name(leaderboard, row), *(found.get(name, "") for name in names), first])
     columns = [
-        _STRATEGY,
-        *(
-            Column(name.capitalize(), note=numbers.count(size, "position"), missing="not asked")
-            for name, size in sizes.items()
-        ),
-        Column("Empty board", note="not ranked", missing="not timed"),
-        Column("Nodes per choice", missing="not counted"),
-        *(replace(column, minor=False) for column in _COSTS),
+        Column(name.capitalize(), note=numbers.count(sizes[name], "position"), missing="not asked") for name in names
     ]
+    columns.append(Column("Empty board", note="no part of the rank", missing="not timed"))
     caption = "Each choice starts with empty caches. A node is one move made during the search."
-    return Table(columns, rows, f"What a choice costs on {contest.title}", caption).filled()
+    table = Table([_STRATEGY, *columns], rows, f"Time per choice on {contest.title}, by stage", caption).filled()
+    return table if table.columns[1:] else None
 
 
 def _effort(timing: Timing | Stage, *notes: object) -> Value:
@@ -215,7 +220,7 @@ def _in_contest(leaderboard: Leaderboard, name: str, contest: Contest, shows: Fi
         note = f"{placing.time(digits=2) or _why_untimed(leaderboard, row)} {placing.rank('#')}".strip()
         return Value(numbers.share(row.accuracy.median), note, "best" if row.rank == 1 else "")
     if row.accuracy and shows == "accuracy":
-        rank = rank_text(row.accuracy_rank, (each.accuracy_rank for each in contest.rows), "#")
+        rank = _accuracy_rank(row, contest.rows, "#")
         shade = sum(row.accuracy.median < limit for limit in (0.99, 0.9, 0.75, 0.5))
         return Value(numbers.share(row.accuracy.median), rank, "best" if row.accuracy_rank == 1 else "", shade=shade)
     if cost(row) and shows != "accuracy":
@@ -233,7 +238,7 @@ def overview(leaderboard: Leaderboard, group: ContestGroup, shows: Figures = "ti
     ]
     rows: list[list[Cell]] = [
         [leaderboard.name(name, group.task), *(_in_contest(leaderboard, name, each, shows) for each in contests)]
-        for name in group.names
+        for name in (group.names if shows == "time" else group.names_by_accuracy)
     ]
     figures = {"time": f"time per {words.unit}, and rank", "accuracy": "best moves, and rank"}
     figures["both"] = f"best moves, time per {words.unit}, rank for speed"
@@ -245,7 +250,7 @@ def overview(leaderboard: Leaderboard, group: ContestGroup, shows: Figures = "ti
 
 def overviews(leaderboard: Leaderboard, task: Task) -> list[Table]:
     groups = [group for group in leaderboard.groups(task) if len(group.contests) > 1]
-    scored = [group for group in groups if any(row.accuracy for contest in group.contests for row in contest.rows)]
+    scored = [group for group in groups if any(contest.is_scored for contest in group.contests)]
     return [overview(leaderboard, each, "accuracy") for each in scored] + [
         overview(leaderboard, each) for each in groups
     ]
@@ -264,11 +269,11 @@ def evidence(leaderboard: Leaderboard, contestant: ContestantResults) -> Table:
             _accuracy(row, rivals),
             _time(leaderboard, row) if cost(row) else "",
         )
-        rows.append([row.game or "", verdict(row), *figures, rank, *_costs(row)])
+        rows.append([row.game or "", _verdict(row), *figures, rank, *_costs(row)])
     columns = [
         *(
             Column("Game", "words"),
-            Column("Verdict", "words"),
+            _VERDICT,
             Column("Cases", minor=True),
             Column("Failures", minor=True),
         ),

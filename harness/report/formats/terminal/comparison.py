@@ -71,12 +71,11 @@ def _tables(leaderboard: Leaderboard, task: Task, width: int) -> Iterator[Table]
     if len(contests) == 1:
         yield replace(rankings.ranking(leaderboard, featured), caption="")
         return
-    is_scored = any(row.accuracy for row in featured.rows)
     contests = [each for each in contests if any(row.source for row in each.rows)] or contests
     for number in range(len(contests), 0, -1):  # as many games as fit, from the smallest to the largest
         places = sorted({round(index * (len(contests) - 1) / max(number - 1, 1)) for index in range(number)})
         group = ContestGroup(task, None, tuple(contests[place] for place in places))
-        table = rankings.overview(leaderboard, group, "both" if is_scored else "time")
+        table = rankings.overview(leaderboard, group, "both" if featured.is_scored else "time")
         table = replace(table, rows=[[_brief(cell) for cell in row] for row in table.rows])
         if fits(draw(table), width):
             break

@@ -6,15 +6,34 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from harness.report import render
-from tests.report.records import HOSTILE, foreign, full_run, long_game, twist, unloadable
+from tests.report.records import (
+    HOSTILE,
+    foreign,
+    full_run,
+    ladder,
+    long_game,
+    run,
+    twist,
+    unloadable,
+    whole_game,
+    wrong,
+)
 
 
 @pytest.fixture(scope="session")
 def full_files():
     """The files of a large run with every kind of fault, and a hostile name for the user's strategy."""
     results = full_run(mine=HOSTILE)
-    faults = foreign("x" * 150 + ".py"), long_game(), twist(), unloadable(HOSTILE + ".py")
+    faults = foreign("x" * 150 + ".py"), long_game(), twist(), unloadable(HOSTILE + ".py"), whole_game()
+    faults += (wrong("wraps", example={"false_line": (0, 2, 4)}),)
     return render(replace(results, results=results.results + faults))
+
+
+@pytest.fixture(scope="session")
+def ladder_files():
+    """Both tasks, with no series of games."""
+    checks = [each for each in full_run(mine="my-check").results if each.game == "3x3" and each.task == "win-check"]
+    return render(run(*checks, *ladder()))
 
 
 @pytest.fixture(scope="module")

@@ -16,6 +16,8 @@ from harness.results import (
     OpenCellsPoint,
     Results,
     Row,
+    Stage,
+    Timing,
 )
 from harness.terms import Clock, Coverage, Task, Verdict
 from strategies import Game
@@ -69,6 +71,55 @@ def foreign(path="tictactoe.py"):
 def fallible(**fields):
     example = {"expected": (4,), "got": 1, "losing_game": (0, 1, 3, 6, 4, 5, 8)}
     return wrong("mcts", moves=(0,), example=example, **{"task": SELECT, "cases": 4520, "failures": 113} | fields)
+
+
+def selector(name, right, time, accuracy_rank, game="3x3", answered=(20, 20, 20), **fields):
+    """On a suite of 60 positions, of which it got `right`."""
+    stages = tuple(
+        Stage(name=stage, positions=20, answered=done, right=min(done, right // 3), nodes=7)
+        for stage, done in zip(("opening", "middle game", "ending"), answered, strict=True)
+    )
+    stages = tuple(
+        replace(each, seconds=around(time)) if each.answered else replace(each, slower_than=2) for each in stages
+    )
+    measured = timing(time) if all(answered) else {"slower_than": 2.0}
+    share = right / 60
+    scored = {
+        "task": SELECT,
+        "accuracy": Interval(share, share * 0.9, min(1, share * 1.05)),
+        "accuracy_rank": accuracy_rank,
+        "stages": stages,
+        "cases": sum(answered),
+        "workload": "suite",
+    }
+    if right < sum(answered):
+        example = {"expected": (4,), "got": 1}
+        return wrong(name, game, (0,), example, **scored | measured | {"failures": sum(answered) - right} | fields)
+    return row(name, game, **scored | measured | fields)
+
+
+def ladder():
+    """Selectors on a solved board and a large one, with variants, and one of the user's."""
+    first_move = Timing(seconds=around(0.9), nodes=549945)
+    endings = {"answered": (0, 0, 20), "reach": "endings only, with up to 6 open cells"}
+    rows = [
+        selector("prover", 60, 1e-4, 1, compiled=True, setup_seconds=6.0, peak_memory_mb=140.0),
+        selector("minimax", 60, 2e-2, 1, empty_board=first_move, nodes=900),
+        selector("mine", 57, 1e-5, 3, source="mine.py", never_loses=True),
+        selector("minimax", 20, 1e-2, 5, "15x15k5", **endings),
+        selector("mine", 42, 1e-4, 2, "15x15k5", source="mine.py"),
+    ]
+    for playouts, right, rank in ("10", 30, 4), ("100", 39, 2), ("1000", 57, 1):
+        varied = {"variant_of": "mcts", "parameters": {"playouts": playouts}}
+        rows.append(selector(f"mcts[playouts={playouts}]", right, int(playouts) * 1e-4, rank, "15x15k5", **varied))
+    return rows
+
+
+def whole_game(path="play.py"):
+    example = {"expected": "X has won", "got": "it announced a draw", "keys": ("", "1", "4", "2", "5", "3")}
+    example["printed"] = "X | X | X\n\x1b[2JIt's a <b>draw</b>"
+    names = tuple("123456789")
+    return wrong(path, moves=(0, 3, 1, 4, 2), example=example, task=Task.WHOLE_GAME, source=path, cell_names=names)
 
 
 def unloadable(path="broken.py"):

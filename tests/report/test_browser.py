@@ -7,9 +7,10 @@ from PIL import Image, ImageStat
 from playwright.sync_api import expect
 
 from harness.report import render
-from tests.report.records import HOSTILE, checked, foreign, row, unloadable
+from tests.report.records import HOSTILE, checked, foreign, row, run, unloadable
 
-PHONE = {"width": 360, "height": 740}
+PHONE, LAPTOP = {"width": 390, "height": 844}, {"width": 1280, "height": 800}
+SCREENS = pytest.mark.parametrize("screen", [PHONE, LAPTOP], ids=["phone", "laptop"])
 
 
 @pytest.fixture(scope="module")
@@ -36,17 +37,17 @@ def stepper_of(page, name):
     return page.locator(".fault", has=page.get_by_role("heading", name=name)).locator(".stepper").first
 
 
-@pytest.mark.parametrize("files", ["full_files", "class_files"])
+@pytest.mark.parametrize("files", ["full_files", "ladder_files", "class_files"])
 def test_a_phone_never_scrolls_sideways(visit, request, files):
-    page = visit(request.getfixturevalue(files), viewport=PHONE)
+    page = visit(request.getfixturevalue(files), viewport={"width": 360, "height": 740})
     page.locator("details").evaluate_all("all => all.forEach(each => each.open = true)")
-    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
 @pytest.mark.parametrize(("scheme", "paper_is_light"), [("light", True), ("dark", False)])
 def test_page_and_charts_follow_the_colour_scheme(visit, full_files, scheme, paper_is_light):
     page = visit(full_files, color_scheme=scheme)
-    for part in page.locator("#findings"), page.locator(".chart svg").first:
+    for part in page.locator("#summary"), page.locator(".chart svg").first:
         picture = Image.open(io.BytesIO(part.screenshot())).convert("L")
         darkest, lightest = picture.getextrema()
         assert (ImageStat.Stat(picture).median[0] > 128) is paper_is_light
@@ -63,6 +64,10 @@ def test_a_counterexample_can_be_stepped_through(visit, full_files):
     stepper.get_by_role("button", name="Previous move").click()
     assert marks(stepper) == {"0": "X", "1": "O"}
     expect(stepper.locator("output")).to_have_text("Move 2 of 5: O plays 1")
+    expected = stepper.locator("..").get_by_text("no win: the game goes on")
+    expect(expected).to_be_hidden()
+    stepper.get_by_role("slider").press("End")
+    expect(expected).to_be_visible()
 
 
 def test_marks_move_when_a_quadrant_turns(visit, full_files):
@@ -75,11 +80,106 @@ def test_marks_move_when_a_quadrant_turns(visit, full_files):
     assert marks(stepper) == {"1": "X", "7": "O"}
 
 
-def test_a_tab_shows_the_ranking_of_its_game(visit, full_files):
-    tabs = visit(full_files).locator("#win-check .tabs")
-    tabs.get_by_role("button", name="4x4", exact=True).click()
-    expect(tabs.locator("tbody tr:visible").first).to_contain_text("packed-counters")
-    expect(tabs.locator("table:visible")).to_have_count(1)
+def test_a_false_win_marks_its_cells_and_a_large_board_has_coordinates(visit, full_files):
+    page = visit(full_files)
+    marked = stepper_of(page, "wraps").locator("rect.chosen")
+    assert marked.evaluate_all("all => all.map(each => each.y.baseVal.value * 3 + each.x.baseVal.value)") == [0, 2, 4]
+    expect(stepper_of(page, "wide").locator("text", has_text="60")).to_have_count(2)
+    expect(stepper_of(page, "wide").locator("output")).to_contain_text("(row 63, column 0)")
+
+
+@SCREENS
+def test_the_first_screen_has_three_sentences_and_both_leaderboards(visit, ladder_files, screen):
+    page = visit(ladder_files, viewport=screen)
+    assert 1 <= page.locator("#summary li").count() <= 3
+    expect(page.locator(".leaderboard")).to_have_count(2)
+    for board, name in zip(page.locator(".leaderboard").all(), ("my-check", "mine"), strict=True):
+        expect(board.locator("table")).to_be_in_viewport(ratio=0.99)
+        expect(board.locator("tr.mine:visible")).to_contain_text(name)
+        assert board.locator("tr.mine .bar i").bounding_box()["width"] > 2
+    expect(page.locator("#summary tr", has_text="equidistant-tree").get_by_text("wrong")).to_be_in_viewport()
+
+
+def test_a_phone_unfolds_the_rest_of_a_leaderboard(visit, ladder_files):
+    board = visit(ladder_files, viewport=PHONE).locator(".leaderboard").first
+    expect(board.locator("tbody tr:visible")).to_have_count(5)
+    board.get_by_role("button", name="Show all 9").press("Enter")
+    expect(board.locator("tbody tr:visible")).to_have_count(9)
+
+
+def test_a_right_strategy_does_not_look_like_a_crashed_one(visit):
+    page = visit(render(run(row("fine", time=1e-6, source="fine.py"), unloadable(), partial=True)))
+    for place in "#summary", "#findings":
+        look = "each => [getComputedStyle(each).color, getComputedStyle(each).backgroundColor]"
+        fine, broken = (page.locator(f"{place} li", has_text=name).evaluate(look) for name in ("fine", "broken.py"))
+        assert fine != broken
+
+
+@SCREENS
+@pytest.mark.parametrize(("files", "name"), [("full_files", "<img src="), ("ladder_files", "my-check")])
+def test_the_users_strategy_is_on_the_first_chart_in_legible_text(visit, request, screen, files, name):
+    charts = visit(request.getfixturevalue(files), viewport=screen).locator(".chart").first.locator("svg:visible")
+    expect(charts).to_have_count(1)
+    expect(charts.locator("text", has_text=name)).to_be_visible()
+    boxes = charts.locator("text").evaluate_all("all => all.map(each => each.getBoundingClientRect().toJSON())")
+    assert all(box["height"] >= 11 and box["left"] >= 0 and box["right"] <= screen["width"] for box in boxes)
+
+
+def test_a_point_gives_its_figures_on_hover_tap_and_focus(visit, ladder_files):
+    page = visit(ladder_files, viewport=PHONE, has_touch=True)
+    tip, points = page.get_by_role("tooltip"), page.locator("#win-check svg:visible .point")
+    points.nth(1).locator("> :last-child").tap()
+    expect(tip).to_contain_text("counters on 3x3\n250 ns")
+    points.nth(0).locator("> :last-child").hover()
+    expect(tip).to_contain_text("packed-counters on 3x3\n139 ns")
+    page.keyboard.press("Escape")
+    expect(tip).to_be_hidden()
+    page.locator("#summary a").last.focus()
+    for _ in range(3):
+        page.keyboard.press("Tab")
+        if tip.is_visible():
+            break
+    page.keyboard.press("ArrowRight")
+    expect(tip).to_contain_text("250 ns")
+
+
+def test_a_name_leads_to_its_description(visit, full_files):
+    page = visit(full_files)
+    name = page.locator("#growth svg:visible a", has_text="packed-counters")
+    name.hover()
+    expect(page.get_by_role("tooltip")).to_contain_text("A check.")
+    name.click()
+    expect(page.locator(":target")).to_contain_text("packed-counters")
+    expect(page.locator(":target .about")).to_be_in_viewport()
+
+
+def test_the_chosen_games_survive_a_reload_and_a_link_opens_its_own(visit, full_files):
+    page = visit(full_files)
+    for section, game in ("#win-check", "4x4"), ("#move-selection", "3x4"):
+        page.locator(section).get_by_role("button", name=game, exact=True).press("Enter")
+    page.reload()
+    expect(page.locator("#win-check .panel:visible, #move-selection .panel:visible")).to_have_count(2)
+    expect(page.locator("#win-check-4x4")).to_be_visible()
+    expect(page.locator("#move-selection-3x4")).to_be_visible()
+    page.locator("#findings li", has_text="grows with k = 3").get_by_role("link").click()
+    expect(page.locator("#growth-k-3")).to_be_in_viewport()
+
+
+def test_the_menu_of_a_phone_reaches_every_section(visit, full_files):
+    page = visit(full_files, viewport=PHONE)
+    page.locator("nav summary").click()
+    expect(page.locator("nav a:visible")).to_have_count(page.locator("section").count())
+    page.locator("nav a:visible").last.click()
+    expect(page.locator("#method")).to_be_in_viewport()
+    expect(page.locator("nav a:visible")).to_have_count(0)
+
+
+def test_printing_shows_every_panel(visit, full_files):
+    page = visit(full_files, viewport=PHONE)
+    page.emulate_media(media="print")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    for part in ".panel", ".leaderboard tr", ".stepper", ".contestant table":
+        expect(page.locator(f"{part}:visible")).to_have_count(page.locator(part).count())
 
 
 def test_without_scripts_every_ranking_and_the_last_position_show(visit, full_files):

@@ -5,11 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness.report.content import numbers
+from harness.report.content.answer import answer
 from harness.report.content.conclusions import conclusions
 from harness.report.content.leaderboard import Leaderboard
 from harness.results import Control, Interval
-from harness.terms import Clock
-from tests.report.records import SELECT, WIN, around, full_run, row, run, wrong
+from harness.terms import Clock, Verdict
+from tests.report.records import SELECT, WIN, around, full_run, row, run, selector, wrong
 
 
 def said(results):
@@ -20,6 +21,36 @@ def test_the_users_own_strategy_comes_first():
     first = conclusions(Leaderboard(run(row("a", time=1e-6), row("z", time=3e-6, source="z.py"))))[0]
     assert (first.tone, first.link) == ("good", "win-check-3x3")
     assert "ranks 2 of 2 at 3.00 µs a move, 3.00× the time of a" in first.text
+
+
+def test_a_finding_links_to_its_own_fault():
+    leaderboard = Leaderboard(run(wrong("a"), wrong("b")))
+    assert [each.link for each in conclusions(leaderboard)[1:]] == ["fault-win-check-a", "fault-win-check-b"]
+
+
+def test_a_change_of_lead_is_placed_and_a_tie_is_none():
+    def along(*times):
+        games = ("9x9k5", "15x15k5", "32x32k5")
+        rows = [
+            row(name, game, time)
+            for game, own in zip(games, times, strict=True)
+            for name, time in (("a", own), ("b", 2))
+        ]
+        return said(run(*rows, series={"k = 5": games}))
+
+    assert "the lead changes as the board grows: a on 9x9k5 to 15x15k5, then b on 32x32k5." in along(1, 2, 3)
+    assert "lead changes" not in along(1, 2, 1)
+
+
+def test_a_selector_that_answers_only_endings_is_not_simply_called_right():
+    endings = selector("mine", 20, 1, 1, "9x9k5", (0, 0, 20), source="m.py", reach="endings only, with 6 open cells")
+    assert "but on 9x9k5 it answered endings only" in answer(Leaderboard(run(endings)))[0].text
+    assert "endings only" in said(run(endings))
+
+
+def test_a_wrong_selector_with_a_perfect_suite_is_not_said_to_be_perfect():
+    missed = replace(selector("mine", 60, 1, 1, source="m.py"), verdict=Verdict.WRONG, cases=1000, failures=9)
+    assert "chose a best move in 99.1% of 1,000 choices" in said(run(missed))
 
 
 def test_a_tie_names_no_single_winner():
@@ -81,6 +112,7 @@ def test_times_from_two_machines_are_never_set_against_each_other():
         (run(), "No strategy was judged"),
         (run(row(time=1e-6), controls=(Control("scan", WIN, "3x3", around(1.2), True, 0.24),)), "up to 24%"),
         (run(row(time=1e-6, clock=Clock.WALL)), "wall clock"),
+        (run(row(time=1e-6, reused="2026-02-01T08:00:00+00:00")), "reused from 2026-02-01 08:00 UTC"),
         (run(row(source="a.py", task=SELECT, slower_than=2.0)), "over 2 s"),
     ],
 )

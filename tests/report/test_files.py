@@ -6,6 +6,7 @@ import subprocess
 import sys
 from dataclasses import replace
 from itertools import pairwise
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pandas as pd
@@ -21,6 +22,7 @@ from harness.report.formats import exports, markdown
 from harness.report.formats.csv_table import to_frame
 from harness.report.formats.terminal import print_comparison
 from harness.results import Interval, load
+from harness.settings import Settings
 from harness.stats.regression import compare_runs
 from harness.terms import Verdict
 from tests.report.records import (
@@ -31,9 +33,11 @@ from tests.report.records import (
     fallible,
     foreign,
     full_run,
+    ladder,
     long_game,
     row,
     run,
+    selector,
     twist,
     unloadable,
     wrong,
@@ -43,8 +47,44 @@ from tests.report.records import (
 def test_a_comparison_writes_the_page_its_charts_and_the_exports(full_files):
     charts = {name for name in full_files if name.endswith(".png")}
     assert set(full_files) - charts == {"index.html", "results.csv", "results.json", "benchmark.json", "summary.md"}
-    assert charts > {"growth-k-n.png", "growth-k-3.png", "search-nodes-by-open-cells-on-4x4.png"}
+    assert charts > {
+        "search-by-win-check-4x4.png",
+        "growth-k-n.png",
+        "growth-k-3.png",
+        "search-nodes-by-open-cells-on-4x4.png",
+    }
     assert all(full_files[name].startswith(b"\x89PNG") for name in charts)
+
+
+@pytest.mark.parametrize("files", ["full_files", "ladder_files"])
+def test_every_link_leads_somewhere_and_no_cell_is_empty(request, files):
+    page = request.getfixturevalue(files)["index.html"].decode()
+    anchors = re.findall(r' id="([^"]*)"', page)
+    assert len(anchors) == len(set(anchors))
+    assert set(re.findall(r'href="#([^"]*)"', page)) <= set(anchors)
+    assert not re.search(r"<td[^>]*>(<span>)?\s*</", page)
+
+
+def test_the_frame_has_accuracy_and_cost():
+    frame = to_frame(run(*ladder())).set_index(["strategy", "game"])
+    assert frame.loc[("mine", "3x3"), ["accuracy", "accuracy_rank", "never_loses"]].tolist() == [0.95, 3, True]
+    assert frame.loc[("prover", "3x3"), ["peak_memory_mb", "compiled"]].tolist() == [140, True]
+    assert frame.loc[("minimax", "3x3"), "empty_board_nodes"] == 549945
+    assert frame.loc[("mcts[playouts=10]", "15x15k5"), "parameters"] == "playouts=10"
+
+
+def test_a_comparison_is_drawn_without_the_slow_libraries():
+    code = "import sys; from harness.report import render; from tests.report.records import row, run\n"
+    code += "assert 'ranking-win-check-3x3.png' in render(run(row(time=1e-6)))\n"
+    code += "assert not {'pandas', 'matplotlib'} & set(sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parents[2])
+
+
+@pytest.mark.parametrize(("least", "failures"), [(None, "1"), (95, "1"), (96, "2"), (30, "0")])
+def test_junit_holds_selectors_to_the_least_accuracy(least, failures):
+    rows = selector("close", 57, 1e-3, 1), selector("slow", 20, 1e-3, 2, answered=(0, 0, 20))
+    results = checked(*rows, settings=Settings(min_accuracy=least))
+    assert ElementTree.fromstring(exports.of_check(results)["junit.xml"]).get("failures") == failures
 
 
 def test_the_json_reads_back_as_the_same_results(tmp_path):

@@ -1,4 +1,5 @@
 import random
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -8,6 +9,7 @@ from rich.cells import cell_len
 
 from harness.games.referee import Referee
 from harness.report.formats.terminal import describe, print_check_summary, print_comparison, print_row
+from harness.results import Notice
 from harness.stats.regression import compare_runs
 from harness.system.console import out
 from harness.terms import Coverage, Task, Verdict
@@ -18,11 +20,13 @@ from tests.report.records import (
     fallible,
     foreign,
     full_run,
+    ladder,
     long_game,
     row,
     run,
     twist,
     unloadable,
+    whole_game,
     wrong,
 )
 
@@ -160,6 +164,45 @@ def test_one_game_gets_intervals_ties_and_ratios(printed):
     table = [line.split() for line in text.splitlines()[2:5]]
     assert [line[:2] for line in table] == [["=1", "a"], ["=1", "b"], ["3", "c"]]
     assert table[2][3:] == ["4.00", "µs", "3.88–4.12", "µs", "4.00×"]
+
+
+def test_a_selector_sees_its_accuracy_beside_the_others(printed):
+    text = printed(print_comparison, run(*ladder()))
+    assert "mine chose a best move in 95.0% of 60 positions on 3x3, and never loses" in " ".join(text.split())
+    assert re.search(r"mine \* +95.0% .* 70.0%", text)
+
+
+def test_a_console_program_is_shown_with_its_keys_and_what_it_printed():
+    text = describe(whole_game())
+    assert "type      (Enter), 1, 4, 2, 5, 3" in text
+    assert "X has won, with 0 1 2 (its 1 2 3)" in text
+    assert "   | X | X | X\n   | \\x1b[2JIt's a <b>draw</b>" in text
+
+
+def test_only_a_known_false_line_is_named():
+    assert "mistook   0 2 4 for a line" in describe(wrong(example={"false_line": (0, 2, 4)}))
+    assert "mistook" not in describe(wrong())
+
+
+def test_a_notice_is_printed_by_both_commands(printed):
+    notices = (Notice("gui.py", "Its game loop was not judged."),)
+    assert "gui.py: Its game loop was not judged.\n" in printed(print_check_summary, checked(row(), notices=notices))
+    assert "gui.py: Its game loop was not judged.\n" in printed(print_comparison, run(row(), notices=notices))
+
+
+def test_a_large_board_in_a_sentence_is_drawn():
+    board = "/".join(["......."] * 5 + ["..XO..."])
+    text = describe(row(warnings=(f"It plays 3 on {board}.",)))
+    assert "It plays 3 on the board below.\n" in text
+    assert text.endswith("   4  . . . . . . .\n   5  . . X O . . .")
+
+
+def test_paths_are_shortened(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert describe(foreign(str(tmp_path / "ada" / "t.py"))).startswith("ada/t.py: winner()")
+    text = describe(foreign("/home/teacher/downloads/autumn-term/week-three/ada/t.py"))
+    assert text.startswith(".../ada/t.py: winner()")
+    assert "returned at .../ada/t.py:31" in text
 
 
 def test_a_regression_is_printed_last(printed):

@@ -33,7 +33,7 @@ def time_tip(timing: Timing) -> str:
 
 def key(series: Sequence[Series]) -> str:
     """The sentences of a caption that explain the arrows and the hollow markers."""
-    arrows = " An arrow is a lower bound: timing stopped there."
+    arrows = " An arrow marks the time cap, which a call went past."
     hollow = " A hollow marker failed a check, so it has no rank for speed."
     any_bounds = any(point.bound for each in series for point in each.points)
     return arrows * any_bounds + hollow * any(each.hollow for each in series)

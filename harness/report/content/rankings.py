@@ -161,7 +161,7 @@ def ranking(leaderboard: Leaderboard, contest: Contest) -> Table:
     ]
     caption = game_in_words(contest.game) + reuse_note(contest.rows)
     if any(map(explanation.shortfall, contest.rows)):
-        caption += " A position that is not answered in time counts as missed."
+        caption += " > marks the time cap: a position that is not answered within it counts as missed."
     if contest.control and contest.noisy:
         caption += f" The machine was noisy here, so {noise_effect([contest.control])}."
     return Table(columns, rows, _title(contest), caption).filled()

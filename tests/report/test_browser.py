@@ -103,7 +103,7 @@ def test_the_first_screen_has_three_sentences_and_both_leaderboards(visit, ladde
 def test_a_phone_unfolds_the_rest_of_a_leaderboard(visit, ladder_files):
     board = visit(ladder_files, viewport=PHONE).locator(".leaderboard").first
     expect(board.locator("tbody tr:visible")).to_have_count(5)
-    board.get_by_role("button", name="Show all 9").press("Enter")
+    board.get_by_role("button", name="All 9").press("Enter")
     expect(board.locator("tbody tr:visible")).to_have_count(9)
 
 

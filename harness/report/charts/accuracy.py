@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from harness.report.charts.chart import Axis, Chart, Point, Series, file_stem
 from harness.report.charts.comparison import INTERVALS, key, time_axis, time_tip
-from harness.report.content import explanation, numbers
+from harness.report.content import numbers
 from harness.report.content.leaderboard import Contest, Leaderboard, cost
 from harness.report.content.rankings import reuse_note, setup_note
 from harness.report.content.task_words import game_in_words
@@ -34,8 +34,7 @@ def accuracy_chart(leaderboard: Leaderboard, contest: Contest) -> Chart | None:
     series = [
         Series(
             name=leaderboard.name(family[0].strategy, contest.task),
-            points=[_point(row, row.strategy in best) for row in family],
-            hollow=all(leaderboard.barred_as(row.strategy, row.task) for row in family),
+            points=[_point(row, _at_the_same_spot(row, rows), row.strategy in best) for row in family],
         )
         for family in families.values()
     ]
@@ -53,19 +52,27 @@ def accuracy_chart(leaderboard: Leaderboard, contest: Contest) -> Chart | None:
     return chart if series else None
 
 
-def _point(row: Row, is_best: bool) -> Point:
+def _at_the_same_spot(row: Row, rows: Sequence[Row]) -> list[str]:
+    """Built-in searches that stop at the cap with the same score share one label."""
+    alike = [each for each in rows if not (each.seconds or each.source)]
+    alike = [each.strategy for each in alike if (each.accuracy, each.slower_than) == (row.accuracy, row.slower_than)]
+    return alike if row.strategy in alike else [row.strategy]
+
+
+def _point(row: Row, names: list[str], is_best: bool) -> Point:
     assert row.accuracy is not None
     facts = [
-        row.strategy + " (compiled)" * row.compiled,
-        f"{explanation.accuracy(row)} ({numbers.share_range(row.accuracy)})",
+        ", ".join(names) + " (compiled)" * (row.compiled and len(names) == 1),
+        f"{numbers.share(row.accuracy.median)} best moves ({numbers.share_range(row.accuracy)})",
         f"{time_tip(row)} {setup_note(row)}".strip(),
         row.reach,
     ]
+    label = numbers.listing(names, 2) if names[1:] else f"{row.strategy} {setup_note(row)}".strip()
     return Point(
         x=row.seconds or row.slower_than or 0,
         y=row.accuracy,
         tip="\n".join(filter(None, facts)),
-        label=f"{row.strategy} {setup_note(row)}".strip(),
+        label=label * (row.strategy == names[0]),
         bound=None if row.seconds else "x",
         best=is_best,
     )

@@ -27,7 +27,7 @@ def time_axis(task: Task) -> Axis:
 
 def time_tip(timing: Timing) -> str:
     if not timing.seconds:
-        return f"over {numbers.round_duration(timing.slower_than or 0)}, where timing stopped"
+        return f"past the time cap of {numbers.round_duration(timing.slower_than or 0)}"
     return f"{numbers.duration(timing.seconds.median)} ({numbers.duration_range(timing.seconds)})"
 
 

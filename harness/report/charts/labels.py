@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from harness.report.charts.shapes import XY
 
-_DISTANCES = (11, 22, 36, 52, 70, 90, 112)
+_DISTANCES = (12, 22, 36, 52, 70, 90, 112)
 _DIRECTIONS = ((1, 0), (0, -1), (0, 1), (-1, 0), (0.6, -0.8), (0.6, 0.8), (-0.6, -0.8), (-0.6, 0.8))
 
 

@@ -144,7 +144,7 @@ class _Plot:
             arrow = [(x + along, y + side) if point.bound == "x" else (x + side, y - along) for along, side in outline]
             shapes.append(Path(arrow, colour, 1.2, fill=colour))
         if point.best:
-            shapes.append(Circle((x, y), 9.5, INK, 1.1))
+            shapes.append(Circle((x, y), 10, MUTED, 1.1))
         return Group("point", [*shapes, marker(series.name.look, x, y, series.hollow)], point.tip)
 
     def _short(self, text: str) -> str:

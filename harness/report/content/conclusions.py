@@ -92,7 +92,8 @@ def _passed(contestant: ContestantResults) -> str:
         others = count(len(sampled), "other game" if proven else "game")
         parts.append(f"passed a sample of cases on {listing(sampled) if len(sampled) <= 2 else others}")
     short = [row for row in rows if row.reach]
-    return ", and ".join(parts) + (f" (on {short[-1].game}, {short[-1].reach})" if short else "")
+    reach = f", from {short[-1].reach}" + f" on {short[-1].game}" * (len(sampled) > 1) if short else ""
+    return ", and ".join(parts) + reach
 
 
 def _places(leaderboard: Leaderboard, entries: list[tuple[Contest, Row]]) -> str:

@@ -230,7 +230,7 @@ def remarks(row: Row, min_accuracy: float | None = None) -> list[str]:
     example = row.counterexample
     said = [row.pattern] if row.pattern else []
     if row.reach and row.reach not in row.message:
-        said.append(f"Its reach: {row.reach}.")
+        said.append(f"Its sample is from {row.reach}.")
     is_proved = row.verdict is Verdict.CORRECT and row.coverage is Coverage.EXHAUSTIVE
     is_perfect = row.verdict is Verdict.CORRECT and (not row.accuracy or row.accuracy.median == 1)
     if not is_perfect and (right := accuracy(row)):

@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import fmean
 from typing import TypeVar
 
 from harness.games.notation import parse_game
@@ -216,10 +215,10 @@ class ContestGroup:
 
     @property
     def names_by_accuracy(self) -> list[str]:
-        shares: dict[str, list[float]] = defaultdict(list)
+        shares: dict[str, float] = defaultdict(float)
         for row in (row for contest in self.contests for row in contest.rows):
-            shares[row.strategy] += [row.accuracy.median] if row.accuracy else []
-        return sorted(self.names, key=lambda name: -fmean(shares[name] or [0]))
+            shares[row.strategy] += row.accuracy.median if row.accuracy else 0
+        return sorted(self.names, key=lambda name: -shares[name])
 
 
 class Leaderboard:

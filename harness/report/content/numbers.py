@@ -64,7 +64,9 @@ def share(part: float, whole: float = 1) -> str:
 
 
 def share_range(interval: Interval) -> str:
-    return f"{share(interval.low).removesuffix('%')}–{share(interval.high)}"
+    """Rounded outwards."""
+    low, high = math.floor(round(1000 * interval.low, 6)) / 10, math.ceil(round(1000 * interval.high, 6)) / 10
+    return f"{low:g}–{high:g}%"
 
 
 def megabytes(size: float) -> str:

@@ -65,9 +65,8 @@ def _verdict(row: Row, brief: bool = False) -> Value:
         return Value(row.verdict, _joined(unbeaten, explanation.shortfall(row)), row.verdict)
     if row.coverage is Coverage.EXHAUSTIVE:
         return Value("right", tone=row.verdict)
-    return Value(
-        "right on a sample", explanation.shortfall(row) if brief else _joined(row.reach, unbeaten), row.verdict
-    )
+    reach = explanation.shortfall(row) if brief else _joined(row.reach, unbeaten)
+    return Value("right", _joined("on a sample", reach), row.verdict)
 
 
 def _standing_verdict(leaderboard: Leaderboard, row: Row, brief: bool = False) -> Value:
@@ -75,8 +74,8 @@ def _standing_verdict(leaderboard: Leaderboard, row: Row, brief: bool = False) -
     contestant, here = leaderboard.contestant(row.strategy, row.task), _verdict(row, brief)
     assert contestant is not None
     if row.verdict is Verdict.CORRECT and (barred := leaderboard.barred_as(row.strategy, row.task)):
-        note = "" if brief else _joined(f"here {here.text}", here.note)
-        return Value(f"{barred} on {contestant.main_row.game}", note, barred, link=contestant.fault_anchor)
+        note = _joined(f"on {contestant.main_row.game}", not brief and f"but right here {here.note}".strip())
+        return Value(barred, note, barred, link=contestant.fault_anchor)
     return replace(here, link=contestant.fault_anchor if row.verdict.is_fault else "")
 
 
@@ -134,10 +133,11 @@ def standings(leaderboard: Leaderboard, contest: Contest) -> Table:
     for row in (each.main_row for each in absent if each.mine or each.verdict.is_fault):
         judged = _standing_verdict(leaderboard, row, brief=True), ""
         rows.append(["", _name(leaderboard, row), *judged, Value(f"not on {contest.game}", tone="muted")])
-    unit, reused = task_words(contest.task).unit, "reused" * bool(reuse_note(contest.rows))
+    words, reused = task_words(contest.task), "reused" * bool(reuse_note(contest.rows))
     columns = _RANK, _STRATEGY, _VERDICT, Column("Best moves", missing="not scored"), Column("Time", note=reused)
-    key = "Ranked by best moves; # is the rank for speed." if contest.is_scored else "A longer bar is better."
-    return Table(columns, rows, _title(contest), f"{game_in_words(contest.game)} Times are per {unit}. {key}").filled()
+    key = f"{words.title} are timed per {words.unit}"
+    key += " and ranked by best moves; # is the rank for speed." if contest.is_scored else "; a longer bar is better."
+    return Table(columns, rows, _title(contest), key).filled()
 
 
 def ranking(leaderboard: Leaderboard, contest: Contest) -> Table:
@@ -152,14 +152,13 @@ def ranking(leaderboard: Leaderboard, contest: Contest) -> Table:
         behind, nodes = numbers.times(placing.behind) if placing.behind else "", f"{row.nodes:,}" if row.nodes else ""
         rows.append([ranks[0], name, *judged, time, ranks[1], behind, nodes, *_costs(row)])
     columns = [
-        replace(_RANK, note="by best moves" * contest.is_scored),
-        *(_STRATEGY, _VERDICT, Column("Best moves", note="95% interval", missing="not scored")),
+        *(_RANK, _STRATEGY, _VERDICT, Column("Best moves", note="95% interval", missing="not scored")),
         Column(f"Time per {task_words(contest.task).unit}", note="95% interval"),
         Column("Speed rank", missing="no rank"),
         Column("To fastest", minor=contest.is_scored, missing="no rank"),
         *(Column("Nodes", minor=True, missing="not counted"), *_COSTS),
     ]
-    caption = game_in_words(contest.game) + reuse_note(contest.rows)
+    caption = game_in_words(contest.game) + " Ranked by best moves." * contest.is_scored + reuse_note(contest.rows)
     if any(map(explanation.shortfall, contest.rows)):
         caption += " > marks the time cap: a position that is not answered within it counts as missed."
     if contest.control and contest.noisy:
@@ -200,8 +199,8 @@ def _stage(stage: Stage) -> Value:
 
 
 def _heat(placing: Placing) -> Value:
-    if not placing.timing.rank:
-        return Value(placing.time(), placing.status, placing.fault or "muted")
+    if not placing.timing.rank or not placing.timing.seconds:
+        return Value(placing.time(), placing.status or placing.rank("#"), placing.fault or "muted")
     behind = placing.behind or 1
     note = placing.rank("#") + (f", {numbers.times(behind)}" if placing.timing.rank > 1 < behind else "")
     shade = sum(limit < behind for limit in _SHADES)
@@ -218,7 +217,8 @@ def _in_contest(leaderboard: Leaderboard, name: str, contest: Contest, shows: Fi
     placing = leaderboard.placing(row, contest.rows)
     if row.accuracy and shows == "both":
         note = f"{placing.time(digits=2) or _why_untimed(leaderboard, row)} {placing.rank('#')}".strip()
-        return Value(numbers.share(row.accuracy.median), note, "best" if row.rank == 1 else "")
+        tone = "best" if row in contest.winners else ""
+        return Value(numbers.share(row.accuracy.median), explanation.shortfall(row) or note, tone)
     if row.accuracy and shows == "accuracy":
         rank = _accuracy_rank(row, contest.rows, "#")
         shade = sum(row.accuracy.median < limit for limit in (0.99, 0.9, 0.75, 0.5))

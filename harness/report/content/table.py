@@ -6,7 +6,7 @@ from typing import Literal
 
 from harness.report.content.palette import Look
 
-RANK_RULE = "Those too close to tell apart share a rank (=). A rank is 1 plus the number that are clearly ahead."
+RANK_RULE = "A rank is 1 plus the number that are clearly ahead, so close ones share a rank (=) and ranks can skip."
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from harness.report.content import change_notes, explanation, numbers, table
 from harness.report.content.board_text import with_boards_drawn
 from harness.report.content.palette import DARK
 from harness.report.content.pytest_case import pytest_case
-from harness.report.content.task_words import task_words
+from harness.report.content.task_words import game_in_words, task_words
 from harness.report.formats.html.board import replay
 from harness.system.console import printable
 from harness.system.version import __version__
@@ -53,6 +53,7 @@ def _environment() -> Environment:
     environment.globals.update(numbers=numbers, explanation=explanation, task_words=task_words, version=__version__)
     environment.globals.update(change_notes=change_notes, replay=replay, pytest_case=pytest_case)
     environment.globals.update(with_boards_drawn=with_boards_drawn, dark=DARK, rank_rule=table.RANK_RULE)
+    environment.globals.update(game_in_words=game_in_words)
     environment.tests.update(name=lambda cell: isinstance(cell, table.Name), chart=lambda item: isinstance(item, Chart))
     environment.filters.update(drawn=_drawn, caption=layout.caption, css_variable=svg.css_variable, classes=_classes)
     environment.filters.update(typeset=_typeset, thousands=lambda number: f"{number:,}")

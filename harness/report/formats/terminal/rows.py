@@ -29,7 +29,7 @@ VERDICT_STYLES = {
     Verdict.UNSUPPORTED: "yellow",
 }
 _INDENT = "   "
-_LONGEST_PATH = 40
+_LONGEST_PATH = 30
 _LONGEST_FACT, _ABRIDGED = 400, 120
 _UNBROKEN_SPACE = "~"  # keeps the words of one twist move on one line
 

@@ -97,15 +97,15 @@ function addFold(board) {
   const faulty = rows.filter((row) => row.querySelector(".wrong, .crashed, .timeout"));
   const own = rows.filter((row) => row.matches(".mine"));
   const pressing = [...new Set([rows[0], ...own, faulty[0], rows[1], rows[2], ...faulty, ...rows])].filter(Boolean);
-  const toggle = button(`Show all ${rows.length}`, () => {
+  const toggle = button(`All ${rows.length}`, () => {
     toggle.ariaExpanded = board.classList.toggle("unfolded");
-    toggle.textContent = toggle.ariaExpanded === "true" ? "Show fewer" : `Show all ${rows.length}`;
+    toggle.textContent = toggle.ariaExpanded === "true" ? "Fewer" : `All ${rows.length}`;
   });
   for (const [name, shown] of [["phone-fold", 5], ["laptop-fold", 12]]) {
     if (rows.length <= shown + 1) continue;
     [toggle, ...pressing.slice(shown)].forEach((each) => each.classList.add(name));
     toggle.ariaExpanded = false;
-    board.querySelector(".caption").prepend(toggle);
+    board.prepend(toggle);
   }
 }
 

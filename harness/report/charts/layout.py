@@ -106,15 +106,16 @@ class _Plot:
             yield Text(self.x.start + 4, y - 9, name, self.size - 0.5, MUTED)
 
     def _x_axis(self) -> Iterator[Shape]:
-        base, size, edge = self.y.start, self.size - 0.5, self.frame.right + 99
-        for value, label in reversed(self.x_ticks.items()):
+        base, size, taken = self.y.start, self.size - 0.5, list[Box]()
+        ticks = list(self.x_ticks.items())
+        for value, label in ticks[:1] + ticks[:0:-1]:  # a label that would touch another is left out, but not an end's
             x, lines = self.x.at(value), printable(label).split("\n")
             if not self.chart.x.ticks:
                 yield Path([(x, self.y.end), (x, base)], GRID)
             yield Path([(x, base), (x, base + 4)], MUTED)
             half = max(text_width(line, size) for line in lines) / 2
-            if x + half <= edge:  # a label that would touch its neighbour is left out
-                edge = x - half
+            if not any(map((room := Box(x - half, 0, x + half, 1)).meets, taken)):
+                taken.append(room)
                 yield from (Text(x, base + 14 * row, line, size, MUTED, "middle") for row, line in enumerate(lines, 1))
         yield Path([(self.x.start, base), (self.x.end, base)], MUTED)
         half = text_width(self.chart.x.title, self.size) / 2

@@ -179,7 +179,8 @@ def _cells(row: Row, game: Game, cells: Sequence[int]) -> str:
 def _also_called(row: Row, game: Game, cells: Sequence[int]) -> str:
     if names := _own_names(row, game, cells):
         return f" (its {names})"
-    return f" ({coordinates(game, cells[0])})" if len(cells) == 1 and has_coordinates(game) else ""
+    is_few = 0 < len(cells) <= 3 and has_coordinates(game)
+    return f" ({'; '.join(coordinates(game, cell) for cell in cells)})" if is_few else ""
 
 
 def _expected(row: Row, game: Game, example: Counterexample) -> str:

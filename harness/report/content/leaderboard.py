@@ -308,8 +308,9 @@ class Leaderboard:
     def featured_contest(self, task: Task) -> Contest | None:
         """The largest game among those that timed the most of the user's strategies, and then rank the most."""
 
-        def size(contest: Contest) -> tuple[int, int]:
-            return sum(bool(row.source and row.seconds) for row in contest.rows), len(contest.ranked)
+        def size(contest: Contest) -> tuple[int, ...]:
+            own = sum(bool(row.source and row.seconds) for row in contest.rows)
+            return own, len(contest.ranked), sum(bool(row.seconds) for row in contest.rows)
 
         return max(reversed(self.contests_at(task)), key=size, default=None)
 

@@ -134,9 +134,14 @@ def standings(leaderboard: Leaderboard, contest: Contest) -> Table:
         judged = _standing_verdict(leaderboard, row, brief=True), ""
         rows.append(["", _name(leaderboard, row), *judged, Value(f"not on {contest.game}", tone="muted")])
     words, reused = task_words(contest.task), "reused" * bool(reuse_note(contest.rows))
-    columns = _RANK, _STRATEGY, _VERDICT, Column("Best moves", missing="not scored"), Column("Time", note=reused)
-    key = f"{words.title} are timed per {words.unit}"
-    key += " and ranked by best moves; # is the rank for speed." if contest.is_scored else "; a longer bar is better."
+    columns = (
+        _RANK,
+        _STRATEGY,
+        _VERDICT,
+        Column("Best moves", missing="not scored"),
+        Column(f"Time/{words.unit}", note=reused),
+    )
+    key = "Selectors are ranked by best moves; # is the rank for speed." * contest.is_scored
     return Table(columns, rows, _title(contest), key).filled()
 
 
@@ -155,7 +160,7 @@ def ranking(leaderboard: Leaderboard, contest: Contest) -> Table:
         *(_RANK, _STRATEGY, _VERDICT, Column("Best moves", note="95% interval", missing="not scored")),
         Column(f"Time per {task_words(contest.task).unit}", note="95% interval"),
         Column("Speed rank", missing="no rank"),
-        Column("To fastest", minor=contest.is_scored, missing="no rank"),
+        Column("To fastest", minor=True, missing="no rank"),
         *(Column("Nodes", minor=True, missing="not counted"), *_COSTS),
     ]
     caption = game_in_words(contest.game) + " Ranked by best moves." * contest.is_scored + reuse_note(contest.rows)

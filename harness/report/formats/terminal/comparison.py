@@ -28,7 +28,8 @@ def comparison_text(leaderboard: Leaderboard, width: int) -> Text:
 
     own = [each for each in leaderboard.contestants if each.mine]
     present = [task for task in leaderboard.tasks if leaderboard.contestants_at(task)]
-    tasks = [task for task in present if any(each.task == task for each in own)]
+    asked = {row.task for row in leaderboard.results.results if row.source or row.variant_of}
+    tasks = [task for task in present if task in asked]
     tasks = tasks or [task for task in present if task in leaderboard.timed_tasks] or present
     tables = [table for task in tasks for table in _tables(leaderboard, task, width)]
     opening = [*conclusions.unfinished(leaderboard), *conclusions.mine(leaderboard), *conclusions.notices(leaderboard)]
@@ -38,7 +39,7 @@ def comparison_text(leaderboard: Leaderboard, width: int) -> Text:
 
     others = (table for task in present if task not in tasks for table in _tables(leaderboard, task, width))
     further = [*_explained([each for each in leaderboard.faulty if not each.mine], width)]
-    further += [] if own else [_titled(table, width) for table in others]
+    further += [] if asked else [_titled(table, width) for table in others]
     blocks = [block for block in blocks if block]
     if sum(len(block.split(allow_blank=True)) + 1 for block in blocks + further) <= _LINES:
         blocks += further

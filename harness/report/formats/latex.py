@@ -21,13 +21,13 @@ _SPELLED = {
     "±": r"$\pm$",
     "\n": " ",
 }
+_PREAMBLE = r"""% For \input in a document that has \usepackage{booktabs,graphicx}.
+\providecommand{\noted}[3]{\begin{tabular}[t]{@{}#1@{}}#2\\{\scriptsize #3}\end{tabular}}"""
 _PROSE = r"p{0.45\linewidth}"
 
 
 def document(tables: Iterable[Table]) -> str:
-    return (
-        "\n\n".join([r"% For \input in a document that has \usepackage{booktabs,graphicx}.", *map(draw, tables)]) + "\n"
-    )
+    return "\n\n".join([_PREAMBLE, *map(draw, tables)]) + "\n"
 
 
 def draw(table: Table) -> str:
@@ -61,7 +61,7 @@ def _cell(cell: Cell, side: str) -> str:
         text = rf"\textbf{{{text}}}"
     if not (text and cell.note):
         return text or _literal(cell.note)
-    return rf"\begin{{tabular}}[t]{{@{{}}{side}@{{}}}}{text}\\{{\scriptsize {_literal(cell.note)}}}\end{{tabular}}"
+    return rf"\noted{{{side}}}{{{text}}}{{{_literal(cell.note)}}}"
 
 
 def _literal(text: str) -> str:

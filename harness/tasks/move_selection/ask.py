@@ -174,7 +174,7 @@ class SelectorQueries:
 def _brief_budget(settings: Settings, contestant: Contestant) -> tuple[float, float]:
     if contestant.source:
         return (7.5, 0.5) if settings.quick else (30.0, 2.0)
-    return (1.5, 0.15) if settings.quick else (8.0, 0.3)
+    return (1.5, 0.15) if settings.quick else (12.0, 0.3)
 
 
 def _take(waiting: deque[tuple[Questions, Query]], most: int) -> list[tuple[Questions, Query]]:

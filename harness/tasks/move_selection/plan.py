@@ -15,11 +15,12 @@ from harness.tasks.move_selection.ask import MarkedChoice, SelectorQueries
 from harness.tasks.move_selection.cases import SolvedPosition
 from harness.tasks.move_selection.suite import ENDING, is_ending, suite_of
 from harness.truth import oracle
+from strategies import Game
 
 ENOUGH_DECISIVE = 12
 """The positions in which a move can be wrong that a selector must answer, whatever its budget."""
 SEEDS_FOR_CHANCE = 5
-SHORT_CAP = 0.15
+_SHORT_CAP_ON_A_SMALL_BOARD, _SHORT_CAP = 0.6, 0.15
 _PLAIN_EXACT_SEARCHES = (
     "minimax",
     "alpha-beta",
@@ -37,11 +38,12 @@ _PAIRING_STRIDE = 7
 _REPEATS = 150
 
 
-def cap_for(contestant: Contestant, settings: Settings) -> float:
+def _cap(contestant: Contestant, game: Game, settings: Settings) -> float:
     """Our own exact searches pass any cap on most boards, and waiting for that would take most of a `compare`."""
     is_ours = contestant.code.is_built_in and contestant.name.partition("+")[0] in _PLAIN_EXACT_SEARCHES
     is_hurried = is_ours and not settings.in_full and settings.budget is None
-    return min(settings.cap, SHORT_CAP if is_hurried else settings.timeout)
+    short = _SHORT_CAP_ON_A_SMALL_BOARD if oracle.is_solved_whole(game) else _SHORT_CAP
+    return min(settings.cap, short if is_hurried else settings.timeout)
 
 
 class Plan:
@@ -50,7 +52,7 @@ class Plan:
     def __init__(self, asked: SelectorQueries) -> None:
         self.asked, self.game, self.settings, self.contestant = asked, asked.game, asked.settings, asked.contestant
         self.suite = suite_of(self.game, self.settings.seed).in_order()
-        self.cap = cap_for(self.contestant, self.settings)
+        self.cap = _cap(self.contestant, self.game, self.settings)
         self.is_hurried = self.cap < min(self.settings.cap, self.settings.timeout)
         self.too_slow: set[Moves] = set()
         """Positions that it did not answer in time, or was spared for that reason."""
@@ -140,7 +142,8 @@ class Plan:
         """It is spared the rest of a stage once it has passed the cap there twice, and as often as not."""
         asked, late, on_time = self.asked, Counter[str](), Counter[str]()
         entries = [(stage, position) for stage, position in self.suite if position.player in self.contestant.sides]
-        if self.contestant.code.check and self.settings.budget:  # both halves of a pairing are verified on their own
+        is_brief = self.contestant.code.check and self.settings.budget
+        if is_brief:  # both halves of a pairing are verified on their own
             entries = [entry for entry in entries if entry[0] == ENDING] or entries
         latest = max((position for _, position in entries), key=lambda position: len(position.moves))
         if self._is_ending(latest):
@@ -155,7 +158,7 @@ class Plan:
                 late[stage] += not is_spared
                 self.too_slow.add(position.moves)
         asked.ask(_alone(suite_of(self.game, self.settings.seed).lost), asked.budget, counted=False, least=0)
-        if self.settings.in_full or not self.contestant.code.is_built_in:
+        if not (self.is_hurried or is_brief):
             self._ask_beyond_the_suite()
 
     def _ask_beyond_the_suite(self) -> None:

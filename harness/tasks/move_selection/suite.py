@@ -90,8 +90,11 @@ def _table_has_middle_games(game: Game) -> bool:
 
 
 def _varied(levels: Levels) -> list[SolvedPosition]:
-    """Random play leaves mostly wins and blocks at once. Where it can be done, half of a stage is neither."""
-    positions = _in_turn(reversed(levels))
+    """Random play leaves mostly wins and blocks at once. Where it can be done, half of a stage is neither.
+
+    Of each kind and number of open cells, those with the fewest right moves are taken.
+    """
+    positions = _in_turn(sorted(level, key=lambda each: len(each.best)) for level in reversed(levels))
     quiet = [each for each in positions if not each.wins and not each.blocks]
     blocks = [each for each in positions if each.blocks and not each.wins]
     return _in_turn([quiet[::2], blocks, quiet[1::2], [each for each in positions if each.wins]])[:STAGE_SIZE]

@@ -11,7 +11,7 @@ from harness.tasks.move_selection.suite import STAGES
 from harness.terms import Coverage, Verdict
 
 RIGHT, WRONG, TOO_SLOW, OTHER_SIDE = "rw-."
-_LEVEL = 0.02
+_LEVEL = 0.01
 """The chance, at most, that two selectors of the same strength get different ranks."""
 
 

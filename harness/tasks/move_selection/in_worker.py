@@ -8,12 +8,14 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from harness.system import heartbeat
-from harness.tasks.move_selection.instances import Instances
+from harness.tasks.move_selection.instances import SLOW_SECONDS, Instances
 from harness.tasks.replay import PLAYER_AT_DEPTH, Moves, in_own_terms, move_to
 from harness.workers import tracebacks
 from harness.workers.session import Session, reseed
 from harness.workers.tracebacks import Returned
 from strategies import Selector
+
+_SECONDS_FOR_A_SECOND_TRY = 1.0
 
 
 class Query(NamedTuple):
@@ -41,9 +43,11 @@ def accepts(cls: type[Any]) -> bool:
 
 def try_copying(session: Session) -> bool:
     """Are instances so slow to build that queries had better be put to copies?"""
-    reseed(0)
     session.notes["instances"] = instances = Instances(session)
-    instances.build()
+    reseed(0)
+    if SLOW_SECONDS < instances.build() < _SECONDS_FOR_A_SECOND_TRY:  # it may have filled a cache for all the rest
+        reseed(0)
+        instances.build()
     return instances.copy_if_quicker()
 
 

@@ -10,8 +10,7 @@ from typing import Any
 from harness.system import heartbeat
 from harness.workers.session import Session
 
-_SLOW_SECONDS = 0.01
-_SECONDS_FOR_A_SECOND_TRY = 1.0
+SLOW_SECONDS = 0.01
 _SHARED: dict[int, object] = {}
 """What copies have in common with their original, by `id`."""
 
@@ -35,9 +34,7 @@ class Instances:
 
     def copy_if_quicker(self) -> bool:
         """To be called after `build`."""
-        if _SLOW_SECONDS < self._seconds < _SECONDS_FOR_A_SECOND_TRY:  # it may have filled a cache for all the rest
-            self.build()
-        if self._seconds > _SLOW_SECONDS:
+        if self._seconds > SLOW_SECONDS:
             with suppress(Exception):  # it may hold a file, a lock or the like
                 _Pickler(stream := io.BytesIO()).dump(self._unused[0])
                 started = time.perf_counter()
@@ -45,6 +42,9 @@ class Instances:
                 if time.perf_counter() - started < self._seconds / 2:
                     self._pickled = stream.getvalue()
         return self._pickled is not None
+
+    def stop_copying(self) -> None:
+        self._pickled = None
 
     def take(self) -> Any:
         """The first is never a copy, so a fault that a fresh process shows is the selector's own."""

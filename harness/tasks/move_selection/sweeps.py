@@ -8,7 +8,7 @@ from harness.measure.groups import TimingGroup
 from harness.results import MatrixPoint, OpenCellsPoint, Row, Timing, unranked
 from harness.settings import Settings
 from harness.tasks.base import Comparison
-from harness.tasks.move_selection.timing import from_open_cells
+from harness.tasks.move_selection.timing import choices, with_open_cells
 from harness.terms import Task, Verdict
 from strategies import Game
 
@@ -82,7 +82,7 @@ def for_pairings(settings: Settings) -> Settings:
 
 
 def _group(label: str, open_cells: int, contestants: Sequence[Contestant], settings: Settings) -> TimingGroup:
-    load = from_open_cells(SWEEP_GAME, settings.seed, open_cells)
+    load = choices(SWEEP_GAME, settings.seed, with_open_cells(SWEEP_GAME, settings.seed, open_cells))
     return TimingGroup(label, SWEEP_GAME, load, tuple(contestants), brief=True)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from harness.errors import UsageError
+from harness.games.random_games import Moves
 from harness.loading.contestant import Contestant
 from harness.measure.groups import GroupResult, TimingGroup
 from harness.measure.sampling import Workload
@@ -14,6 +15,9 @@ from harness.tasks.move_selection import accuracy, in_worker, reach, sweeps, tim
 from harness.tasks.move_selection.sweeps import Sweeps
 from harness.terms import Task
 from strategies import Game
+
+_OPEN_CELLS_IN_A_TWIST_GAME = 3
+"""No plain search gets far from its empty board."""
 
 
 class MoveSelectionTask(TaskDefinition):
@@ -27,12 +31,14 @@ class MoveSelectionTask(TaskDefinition):
         return verify.verify(contestant, game, settings, cores)
 
     def workload_alone(self, name: str, game: Game, seed: int, open_cells: int | None) -> Workload:
-        if open_cells is None and game.is_mnk:
-            return timing.from_the_empty_board(game, seed)
-        open_cells = timing.LATE_OPEN_CELLS if open_cells is None else open_cells
-        if 0 < open_cells <= game.cells and (choices := timing.from_open_cells(game, seed, open_cells)).units:
-            return choices
-        raise UsageError(f"found no unfinished position of {game} with {open_cells} open cells")
+        """It has no trial, so every round is from a cold start, however slow."""
+        if open_cells is None:
+            open_cells = game.cells if game.is_mnk else _OPEN_CELLS_IN_A_TWIST_GAME
+        if open_cells == game.cells:
+            positions: list[Moves] = [()]
+        elif not (0 < open_cells < game.cells and (positions := timing.with_open_cells(game, seed, open_cells))):
+            raise UsageError(f"found no unfinished position of {game} with {open_cells} open cells")
+        return replace(timing.choices(game, seed, positions), trial=None)
 
     def extra_checks(self, comparison: Comparison) -> tuple[list[tuple[Contestant, Game]], Settings]:
         pairings = Sweeps.of(comparison).pairings

@@ -4,19 +4,19 @@ import math
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from harness.games.family import family_of
-from harness.games.random_games import unfinished
+from harness.games.random_games import Moves, unfinished
 from harness.measure.groups import TimingGroup
 from harness.results import Row
+from harness.system.locked_cache import remembered
 from harness.tasks.base import Comparison, label
 from harness.tasks.move_selection import cases
-from harness.tasks.move_selection.suite import suite_of
+from harness.tasks.move_selection.suite import is_ending, suite_of
 from harness.tasks.move_selection.workload import Choices
+from harness.tasks.replay import to_move
 from harness.terms import Task, Verdict
 from harness.truth import oracle
 from strategies import Game, O, X
 
-LATE_OPEN_CELLS = 3
 EMPTY_BOARD = "empty board"
 _FEWEST_TIMED, _LEAST_SHARE_TIMED = 12, 1 / 16
 
@@ -42,7 +42,7 @@ def groups(comparison: Comparison, game: Game, control: str) -> Iterator[TimingG
                 part_label(game, stage), game, work, able, control=twin, part_of=label(Task.MOVE_SELECTION, game)
             )
     if first_movers := tuple(each for each in whole if X in each.sides and game.is_mnk):
-        work = from_the_empty_board(game, seed)
+        work = choices(game, seed, [()])
         yield TimingGroup(part_label(game, EMPTY_BOARD), game, work, first_movers, series=EMPTY_BOARD, brief=True)
 
 
@@ -51,30 +51,29 @@ def missed_stages(row: Row) -> set[str]:
 
 
 def by_stage(game: Game, seed: int, sides: Sequence[int] = (X, O)) -> dict[str, Choices]:
-    """The same share of each stage, evenly spread from its earliest position to its latest."""
+    """The same share of each stage, evenly spread from its latest position to its earliest."""
     stages = {
-        name: sorted((each.moves for each in positions if each.player in sides), key=len)
+        name: sorted((each.moves for each in positions if each.player in sides), key=len, reverse=True)
         for name, positions in suite_of(game, seed).stages.items()
     }
     share, work = max(_LEAST_SHARE_TIMED, _FEWEST_TIMED / max(_FEWEST_TIMED, sum(map(len, stages.values())))), {}
     for name, positions in stages.items():
         if count := math.ceil(share * len(positions)):
-            spread = tuple(positions[(2 * index + 1) * len(positions) // (2 * count)] for index in range(count))
-            work[name] = Choices(spread[::-1], _late_position(game, seed), seed)
+            spread = [positions[(2 * index + 1) * len(positions) // (2 * count)] for index in range(count)]
+            work[name] = choices(game, seed, spread, sides)
     return work
 
 
-def from_the_empty_board(game: Game, seed: int) -> Choices:
-    return Choices(((),), _late_position(game, seed), seed)
-
-
-def from_open_cells(game: Game, seed: int, open_cells: int) -> Choices:
+def with_open_cells(game: Game, seed: int, open_cells: int) -> list[Moves]:
     """One position, if any is found. Where the table reaches, it is one in which a move can be wrong."""
-    if open_cells <= oracle.reach(game):
-        positions = [question.moves for question in cases.with_open_cells(game, seed, open_cells, 4)]
-    else:
-        positions = cases.seeded_positions(game, seed, open_cells, 4)
-    return Choices(tuple(positions[:1]), _late_position(game, seed), seed)
+    if open_cells > oracle.reach(game):
+        return cases.seeded_positions(game, seed, open_cells, 4)[:1]
+    return [question.moves for question in cases.with_open_cells(game, seed, open_cells, 4)[:1]]
+
+
+def choices(game: Game, seed: int, positions: Sequence[Moves], sides: Sequence[int] = (X, O)) -> Choices:
+    endings = [moves for moves in _endings(game, seed) if to_move(moves) in sides and moves not in positions]
+    return Choices(tuple(positions), endings[0] if endings else None, seed, endings[-1] if endings else None)
 
 
 def _has_answered(row: Row) -> bool:
@@ -85,11 +84,9 @@ def _cost(row: Row) -> tuple[bool, float]:
     return row.source is not None, max(stage.slowest or 0.0 for stage in row.stages)
 
 
-def _late_position(game: Game, seed: int) -> tuple[int, ...] | None:
+@remembered(16)
+def _endings(game: Game, seed: int) -> list[Moves]:
+    """One with each number of open cells, the fewest first."""
     rng = Random(f"{seed} {game} warm-up")
-    found = (
-        unfinished(game, rng, open_cells)
-        for open_cells in ((3, 4, 6) if family_of(game).moves_per_cell == 1 else (2, 3))
-        if open_cells < game.cells
-    )
-    return next((moves for moves in found if moves is not None), None)
+    found = (unfinished(game, rng, open_cells) for open_cells in range(2, game.cells) if is_ending(game, open_cells))
+    return [moves for moves in found if moves is not None]

@@ -17,6 +17,7 @@ from strategies import Game, Selector
 _SLOW_START_SECONDS = 0.1
 _SECONDS_OF_THINKING = 0.002
 """Keeping a position up to date takes far less. A `play` that takes this long is searching."""
+_SPEED_UP_FROM_MEMORY, _LEAST_SECONDS_SAVED = 4, 100e-6
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ class Choices:
     warm_up: Moves | None
     """A late position, whose choice sets off any compilation."""
     seed: int
+    trial: Moves | None = None
+    """An ending on which a user's selector shows how it has to be timed."""
 
     @property
     def units(self) -> int:
@@ -37,34 +40,35 @@ class Choices:
         return cap
 
     def begin(self, session: Session) -> Pass:
-        starts = _ColdStarts.of(session)
+        is_users = session.code is not None and not session.code.is_built_in
+        starts = _Starts(session, None)
+        if is_users and self.trial is not None:
+            starts = _STARTS.setdefault(session.game, _Starts(session, self.trial))
         selector = starts.first()
-        thinks_in_play = False
         if self.warm_up is not None:
-            thinks_in_play = _play(selector, turns_of(self.warm_up)) > _SECONDS_OF_THINKING
-            selector.choose(to_move(self.warm_up))
+            _Turn(selector, self.warm_up).take()
 
         def one_pass() -> Iterator[Callable[[], object]]:
             nodes = 0
+            starts.run_the_trial()
             for moves in self.positions:
                 reseed(self.seed)
-                turn = _Turn(starts.next(), moves, thinks_in_play)
-                session.notes["only_once"] = starts.is_slow
+                turn = _Turn(starts.next(), moves, starts.thinks_in_play)
                 reseed(self.seed)
                 gc.collect()
                 yield turn.take
                 nodes += turn.finish()
-            session.notes["nodes"] = round(nodes / self.units) or None
+            session.notes.update(nodes=round(nodes / self.units) or None, only_once=starts.is_slow or starts.remembers)
 
         return one_pass
 
 
 class _Turn:
-    def __init__(self, selector: Any, moves: Moves, thinks_in_play: bool) -> None:
+    def __init__(self, selector: Any, moves: Moves, thinks_in_play: bool = False) -> None:
         turns = turns_of(moves)
         # A script's adapter only converts the board in `play`, which is our work.
         untimed = len(turns) if isinstance(selector, Adapter) else 0 if thinks_in_play else max(0, len(turns) - 1)
-        _play(selector, turns[:untimed])
+        self.longest_play = _play(selector, turns[:untimed])
         self._selector, self._turns, self._player = selector, turns[untimed:], to_move(moves)
         self._nodes_before = _nodes(selector) + (len(self._turns) if isinstance(selector, Selector) else 0)
 
@@ -79,19 +83,20 @@ class _Turn:
         return max(0, nodes)
 
 
-class _ColdStarts:
-    """New instances from source that has just been executed, so that no cache survives.
+class _Starts:
+    """New instances from source that has just been executed, so that its caches are cold.
 
-    Where that is slow, as for a player that trains, it is done once, and the process may see each position only once.
+    With a trial, what is found out about the selector holds for the rest of this process's work on the game.
     """
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, trial: Moves | None) -> None:
         self.is_slow = False
+        """A cold start takes so long, as for a player that trains, that it gets no more of them."""
+        self.remembers = False
+        """It keeps a cache where a cold start does not reach, such as in a library or a file."""
+        self.thinks_in_play = False
         self._session, self._instances = session, Instances(session)
-
-    @classmethod
-    def of(cls, session: Session) -> "_ColdStarts":
-        return _SLOW_STARTERS.get((session.cls, session.game)) or cls(session)
+        self._trial, self._may_be_spared = trial, trial is not None
 
     def first(self) -> Any:
         if not self.is_slow:
@@ -108,14 +113,34 @@ class _ColdStarts:
             self._note(time.perf_counter() - started)
         return self._instances.take()
 
+    def run_the_trial(self) -> None:
+        """The same turn twice, the first time that this is called."""
+        if self._trial is not None:
+            try:
+                first, longest_play = self._time(self._trial)
+            except Exception:  # a copy may not be as good as new
+                self._instances.stop_copying()
+                first, longest_play = self._time(self._trial)
+            second, _ = self._time(self._trial)
+            self.thinks_in_play = longest_play > _SECONDS_OF_THINKING
+            self.remembers = first > _SPEED_UP_FROM_MEMORY * second + _LEAST_SECONDS_SAVED
+            self._trial = None
+
+    def _time(self, moves: Moves) -> tuple[float, float]:
+        selector = self.next()
+        gc.collect()
+        turn, started = _Turn(selector, moves), time.process_time()
+        turn.take()
+        return time.process_time() - started + turn.longest_play, turn.longest_play
+
     def _note(self, seconds: float) -> None:
-        session = self._session
-        if seconds > _SLOW_START_SECONDS and not (session.code and session.code.is_built_in):
-            self.is_slow, _SLOW_STARTERS[session.cls, session.game] = True, self
+        if self._may_be_spared and seconds > _SLOW_START_SECONDS:
+            self.is_slow = True
             self._instances.copy_if_quicker()
 
 
-_SLOW_STARTERS: dict[tuple[type, Game], _ColdStarts] = {}
+_STARTS: dict[Game, _Starts] = {}
+"""A worker runs the code of only one user's strategy."""
 
 
 def _play(selector: Any, turns: Turns) -> float:

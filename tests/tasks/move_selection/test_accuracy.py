@@ -1,0 +1,111 @@
+"""Accuracy, reach and their ranks, with selectors that deserve to lose."""
+
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from harness.results import Interval, Row
+from harness.tasks.move_selection import accuracy
+from harness.terms import Coverage, Task, Verdict
+from tests.runs import judged
+
+UNDESERVING = Path(__file__).parents[2] / "data" / "faults" / "undeserving.py"
+FIELD = """
+import time
+from strategies.selectors.alpha_beta import AlphaBeta
+from strategies.selectors.rules import Rules
+
+class SlowRules(Rules):
+    def choose(self, player):
+        time.sleep(0.01)
+        return super().choose(player)
+
+class Stalls(AlphaBeta):
+    def choose(self, player):
+        time.sleep(60 if len(self.moves()) > 6 else 0)
+        return super().choose(player)
+"""
+
+
+@pytest.fixture(scope="module")
+def gomoku(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("gomoku")
+    (folder / "field.py").write_text(FIELD)
+    paths, rivals = ("field.py", f"{UNDESERVING}:EndgameOnly"), ("random", "rules", "depth-limited")
+    return judged(*paths, folder=folder, games=["9x9k5"], only=rivals, thorough=False, cap=0.4)
+
+
+def test_the_first_free_cell_is_wrong_early_however_exact_it_is_late(gomoku):
+    row = gomoku["endgame-only"]
+    opening, middle, ending = row.stages
+    assert (row.verdict, ending.right) == (Verdict.WRONG, ending.positions)
+    assert opening.right + middle.right < 6
+    assert row.accuracy_rank > gomoku["rules"].accuracy_rank
+
+
+def test_the_ladder_is_in_order_and_each_share_is_inside_its_interval(gomoku):
+    ladder = [gomoku[name] for name in ("random", "rules", "depth-limited")]
+    assert ladder[0].accuracy.high < ladder[1].accuracy.low < ladder[1].accuracy.median < ladder[2].accuracy.median
+    assert (ladder[0].accuracy_rank > ladder[1].accuracy_rank, ladder[2].accuracy_rank) == (True, 1)
+    for row in gomoku.values():
+        assert row.accuracy.low < row.accuracy.median == sum(stage.right for stage in row.stages) / 72
+
+
+def test_speed_changes_neither_the_suite_nor_the_score(gomoku):
+    slow, quick = gomoku["slow-rules"], gomoku["rules"]
+    assert (slow.suite_marks, slow.accuracy_rank) == (quick.suite_marks, quick.accuracy_rank)
+
+
+def test_one_that_answers_only_endings_keeps_its_verdict_says_so_and_passes_no_high_bar(gomoku):
+    row = gomoku["stalls"]
+    assert (row.verdict, row.reach) == (Verdict.CORRECT, "endings only, with up to 6 open cells")
+    assert row.reach in row.message
+    assert "did not answer 24 of the 24 openings" in row.message
+    assert (row.accuracy.median, row.fails(), row.fails(50)) == (1 / 3, False, True)
+
+
+def test_a_fallible_selector_passes_from_its_accuracy(gomoku):
+    assert (gomoku["rules"].fails(), gomoku["rules"].fails(50), gomoku["random"].fails(50)) == (True, False, True)
+
+
+@pytest.fixture(scope="module")
+def small():
+    return judged("fallible_selectors.py", only=("rules",), games=["3x3"], thorough=False, budget=60)
+
+
+def test_never_losing_is_said_only_where_it_is_shown(small):
+    said = {name: (row.verdict, row.never_loses) for name, row in small.items()}
+    assert said == {
+        "gives-up": (Verdict.CORRECT, True),
+        "plays-for-a-draw": (Verdict.WRONG, True),
+        "first-free-cell": (Verdict.WRONG, False),
+        "rules": (Verdict.WRONG, True),
+    }
+
+
+def test_right_on_every_position_is_an_accuracy_of_exactly_1_and_ranks_above_any_mistake(small):
+    assert small["gives-up"].accuracy == Interval(1, 1, 1)
+    assert [name for name, row in small.items() if row.accuracy_rank == 1] == ["gives-up"]
+
+
+def test_a_lost_player_that_does_not_block_is_warned(small):
+    assert [name for name in ("gives-up", "rules") if "does not block" in str(small[name].warnings)] == ["gives-up"]
+
+
+def ranks_of(*marks):
+    row = Row(strategy="", source=None, task=Task.MOVE_SELECTION, game="9x9k5", verdict=Verdict.WRONG)
+    row = replace(row, coverage=Coverage.SAMPLED, accuracy=Interval(0.5, 0, 1))
+    rows = [replace(row, strategy=str(index), suite_marks=each) for index, each in enumerate(marks)]
+    return [each.accuracy_rank for each in accuracy.ranked(rows)]
+
+
+def test_a_few_more_right_moves_are_a_tie_and_many_are_not():
+    assert ranks_of("r" * 70 + "ww", "r" * 66 + "w" * 6, "r" * 40 + "-" * 32, ".r" * 36) == [1, 1, 4, 1]
+
+
+def test_twins_that_use_chance_tie_in_99_runs_of_100():
+    rng = Random(0)
+    ranks = [ranks_of(*("".join(rng.choices("rw", (3, 1), k=72)) for _ in range(2))) for _ in range(2000)]
+    assert ranks.count([1, 1]) >= 1980

@@ -14,6 +14,9 @@ from harness.system.console import err, out, print_json, printable, warn
 from harness.tournament_results import to_document, to_json
 from harness.workers.runner import Executor
 
+_MOST_WARNINGS = 5
+"""Before the games begin, while it is cheap to stop. The results name all who are left out."""
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     meaning = "such as 9x9k5, tritego or pentago; needed unless you --resume"
@@ -43,9 +46,8 @@ def run(args: Namespace) -> int:
         raise UsageError("name a game, as in: mnk-harness tournament 9x9k5")
     with running.session_of("tournament", args, args.out or running.DEFAULT_OUT, start) as session:
         assert session.folder is not None
-        for each in session.run.left_out:
-            if each.source or args.only:
-                warn(f"{each.strategy} is left out ({each.verdict}). {each.message}")
+        for each in [each for each in session.run.left_out if each.source or args.only][:_MOST_WARNINGS]:
+            warn(f"{each.strategy} is left out ({each.verdict}). {each.message}")
         results = session.carry_out_and_save(session.run.carry_out, to_json)
         session.folder.write(page.render(results))
     if args.json:

@@ -62,7 +62,7 @@ class _Command:
 
 def _engine_class(*fields: Any) -> type["Engine"]:
     command = _Command(*fields)
-    about = "An engine that speaks the Gomocup protocol."
+    about = "An engine that speaks the Gomocup protocol, and so plays k = 5."
     return type("Engine", (Engine,), {"name": command.name, "__doc__": about, "_command": command})
 
 

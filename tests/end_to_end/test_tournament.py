@@ -98,7 +98,7 @@ def test_ctrl_c_keeps_the_finished_games_and_resume_plays_only_the_rest(project,
 def test_an_engine_stays_running_and_a_rebuilt_one_plays_again_on_resume(project, tmp_path):
     log, program = tmp_path / "engine.log", project.folder / "engine.py"
     shutil.copy(SPECIMENS / "gomocup_engine.py", program)
-    engine = "mine=" + command(log).replace(str(SPECIMENS / "gomocup_engine.py"), str(program))
+    engine = "mine=" + command(log).replace(str(SPECIMENS / "gomocup_engine.py"), "engine.py")
     project.run("tournament", "7x7k5", "--engine", engine, "--only", "random", "--out", "out", before=UNDRAWN)
     winner, _ = project.results()["players"]
     assert (winner["strategy"], winner["forfeits"]) == ("mine", 0)

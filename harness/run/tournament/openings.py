@@ -15,8 +15,6 @@ Moves = tuple[int, ...]
 
 _MISSES = 300
 """After so many random tries in a row that find nothing new, openings get one move longer."""
-_FEWEST_DRAWN = 10
-"""A game that has fewer early draws, as Tritego has none, takes other openings too."""
 _SOLVED_LENGTHS, _SCATTERED_LENGTHS = range(2, 7), range(3, 9)
 _CENTRE = 7
 """The side of the square in the middle of the board that openings are played in."""
@@ -40,7 +38,8 @@ def choose_openings(game: Game, count: int, seed: int) -> Openings:
         found = [*islice(_search(game, _SCATTERED_LENGTHS, _is_scattered, rng, seen), count)]
         return Openings(tuple(found or [()]), balanced=False)
     drawn = [*islice(_search(game, _SOLVED_LENGTHS, _is_drawn, rng, seen), count)]
-    wanted = count - len(drawn) if len(drawn) < _FEWEST_DRAWN and not (drawn and _is_drawn(Referee(game))) else 0
+    # A game that one side wins, as Tritego, has too few early draws to rest a rating on.
+    wanted = 0 if drawn and _is_drawn(Referee(game)) else count - len(drawn)
     others = [*islice(_search(game, _SOLVED_LENGTHS, _is_quiet, rng, seen), wanted)]
     return Openings(tuple(drawn + others or [()]), balanced=bool(drawn) and not others)
 

@@ -82,6 +82,3 @@ def progress(title: str, total: float | None) -> Iterator[Callable[[float], None
         finally:
             finished.set()
             heart.join()
-
-
-steady_progress = progress

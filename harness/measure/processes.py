@@ -31,6 +31,7 @@ class Processes:
             if spare:
                 self._spares.remove(spare)
         self.in_use[key] = worker = spare or Worker(self._settings)
+        worker.code = code
         if spare or not self._idle_bytes:
             self.clear(worker)
             self._idle_bytes = self._idle_bytes or memory.peak_bytes(worker)

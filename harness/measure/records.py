@@ -27,6 +27,8 @@ class Record:
     under_way: list[tuple[Sample, float]] = field(default_factory=list)
     """The samples of the present process, which count once its whole set of processes is done."""
     passes: int = 0
+    warm_up: int = 0
+    """The untimed passes before each sample."""
     pass_seconds: float = 0.0
     """How long its first pass took, the untimed part included."""
     is_slow: bool = False

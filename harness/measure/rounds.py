@@ -27,8 +27,10 @@ from harness.workers.worker import PastCap, Worker, WorkerFailure
 
 SAMPLE_SECONDS = 0.0005
 """Short, so that a sample falls within one of the machine's slow or quick spells."""
-SLOW_SECONDS = 0.015
+SLOW_SECONDS = 0.008
 """Work that takes longer than this gets one sample from each process."""
+_LONG_PASS_SECONDS = 0.04
+"""The same, with the untimed part of a pass."""
 _VERY_SLOW_SECONDS = 0.1
 """Work that takes longer than this is timed in fewer processes."""
 _SLOW_START_SECONDS = 0.5
@@ -36,7 +38,8 @@ _SLOW_START_SECONDS = 0.5
 _FEW_PROCESSES = 3
 _SECONDS_FOR_A_DOUBT = 3.0
 """A strategy gets no further process once it has taken this long in one group."""
-_TRIES = 3
+_TRIES = 2
+_LEAST_SHARE_TO_WARM = 0.2
 _MOST_BYTES_LEFT_BEHIND = 10 * MEGABYTE
 _LEEWAY = 3
 """Once work has come in under the cap, later samples get this much more, so that noise does not decide."""
@@ -156,6 +159,7 @@ class _TimingSession:
             ]
         for task in tasks:
             task.result()
+        self.reference.pause()
         for turn in range(self._effort(group).rounds):
             order = [n for n in self._running(index, process) if not (turn and records[n].is_slow)]
             self.rng.shuffle(order)
@@ -218,19 +222,22 @@ class _TimingSession:
             if record.is_slow:
                 record.under_way.append((sample, reference))
                 return
-        passes, warm_up = record.passes, 1 + record.passes // 3
-        taken = self.reference.beside(lambda core: worker.call(sampling.take, passes, core, warm_up), _TRIES)
-        record.under_way.append(taken)
+        record.under_way.append(
+            self.reference.beside(lambda core: worker.call(sampling.take, record.passes, core, record.warm_up), _TRIES)
+        )
 
     def _calibrate(self, group: TimingGroup, timed: TimedStrategy, record: Record, first: Sample) -> None:
         worker = self.workers[timed]
         worker.cap = self._cap(group) * _LEEWAY
-        record.passes, record.pass_seconds = 1, first.elapsed
-        record.is_slow = first.elapsed > SLOW_SECONDS or first.only_once
+        record.passes, record.pass_seconds, timed_seconds = 1, first.elapsed, first.seconds() * group.work.units
+        record.is_slow = timed_seconds > SLOW_SECONDS or first.elapsed > _LONG_PASS_SECONDS or first.only_once
         if not group.memory_work:
             self._note_memory(timed, record)
         if first.elapsed < 3 * SAMPLE_SECONDS and not record.is_slow:  # a first pass is colder than the rest
             record.passes = sampling.passes_for(worker.call(sampling.take, 1), group.work.units, SAMPLE_SECONDS)
+        # Where most of a pass goes on building new instances, nothing stays warm from one pass to the next.
+        if timed_seconds > _LEAST_SHARE_TO_WARM * first.elapsed:
+            record.warm_up = 1 + record.passes // 4
 
     def _cap(self, group: TimingGroup) -> float:
         return group.cap or self.settings.cap

@@ -40,10 +40,10 @@ def test_memory_is_that_of_one_instance_on_that_game(tmp_path):
 
 
 def test_a_sample_is_taken_on_the_quicker_core_and_again_if_its_speed_changed():
-    speeds = {0: iter([1, 2, 2]), 1: iter([1, 1, 2, 1, 1])}
+    speeds = {0: iter([1, 2, 1, 1]), 1: iter([1, 1, 2])}
     reference, cores = Reference(lambda core: next(speeds[core]), cores=2), []
     assert reference.beside(lambda core: cores.append(core) or len(cores), tries=3) == (2, 1)
-    assert cores == [1, 1]
+    assert cores == [1, 0]
 
 
 def test_parts_are_weighted_by_their_units_and_a_missing_one_makes_a_bound():

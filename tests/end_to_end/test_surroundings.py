@@ -65,7 +65,7 @@ def test_a_shutdown_that_reaches_the_worker_first_is_no_crash(project):
     project.add("a")
     project.hold("a", "2x3")
     judge = project.start("check", "a.py", "--games", "2x3", "--out", "out")
-    (note,) = wait_until(lambda: project.notes("a", "2x3"))
+    note = wait_until(lambda: project.notes("a", "2x3"))[0]
     for pid in note["pid"], judge.pid:
         os.kill(pid, signal.SIGTERM)
     project.finish(judge, 130)

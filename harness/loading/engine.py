@@ -3,11 +3,10 @@
 import os
 import pickle
 import shutil
-from contextlib import suppress
 from dataclasses import astuple, dataclass, field
 from typing import Any, ClassVar
 
-from harness.errors import ProgramFault, UsageError
+from harness.errors import UsageError
 from harness.loading.contestant import Code
 from harness.loading.engine_protocol import EngineProcess
 from harness.system import shell
@@ -102,7 +101,7 @@ class Engine(Selector):
     @classmethod
     def _engine(cls, game: Game) -> _Running:
         global _running
-        if _running and (_running.purpose != (cls._command, game) or not _running.process.is_running):
+        if _running and _running.purpose != (cls._command, game):
             _running.process.close()
             _running = None
         if _running is None:
@@ -112,8 +111,7 @@ class Engine(Selector):
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         self._history: list[int] = []
-        with suppress(ProgramFault):  # one that cannot empty its board has ended, and is started again below
-            self._engine(game).process.clear()
+        self._engine(game).process.clear()
         self._keep_cold()
 
     def play(self, cell: int, player: int) -> bool:
@@ -136,5 +134,5 @@ class Engine(Selector):
         """This is done on the way to a position, where it is not timed."""
         running = self._engine(self.game)
         if running.asked.get(hash(tuple(self._history)), type(self)) is not type(self):
-            running.process.close()
-            self._engine(self.game)
+            running.process.relaunch()
+            running.asked.clear()

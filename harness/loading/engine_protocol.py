@@ -23,6 +23,7 @@ _LONGEST_LINE, _LONGEST_QUOTE = 65_536, 120
 _LARGEST_NUMBER = 10**9
 """Engines read the values of INFO into 32 bits."""
 _START_ANY_ENGINE = "START 20"
+_SECONDS_TO_END = 0.25
 _SECONDS_TO_RESTART, _SECONDS_TO_ANSWER = 0.25, 3.0
 """Some engines ignore a command that they do not know, so silence for this long is taken as a no."""
 
@@ -31,49 +32,78 @@ class EngineProcess:
     """A running engine, started on a game. Raises CannotJudge if it cannot be run, or refuses the board."""
 
     def __init__(self, words: Sequence[str], folder: str, game: Game) -> None:
-        self._game = game
+        self._words, self._folder, self._game = words, folder, game
         self._start = f"START {game.cols}" if game.rows == game.cols else f"RECTSTART {game.cols},{game.rows}"
         self._clear: tuple[str, ...] | None = None
-        """The commands that empty its board, once they are known."""
+        """The commands that empty its board, once they are known. If there are none, it must be run again."""
+        self._launch()
+
+    def _launch(self) -> None:
         self._moves: list[int] = []
         """The game as the engine has it."""
-        self._seconds: float | None = None
+        self._seconds = 0.0
         self._unanswered = 0
         """How many INFO lines it may yet call UNKNOWN."""
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115  # it lasts as long as the process
         try:
-            pipe = subprocess.PIPE
             self._child = subprocess.Popen(
-                words, cwd=folder, stdin=pipe, stdout=pipe, stderr=self._errors, encoding="utf-8", errors="replace"
+                self._words,
+                cwd=self._folder,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=self._errors,
+                encoding="utf-8",
+                errors="replace",
             )
         except OSError as error:
-            raise CannotJudge(f"Cannot run {words[0]} in {folder}: {error.strerror}.") from None
+            raise CannotJudge(f"Cannot run {self._words[0]} in {self._folder}: {error.strerror}.") from None
         with self._ending_on_failure():
             self._open_board()
+
+    def relaunch(self) -> None:
+        self.close()
+        self._launch()
 
     @property
     def is_running(self) -> bool:
         return self._child.poll() is None
 
     def clear(self) -> None:
-        """Empty its board. The protocol leaves RESTART optional, and some engines keep their marks through START."""
-        if not self._moves:
-            return
+        """Empty its board, and run it again if it has ended."""
+        try:
+            if self._moves and self._clear is None and self.is_running:
+                self._find_how_to_clear()
+            if self._moves and self._clear and self.is_running:
+                self._send_clear()
+        except ProgramFault:
+            self._clear = ()
+            self.close()
+        if self._moves or not self.is_running:
+            self.relaunch()
+
+    def _find_how_to_clear(self) -> None:
+        """RESTART is optional, and an engine may keep its marks through START and BOARD.
+
+        So one without RESTART is asked its last position again. If it chooses the same cell, that cell was emptied.
+        """
+        (*asked, chosen), self._moves = self._moves, []
+        reply = self._ask_optional("RESTART", _SECONDS_TO_RESTART, self._start)
+        self._clear = {None: ("RESTART", self._start), "OK": ("RESTART",)}.get(reply, (self._start,))
+        if reply not in (None, "OK"):
+            self._send_clear()
+        if reply != "OK" and (self._seconds > _SECONDS_TO_ANSWER or self.choose(asked, self._seconds) != chosen):
+            raise ProgramFault("may have kept its marks")
+
+    def _send_clear(self) -> None:
         self._moves = []
-        with self._ending_on_failure():
-            if self._clear is None:
-                reply = self._ask_optional("RESTART", _SECONDS_TO_RESTART, self._start)
-                self._clear = {None: ("RESTART", self._start), "OK": ("RESTART",)}.get(reply, (self._start,))
-                if reply in (None, "OK"):
-                    return
-            self._send(*self._clear)
-            if _keyword(line := self._answer()) != "OK":
-                raise ProgramFault(f"answered {_quoted(line)} to {self._clear[0]}")
+        self._send(*self._clear or ())
+        if _keyword(line := self._answer()) != "OK":
+            raise ProgramFault(f"answered {_quoted(line)} when it was to empty its board")
 
     def choose(self, moves: Sequence[int], seconds: float) -> int:
         """Its move after these, for which it is told that it has so many seconds."""
         with self._ending_on_failure():
-            if self._moves and self._moves == list(moves[:-1]):
+            if self._moves and self._moves == list(moves[:-1]) and self.is_running:
                 commands = [f"TURN {self._coordinates(moves[-1])}"]
             else:
                 self.clear()
@@ -87,7 +117,7 @@ class EngineProcess:
     def close(self) -> None:
         self._send("END")
         with suppress(subprocess.TimeoutExpired):
-            self._child.wait(_SECONDS_TO_RESTART)
+            self._child.wait(_SECONDS_TO_END)
         self._kill()
         self._child.wait()
         for stream in self._child.stdin, self._child.stdout, self._errors:

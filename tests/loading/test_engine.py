@@ -122,9 +122,11 @@ def test_it_is_started_again_only_for_a_cold_start_on_a_position_that_it_has_see
     assert len(pids(log)) == 2
 
 
-def test_one_that_ends_at_restart_is_started_again(log):
-    cls = build(engine.engine_code("mine", command(log, "fragile")))
-    assert [answer(cls, [0]), answer(cls, [1])] == [1, 0]
+@pytest.mark.parametrize("quirks", [["fragile"], ["plain", "keeps-marks"], ["silent", "keeps-marks"]])
+def test_one_that_cannot_empty_its_board_is_started_again(log, quirks):
+    cls = build(engine.engine_code("mine", command(log, *quirks)))
+    assert [answer(cls, [0]), answer(cls, [1]), answer(cls, [2])] == [1, 0, 0]
+    assert (len(pids(log)), log.read_text().count("RESTART")) == (3, 1)
 
 
 @pytest.mark.parametrize(

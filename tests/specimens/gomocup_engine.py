@@ -65,7 +65,7 @@ def move():
 
 
 def place(x, y, owner=2):
-    if (x, y) in board:
+    if (x, y) in board and "keeps-marks" not in quirks:
         say("ERROR that cell is taken")
     board[x, y] = owner
 
@@ -81,7 +81,7 @@ for line in lines:
         say("ERROR only 20x20")
     elif command == "START" or (command == "RECTSTART" and "rectangles" in quirks):
         size = [*map(int, rest.split(","))] * 2
-        if {"silent", "plain"} & {*quirks}:
+        if {"silent", "plain"} & {*quirks} and "keeps-marks" not in quirks:
             board.clear()
         say("OK")
     elif command == "RESTART" and "fragile" in quirks:

@@ -138,11 +138,11 @@ def test_a_game_that_two_openings_lead_into_counts_once():
 
 
 def test_searches_that_cannot_move_in_time_are_left_out_unless_named(play):
-    results = play("6x6k5", "players.py:First", rivals=True, openings=1, move_time=0.02, set={"mcts.playouts": 1})
+    results = play("9x9k5", "players.py:First", rivals=True, openings=1, move_time=0.02, set={"mcts.playouts": 1})
     left_out = {each.strategy: each for each in results.left_out}
     assert {"first", "random", "rules"} <= {*by_name(results)}
     assert (left_out["minimax"].verdict, left_out["alpha-beta"].verdict) == ("timeout", "timeout")
-    named = play("6x6k5", "minimax", "random", openings=1, move_time=0.02)
+    named = play("9x9k5", "minimax", "random", openings=1, move_time=0.02)
     assert by_name(named)["minimax"].forfeits == 2
 
 

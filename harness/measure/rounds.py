@@ -36,8 +36,6 @@ _VERY_SLOW_SECONDS = 0.1
 _SLOW_START_SECONDS = 0.5
 """A strategy that takes longer than this to import or compile is timed in fewer processes."""
 _FEW_PROCESSES = 3
-_SECONDS_FOR_A_DOUBT = 3.0
-"""A strategy gets no further process once it has taken this long in one group."""
 _TRIES = 2
 _LEAST_SHARE_TO_WARM = 0.2
 _MOST_BYTES_LEFT_BEHIND = 10 * MEGABYTE
@@ -50,9 +48,11 @@ class Effort(NamedTuple):
     rounds: int
     most_processes: int
     """For a strategy of the user's whose rank is in doubt, and for those that it ties with."""
+    most_seconds: float = 0.0
+    """None of them gets a further process once it has taken this long in one group."""
 
 
-FULL, QUICK, BRIEF = Effort(5, 3, 14), Effort(3, 4, 9), Effort(3, 2, 3)
+FULL, QUICK, BRIEF = Effort(5, 3, 14, 3.0), Effort(3, 4, 9, 1.0), Effort(3, 2, 3)
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,7 @@ class _TimingSession:
                 timed: timing
                 for timed, record in records.items()
                 if process < effort.most_processes
-                and process * (record.pass_seconds + self.start_seconds.get(timed, 0)) < _SECONDS_FOR_A_DOUBT
+                and process * (record.pass_seconds + self.start_seconds.get(timed, 0)) < effort.most_seconds
                 and (timing := result.twin if timed[1] else result.timings.get(timed[0]))
                 and timing.seconds
             }

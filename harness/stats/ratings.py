@@ -69,7 +69,8 @@ def _bootstrap(points: Floats, start: Floats, rng: np.random.Generator) -> Float
         count = min(at_once, _REFITS - done)
         weights = openings * rng.dirichlet(np.full(openings, _concentration(openings)), count)
         virtual = 2 * rng.gamma(_VIRTUAL_GAMES * _share_of_prior(players), size=(count, players, players))
-        refits.append(_fit(np.tensordot(weights, points, 1) + virtual, start))
+        # `einsum` starts no threads, which on a busy machine cost far more than these small sums.
+        refits.append(_fit(np.einsum("ro,oij->rij", weights, points) + virtual, start))
     return np.concatenate(refits)
 
 

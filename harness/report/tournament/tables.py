@@ -78,6 +78,8 @@ class Summary:
         gap = f"{elo(pairing.elo.median)} Elo ({elo_range(pairing.elo)})"
         if pairing.separated:
             return f"{pairing.strategy} is stronger than {pairing.opponent}: {gap}."
+        if pairing.elo.low > 0:
+            return f"{pairing.strategy} leads {pairing.opponent}: {gap}. Among so many pairs, that could be chance."
         return f"{pairing.strategy} and {pairing.opponent} are too close to call: {gap}."
 
     def caveats(self) -> list[str]:

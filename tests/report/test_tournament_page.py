@@ -94,7 +94,8 @@ def test_a_saved_tournament_opens_whole(results, tmp_path, encoding):
         (lambda document: document.pop("players"), "players"),
         (lambda document: document["games"][0].update(result=-1), "game 1 do not give its result"),
         (lambda document: document["games"][0].update(x="nobody"), "nobody"),
-        (lambda document: document["players"][0].update(seconds=float("nan")), "impossible"),
+        (lambda document: document["players"][0].update(seconds=-1), "impossible"),
+        (lambda document: document.update(elapsed=float("nan")), "Out of range"),
     ],
 )
 def test_a_damaged_file_gets_one_message(results, tmp_path, damage, message):

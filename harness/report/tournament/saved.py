@@ -1,8 +1,8 @@
 """A saved tournament, which may have been edited or damaged since it was written."""
 
-import math
+import json
 from collections.abc import Sequence
-from dataclasses import astuple, replace
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
@@ -25,6 +25,7 @@ def load(path: Path) -> TournamentResults:
     path, document = read_document(path, FORMAT)
     try:
         results = msgspec.convert(document, TournamentResults)
+        json.dumps(document, allow_nan=False)  # refuses NaN and infinity
         _check_players(results)
         _check_games(results)
     except (msgspec.ValidationError, ValueError) as error:
@@ -59,7 +60,7 @@ def _check_players(results: TournamentResults) -> None:
     if strangers := [game for game in results.games if frozenset((game.x, game.o)) not in met]:
         raise ValueError(f"it has a game between {strangers[0].x} and {strangers[0].o}, who are not a pairing")
     for player in results.players:
-        if not (all(map(math.isfinite, (*astuple(player.elo), player.seconds))) and player.seconds >= 0):
+        if player.seconds < 0 or not player.elo.low <= player.elo.median <= player.elo.high:
             raise ValueError(f"the rating or the time of {player.strategy} is impossible")
 
 

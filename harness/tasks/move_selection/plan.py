@@ -89,9 +89,7 @@ class Plan:
         every = cases.every_question(self.game, self.settings.seed)
         suite = self._own(position for _, position in self.suite)
         positions = self._own(each for ply in every for each in ply[:: _PAIRING_STRIDE if is_pairing else 1])
-        self._try_each_ply([*suite, *positions])
-        if self._seconds_for(self._unasked(positions)) > _SECONDS_WORTH_MORE_CORES:
-            asked.use_every_core()
+        self._try_each_ply(list(dict.fromkeys([*suite, *positions])))
         asked.ask(_alone(self._unasked(suite)), self._suite_seconds())
         while (waiting := self._unasked(suite)) and self._wants_evidence():
             asked.ask(_alone(waiting[:1]), 0)
@@ -110,8 +108,10 @@ class Plan:
             if self._seconds_at(ply) > max(_SLOW_SECONDS, self.settings.timeout / _MARGIN):
                 self.too_slow = {each.moves for each in positions if len(each.moves) <= ply}
                 return
+            if self._seconds_for(positions) > _SECONDS_WORTH_MORE_CORES:
+                self.asked.use_every_core()
             if ply and (self.asked.seconds < self._suite_seconds() or self._wants_evidence()):
-                first = list(dict.fromkeys(each for each in positions if len(each.moves) == ply))[:_FIRST_OF_A_PLY]
+                first = [each for each in positions if len(each.moves) == ply][:_FIRST_OF_A_PLY]
                 self.asked.ask(_alone(first), self.asked.seconds + _SECONDS_FOR_THEM)
 
     def _seconds_at(self, ply: int) -> float:
@@ -182,7 +182,7 @@ class Plan:
         """Whole games on one instance, which finds stale caches; then other seeds, if chance plays a part."""
         game, asked = self.game, self.asked
         first = [answer for answer in asked.answers if answer.counted]
-        spare = min(asked.budget / 10, max(1.0, asked.seconds / 10))
+        spare = min(asked.budget / 10, max(1.0, asked.seconds / 20))
         number = (200 if self.settings.in_full else 40) if game.cells <= 16 and game.is_mnk else 4
         games = cases.whole_games(game, self.settings.seed, self._quick_open_cells(spare / 20), number)
         sides = [each[start::step] for each in games for start, step in ((0, 1), (0, 2), (1, 2))]

@@ -8,7 +8,7 @@ from harness.games.random_games import Moves, unfinished
 from harness.measure.groups import TimingGroup
 from harness.results import Row
 from harness.system.locked_cache import remembered
-from harness.tasks.base import Comparison, label
+from harness.tasks.base import Comparison, is_exhaustive, label
 from harness.tasks.move_selection import cases
 from harness.tasks.move_selection.suite import is_ending, suite_of
 from harness.tasks.move_selection.workload import Choices
@@ -19,6 +19,9 @@ from strategies import Game, O, X
 
 EMPTY_BOARD = "empty board"
 _FEWEST_TIMED, _LEAST_SHARE_TIMED = 12, 1 / 16
+_SLOWEST_CONTROL_SECONDS = 0.05
+_SHARE_OF_CAP = 0.1
+"""For an empty board whose counts are in no textbook, and that nobody asked for."""
 
 
 def part_label(game: Game | str | None, part: str) -> str:
@@ -34,7 +37,7 @@ def groups(comparison: Comparison, game: Game, control: str) -> Iterator[TimingG
     sides = max(((X, O), (O,), (X,)), key=lambda sides: sum({*sides} <= {*each.sides} for each in field))
     field = [each for each in field if {*sides} <= {*each.sides}]
     whole = [each for each in field if not missed_stages(rows[each.name])]
-    twin = min(whole, key=lambda each: (each.name != control, *_cost(rows[each.name])), default=None)
+    twin = min(whole, key=lambda each: _unfitness_as_control(rows[each.name], control), default=None)
     seed = comparison.settings.seed
     for stage, work in reversed(by_stage(game, seed, sides).items()):
         if able := tuple(each for each in field if stage not in missed_stages(rows[each.name])):
@@ -42,8 +45,16 @@ def groups(comparison: Comparison, game: Game, control: str) -> Iterator[TimingG
                 part_label(game, stage), game, work, able, control=twin, part_of=label(Task.MOVE_SELECTION, game)
             )
     if first_movers := tuple(each for each in whole if X in each.sides and game.is_mnk):
-        work = choices(game, seed, [()])
-        yield TimingGroup(part_label(game, EMPTY_BOARD), game, work, first_movers, series=EMPTY_BOARD, brief=True)
+        is_routine = comparison.uses_default_games and all(each.code.is_built_in for each in first_movers)
+        yield TimingGroup(
+            part_label(game, EMPTY_BOARD),
+            game,
+            choices(game, seed, [()]),
+            first_movers,
+            cap=comparison.settings.cap * _SHARE_OF_CAP if is_routine and not is_exhaustive(game) else None,
+            series=EMPTY_BOARD,
+            brief=True,
+        )
 
 
 def missed_stages(row: Row) -> set[str]:
@@ -80,8 +91,10 @@ def _has_answered(row: Row) -> bool:
     return row.verdict in (Verdict.CORRECT, Verdict.WRONG) and bool(row.stages)
 
 
-def _cost(row: Row) -> tuple[bool, float]:
-    return row.source is not None, max(stage.slowest or 0.0 for stage in row.stages)
+def _unfitness_as_control(row: Row, preferred: str) -> tuple[bool, bool, float]:
+    """The control is timed twice, so it had better be quick."""
+    slowest = max(stage.slowest or 0.0 for stage in row.stages)
+    return row.strategy != preferred or slowest > _SLOWEST_CONTROL_SECONDS, row.source is not None, slowest
 
 
 @remembered(16)

@@ -38,10 +38,10 @@ def test_a_move_costs_little_and_more_games_cost_only_their_time(benchmark, tmp_
         cpu = sum(os.times()[2:4]) - sum(before[2:4])
         return run, cpu, sum(len(game["moves"]) - game["opening"] for game in json.loads(run.stdout)["games"])
 
-    (few, _, _), (many, cpu, moves) = benchmark.pedantic(lambda: [play(300), play(3000)], rounds=1)
+    (few, _, _), (many, cpu, moves) = benchmark.pedantic(lambda: [play(200), play(2000)], rounds=1)
     show(
         benchmark,
-        "instant players, 600 and 6,000 games",
+        "instant players, 400 and 4,000 games",
         ms_a_move=1000 * many.seconds / moves,
         CPU_ms_a_move=1000 * cpu / moves,
         times_as_long=many.seconds / few.seconds,

@@ -11,6 +11,8 @@ from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
 _NOTICEABLE = 0.001
+_INSTANT = 0.0001
+"""A move as quick as this has hardly waited for a core, and asking the system would take as long again."""
 
 
 class Usage(NamedTuple):
@@ -33,6 +35,8 @@ class MoveClock:
         before, started = self._usage(), time.perf_counter()
         answer = move()
         wall = time.perf_counter() - started
+        if wall < _INSTANT:
+            return answer, wall
         return answer, charge(wall, Usage._make(map(sub, self._usage(), before)))
 
     def _usage(self) -> Usage:

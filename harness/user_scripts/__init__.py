@@ -5,6 +5,8 @@ Everything but `Convention` and `read_source` runs the user's code, and so belon
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +15,7 @@ from strategies import Game
 
 if TYPE_CHECKING:
     from harness.user_scripts.conventions.options import Convention
+    from harness.user_scripts.watching.recording import Controls
 else:
 
     def __getattr__(name):
@@ -34,18 +37,27 @@ def read_source(path: Path) -> str:
     return source.read(path)
 
 
-def discover(path: Path, function: str | None, convention: Convention, games: tuple[Game, ...]) -> list[FoundFunction]:
+def discover(
+    path: Path,
+    function: str | None,
+    convention: Convention,
+    games: tuple[Game, ...],
+    seconds: float = math.inf,
+    controls: Sequence[Controls] = (),
+) -> list[FoundFunction]:
     """Find the contestants of a file, or just the one named, and work out how each is called."""
     from harness.user_scripts.inference import inspect_file
 
-    return inspect_file.in_file(path, function, convention, games)
+    return inspect_file.Inspection(convention, games, seconds).of_file(path, function, controls)
 
 
-def discover_callable(obj: object, convention: Convention, games: tuple[Game, ...]) -> list[FoundFunction]:
+def discover_callable(
+    obj: object, convention: Convention, games: tuple[Game, ...], seconds: float = math.inf
+) -> list[FoundFunction]:
     """The same for a plain function or class."""
     from harness.user_scripts.inference import inspect_file
 
-    return inspect_file.in_callable(obj, convention, games)
+    return inspect_file.Inspection(convention, games, seconds).of_callable(obj)
 
 
 def build(path: Path, recipe: object) -> type[Adapter]:

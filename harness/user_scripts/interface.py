@@ -30,6 +30,10 @@ class FoundFunction:
     description: str = ""
     sides: tuple[int, ...] = (X, O)
     """The players that it answers for."""
+    cell_names: tuple[str, ...] = ()
+    """What the program calls each cell."""
+    defined_in: str | None = None
+    """The file that holds the function, which may be a neighbour of the one that was read."""
 
 
 class CannotJudge(Exception):

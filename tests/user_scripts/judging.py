@@ -52,10 +52,10 @@ def replayed(cls, moves, game=CLASSIC):
     return strategy, claim
 
 
-def first_fault(cls, finding, step=1):
+def first_fault(cls, finding, step=1, cases=100):
     """The moves to the first position on which it goes wrong, or None."""
     if finding.task is Task.MOVE_SELECTION:
-        return _first_bad_move(cls, finding.sides)
+        return _first_bad_move(cls, finding.sides, cases)
     adapter = cls(CLASSIC)
     for moves in positions()[::step]:
         claim = adapter.claim(moves) if isinstance(adapter, BoardAdapter) else replayed(cls, moves)[1]
@@ -65,9 +65,9 @@ def first_fault(cls, finding, step=1):
     return None
 
 
-def _first_bad_move(cls, sides):
+def _first_bad_move(cls, sides, count):
     cases = [it for it in positions() if len(it) > 2 and free(it) and (-1 if len(it) % 2 else 1) in sides]
-    for moves in [*random.Random(0).sample(cases, 100), *([(0,), (4,)] if -1 in sides else [])]:
+    for moves in [*random.Random(0).sample(cases, count), *([(0,), (4,)] if -1 in sides else [])]:
         mover, waiting = frozenset(moves[len(moves) % 2 :: 2]), frozenset(moves[::-1][::2])
         cell = replayed(cls, moves)[0].choose(-1 if len(moves) % 2 else 1)
         if cell not in free(moves) or -value(waiting, mover | {cell}) != value(mover, waiting):

@@ -1,4 +1,4 @@
-"""Programs generated from every combination of the axes: right ones are called right, and broken ones wrong."""
+"""Programs generated from random combinations of the axes: right ones are called right, and broken ones wrong."""
 
 import pytest
 from hypothesis import Phase, assume, given, settings

@@ -56,7 +56,7 @@ def discover(
         thing = native.unpickle(code)
         if native.is_contestant(thing):
             return [_describe_or_blame(thing, code, criteria)]
-        functions = user_scripts.discover_callable(thing, convention, asked)
+        functions = user_scripts.discover_callable(thing, convention, asked, seconds)
         return [_describe_function(function, code, criteria) for function in functions]
     if code.module is not None or _uses_our_interface(Path(code.path or "")):
         return _discover_classes(code, criteria)
@@ -71,7 +71,8 @@ def _discover_script(
 
     path = Path(code.path or "")
     loop = console.find_game_loop(path, min(seconds, _SECONDS_TO_FIND_CONTROLS))
-    functions = user_scripts.discover(path, code.attribute, convention, asked)
+    controls = [(each.setup, each.cells) for each in loop.controls] if loop else []
+    functions = user_scripts.discover(path, code.attribute, convention, asked, seconds, controls)
     found = [_describe_function(function, code, criteria) for function in functions]
     if not loop or code.attribute or convention.task not in (None, Task.WHOLE_GAME) or (asked and GAME not in asked):
         return found
@@ -192,6 +193,10 @@ def _describe_function(function: FoundFunction, code: Code, criteria: Criteria) 
         sides=function.sides,
         reading=function.reading,
         timed=function.timed,
+        cell_names=()
+        if function.cell_names == tuple(map(str, range(len(function.cell_names))))
+        else function.cell_names,
+        defined_in=function.defined_in if code.path and function.defined_in != str(Path(code.path).resolve()) else None,
     )
 
 

@@ -7,7 +7,6 @@ from typing import Any, ClassVar
 from harness.games.referee import Referee
 from harness.terms import Claim
 from harness.user_scripts.conventions import observe, probes, win_answers
-from harness.user_scripts.conventions.boards import BoardLayout, resized
 from harness.user_scripts.conventions.calls import LAST_MOVE, Caller, find
 from harness.user_scripts.conventions.move_answers import IN_PLACE, answer
 from harness.user_scripts.conventions.observe import Channel
@@ -27,17 +26,14 @@ def assemble(program: Program, recipe: Any) -> type[Adapter]:
         MoveByMove: _MoveByMove,
         MoveList: _MoveList,
     }
-    last_move = isinstance(recipe, BoardCheck) and any(it.call.uses(*LAST_MOVE) for it in recipe.queries)
+    last_move = isinstance(recipe, BoardCheck) and any(query.call.uses(*LAST_MOVE) for query in recipe.queries)
     members = {"program": program, "recipe": recipe, "sees_last_move": last_move}
     return type("Foreign", (bases[type(recipe)],), members)
 
 
 class _Asker:
     def __init__(self, program: Program, query: WinQuery, game: Game) -> None:
-        call = query.call
-        if game != call.game:
-            assert isinstance(call.layout, BoardLayout)
-            call = replace(call, game=game, layout=resized(call.layout, game.rows, game.cols) or call.layout)
+        call = replace(query.call, game=game, form=query.call.form.resized(game.rows, game.cols) or query.call.form)
         self.query, self.caller = query, Caller(program, call)
         self._source, self._meanings = query.answers.source, dict(query.answers.entries)
         self.answer: object = None
@@ -127,13 +123,13 @@ class _Chooser(Adapter):
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)
-        self._caller, self._referee = Caller(self.program, self.recipe.call), Referee(game)
-        self._best_moves = probes.best_moves() if self.recipe.assumptions else {}
+        self._referee = Referee(game)
+        self._sides = {side: (query, Caller(self.program, query.call)) for side, query in self.recipe.queries}
         self._prepare()
 
     @classmethod
     def supports(cls, game: Game) -> bool:
-        return game == cls.recipe.call.game
+        return game == cls.recipe.game
 
     def play(self, cell: int, player: int) -> bool:
         won = self._referee.play(cell) == player
@@ -148,31 +144,28 @@ class _Chooser(Adapter):
         if self._prepared_by is not self:
             self._prepare()
         type(self)._prepared_by = None
-        call, decoder = self.recipe.call, self.recipe.decoder
-        outcome = observe.run(self._caller, self._call, () if decoder == IN_PLACE else decoder.sources)
-        self.answer = answer(self._caller, outcome, decoder)
-        assert isinstance(call.layout, BoardLayout)
-        cell = decoder.cell(self.answer, call.layout, self._referee.history, call.marks)
-        if cell is None and decoder == IN_PLACE and self._referee.history and self.answer == list(call.layout.leaves):
+        query, caller, moves = self._query, self._caller, self._referee.history
+        in_place = query.decoder == IN_PLACE
+        outcome = observe.run(caller, self._call, () if in_place else query.decoder.sources)
+        self.answer = answer(caller, outcome, query.decoder)
+        cell = query.decoder.cell(self.answer, query.call.form, moves, query.call.marks)
+        if in_place and moves and not any(held in query.call.marks for held in self.answer):
             raise CannotJudge("Cannot be judged: it clears the board for a new game, so its move cannot be seen.")
-        if self._best_moves and cell not in self._best_moves[tuple(self._referee.board)]:
-            self._check_assumptions()
-        if outcome.error and (
-            cell is None or decoder != IN_PLACE or not observe.our_fault(self.program, outcome.error)
-        ):
+        assumed = [assumption.reason for assumption in query.assumptions if len(moves) <= assumption.until]
+        if assumed and cell not in probes.best_moves()[tuple(self._referee.board)]:
+            raise CannotJudge(f"Cannot be judged: {assumed[0]}.")
+        if outcome.error and (cell is None or not in_place or not observe.our_fault(self.program, outcome.error)):
             observe.fail(self.program, outcome.error)
         if cell is None and isinstance(self.answer, int):
             return f"{self.answer}, which is no cell"  # as a number it might pass for one of ours
         return self.answer if cell is None else cell
 
-    def _check_assumptions(self) -> None:
-        for assumption in self.recipe.assumptions:
-            if len(self._referee.history) <= assumption.until:
-                raise CannotJudge(f"Cannot be judged: {assumption.reason}.")
-
     def _prepare(self) -> None:
-        self._call = self._caller.prepare(self._referee.history, self._referee.player)
-        type(self)._prepared_by = self
+        """Set up the next call now, so that only the call itself is timed."""
+        self._query, self._caller = self._sides.get(self._referee.player) or next(iter(self._sides.values()))
+        if self._referee.outcome is None:
+            self._call = self._caller.prepare(self._referee.history, self._referee.player)
+            type(self)._prepared_by = self
 
 
 class _MoveByMove(Adapter):

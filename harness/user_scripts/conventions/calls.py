@@ -1,23 +1,25 @@
 """The call axis: which function to call, and what each of its inputs is given."""
 
+import ast
 import inspect
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
-from harness.user_scripts.conventions.boards import BoardLayout, CellSet, Holders, Member
+from harness.user_scripts.conventions.boards import BoardForm, CellSet, Member, is_plain, portable
 from harness.user_scripts.conventions.options import Role
 from harness.user_scripts.execution.program import Program
 from harness.user_scripts.execution.step_limit import Halt, StepLimit
-from harness.user_scripts.execution.stubs import Stub
+from harness.user_scripts.execution.stubs import Stub, widget
 from strategies import Game, O, X
 
 _STEPS_TO_CONSTRUCT = 200_000
+_parsed = cache(partial(ast.parse, mode="eval"))
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,9 @@ class Instance:
 
     kind: str
     arguments: tuple[Any, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"a {self.kind}"
 
 
 @dataclass(frozen=True)
@@ -50,10 +55,11 @@ class Default:
 
 
 @dataclass(frozen=True)
-class Fresh:
-    """An empty container, new at every call."""
+class Literal:
+    """A container of plain values, new at every call."""
 
-    kind: type
+    name: str
+    """As it would be written."""
 
 
 @dataclass(frozen=True)
@@ -63,20 +69,31 @@ class Leaf:
     cell: int
 
 
+@dataclass(frozen=True)
+class BySide:
+    """One value for each player, such as a name or a flag."""
+
+    first: Any
+    second: Any
+
+    def __repr__(self) -> str:
+        return f"{self.first!r} or {self.second!r}"
+
+
 Place = tuple[int | str, ...]
-"""A global's name or an argument's position, then any attributes: `("board",)`, `(0, "grid")`."""
+"""A global's name or an argument's position, then any attributes: `("board",)`, `(0,)`, `(0, "grid")`."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Call:
-    """One reading of a function. An input is a `Role`, a constant, or one of the records above."""
+    """One reading of a function. An input is a `Role`, a constant, a second board, or one of the records above."""
 
     function: str
     arguments: tuple[Any, ...]
     """For a method, the first is its object."""
     state: tuple[tuple[Place, Any], ...] = ()
     """Inputs that are not arguments."""
-    layout: BoardLayout | CellSet
+    form: BoardForm
     marks: tuple[Any, Any]
     game: Game
     may_stop: bool = False
@@ -84,10 +101,19 @@ class Call:
     makes_move: bool = False
     """It is given the position before the last move, and makes that move itself."""
 
+    @property
+    def inputs(self) -> list[tuple[Place, Any]]:
+        return [*(((index,), value) for index, value in enumerate(self.arguments)), *self.state]
+
     def uses(self, *roles: Role) -> bool:
-        inputs = [*self.arguments, *(value for _, value in self.state)]
-        inputs += [inner for value in inputs if isinstance(value, Instance) for inner in value.arguments]
-        return any(value is role for value in inputs for role in roles)
+        values = [value for _, value in self.inputs]
+        values += [inner for value in values if isinstance(value, Instance) for inner in value.arguments]
+        return any(value is role for value in values for role in roles)
+
+    def with_input(self, place: Place, value: Any) -> "Call":
+        if len(place) == 1 and isinstance(index := place[0], int):
+            return replace(self, arguments=(*self.arguments[:index], value, *self.arguments[index + 1 :]))
+        return replace(self, state=tuple((dict(self.state) | {place: value}).items()))
 
 
 def find(program: Program, name: str) -> Any:
@@ -112,23 +138,24 @@ def construct(program: Program, kind: str, arguments: Sequence[Any]) -> Any:
 
 
 def attributes(holder: Any) -> dict[str, Any]:
-    slots = [name for cls in type(holder).__mro__ for name in getattr(cls, "__slots__", ()) if hasattr(holder, name)]
-    return {**{name: getattr(holder, name) for name in slots}, **getattr(holder, "__dict__", {})}
+    slots = [
+        name for cls in type(holder).__mro__ for name in vars(cls).get("__slots__") or vars(cls).get("_fields", ())
+    ]
+    return {name: getattr(holder, name) for name in slots if hasattr(holder, name)} | getattr(holder, "__dict__", {})
 
 
 def is_own_object(program: Program, value: object) -> bool:
     """Is it an instance of a class that the user wrote?"""
-    if isinstance(value, Enum | Stub | type):
-        return False
     module = str(type(value).__module__)
-    return module.startswith("_foreign_") or module == program.names.get("__name__")
+    is_own = module.startswith("_foreign_") or module == program.names.get("__name__")
+    return is_own and not isinstance(value, Enum | Stub | type)
 
 
 def _own_strings(program: Program) -> dict[str, str]:
     """The very objects that the program names, since code that compares marks with `is` works with no others."""
     values = list(program.names.values())
-    values += [inner for it in values if isinstance(it, type) for inner in vars(it).values()]
-    values += [inner for it in values if type(it) in (list, tuple) and len(it) < 4 for inner in it]
+    values += [inner for value in values if isinstance(value, type) for inner in vars(value).values()]
+    values += [inner for value in values if type(value) in (list, tuple) and len(value) < 4 for inner in value]
     return {value: value for value in reversed(values) if type(value) is str}
 
 
@@ -138,9 +165,8 @@ class Caller:
     def __init__(self, program: Program, call: Call) -> None:
         self.program, self.call = program, call
         self._function, self._strings = find(program, call.function), _own_strings(program)
-        self.marks = {X: self._constant(call.marks[0]), O: self._constant(call.marks[1])}
-        if isinstance(call.layout, BoardLayout):
-            self._leaves, self._pack = list(map(self._constant, call.layout.leaves)), call.layout.packer()
+        self.marks = {X: self.constant(call.marks[0]), O: self.constant(call.marks[1])}
+        self._build = call.form.builder(self)
         self._prototypes: dict[tuple[Instance, int], Any] = {}
         self.arguments: list[Any] = []
         self.board: Any = None
@@ -149,25 +175,27 @@ class Caller:
         """The user's call on the position after these moves, about this player."""
         self.program.rewind()
         made = moves[:-1] if self.call.makes_move else moves
-        self.board = self._board(made, player)
-        self.arguments = [self._value(value, moves, player) for value in self.call.arguments]
+        self.board = self._build(made, player)
+        self.arguments = [self.value(value, moves, player) for value in self.call.arguments]
         for place, value in self.call.state:
-            self._put(place, self._value(value, made, player))
+            self._put(place, self.value(value, made, player))
         self.program.console.reset()
         return partial(self._function, *self.arguments)
 
     def bind(self, moves: Sequence[int], player: int) -> Callable[[], Any]:
         """The same call, to be repeated at any later time. A board that lives in a global is put back each time."""
-        call, console = self.prepare(moves, player), self.program.console
+        call, console, names = self.prepare(moves, player), self.program.console, self.program.names
         if self.call.makes_move:  # it spoils its board
             call = partial(self._afresh, tuple(moves), player)
         shared = [(place, self.get(place)) for place, _ in self.call.state if isinstance(place[0], str)]
-        names = self.program.names
-        plain = {str(place[0]): value for place, value in shared if len(place) == 1}
+        plain = [
+            (scope, name, value) for (name, *rest), value in shared if not rest for scope in names.holders(str(name))
+        ]
         inner = [(place, value) for place, value in shared if len(place) > 1]
 
         def again() -> Any:
-            names.update(plain)
+            for scope, name, value in plain:
+                scope[name] = value
             for place, value in inner:
                 self._put(place, value)
             try:
@@ -188,6 +216,8 @@ class Caller:
         return value
 
     def _put(self, place: Place, value: Any) -> None:
+        if isinstance(old := self.get(place), Stub) and "text" in old.settings and is_plain(portable(value)):
+            value = widget(value)
         if len(place) == 1:
             self.program.names[str(place[0])] = value
         elif isinstance(holder := self.get(place[:-1]), type):
@@ -195,37 +225,27 @@ class Caller:
         else:
             object.__setattr__(holder, str(place[-1]), value)  # a frozen dataclass too
 
-    def _board(self, moves: Sequence[int], player: int) -> Any:
-        layout = self.call.layout
-        if isinstance(layout, CellSet):
-            if layout.container == "dict":
-                return {self.marks[X]: layout.pack(moves[0::2]), self.marks[O]: layout.pack(moves[1::2])}
-            return layout.pack(moves[player == O :: 2])
-        leaves, places, mark, other = self._leaves.copy(), layout.places, self.marks[X], self.marks[O]
-        for cell in moves:
-            leaves[places[cell]] = mark
-            mark, other = other, mark
-        return self._pack(self._in_holders(leaves, layout.holders) if layout.holders else leaves)
-
-    def _in_holders(self, leaves: list[Any], holders: Holders) -> list[Any]:
-        cells = [object.__new__(self.program.names[holders.kind]) for _ in leaves]
-        for cell, leaf, others in zip(cells, leaves, holders.others, strict=True):
-            vars(cell).update({name: self._constant(it) for name, it in others}, **{holders.field: leaf})
-        return cells
-
-    def _value(self, value: Any, moves: Sequence[int], player: int) -> Any:
+    def value(self, value: Any, moves: Sequence[int], player: int) -> Any:
         if value is Role.BOARD:
             return self.board
+        if value is Role.MARK or value is Role.OTHER:
+            return self.marks[player if value is Role.MARK else -player]
         if isinstance(value, Role):
-            return _ROLES[value](self, moves, player)
+            return value_of(value, self.call.form, self.call.game, moves, player)
         if isinstance(value, Leaf):
             return self.board[value.cell]
+        if isinstance(value, BySide):
+            return self.value(value.first if player == X else value.second, moves, player)
+        if isinstance(value, BoardForm):
+            return value.builder(self)(moves, player)
         if isinstance(value, Instance):
             if (value, player) not in self._prototypes:
-                arguments = [self._value(inner, (), player) for inner in value.arguments]
-                self._prototypes[value, player] = construct(self.program, value.kind, arguments)
+                self._prototypes[value, player] = self.new(value, player)
             return self._fresh(self._prototypes[value, player])
-        return self._constant(value)
+        return self.constant(value)
+
+    def new(self, instance: Instance, player: int) -> Any:
+        return construct(self.program, instance.kind, [self.value(inner, (), player) for inner in instance.arguments])
 
     def _fresh(self, prototype: Any, depth: int = 2) -> Any:
         if isinstance(prototype, tuple | list | dict) or not hasattr(prototype, "__dict__"):
@@ -239,7 +259,7 @@ class Caller:
             vars(twin)[name] = value
         return twin
 
-    def _constant(self, value: Any) -> Any:
+    def constant(self, value: Any) -> Any:
         if type(value) is str:
             return self._strings.get(value) or sys.intern(value)
         if isinstance(value, Member):
@@ -248,40 +268,31 @@ class Caller:
             return self.program.names[value.name]
         if isinstance(value, Default):
             return inspect.signature(self._function).parameters[value.name].default
-        if isinstance(value, Fresh):
-            return value.kind()
+        if isinstance(value, Literal):
+            return ast.literal_eval(_parsed(value.name))
         return Stub(f"a value for `{value.name}`") if isinstance(value, Absent) else value
 
-    def _free(self, moves: Sequence[int]) -> list[Any]:
-        layout = self.call.layout
-        name = layout.coordinates if getattr(layout, "inner", None) else layout.label
-        return [name(cell) for cell in range(self.call.game.cells) if cell not in moves]
 
-    def _cells(self, moves: Sequence[int]) -> Any:
-        assert isinstance(self.call.layout, CellSet)
-        return self.call.layout.pack(moves)
+def value_of(role: Role, form: BoardForm, game: Game, moves: Sequence[int], player: int) -> Any:
+    """What a role other than the board and the marks stands for, after these moves."""
+    last = moves[-1] if moves else 0
+    match role:
+        case Role.ROW | Role.COL:
+            return form.coordinates(last)[role is Role.COL]
+        case Role.ROW_1 | Role.COL_1:
+            return divmod(last, game.cols)[role is Role.COL_1] + 1
+        case Role.PAIR:
+            return form.coordinates(last)
+        case Role.CELL:
+            return form.label(last)
+        case Role.FREE:
+            return [form.key(cell) for cell in range(game.cells) if cell not in moves]
+        case Role.FIRST_CELLS | Role.SECOND_CELLS if isinstance(form, CellSet):
+            return form.pack(moves[role is Role.SECOND_CELLS :: 2])
+    counts = {Role.PLAYED: len(moves), Role.TURN: len(moves) + 1, Role.LEFT: game.cells - len(moves)}
+    sides = {Role.IS_FIRST: player == X, Role.IS_SECOND: player == O, Role.PLAYER_1: 1 if player == X else 2}
+    return {Role.CELL_1: last + 1, Role.SIZE: game.rows, Role.K: game.k, **counts, **sides}[role]
 
 
-_ROLES: dict[Role, Callable[[Caller, Sequence[int], int], Any]] = {
-    Role.MARK: lambda caller, moves, player: caller.marks[player],
-    Role.OTHER: lambda caller, moves, player: caller.marks[-player],
-    Role.ROW: lambda caller, moves, player: caller.call.layout.coordinates(moves[-1] if moves else 0)[0],
-    Role.COL: lambda caller, moves, player: caller.call.layout.coordinates(moves[-1] if moves else 0)[1],
-    Role.PAIR: lambda caller, moves, player: caller.call.layout.coordinates(moves[-1] if moves else 0),
-    Role.CELL: lambda caller, moves, player: caller.call.layout.label(moves[-1] if moves else 0),
-    Role.ROW_1: lambda caller, moves, player: (moves[-1] if moves else 0) // caller.call.game.cols + 1,
-    Role.COL_1: lambda caller, moves, player: (moves[-1] if moves else 0) % caller.call.game.cols + 1,
-    Role.CELL_1: lambda caller, moves, player: (moves[-1] if moves else 0) + 1,
-    Role.SIZE: lambda caller, moves, player: caller.call.game.rows,
-    Role.K: lambda caller, moves, player: caller.call.game.k,
-    Role.PLAYED: lambda caller, moves, player: len(moves),
-    Role.TURN: lambda caller, moves, player: len(moves) + 1,
-    Role.LEFT: lambda caller, moves, player: caller.call.game.cells - len(moves),
-    Role.FREE: lambda caller, moves, player: caller._free(moves),
-    Role.IS_FIRST: lambda caller, moves, player: player == X,
-    Role.IS_SECOND: lambda caller, moves, player: player == O,
-    Role.PLAYER_1: lambda caller, moves, player: 1 if player == X else 2,
-    Role.FIRST_CELLS: lambda caller, moves, player: caller._cells(moves[0::2]),
-    Role.SECOND_CELLS: lambda caller, moves, player: caller._cells(moves[1::2]),
-}
 LAST_MOVE = (Role.ROW, Role.COL, Role.PAIR, Role.CELL, Role.ROW_1, Role.COL_1, Role.CELL_1)
+COUNTERS = (Role.PLAYED, Role.TURN, Role.LEFT)

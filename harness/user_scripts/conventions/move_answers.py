@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from itertools import combinations, pairwise
 from typing import Any
 
-from harness.user_scripts.conventions.boards import BoardLayout, is_plain, leaves_of, portable
-from harness.user_scripts.conventions.calls import Caller, Place
+from harness.user_scripts.conventions.boards import BoardForm, is_plain, portable
+from harness.user_scripts.conventions.calls import Caller, Place, attributes
 from harness.user_scripts.conventions.observe import Channel, Outcome, Source
 from harness.user_scripts.conventions.options import Numbering, Role
+from harness.user_scripts.execution.step_limit import Needed
 from harness.user_scripts.execution.stubs import Stub
 
 Part = int | str | tuple[Any, Any] | None
@@ -34,15 +35,26 @@ class Decoder:
     def sources(self) -> tuple[Source, ...]:
         return (self.source, self.beside) if self.beside else (self.source,)
 
-    def cell(self, answer: Any, layout: BoardLayout, moves: Sequence[int], marks: tuple[Any, Any]) -> int | None:
+    def cell(self, answer: Any, form: BoardForm, moves: Sequence[int], marks: tuple[Any, Any]) -> int | None:
         """The cell that an answer names, free or not; None if it names none."""
         try:
             value = _take(answer, self.part)
             if self.numbering is Numbering.BOARD:
-                return _added(value, layout, moves, marks)
-            return _numbered(value, self.numbering, layout)
-        except (TypeError, ValueError, LookupError, AttributeError, OverflowError):
+                return _added(value if self == IN_PLACE else form.contents(value), moves, marks)
+            return _numbered(value, self.numbering, form)
+        except (TypeError, ValueError, LookupError, AttributeError, OverflowError, Needed):
             return None
+
+    def cell_names(self, form: BoardForm) -> tuple[str, ...]:
+        """What its answers call each cell."""
+        cells = range(form.rows * form.cols)
+        if self.numbering in _PAIRS:
+            base, swapped = _PAIRS[self.numbering]
+            return tuple(
+                str((cell // form.cols + base, cell % form.cols + base)[:: -1 if swapped else 1]) for cell in cells
+            )
+        numbers = {Numbering.FROM_0: cells, Numbering.FROM_1: range(1, len(cells) + 1)}
+        return tuple(map(str, numbers.get(self.numbering) or map(form.key, cells)))
 
     def __str__(self) -> str:
         if self.numbering is Numbering.BOARD:
@@ -67,10 +79,10 @@ def decoders(source: Source, answer: Any) -> Iterator[Decoder]:
     elif isinstance(answer, dict):
         keys = list(answer)[:4]
     elif not is_plain(portable(answer)) and not isinstance(answer, Stub):
-        keys = list(getattr(answer, "__dict__", ()))[:6]
+        keys = list(attributes(answer))[:6]
     pairs = list(pairwise(keys)) if len(keys) > 2 or not isinstance(answer, list | tuple) else []
     for part in None, *keys, *pairs:
-        yield from (Decoder(source, part, numbering) for numbering in Numbering)
+        yield from (Decoder(source, part, numbering) for numbering in sorted(Numbering, key=Numbering.KEY.__eq__))
 
 
 def split_decoders(variables: list[Place]) -> Iterator[Decoder]:
@@ -87,18 +99,17 @@ def _take(answer: Any, part: Part) -> Any:
     return answer[part] if isinstance(answer, list | tuple | dict) else getattr(answer, str(part))  # type: ignore[index]
 
 
-def _numbered(value: Any, numbering: Numbering, layout: BoardLayout) -> int | None:
-    cells = range(layout.rows * layout.cols)
+def _numbered(value: Any, numbering: Numbering, form: BoardForm) -> int | None:
+    cells = range(form.rows * form.cols)
     if numbering is Numbering.KEY:
-        labels = [layout.coordinates(cell) if layout.inner else layout.label(cell) for cell in cells]
-        return labels.index(portable(value)) if layout.keys else None
+        return [form.key(cell) for cell in cells].index(portable(value)) if not isinstance(value, bool | Stub) else None
     if numbering in _PAIRS:
         if not isinstance(value, list | tuple | str) and type(value).__name__ != "ndarray":
             return None  # to iterate over anything else could run the user's code
         base, swapped = _PAIRS[numbering]
-        first, second = (_whole(it) - base for it in value)
+        first, second = (_whole(number) - base for number in value)
         row, col = (second, first) if swapped else (first, second)
-        return row * layout.cols + col if 0 <= row < layout.rows and 0 <= col < layout.cols else None
+        return row * form.cols + col if 0 <= row < form.rows and 0 <= col < form.cols else None
     cell = _whole(value) - (numbering is Numbering.FROM_1)
     return cell if cell in cells else None
 
@@ -110,13 +121,13 @@ def _whole(value: Any) -> int:
     return int(value)
 
 
-def _added(board: Any, layout: BoardLayout, moves: Sequence[int], marks: tuple[Any, Any]) -> int | None:
+def _added(cells: list[Any], moves: Sequence[int], marks: tuple[Any, Any]) -> int | None:
     """The one cell that has changed, if it now holds the mark of the player to move."""
-    leaves, before = leaves_of(board), [layout.leaves[place] for place in layout.places]
-    for turn, cell in enumerate(moves):
-        before[cell] = marks[turn % 2]
-    changed = [cell for cell, place in enumerate(layout.places) if leaves[place] != before[cell]]
-    return changed[0] if len(changed) == 1 and leaves[layout.places[changed[0]]] == marks[len(moves) % 2] else None
+    before = {cell: marks[turn % 2] for turn, cell in enumerate(moves)}
+    changed = [
+        cell for cell, held in enumerate(cells) if (held in marks or cell in before) and held != before.get(cell)
+    ]
+    return changed[0] if len(changed) == 1 and cells[changed[0]] == marks[len(moves) % 2] else None
 
 
 IN_PLACE = Decoder(("board",), None, Numbering.BOARD)
@@ -128,6 +139,5 @@ def answer(caller: Caller, outcome: Outcome, decoder: Decoder) -> Any:
         return outcome.seen[decoder.source], outcome.seen[decoder.beside]
     if decoder != IN_PLACE:
         return outcome.seen[decoder.source]
-    places = [place for place, value in caller.call.state if value is Role.BOARD]
-    passed = any(value is Role.BOARD for value in caller.call.arguments)
-    return leaves_of(caller.board if passed or not places else caller.get(places[0]))
+    places = [place for place, value in caller.call.inputs if value is Role.BOARD]
+    return caller.call.form.contents(caller.get(places[0]) if places else caller.board)

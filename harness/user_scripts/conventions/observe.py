@@ -1,17 +1,21 @@
 """Making one call, and noting all that it did: code reports through prints and variables as well as results."""
 
 import ast
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from functools import partial
 from typing import Any, NoReturn
 
-from harness.system import heartbeat
 from harness.user_scripts.conventions.calls import Caller, Place, is_own_object
 from harness.user_scripts.execution.program import Program
+from harness.user_scripts.execution.safe_builtins import Console
 from harness.user_scripts.execution.step_limit import Halt, Needed, StepLimit, WantsInput
 from harness.user_scripts.execution.stubs import UNSET, Stub
 from harness.user_scripts.interface import CannotJudge
+
+_DIALOG = re.compile(r"(show(info|warning|error)|ask\w+)$")
 
 
 class Channel(Enum):
@@ -38,12 +42,14 @@ class Outcome:
     seen: dict[Source, Any]
     error: BaseException | None
     asked: bool
+    steps: int = 0
 
 
 def run(caller: Caller, call: Callable[[], Any], sources: Sequence[Source]) -> Outcome:
+    """With no sources the answer is on the board, and a dialog ends the call before a new game can clear it."""
     console, error = caller.program.console, None
     console.listening = Channel.PRINTED in sources
-    Stub.shown = console.printed if console.listening else None
+    Stub.listener = partial(_note_words, console) if console.listening else _stop_at_dialog if not sources else None
     try:
         result = call()
         if isinstance(result, Stub):
@@ -52,7 +58,7 @@ def run(caller: Caller, call: Callable[[], Any], sources: Sequence[Source]) -> O
         result = Stop.STOPPED
     except (Exception, Halt) as raised:
         result, error = None, raised
-    console.listening, Stub.shown = False, None
+    console.listening, Stub.listener = False, None
     seen = {
         source: result if source is Channel.RESULT else caller.get(source) if isinstance(source, tuple) else None
         for source in sources
@@ -62,14 +68,25 @@ def run(caller: Caller, call: Callable[[], Any], sources: Sequence[Source]) -> O
     return Outcome(seen, error, console.asked > 0)
 
 
+def _note_words(console: Console, result: Stub, args: tuple[Any, ...]) -> None:
+    console.print(*(value for value in (*args, *result.settings.values()) if isinstance(value, str)))
+
+
+def _stop_at_dialog(result: Stub, args: tuple[Any, ...]) -> None:
+    if _DIALOG.search(result.dotted):
+        raise WantsInput
+
+
 def probe(caller: Caller, moves: Sequence[int], player: int, sources: Sequence[Source], steps: int) -> Outcome:
     """One call, under a step limit. A position that cannot even be set up this way counts as an error."""
-    heartbeat.beat()
     try:
         call = caller.prepare(moves, player)
-    except (Exception, Halt) as error:
+    except (Exception, Halt, SystemExit) as error:
         return Outcome(dict.fromkeys(sources), error, asked=False)
-    return run(caller, lambda: StepLimit(caller.program.files).run(call, steps), sources)
+    limit = StepLimit(caller.program.files)
+    outcome = run(caller, partial(limit.run, call, steps), sources)
+    outcome.steps = limit.steps
+    return outcome
 
 
 def our_fault(program: Program, error: BaseException) -> str | None:

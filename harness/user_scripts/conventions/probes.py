@@ -13,6 +13,7 @@ from strategies import Game, O, X
 
 CLASSIC = Game(3, 3, 3)
 _MOST_LINES = 16
+_SHUFFLES = 250
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,10 @@ class Probe:
     @property
     def mover(self) -> int:
         return X if len(self.moves) % 2 else O
+
+    @property
+    def direction(self) -> int:
+        return self.line[1] - self.line[0]
 
 
 @dataclass(frozen=True)
@@ -60,9 +65,9 @@ def positions(game: Game, rounds: int = 3) -> tuple[Probe, ...]:
 def screening(game: Game) -> tuple[Probe, ...]:
     """Enough to see whether a function reacts to wins at all: two games that go on, then wins in every direction."""
     every = positions(game)
-    going = sorted((it for it in every if it.outcome is None), key=lambda it: it.has_empty_line)[:1]
-    wins = {(it.line[1] - it.line[0], it.outcome): it for it in every if it.outcome and len(it.moves) < game.cells}
-    top_row = [it for it in every if it.outcome][:1]  # all that is seen by code that returns inside its loop
+    going = sorted((probe for probe in every if probe.outcome is None), key=lambda probe: probe.has_empty_line)[:1]
+    wins = {(win.direction, win.outcome): win for win in every if win.outcome and len(win.moves) < game.cells}
+    top_row = [probe for probe in every if probe.outcome][:1]  # all that is seen by code that returns inside its loop
     return (*going, _probe(game, (0, game.cells - 1, 1)), *wins.values(), *top_row)
 
 
@@ -116,7 +121,7 @@ def _woven_draws(game: Game) -> list[tuple[int, ...]]:
     draws = []
     for shift in range(4):
         is_x = [(cell % game.cols + 2 * (cell // game.cols) + shift) % 4 < 2 for cell in range(game.cells)]
-        first, second = ([cell for cell in range(game.cells) if is_x[cell] is it] for it in (True, False))
+        first, second = ([cell for cell in range(game.cells) if is_x[cell] is own] for own in (True, False))
         if len(first) - len(second) in (0, 1) and game.k > 2:
             draws.append(tuple((second if at % 2 else first)[at // 2] for at in range(game.cells)))
     return draws[:1]
@@ -136,13 +141,13 @@ def can_be_won(referee: Referee) -> bool:
 
 
 @cache
-def puzzles(side: int, more: bool = False) -> tuple[Puzzle, ...]:
-    """Late 3x3 positions with a way to go wrong: win rather than block, block, and quiet ones, the smallest first."""
+def puzzles(game: Game, side: int, more: bool = False) -> tuple[Puzzle, ...]:
+    """Late positions with a way to go wrong: win rather than block, block, and quiet ones, the smallest first."""
     chance = Random(side + 2 * more)
     wanted = {"race": 12, "block": 12, "win": 4, "quiet": 3} if more else {"race": 4, "block": 4, "win": 2, "quiet": 3}
     found: dict[frozenset[tuple[int, int]], Puzzle] = {}
-    for moves in _late_positions(side, chance, more):
-        referee = Referee(CLASSIC, moves)
+    for moves in _late_positions(side, chance, more) if game == CLASSIC else _crowded_positions(game, side, chance):
+        referee = Referee(game, moves)
         wins, threats = _completions(referee, side), _completions(referee, -side)
         kind = ("race" if threats - wins else "win") if wins else "block" if threats else "quiet"
         key = frozenset(enumerate(referee.board))
@@ -187,9 +192,26 @@ def _late_positions(side: int, chance: Random, more: bool) -> Iterator[tuple[int
         )
 
 
+def _crowded_positions(game: Game, side: int, chance: Random) -> Iterator[tuple[int, ...]]:
+    """Drawn games, shuffled and cut short. With so few free cells, even a deep search of a large board is quick."""
+    lines = winning_lines(game)
+    for draw in _woven_draws(game):
+        moves, length = list(draw), game.cells - 3 - ((game.cells - 3) % 2 != (side == O))
+        for _ in range(_SHUFFLES):
+            trial = moves.copy()
+            for one, other in (chance.sample(range(game.cells), 2) for _ in range(3)):
+                trial[one], trial[other] = trial[other], trial[one]
+            held = set(trial[0::2]), set(trial[1::2])
+            if not any(cells.issuperset(line) for line in lines for cells in held):
+                moves = trial
+                trial[0::2], trial[1::2] = (chance.sample(own, len(own)) for own in (trial[0::2], trial[1::2]))
+                yield tuple(moves[:length])
+
+
 def _completions(referee: Referee, player: int) -> set[int]:
-    lines = [line for line in winning_lines(CLASSIC) if sum(referee.board[cell] for cell in line) == 2 * player]
-    return {cell for line in lines for cell in line if not referee.board[cell]}
+    game, board = referee.game, referee.board
+    lines = [line for line in winning_lines(game) if sum(board[cell] for cell in line) == (game.k - 1) * player]
+    return {cell for line in lines for cell in line if not board[cell]}
 
 
 def _value_after(referee: Referee, move: int) -> int:

@@ -39,10 +39,19 @@ class Assumption:
 
 
 @dataclass(frozen=True)
-class Chooser:
+class MoveQuery:
+    """How to ask for the move of one side."""
+
     call: Call
     decoder: Decoder
     assumptions: tuple[Assumption, ...] = ()
+
+
+@dataclass(frozen=True)
+class Chooser:
+    queries: tuple[tuple[int, MoveQuery], ...]
+    """Each side that it plays, with its query."""
+    game: Game
 
 
 @dataclass(frozen=True)

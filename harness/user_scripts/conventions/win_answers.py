@@ -15,15 +15,17 @@ from strategies import O, X
 
 _WORDY = re.compile(r"(?![XOxo]+\b)[^\W\d_]{3}|[\u3040-\ud7af]")
 _MOST_QUIET_WORDS = 5
+_MOSTLY, _HALF, _SELDOM = 0.7, 0.5, 0.4
+"""Shares of the probes with one outcome on which an answer is given."""
 
 
 class Meaning(Enum):
     NOTHING = "no win"
-    X_WON = "the first player has won"
-    O_WON = "the second player has won"
+    X_WON = "X's win"
+    O_WON = "O's win"
     WIN = "a win"
     DRAW = "a draw"
-    OVER = "the game is over"
+    OVER = "a win or a draw"
 
 
 WINS = (Meaning.X_WON, Meaning.O_WON, Meaning.WIN, Meaning.OVER)
@@ -39,13 +41,15 @@ class AnswerKind(NamedTuple):
 
 def answer_kind(source: Source, value: Any) -> AnswerKind:
     if source is Channel.PRINTED:
-        lines = (" ".join(str(it) for it in values if is_plain(it)) for values in value or ())
+        lines = (" ".join(str(word) for word in values if is_plain(word)) for values in value or ())
         said = dict.fromkeys(part.strip() for line in lines for part in line.split("\n") if _WORDY.search(part))
         return AnswerKind(" / ".join(said), bool(said))
     return _kind(portable(value) if not isinstance(value, Stop) else value)
 
 
 def _kind(value: Any, depth: int = 0) -> AnswerKind:
+    if depth and isinstance(value, str | bytes) and len(value) >= 9 and not _WORDY.search(str(value)):
+        return AnswerKind("cells", True)  # the observation of an environment
     if is_plain(value) or isinstance(value, Stop | bytes):
         return AnswerKind(repr(value), bool(value))
     if isinstance(value, Stub):
@@ -61,8 +65,8 @@ def _kind(value: Any, depth: int = 0) -> AnswerKind:
             return AnswerKind("cells" if items else "no cells", bool(items))
         parts = [_kind(item, depth + 1) for item in items]
         return AnswerKind(f"({', '.join(part.text for part in parts)})", any(part.truthy for part in parts))
-    fields = [portable(it) for it in getattr(value, "__dict__", {}).values()]
-    return AnswerKind(f"{type(value).__name__}({', '.join(repr(it) for it in fields if is_plain(it))})", True)
+    fields = [portable(field) for field in getattr(value, "__dict__", {}).values()]
+    return AnswerKind(f"{type(value).__name__}({', '.join(repr(field) for field in fields if is_plain(field))})", True)
 
 
 @dataclass(frozen=True)
@@ -91,12 +95,14 @@ def learn(
     source: Source, heard: Sequence[tuple[Probe, AnswerKind]], marks: tuple[Any, Any], blank: Any, cells: int
 ) -> AnswerMeanings:
     """Infer what each answer means from where it is given. A faulty function is right more often than not."""
-    by_outcome = {it: Counter(said for probe, said in heard if probe.outcome == it) for it in (X, O, 0, None)}
+    by_outcome = {end: Counter(said for probe, said in heard if probe.outcome == end) for end in (X, O, 0, None)}
     early_wins = Counter(said for probe, said in heard if probe.outcome and len(probe.moves) < cells)
     plain = Counter(said for probe, said in heard if probe.outcome is None and not probe.has_empty_line)
     usual = _commonest(plain + Counter(said for probe, said in heard if len(probe.moves) < 5) or by_outcome[None])
-    ties = [said for said in by_outcome[0] if not any(_includes(it, said) for it in early_wins + by_outcome[None])]
-    blank_wins = {_tight(it) for said in early_wins for mark in marks if (it := _said_of(blank, said, mark))}
+    ties = [
+        said for said in by_outcome[0] if not any(_includes(other, said) for other in early_wins + by_outcome[None])
+    ]
+    blank_wins = {_tight(text) for said in early_wins for mark in marks if (text := _said_of(blank, said, mark))}
     # A number may be a score or a player's index, but a letter that is a mark can only name that player.
     named = {
         repr(mark): WON_BY[side] for side, mark in zip((X, O), marks, strict=True) if isinstance(mark, str | Member)
@@ -105,22 +111,24 @@ def learn(
     def winner(said: AnswerKind, x: float, o: float) -> Meaning:
         if source is Channel.RESULT and said.text in named:
             return named[said.text]
-        return Meaning.X_WON if x > 0.5 > 2 * o else Meaning.O_WON if o > 0.5 > 2 * x else Meaning.WIN
+        return Meaning.X_WON if x > _HALF > 2 * o else Meaning.O_WON if o > _HALF > 2 * x else Meaning.WIN
 
     def meaning(said: AnswerKind) -> Meaning:
-        x, o, draws, going = (_share(by_outcome[it], said) for it in (X, O, 0, None))
+        x, o, draws, going = (_share(by_outcome[end], said) for end in (X, O, 0, None))
         wins = _share(early_wins, said)
         if x + o and not draws + going:
             if said.truthy and not wins:  # kept for a win on the last cell, or for two lines at once
-                return Meaning.DRAW if any(_includes(said, it) for it in ties) else winner(said, x, o)
-            if said.text == "0" and sum(it.text.isdigit() for it in early_wins) > 4:  # the number of a line
+                return Meaning.DRAW if any(_includes(said, tie) for tie in ties) else winner(said, x, o)
+            if said.text == "0" and sum(win.text.isdigit() for win in early_wins) > 4:  # the number of a line
                 return Meaning.WIN
         if said not in plain and said != usual and _tight(said.text) in blank_wins:
             return Meaning.WIN
-        if not said.truthy and (said.text == "None" or (usual and not usual.truthy)) and max(x, o, draws) < 0.7:
+        if not said.truthy and (said.text == "None" or (usual and not usual.truthy)) and max(x, o, draws) < _MOSTLY:
             return Meaning.NOTHING
-        if draws > 0.7 and going < 0.4 and said.text not in named:
-            return Meaning.OVER if wins > going + 0.3 else Meaning.DRAW
+        if draws > _MOSTLY and going < _SELDOM and said.text not in named:
+            if source is Channel.PRINTED and max(x, o) > _MOSTLY and not min(x, o):  # one player's victory
+                return winner(said, x, o)
+            return Meaning.OVER if wins > going + 1 - _MOSTLY else Meaning.DRAW
         if wins <= going:
             return Meaning.DRAW if draws > going and said != usual and said.truthy and not wins else Meaning.NOTHING
         return winner(said, x, o)

@@ -27,29 +27,33 @@ class Step:
     only_if_new: bool
     """It comes from inside the game, so it may supply a name but not change one."""
     asks: bool
-    star_import: bool
+    assigns: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Script:
+    filename: str
     tree: ast.Module
     steps: tuple[Step, ...]
     bound: frozenset[str]
     """Every global that the file binds anywhere."""
-    used: frozenset[str]
+    undefined: frozenset[str]
 
 
 @lru_cache(maxsize=64)
 def plan(text: str, filename: str) -> Script:
     tree = source.parse(text, filename)
-    _compile(tree.body, filename)  # some syntax errors show only now
+    code = compile_body(tree.body, filename)  # some syntax errors show only now
     LetHaltThrough().visit(tree)
     picker = _Picker(tree)
-    steps = tuple(_step(node, late, filename) for node, late in picker.pick(tree.body, in_game=False))
+    picked = [*picker.pick(tree.body, in_game=False), *((node, True) for node in _self_contained(tree, code))]
+    steps = tuple(_step(node, late, filename) for node, late in picked)
     declared = {name for node in ast.walk(tree) if isinstance(node, ast.Global) for name in node.names}
     mains = [node for node in tree.body if isinstance(node, ast.FunctionDef) and _wraps_program(node)]
     bound = declared.union(*map(_binds, tree.body), *(_binds(node) for main in mains for node in main.body))
-    return Script(tree, steps, frozenset(bound), frozenset(_names(tree)))
+    parameters = {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
+    assigned = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+    return Script(filename, tree, steps, frozenset(bound), frozenset(_names(tree) - bound - parameters - assigned))
 
 
 class _Picker:
@@ -95,17 +99,31 @@ def _wraps_program(node: ast.FunctionDef) -> bool:
     return not node.args.args and any(isinstance(inner, ast.FunctionDef) for inner in node.body)
 
 
+def _self_contained(tree: ast.Module, code: CodeType) -> Iterator[ast.stmt]:
+    """The functions that are defined inside others, but use none of their variables."""
+    inner = [nested for nested in nested_code(code) if nested.co_qualname.endswith(f"<locals>.{nested.co_name}")]
+    lines = {nested.co_firstlineno for nested in inner if set(nested.co_freevars) <= {nested.co_name}}
+    return (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef) and node.lineno in lines)
+
+
+def nested_code(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from nested_code(constant)
+
+
 def _inner_statements(node: ast.stmt) -> list[ast.stmt]:
     return [inner for field in ("body", "orelse", "finalbody") for inner in getattr(node, field, [])]
 
 
 def _step(node: ast.stmt, late: bool, filename: str) -> Step:
-    star = isinstance(node, ast.ImportFrom) and node.names[0].name == "*"
-    asks = isinstance(node, _ASSIGNMENTS) and bool(_called(node) & _INPUT)
-    return Step(_compile([node], filename), node.lineno, frozenset(_binds(node)), late, asks, star)
+    assigns = isinstance(node, _ASSIGNMENTS)
+    asks = assigns and bool(_called(node) & _INPUT)
+    return Step(compile_body([node], filename), node.lineno, frozenset(_binds(node)), late, asks, assigns)
 
 
-def _compile(body: list[ast.stmt], filename: str) -> CodeType:
+def compile_body(body: list[ast.stmt], filename: str) -> CodeType:
     flags = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
     with warnings.catch_warnings(action="ignore"):
         code: CodeType = compile(ast.Module(body, []), filename, "exec", flags=flags, dont_inherit=True)

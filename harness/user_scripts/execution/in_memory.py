@@ -10,7 +10,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from harness.user_scripts.execution import safe_builtins, source
-from harness.user_scripts.execution.program import Program
+from harness.user_scripts.execution.program import Globals, Program
 
 _CACHED = "cache_clear"
 
@@ -23,7 +23,7 @@ def adopt(obj: Any) -> Program:
     """Copy it and its globals, so that probes change nothing of the user's, and `print` and `input` are ours."""
     function = _first_function(obj)
     origin = function.__globals__ if function else {}
-    program = Program({}, partial(adopt, obj), function.__code__.co_filename if function else "")
+    program = Program(Globals(), partial(adopt, obj), function.__code__.co_filename if function else "")
     program.names["__builtins__"] = safe_builtins.builtins_for(program.console)
     for name, value in [*origin.items(), (name_of(obj), obj)]:
         if name != "__builtins__":
@@ -43,13 +43,18 @@ def _first_function(obj: Any) -> FunctionType | None:
 
 def _rebound(value: Any, origin: dict[str, Any], program: Program) -> Any:
     if isinstance(value, FunctionType) and value.__globals__ is origin:
-        twin = FunctionType(value.__code__, program.names, value.__name__, value.__defaults__, value.__closure__)
+        scope: Any = program.names.maps[0]
+        twin = FunctionType(value.__code__, scope, value.__name__, value.__defaults__, value.__closure__)
         twin.__kwdefaults__ = value.__kwdefaults__
         vars(twin).update(vars(value))
         program.files.add(value.__code__.co_filename)
         return twin
     if type(value) is type and (first := _first_function(value)) and first.__globals__ is origin:
-        methods = {name: _rebound(it, origin, program) for name, it in vars(value).items() if inspect.isfunction(it)}
+        methods = {
+            name: _rebound(member, origin, program)
+            for name, member in vars(value).items()
+            if inspect.isfunction(member)
+        }
         return type(value.__name__, (value,), {**methods, "__module__": value.__module__, "__doc__": value.__doc__})
     if isinstance(value, ModuleType):
         return safe_builtins.tamed(value)

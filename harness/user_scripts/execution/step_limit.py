@@ -1,9 +1,12 @@
 """Running the user's code for a bounded number of lines. Counting lines, not seconds, makes discovery repeatable."""
 
 import sys
+import time
 from collections.abc import Callable, Container
 from types import FrameType
 from typing import Any, TypeVar
+
+from harness.system import heartbeat
 
 _Result = TypeVar("_Result")
 
@@ -22,6 +25,26 @@ class WantsInput(Halt):
 
 class Needed(Halt):
     """The code depends on the value of something that we could not supply."""
+
+
+class OutOfTime(BaseException):
+    """Reading has used up the seconds that the user allows."""
+
+
+class Deadline:
+    """It counts this process's own seconds, so that a busy machine changes no reading."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self.restart()
+
+    def restart(self) -> None:
+        self._end, self._earliest = time.process_time() + self._seconds, time.monotonic() + self._seconds
+
+    def check(self) -> None:
+        heartbeat.beat()
+        if time.monotonic() > self._earliest and time.process_time() > self._end:  # the first clock is far cheaper
+            raise OutOfTime
 
 
 class StepLimit:

@@ -1,5 +1,6 @@
 """Objects that take the place of windows, missing packages and whatever else we do not supply."""
 
+from collections.abc import Callable
 from types import FunctionType
 from typing import Any, ClassVar, NoReturn
 
@@ -11,49 +12,54 @@ UNSET = "is set only while the game is played"
 class Stub:
     """Accepts any use that cannot affect an answer, such as drawing, and raises `Needed` at any that can.
 
-    It remembers one thing, its text, since many programs keep their board on the faces of buttons.
+    It remembers its options, since many programs keep their board on the faces of buttons.
     """
 
-    shown: ClassVar[list[tuple[object, ...]] | None] = None
-    """Where to note the words put on screen, while a call is being watched."""
+    listener: ClassVar[Callable[["Stub", tuple[Any, ...]], Any] | None] = None
+    """Is told the result and the arguments of each call, and may return another result."""
 
-    def __init__(self, origin: str, text: object = "") -> None:
-        self.origin = origin
-        self.text = text
+    def __init__(self, origin: str, dotted: str = "", /, **settings: Any) -> None:
+        self.origin, self.dotted, self.settings = origin, dotted, settings
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("__") or name == "origin":
+        if name.startswith("__") or name in ("origin", "dotted", "settings"):
             raise AttributeError(name)
-        return Stub(self.origin)
+        return self[name] if name == "text" else Stub(self.origin, f"{self.dotted}.{name}")
 
     def __call__(self, *args: Any, **options: Any) -> Any:
-        if len(args) == 1 and not options and isinstance(args[0], FunctionType | type):
+        if len(args) == 1 and not options and isinstance(args[0], FunctionType | type) and "click" not in self.dotted:
             return args[0]  # used as a decorator
-        self._show(*args, *options.values())
-        return Stub(self.origin, options.get("text", ""))
+        text = {"text": options.get("value", "")} if self.dotted.endswith(("Var", "Button")) else {}
+        return _announced(Stub(self.origin, self.dotted, **text | options), args)
 
     def __getitem__(self, key: object) -> Any:
-        return self.text if key == "text" else Stub(self.origin)
+        unset = {"text": "", "state": "normal"}.get(key, Stub(self.origin)) if isinstance(key, str) else self
+        return self.settings.get(key, unset) if isinstance(key, str) else unset
 
     def __setitem__(self, key: object, value: object) -> None:
-        if key == "text":
-            self.configure(text=value)
+        self.configure(**{str(key): value})
 
     def configure(self, *args: Any, **options: Any) -> None:
-        self.text = options.get("text", self.text)
-        self._show(options.get("text"))
+        self.settings.update(options)
+        _announced(Stub(self.origin, "configure", text=options.get("text")), ())
 
-    def _show(self, *values: object) -> None:
-        if Stub.shown is not None:
-            Stub.shown.append(tuple(value for value in values if isinstance(value, str)))
+    def get(self, *args: Any) -> Any:
+        return self["text"] if "text" in self.settings else self.__getattr__("get")(*args)
+
+    def set(self, text: object, *_: object) -> None:
+        self.configure(text=text)
 
     def __mro_entries__(self, bases: object) -> tuple[type]:
-        origin = self.origin
+        def widget(instance: object) -> Stub:
+            return vars(instance).setdefault("_widget", Stub(self.origin))  # type: ignore[no-any-return]
 
-        def inherited(_: object, name: str) -> Any:
-            return getattr(Stub(origin), name)
-
-        return (type("Base", (), {"__init__": lambda *_, **__: None, "__getattr__": inherited}),)
+        members = {
+            "__init__": lambda instance, *args, **options: setattr(instance, "_widget", self(*args, **options)),
+            "__getattr__": lambda instance, name: getattr(widget(instance), name),
+            "__getitem__": lambda instance, key: widget(instance)[key],
+            "__setitem__": lambda instance, key, value: widget(instance).__setitem__(key, value),
+        }
+        return (type("Base", (), members),)
 
     def __repr__(self) -> str:
         return ""
@@ -78,14 +84,11 @@ class Stub:
         return None
 
 
-class Widget(Stub):
-    """A cell of a board that lives in a window."""
+def widget(text: object) -> Stub:
+    """A button or a variable of a window, with this text."""
+    return Stub("its window", text=text)
 
-    def __init__(self, text: object) -> None:
-        super().__init__("its window", text)
 
-    def get(self) -> object:
-        return self.text
-
-    def set(self, text: object) -> None:
-        self.text = text
+def _announced(result: Stub, args: tuple[Any, ...]) -> Any:
+    instead = Stub.listener(result, args) if Stub.listener else None
+    return result if instead is None else instead

@@ -1,218 +1,197 @@
-"""Where a function gets its position from: an argument, a global, or an attribute of an object."""
+"""Guessing where a function gets its position from, and in what form: an argument, a global, or an attribute."""
 
 import ast
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import combinations, product
 from typing import Any
 
-from harness.user_scripts.conventions.boards import (
-    CELL_SETS,
-    BoardLayout,
-    CellSet,
-    is_plain,
-    portable,
-    recognise,
-    resized,
-    standard,
-)
+from harness.user_scripts.conventions.boards import BoardForm, is_plain, portable
 from harness.user_scripts.conventions.calls import Instance, Leaf, Place
+from harness.user_scripts.conventions.driven import Driven
 from harness.user_scripts.conventions.options import NUMBERED, UNSTATED, Convention, Form, Role
+from harness.user_scripts.conventions.recognition import cell_sets, recognise, standard
 from harness.user_scripts.execution.stubs import Stub
-from harness.user_scripts.inference.code_analysis import Routine, last_name
-from harness.user_scripts.inference.declared_values import BLANKS, Evidence
+from harness.user_scripts.inference.declared_values import BLANKS, Declarations
 from harness.user_scripts.inference.name_hints import hinted_roles
+from harness.user_scripts.outline import Routine, last_name, like_named, variables
 from strategies import Game
+
+_NUMPY_WORDS = {"np", "numpy", "shape", "diagonal", "trace", "T", "reshape", "flatten"}
 
 
 @dataclass(frozen=True)
-class BoardLocation:
-    arguments: tuple[tuple[int, Any], ...]
-    """Those that bring the position, by index. A method's object is argument 0."""
-    state: tuple[tuple[Place, Any], ...]
-    names: frozenset[str]
+class Location:
+    inputs: tuple[tuple[Place, Any], ...]
+    """Those that bring the position, and the objects that hold them."""
+    names: frozenset[str] = frozenset()
     """What the program calls this board."""
 
 
 class BoardLocator:
-    """Where one routine may take its board, and the layouts to try in each."""
+    """Where one routine may take its board, and the forms to try in each."""
 
-    def __init__(self, evidence: Evidence, routine: Routine, stated: Convention, games: tuple[Game, ...]) -> None:
-        self.evidence, self.routine, self._stated, self._games = evidence, routine, stated, games
-        self._outline = evidence.outline
-        self._reads = self._outline.reads(routine)
-        self._own = ((0, evidence.instance(routine.owner)),) if routine.owner else ()
+    def __init__(self, declared: Declarations, routine: Routine, stated: Convention, games: tuple[Game, ...]) -> None:
+        self.declared, self.outline, self.routine = declared, declared.outline, routine
+        self.stated, self.games = stated, games
+        self._reads = self.outline.reads(routine)
+        self._own: tuple[tuple[Place, Any], ...] = (((0,), declared.instance(routine.owner)),) if routine.owner else ()
+        self._variables: dict[object, list[tuple[Place, Any]]] = {}
 
-    def variables(self, arguments: tuple[tuple[int, Any], ...]) -> list[tuple[Place, Any]]:
+    def variables(self, inputs: tuple[tuple[Place, Any], ...]) -> list[tuple[Place, Any]]:
         """The globals and attributes that the routine can see, with their values in a new game."""
-        names = self._outline.program.names
-        used = self._reads | self._outline.writes(self.routine)
-        roots: list[tuple[Place, Any]] = [((name,), names[name]) for name in sorted(used) if name in names]
-        roots += [((index,), self.evidence.sample(it)) for index, it in arguments if isinstance(it, Instance)]
-        found = [variable for root in roots for variable in self.evidence.variables(*root)]
-        known = {place[-1] for place, _ in found}
-        if self._own:  # attributes that the constructor did not get as far as setting
-            methods = [it for it in self._outline.routines if it.owner == self.routine.owner]
-            late = set().union(*(it.named("STORE_ATTR") for it in methods)) & used - known
-            found += [((0, name), None) for name in sorted(late)]
-        usable = [(place, it) for place, it in found if isinstance(it, Stub) or not callable(it)]
-        return [(place, it) for place, it in usable if set(place[1:]) <= used and isinstance(place[-1], str)]
+        objects = tuple((place, given) for place, given in inputs if isinstance(given, Instance))
+        if objects not in self._variables:
+            program, used = self.outline.program, self._reads | self.outline.writes(self.routine)
+            roots: list[tuple[Place, Any]] = [
+                ((name,), program.names[name]) for name in sorted(used) if name in program.names
+            ]
+            roots += [(place, self.declared.sample(given)) for place, given in objects]
+            found = [pair for root in roots for pair in variables(program, *root, used) if isinstance(pair[0][-1], str)]
+            methods = [method for method in self.outline.routines if self._own and method.owner == self.routine.owner]
+            late = set().union(*(method.writes for method in methods)) & used - {place[-1] for place, _ in found}
+            self._variables[objects] = found + [((0, name), None) for name in sorted(late)]  # set after the constructor
+        return self._variables[objects]
 
     @cached_property
-    def locations(self) -> list[BoardLocation]:
-        sites, locations = self._outline.call_sites(self.routine), []
-        numbered = enumerate(self.routine.parameters, len(self._own))
-        parameters = [it for it in numbered if it[1].name in self.routine.mentions or self._stated.call]
-        for index, parameter in sorted(parameters, key=lambda it: Role.BOARD not in hinted_roles(it[1].name))[:3]:
-            passed = [site[parameter.name] for site in sites if parameter.name in site]
-            names = {parameter.name, *(last_name(getattr(node, "func", node)) for node in passed)}
+    def locations(self) -> list[Location]:
+        routine, found = self.routine, []
+        sites = self.outline.call_sites(routine)
+        for index, name in self._board_parameters:
+            names = {name, *(last_name(getattr(site[name], "func", site[name])) for site in sites if name in site)}
             twins = [(place, Role.BOARD) for place, _ in self.variables(self._own) if place[-1] in names]
-            locations.append(
-                BoardLocation((*self._own, (index, Role.BOARD)), tuple(twins), frozenset({*names, self.routine.short}))
-            )
-            for kind in self._outline.classes if self.routine.named("LOAD_ATTR", "LOAD_METHOD") else ():
-                arguments = (*self._own, (index, self.evidence.instance(kind)))
-                locations += [location for location in self._held(arguments) if location.state[0][0][0] == index]
-        locations += [*self._held(self._own), *self._scattered()]
-        declared = [location for location in locations if self.evidence.layouts_for(set(location.names))]
-        named = [location for location in locations if any(Role.BOARD in hinted_roles(name) for name in location.names)]
-        return list(dict.fromkeys([*declared, *(named if declared and self._stated.call is None else locations)]))
+            found.append(Location((*self._own, ((index,), Role.BOARD), *twins), frozenset({*names, routine.short})))
+            for kind in self.outline.classes if routine.reads else ():
+                found += self._held((*self._own, ((index,), self.declared.instance(kind))), index)
+        found += [*self._held(self._own), *self._scattered()]
+        declared = [location for location in found if self.declared.grids_called(set(location.names))]
+        named = [location for location in found if any(Role.BOARD in hinted_roles(name) for name in location.names)]
+        return list(dict.fromkeys([*declared, *(named if declared and self.stated.call is None else found)]))
 
-    def _held(self, arguments: tuple[tuple[int, Any], ...]) -> Iterator[BoardLocation]:
-        variables = self.variables(arguments)
-        for place, value in variables:
-            name = str(place[-1])
-            unfilled = value is None or isinstance(value, Stub) or (isinstance(value, list | dict) and len(value) < 4)
-            if self.evidence.layouts_for({name}) or recognise(value) or (unfilled and self._may_hold_board(name)):
-                yield BoardLocation(arguments, ((place, Role.BOARD), *_aliases(value, variables)), frozenset({name}))
+    def of_game_object(self, form: Driven) -> Iterator[Location]:
+        """Where the routine may take an object or a state that has been played to the position."""
+        kind, is_holder = form.holder.kind, form.arguments[0] is Role.BOARD
+        if is_holder and self.routine.owner == kind:
+            yield Location((((0,), Role.BOARD),))
+        elif not is_holder or self._reads & {*form.path[:1]}:
+            yield from (Location((*self._own, ((index,), Role.BOARD))) for index, _ in self._board_parameters)
+            held = [place for place, value in self.variables(self._own) if is_holder and type(value).__name__ == kind]
+            yield from (Location((*self._own, (place, Role.BOARD))) for place in held)
 
-    def _may_hold_board(self, name: str) -> bool:
-        return Role.BOARD in hinted_roles(name) or ("text" in self._constants and name in self.routine.reads)
-
-    def _scattered(self) -> Iterator[BoardLocation]:
-        """Three variables for the rows, or nine with like names, such as `b1` to `b9` or `a1` to `c3`."""
-        variables, order = self.variables(self._own), [*self._outline.program.names]
-        rows = [place for place, value in variables if _is_row(value)]
-        if len(rows) == 3 and not self.evidence.layouts_for({str(place[-1]) for place, _ in variables}):
-            rows.sort(key=lambda place: order.index(place[0]) if isinstance(place[0], str) else 0)
-            yield BoardLocation(self._own, tuple((place, Leaf(row)) for row, place in enumerate(rows)), frozenset())
-        groups: dict[str, list[Place]] = {}
-        for place, _ in variables:
-            groups.setdefault(re.sub(r"^[a-c](?=\d)|\d", "", str(place[-1])), []).append(place)
-        for places in [sorted(it, key=str) for it in groups.values() if len(it) == 9]:
-            yield BoardLocation(self._own, tuple((place, Leaf(cell)) for cell, place in enumerate(places)), frozenset())
-
-    def declared(self, location: BoardLocation) -> list[BoardLayout | CellSet]:
-        """The boards that the program itself puts in this location, changed by whatever the user has stated."""
-        layouts = self.evidence.layouts_for(set(location.names))
-        if location.state and isinstance(location.state[0][1], Leaf):
-            values = dict(self.variables(self._own))
-            layouts = recognise([values[place] for place, _ in location.state])
-        if not layouts and self._stated.board is None:
-            layouts = list(dict.fromkeys(it.layout for it in self.evidence.boards if it.empty))[:4]
-            layouts = layouts or [it.layout for it in self.evidence.boards if Role.BOARD in hinted_roles(it.name)][:2]
-        constants = self._constants
-        if "text" in constants:  # a grid of placeholders, to be filled with buttons
-            blanks = [it for it in ("", " ") if it in constants] or [""]
-            layouts = layouts or [*standard(Form.NESTED, 3, 3, ""), *standard(Form.FLAT, 3, 3, "")]
-            layouts += [
-                replace(it.with_blank(blank), widgets=True) for it in layouts if not it.widgets for blank in blanks
-            ]
-        if self._stated.blank is not UNSTATED:
-            layouts = [layout.with_blank(self._stated.blank) for layout in layouts]
-        layouts.sort(key=lambda it: not (isinstance(it.blank, str) and it.blank in self.named_blanks))
-        return [layout for layout in dict.fromkeys(layouts) if self._stated.board in (None, layout.form)]
-
-    def refilled(self, layout: BoardLayout | CellSet) -> list[BoardLayout]:
-        """The same board with another blank that the routine tests for and the program writes."""
-        if not isinstance(layout, BoardLayout) or self._stated.blank is not UNSTATED:
-            return []
-        blanks = [it for it in self.named_blanks if any(_same(it, stored) for stored in self.evidence.stored)]
-        return [layout.with_blank(blank) for blank in blanks if blank != layout.blank]
-
-    def usual(self) -> list[BoardLayout | CellSet]:
-        """The layouts to try where the program declares none that works."""
-        forms = [Form(self._stated.board)] if self._stated.board else list(Form)
-        tested = [it for it in self.named_blanks if self._is_tested(it)]
-        is_shown = any(isinstance(it, str) for it in tested)
-        blanks = tested if is_shown else list(dict.fromkeys([*self.named_blanks, " ", None, 0, NUMBERED]))
-        blanks = blanks if self._stated.blank is UNSTATED else [self._stated.blank]
-        sizes = [(game.rows, game.cols) for game in self._games if game.is_mnk] or [(3, 3)]
-        sizes += [(side, side) for side in self._sides if not self._games]
-        forms = [form for form in forms if form is not Form.NUMPY or self._stated.board or self._uses_numpy]
-        layouts: list[BoardLayout | CellSet] = [
-            layout
-            for size in dict.fromkeys(sizes)
-            for form in forms
-            for blank in blanks
-            for layout in standard(form, *size, blank)
-            if size == (3, 3) or resized(layout, size[0] + 1, size[1])
-            if layout.inner != "str" or self._stated.board or self._uses_text
-        ]
-        return layouts + list(CELL_SETS) * (Form.CELLS in forms)
-
-    def apart(self) -> Iterator[BoardLocation]:
-        """The board locations of code that keeps each player's cells in a container of its own."""
-        if len(self.routine.parameters) >= 2:
-            first = len(self._own)
-            yield BoardLocation(
-                (*self._own, (first, Role.FIRST_CELLS), (first + 1, Role.SECOND_CELLS)), (), frozenset()
-            )
+    def apart(self) -> Iterator[Location]:
+        """For code that keeps each player's cells in a container of its own."""
         held = [place for place, value in self.variables(self._own) if _could_hold_cells(value)][:3]
-        for at, place in enumerate(held):
-            for other in held[at + 1 :]:
-                yield BoardLocation(self._own, ((place, Role.FIRST_CELLS), (other, Role.SECOND_CELLS)), frozenset())
-        yield from (BoardLocation(self._own, ((place, Role.BOARD),), frozenset()) for place in held)
+        for first, second in [
+            *combinations([(index,) for index in self.routine.parameters][:2], 2),
+            *combinations(held, 2),
+        ]:
+            yield Location((*self._own, (first, Role.FIRST_CELLS), (second, Role.SECOND_CELLS)))
+        yield from (Location((*self._own, (place, Role.BOARD))) for place in held)
+
+    def own_forms(self, location: Location) -> list[BoardForm]:
+        """The boards that the program itself puts in this location, changed by whatever the user has stated."""
+        boards, stated, values = self.declared.boards, self.stated, dict(self.variables(self._own))
+        grids = self.declared.grids_called(set(location.names))
+        grids = (
+            grids if location.names else recognise([values[place] for place, _ in location.inputs[len(self._own) :]])
+        )
+        if not grids and stated.board is None:
+            grids = list(dict.fromkeys(board.grid for board in boards if board.empty))[:4]
+            grids = grids or [board.grid for board in boards if Role.BOARD in hinted_roles(board.name)][:2]
+        if "text" in self._constants:  # a grid of placeholders, to be filled with buttons
+            blanks = [blank for blank in ("", " ") if blank in self._constants] or [""]
+            grids = grids or [*standard(Form.NESTED, 3, 3, ""), *standard(Form.FLAT, 3, 3, "")]
+            grids += [replace(grid.with_blank(blank), widgets=True) for grid, blank in product(grids, blanks)]
+        grids.sort(key=lambda grid: not (isinstance(grid.blank, str) and grid.blank in self.named_blanks))
+        stored = [blank for blank in self.named_blanks if any(_same(blank, value) for value in self.declared.stored)]
+        grids += [grid.with_blank(blank) for grid, blank in product(grids[:1], stored) if blank != grid.blank]
+        grids = grids if stated.blank is UNSTATED else [grid.with_blank(stated.blank) for grid in grids]
+        return [grid for grid in dict.fromkeys(grids) if stated.board in (None, grid.form)]
+
+    def usual_forms(self) -> list[BoardForm]:
+        """The boards to try where the program declares none that works."""
+        stated, tested = self.stated, [blank for blank in self.named_blanks if self._is_tested(blank)]
+        is_shown = any(isinstance(blank, str) for blank in tested)
+        blanks = tested if is_shown else list(dict.fromkeys([*self.named_blanks, " ", None, 0, NUMBERED]))
+        sizes = [(game.rows, game.cols) for game in self.games if game.is_mnk] or [
+            (3, 3),
+            *((side, side) for side in self._sides),
+        ]
+        forms = [form for form in Form if form is not Form.NUMPY or self._reads & _NUMPY_WORDS]
+        uses_text = "join" in self._reads or any(str(value).lower() == "xxx" for value in self._constants)
+        return [
+            grid
+            for size, form in product(dict.fromkeys(sizes), [Form(stated.board)] if stated.board else forms)
+            for blank in (blanks if stated.blank is UNSTATED else [stated.blank])
+            for grid in standard(form, *size, blank)
+            if (size == (3, 3) or grid.resized(3, 3)) and (grid.inner != "str" or stated.board or uses_text)
+        ]
+
+    def cell_sets(self) -> list[BoardForm]:
+        numbered = [board.grid for board in self.declared.boards if board.grid.blank == NUMBERED]
+        labels = [tuple(grid.leaves[place] for place in grid.places) for grid in numbered if len(grid.places) == 9]
+        return list(cell_sets(labels)) if self.stated.board in (None, Form.CELLS) else []
 
     @cached_property
     def named_blanks(self) -> list[Any]:
         """The usual blanks that the routine mentions. Every function mentions None and 0 for other reasons."""
-        named = [blank for blank in BLANKS if any(_same(blank, it) for it in self._constants)]
+        named = [blank for blank in BLANKS if any(_same(blank, value) for value in self._constants)]
         return sorted(named, key=lambda blank: (not isinstance(blank, str), not self._is_tested(blank)))
+
+    @cached_property
+    def _board_parameters(self) -> list[tuple[int, str]]:
+        names = [(index, parameter.name) for index, parameter in self.routine.parameters.items()]
+        used = [(index, name) for index, name in names if name in self.routine.mentions or self.stated.call]
+        return sorted(used, key=lambda pair: Role.BOARD not in hinted_roles(pair[1]))[:3]
+
+    def _held(self, objects: tuple[tuple[Place, Any], ...], root: int | None = None) -> Iterator[Location]:
+        found = self.variables(objects)
+        for place, value in [pair for pair in found if root in (None, pair[0][0])]:
+            name = str(place[-1])
+            unfilled = value is None or isinstance(value, Stub) or (isinstance(value, list | dict) and len(value) < 4)
+            is_meant = Role.BOARD in hinted_roles(name) or ("text" in self._constants and name in self.routine.reads)
+            if self.declared.grids_called({name}) or recognise(value) or (unfilled and is_meant):
+                rows = [row for row in value if isinstance(row, list)] if isinstance(value, list) else []
+                aliases = [(where, Leaf(at)) for at, row in enumerate(rows) for where, other in found if other is row]
+                yield Location((*objects, (place, Role.BOARD), *aliases), frozenset({name}))
+
+    def _scattered(self) -> Iterator[Location]:
+        """Three variables for the rows, or nine for the cells."""
+        found, order = self.variables(self._own), [*self.outline.program.names]
+        rows = [place for place, row in found if isinstance(row, list) and len(row) == 3 and all(map(is_plain, row))]
+        rows.sort(key=lambda place: order.index(place[0]) if isinstance(place[0], str) else 0)
+        has_board = self.declared.grids_called({str(place[-1]) for place, _ in found})
+        for places in [rows] * (len(rows) == 3 and not has_board) + like_named(dict(found)):
+            yield Location((*self._own, *((place, Leaf(at)) for at, place in enumerate(places))))
 
     def _is_tested(self, blank: object) -> bool:
         """Does the file compare a cell with it, or look for it in a row?"""
-        tests = [node for node in self._outline.nodes if isinstance(node, ast.Compare)]
-        tests = [it for it in tests if isinstance(it.left, ast.Subscript) or isinstance(it.ops[0], ast.In | ast.NotIn)]
-        sides = [side for test in tests for side in (test.left, *test.comparators)]
-        return any(isinstance(side, ast.Constant) and _same(side.value, blank) for side in sides)
+        return any(
+            isinstance(side, ast.Constant) and _same(side.value, blank)
+            for test in self.outline.nodes
+            if isinstance(test, ast.Compare)
+            if isinstance(test.left, ast.Subscript) or isinstance(test.ops[0], ast.In | ast.NotIn)
+            for side in (test.left, *test.comparators)
+        )
 
     @cached_property
     def _constants(self) -> list[Any]:
         named = [portable(value) for _, value in self.variables(self._own)]
-        return [it for it in (*self._outline.constants(self.routine), *named) if is_plain(it)]
+        return list(filter(is_plain, (*self.outline.constants(self.routine), *named)))
 
     @property
     def _sides(self) -> list[int]:
-        sides = [it for it in self._constants if type(it) is int and 4 <= it <= 20 and it not in (6, 7, 8, 9)]
-        small = [side for side in (4, 5) if side in sides]
-        return [side for side in dict.fromkeys(sides) if side > 9][:2] + [15] * bool(small) + small
-
-    @property
-    def _uses_text(self) -> bool:
-        return "join" in self._reads or any(str(it).lower() == "xxx" for it in self._constants)
-
-    @property
-    def _uses_numpy(self) -> bool:
-        return bool(self._reads & {"np", "numpy", "shape", "diagonal", "trace", "T", "reshape", "flatten"})
+        numbers = list(dict.fromkeys(value for value in self._constants if type(value) is int))
+        small = [side for side in (4, 5) if side in numbers]
+        return [side for side in numbers if 9 < side <= 20][:2] + [15] * bool(small) + small
 
 
 def _same(first: object, second: object) -> bool:
     return type(first) is type(second) and first == second
 
 
-def _is_row(value: object) -> bool:
-    return isinstance(value, list) and len(value) == 3 and all(map(is_plain, value))
-
-
-def _aliases(board: object, variables: list[tuple[Place, Any]]) -> list[tuple[Place, Leaf]]:
-    """The variables that are rows of this board, under names of their own."""
-    rows = [it for it in board if isinstance(it, list)] if isinstance(board, list) else []
-    return [(place, Leaf(at)) for at, row in enumerate(rows) for place, value in variables if value is row]
-
-
 def _could_hold_cells(value: object) -> bool:
     if isinstance(value, dict):
-        return len(value) == 2 and all(isinstance(it, list | set) for it in value.values())
-    return isinstance(value, list | set) and (not value or any(it.blank in (0, False) for it in recognise(value)))
+        return len(value) == 2 and all(isinstance(cells, list | set) for cells in value.values())
+    return isinstance(value, list | set) and (not value or any(grid.blank == 0 for grid in recognise(value)))

@@ -1,96 +1,131 @@
 """Discovery: from a file or a callable to one finding for each task."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness.errors import suggestion
 from harness.terms import Task, Verdict
-from harness.user_scripts.conventions.options import Convention
+from harness.user_scripts.conventions.options import UNSTATED, Convention
 from harness.user_scripts.execution import in_memory, program, source
-from harness.user_scripts.execution.step_limit import Halt
+from harness.user_scripts.execution.step_limit import Deadline, Halt, OutOfTime
 from harness.user_scripts.inference import known_interfaces, messages
-from harness.user_scripts.inference.code_analysis import Outline, Routine
-from harness.user_scripts.inference.declared_values import Evidence
-from harness.user_scripts.inference.pick_selector import SelectorSearch
-from harness.user_scripts.inference.pick_win_check import WinSearch
+from harness.user_scripts.inference.declared_values import Declarations
+from harness.user_scripts.inference.real_calls import RealCalls
+from harness.user_scripts.inference.search import Evidence
+from harness.user_scripts.inference.selectors import SelectorFinder
+from harness.user_scripts.inference.win_checks import WinCheckFinder
 from harness.user_scripts.interface import FoundFunction
+from harness.user_scripts.outline import Outline, Routine
+from harness.user_scripts.watching import recording
 from strategies import Game
 
-
-def in_file(path: Path, function: str | None, stated: Convention, games: tuple[Game, ...]) -> list[FoundFunction]:
-    try:
-        outline = Outline(program.load(path))
-    except OSError as error:
-        return [_about_file(Verdict.CRASHED, f"Cannot read {path.name}: {error.strerror}.")]
-    except SyntaxError as error:
-        where = f"{Path(error.filename or path).name}:{error.lineno or 1}"
-        if path.suffix != ".ipynb" and source.is_python_2(source.read(path), error):
-            message = (
-                f"This is Python 2 (see {where}), and only Python 3 can be judged. Convert it first, as with 2to3."
-            )
-            return [_about_file(Verdict.UNSUPPORTED, message)]
-        return [_about_file(Verdict.CRASHED, f"{type(error).__name__} at {where}: {error.msg}.")]
-    own = [it for it in outline.routines if it.code.co_filename == outline.program.filename]
-    return _discover(outline, own if function is None else outline.routines, function, stated, games)
+_SHARE_FOR_WATCHING = 0.3
+_SMALLEST_SIDE = 3
 
 
-def in_callable(obj: object, stated: Convention, games: tuple[Game, ...]) -> list[FoundFunction]:
-    outline = Outline(in_memory.adopt(obj))
-    return _discover(outline, outline.routines, in_memory.name_of(obj), stated, games)
+@dataclass(frozen=True)
+class Inspection:
+    stated: Convention
+    games: tuple[Game, ...]
+    seconds: float
+    """For each task."""
 
+    def of_file(self, path: Path, function: str | None, controls: Sequence[recording.Controls]) -> list[FoundFunction]:
+        try:
+            outline = Outline(program.load(path))
+        except OSError as error:
+            return [_about_file(Verdict.CRASHED, f"Cannot read {path.name}: {error.strerror}.")]
+        except SyntaxError as error:
+            where = f"{Path(error.filename or path).name}:{error.lineno or 1}"
+            if path.suffix != ".ipynb" and source.is_python_2(source.read(path), error):
+                message = (
+                    f"This is Python 2 (see {where}), and only Python 3 can be judged. Convert it first, as with 2to3."
+                )
+                return [_about_file(Verdict.UNSUPPORTED, message)]
+            return [_about_file(Verdict.CRASHED, f"{type(error).__name__} at {where}: {error.msg}.")]
+        return self._findings(outline, function, controls)
 
-def _discover(
-    outline: Outline, routines: list[Routine], function: str | None, stated: Convention, games: tuple[Game, ...]
-) -> list[FoundFunction]:
-    routines = [it for it in routines if not it.short.startswith("__") or it.short == "__call__"]
-    wanted = routines if function is None else _named(routines, function)
-    if function is not None and not wanted:
-        nearest = suggestion(function, [it.name for it in routines])
-        return [_about_file(Verdict.UNSUPPORTED, f"There is no Python function or method called {function}.{nearest}")]
-    named = function is not None and len(wanted) == 1
-    try:
-        evidence = Evidence(outline)
-        found = (
-            {it.task: it for it in known_interfaces.findings(evidence, wanted)}
-            if stated == Convention(task=stated.task)
-            else {}
+    def of_callable(self, obj: object) -> list[FoundFunction]:
+        return self._findings(Outline(in_memory.adopt(obj)), in_memory.name_of(obj), None)
+
+    def _findings(
+        self, outline: Outline, function: str | None, controls: Sequence[recording.Controls] | None
+    ) -> list[FoundFunction]:
+        routines = [
+            routine for routine in outline.routines if not routine.short.startswith("__") or routine.short == "__call__"
+        ]
+        wanted = routines if function is None else _named(routines, function)
+        if function is not None and not wanted:
+            nearest = suggestion(function, [routine.name for routine in routines])
+            return [
+                _about_file(Verdict.UNSUPPORTED, f"There is no Python function or method called {function}.{nearest}")
+            ]
+        if not routines:
+            return [messages.refusal(None, None, "The file defines no function.")]
+        is_named = function is not None and len(wanted) == 1
+        try:
+            found = self._within_time(None, lambda: self._read(outline, routines, wanted, is_named, controls))
+        except (Exception, Halt) as error:  # calls of the user's code are guarded, so this is no fault of theirs
+            return [
+                messages.refusal(None, None, f"Not judged: we failed to read it ({type(error).__name__}: {error}).")
+            ]
+        found = [finding for finding in found if self.stated.task in (None, finding.task) or finding.task is None]
+        found = sorted(found, key=lambda finding: finding.refusal is not None)[:1] if is_named else found
+        return found or [messages.refusal(None, None, "Found no function that checks for a win or chooses a move.")]
+
+    def _read(
+        self,
+        outline: Outline,
+        routines: list[Routine],
+        wanted: list[Routine],
+        is_named: bool,
+        controls: Sequence[recording.Controls] | None,
+    ) -> list[FoundFunction]:
+        stated, deadline = self.stated, Deadline(self.seconds)
+        games = tuple(game for game in self.games if min(game.rows, game.cols) >= _SMALLEST_SIDE)
+        declared = Declarations(outline, deadline)
+        if stated == Convention(task=stated.task) and (known := list(known_interfaces.findings(declared, wanted))):
+            return known
+        is_stated = stated.board or stated.marks or stated.call is not None or stated.blank is not UNSTATED
+        watching = Deadline(self.seconds * _SHARE_FOR_WATCHING)
+        calls = [] if controls is None or is_stated else recording.record(outline, controls, watching)
+        evidence = Evidence(outline, RealCalls(outline, calls, games), declared, stated, games, deadline)
+        checks = WinCheckFinder(evidence, wanted, is_named)
+        found = [] if stated.task is Task.MOVE_SELECTION else self._within_time(Task.WIN_CHECK, checks.findings)
+        if stated.task is Task.WIN_CHECK or (is_named and any(finding.recipe for finding in found) and checks.is_right):
+            return found
+        deadline.restart()
+        if is_named or not found:  # the win check shows how the board is kept
+            board_only = Convention(board=stated.board, blank=stated.blank, marks=stated.marks)
+            others = [routine for routine in routines if not is_named or routine not in wanted]
+            checks = WinCheckFinder(replace(evidence, stated=board_only), others, is_named=False)
+            self._within_time(Task.WIN_CHECK, checks.findings) if is_named or stated.task else None
+        selectors = self._within_time(
+            Task.MOVE_SELECTION, SelectorFinder(evidence, wanted, is_named, checks.call).findings
         )
-        found = found or {it.task: it for it in _by_behaviour(evidence, routines, wanted, named, stated, games)}
-    except (Exception, Halt) as error:  # calls of the user's code are guarded, so this is no fault of theirs
-        return [messages.refusal(None, None, f"Not judged: we failed to read it ({type(error).__name__}: {error}).")]
-    chosen = [it for task, it in found.items() if stated.task in (None, task)]
-    if named and len(chosen) > 1:
-        chosen = [min(chosen, key=lambda it: it.refusal is not None)]
-    reason = (
-        "Found no function that checks for a win or chooses a move." if routines else "The file defines no function."
-    )
-    return chosen or [messages.refusal(None, None, reason)]
+        return (
+            [*selectors, *found] if is_named and any(finding.recipe for finding in selectors) else [*found, *selectors]
+        )
 
-
-def _by_behaviour(
-    evidence: Evidence,
-    routines: list[Routine],
-    wanted: list[Routine],
-    named: bool,
-    stated: Convention,
-    games: tuple[Game, ...],
-) -> list[FoundFunction]:
-    checks = WinSearch(evidence, wanted, named, stated, games)
-    check = checks.finding() if stated.task is not Task.MOVE_SELECTION else None
-    if stated.task is Task.WIN_CHECK or (named and checks.call):
-        return [check] if check else []
-    if checks.call is None and (wanted != routines or stated.task):  # the win check shows how the board is kept
-        board_only = Convention(board=stated.board, blank=stated.blank, marks=stated.marks)
-        checks = WinSearch(evidence, [it for it in routines if not named or it not in wanted], False, board_only, ())
-        checks.finding()
-    is_small = all(it.game in (None, Game(3, 3, 3)) for it in filter(None, [check]))
-    selector = SelectorSearch(evidence, wanted, named, stated, checks.call).finding() if is_small else None
-    return [it for it in (check, selector) if it]
+    def _within_time(self, task: Task | None, read: Callable[[], list[FoundFunction]]) -> list[FoundFunction]:
+        try:
+            return read()
+        except OutOfTime:
+            what = {Task.WIN_CHECK: "its win check", Task.MOVE_SELECTION: "a move selector", None: "its functions"}[
+                task
+            ]
+            reason = (
+                f"Not judged: the search for {what} was stopped after {self.seconds:g} s (raise --budget or --timeout)."
+            )
+            return [messages.refusal(None, task, reason)]
 
 
 def _named(routines: list[Routine], name: str) -> list[Routine]:
     """The routine of that name, a method of that name, or the methods of that class."""
-    exact = [it for it in routines if it.name == name]
-    return exact or [it for it in routines if name in it.name.split(".")]
+    return [each for each in routines if each.name == name] or [
+        each for each in routines if name in each.name.split(".")
+    ]
 
 
 def _about_file(verdict: Verdict, message: str) -> FoundFunction:

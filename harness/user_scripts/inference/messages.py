@@ -4,14 +4,17 @@ from textwrap import shorten
 from typing import Any
 
 from harness.terms import Task, Verdict
-from harness.user_scripts.conventions.boards import BoardLayout
-from harness.user_scripts.conventions.calls import Call, Instance, Leaf, Place
+from harness.user_scripts.conventions.boards import BoardForm, CellSet
+from harness.user_scripts.conventions.calls import Absent, Call, Default, Global, Instance, Leaf, Literal, Place
+from harness.user_scripts.conventions.driven import Driven
+from harness.user_scripts.conventions.move_answers import Decoder
 from harness.user_scripts.conventions.observe import Channel
 from harness.user_scripts.conventions.options import NUMBERED, Role
 from harness.user_scripts.conventions.reading import WinQuery
 from harness.user_scripts.conventions.win_answers import Meaning
 from harness.user_scripts.interface import FoundFunction
-from strategies import Game
+from harness.user_scripts.outline import Routine
+from strategies import Game, X
 
 _WRAPPERS = {
     Task.WIN_CHECK: """\
@@ -35,62 +38,68 @@ def refusal(
     )
 
 
+def finding(routine: Routine, task: Task, call: Call, recipe: object, reading: str, name: str = "") -> FoundFunction:
+    when = " after each move" if task is Task.WIN_CHECK else ""
+    given = "with the setting up of its board" if call.makes_move else "on a board that is already in its own form"
+    return FoundFunction(
+        function=name or routine.name,
+        task=task,
+        game=call.game,
+        recipe=recipe,
+        reading=reading,
+        timed=f"one call of {name or routine.name}(){when}, {given}",
+        description=routine.doc.partition("\n")[0],
+        cell_names=tuple(str(call.form.key(cell)) for cell in range(call.game.cells)),
+        defined_in=routine.code.co_filename,
+    )
+
+
 def board(call: Call) -> str:
-    layout, marks = call.layout, f"marks {call.marks[0]!r} and {call.marks[1]!r}"
-    size = f"{layout.rows}x{layout.cols}"
-    length = f", {call.game.k} in a row" * (call.game.k != min(layout.rows, layout.cols))
-    if not isinstance(layout, BoardLayout):
-        return f"{size}, {layout}{length}"
-    blank = "each blank its own number" if layout.blank == NUMBERED else f"blank {layout.blank!r}"
-    return f"{size} {layout}, {blank}, {marks}{length}"
+    form, marks = call.form, f"marks {call.marks[0]!r} and {call.marks[1]!r}"
+    length = f", {call.game.k} in a row" * (call.game.k != min(form.rows, form.cols))
+    if isinstance(form, CellSet):
+        return f"{form.rows}x{form.cols}, {form}{length}"
+    blank = "each blank its own number" if form.blank == NUMBERED else f"blank {form.blank!r}"
+    return f"{form.rows}x{form.cols} {form}, {blank}, {marks}{length}"
 
 
 def signature(call: Call) -> str:
-    """`check(board, mark) with board in the global grid`."""
-    is_method = "." in call.function and bool(call.arguments) and isinstance(call.arguments[0], Instance)
+    """`check(board, mark) with board in `grid``."""
+    first = call.arguments[0] if "." in call.function and call.arguments else None
+    is_method = isinstance(first, Instance) or (first is Role.BOARD and isinstance(call.form, Driven))
     text = f"{call.function}({', '.join(map(_input, call.arguments[is_method:]))})"
     parts = [_variable(call, place) for place, value in call.state if isinstance(value, Leaf)]
     state = [f"the {'cells' if len(parts) == 9 else 'rows'} in {parts[0]} to {parts[-1]}"] if parts else []
-    state += [f"{_input(it)} in {_variable(call, place)}" for place, it in call.state if not isinstance(it, Leaf)]
+    shown = [(place, value) for place, value in call.state if not isinstance(value, Leaf | Instance | Literal)]
+    state += [f"{_input(value)} in {_variable(call, place)}" for place, value in shown]
     return f"{text} with {' and '.join(state)}" if state else text
 
 
 def query(asked: WinQuery) -> str:
     source, said = asked.answers.source, []
     for meaning in Meaning:
-        words = [word.text for word, it in asked.answers.entries if it is meaning]
-        if words:
+        if words := [answer.text for answer, meant in asked.answers.entries if meant is meaning]:
             first = words[0].partition(" / ")[0] if source is Channel.PRINTED else words[0]
             shown = repr(shorten(first, 40, placeholder="...")) if source is Channel.PRINTED else first
-            shown = shown if first else "nothing"
-            said.append(f"{shown}{' or the like' * (len(words) > 1)} for {_SHORT[meaning]}")
+            said.append(f"{shown if first else 'nothing'}{' or the like' * (len(words) > 1)} for {meaning.value}")
     verb = "returns" if source is Channel.RESULT else "prints"
     verb = f"sets {_variable(asked.call, source)} to" if isinstance(source, tuple) else verb
     return f"{signature(asked.call)} {'makes the move and ' * asked.call.makes_move}{verb} {', '.join(said)}"
 
 
-_SHORT = {
-    Meaning.NOTHING: "no win",
-    Meaning.X_WON: "X's win",
-    Meaning.O_WON: "O's win",
-    Meaning.WIN: "a win",
-    Meaning.DRAW: "a draw",
-    Meaning.OVER: "a win or a draw",
-}
+def selector(sides: list[tuple[int, Call, Decoder]]) -> str:
+    side, call, decoder = sides[0]
+    only = f", playing {'first' if side == X else 'second'} only" if len(sides) == 1 else ""
+    other = f"; as the second player, {signature(sides[-1][1])}" if signature(sides[-1][1]) != signature(call) else ""
+    return f"{board(call)}; {signature(call)} {decoder}{only}{other}"
 
 
 def _input(value: Any) -> str:
-    if isinstance(value, Role):
-        return value.value
-    if isinstance(value, Instance):
-        return f"a {value.kind}"
-    return "an empty container" if isinstance(getattr(value, "kind", 0), type) else _constant(value)
-
-
-def _constant(value: Any) -> str:
-    return repr(value) if hasattr(value, "kind") else str(getattr(value, "name", None) or repr(value))
+    if isinstance(value, Role | BoardForm):
+        return value.value if isinstance(value, Role) else "board"
+    return value.name if isinstance(value, Absent | Default | Global | Literal) else repr(value)
 
 
 def _variable(call: Call, place: Place) -> str:
-    root = place[0]
-    return "`" + ".".join([call.arguments[root].kind if isinstance(root, int) else root, *map(str, place[1:])]) + "`"
+    root = call.arguments[place[0]] if isinstance(place[0], int) else place[0]
+    return "`" + ".".join([getattr(root, "kind", str(root)), *map(str, place[1:])]) + "`"

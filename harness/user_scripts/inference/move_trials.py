@@ -1,0 +1,204 @@
+"""Trying one function as a move selector."""
+
+import random
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+from harness.user_scripts.conventions import move_answers, observe, probes
+from harness.user_scripts.conventions.boards import CellSet
+from harness.user_scripts.conventions.calls import Call, Caller
+from harness.user_scripts.conventions.driven import Driven
+from harness.user_scripts.conventions.move_answers import IN_PLACE, Decoder, answer
+from harness.user_scripts.conventions.observe import Channel, Outcome
+from harness.user_scripts.conventions.options import Role
+from harness.user_scripts.conventions.probes import CLASSIC, Puzzle
+from harness.user_scripts.execution.step_limit import OutOfSteps
+from harness.user_scripts.inference.guesses import Guesses, prescribed
+from harness.user_scripts.inference.name_hints import hinted_roles
+from harness.user_scripts.inference.plans import Plan, games_on
+from harness.user_scripts.inference.search import Evidence, Examiner, Trial, with_marks_swapped
+from harness.user_scripts.outline import Routine
+from strategies import O, X
+
+_CALLS, _CALLS_FOR_AN_UNLIKELY_ONE = 330, 40
+_STEPS = 1_500_000
+"""The lines allowed for one choice among a few free cells: enough for some thousands of playouts."""
+_STEPS_TO_OPEN = 1000
+_SLOW_STEPS = 100_000
+_LEAST_LEGAL = 0.6
+_PUZZLES_TO_FIND_THE_MOVE = 3
+
+
+@dataclass(frozen=True, eq=False)
+class MoveTrial(Trial):
+    decoder: Decoder
+    results: dict[Puzzle, bool | None]
+    """Is the move one of the best? None if it is no legal move."""
+
+    @property
+    def score(self) -> float:
+        return sum(map(bool, self.results.values())) / len(self.results)
+
+    @property
+    def is_conclusive(self) -> bool:
+        return self.score == 1
+
+    @cached_property
+    def is_legal(self) -> bool:
+        return None not in self.results.values()
+
+
+class MoveExaminer(Examiner[MoveTrial]):
+    def __init__(self, evidence: Evidence, routine: Routine, known: Call | None) -> None:
+        super().__init__(evidence, routine)
+        self._known, self._guesses = known, Guesses(self.locator, True, known)
+        self._sides = {"first": (X,), "second": (O,)}.get(evidence.stated.plays or "", (O, X))
+        self._is_spoilt, self._steps = False, _STEPS
+
+    def trials(self, is_likely: bool, is_named: bool) -> list[MoveTrial]:
+        """One for each side that it is to be judged for."""
+        calls, self._steps = (_CALLS, _STEPS) if is_likely else (_CALLS_FOR_AN_UNLIKELY_ONE, _SLOW_STEPS)
+        promised = prescribed(self.routine, self.evidence.games, True) if is_named else ()
+        wrapper = [
+            trial for plan in promised for side in self._sides if (trial := self.attempt(replace(plan, side=side)))
+        ]
+        if wrapper and all(trial.is_legal for trial in wrapper) and not self.outline.is_used(self.routine):
+            return wrapper
+        if (seen := self._as_seen(calls)) and not any(trial.errors and trial.unknown for trial in seen):
+            return seen
+        if self.usage and not seen and not self.obstacle and not is_named:
+            calls //= 4  # as the program calls it, it makes no move
+        guesses, best = self._guesses, None
+        last = guesses.apart if self._known and isinstance(self._known.form, CellSet) else guesses.usual
+        sources: list[Callable[[], Iterator[Plan]]] = [partial(guesses.driven, self.evidence.drivers), guesses.declared]
+        for plans in sources + [last] * is_likely:
+            if not (best and (best.is_conclusive or (best.is_legal and not best.unknown))):
+                trial = self.search(self._for_each_side(plans()), calls)
+                best = trial if trial and trial.beats(best) else best
+        return self._with_other_side(best) if best else seen or wrapper
+
+    def _as_seen(self, calls: int) -> list[MoveTrial]:
+        """For each side and mark its strongest level counts, and of its marks the one that it plays worst."""
+        if not self.usage:
+            return []
+        grid, known = self.usage.board.grid, self._known
+        is_known = known and (known.game.rows, known.game.cols) == (grid.rows, grid.cols)
+        game = known.game if known and is_known else games_on(grid.rows, grid.cols, self.evidence.games)[0]
+        best: dict[tuple[int, object], MoveTrial] = {}
+        for plans in self.usage.as_selector(game):
+            side, held = plans[0].side, [best.get((plan.side, plan.call.marks)) for plan in plans]
+            is_settled = any(trial and trial.is_conclusive for trial in held) and len(plans) == 1
+            trial = self.search(plans, calls) if side in self._sides and not is_settled else None
+            if trial and trial.beats(best.get((side, trial.call.marks))):
+                best[side, trial.call.marks] = trial
+        worst = {trial.plan.side: trial for trial in sorted(best.values(), key=lambda trial: -trial.score)}
+        return list(worst.values()) if len(worst) == 2 or self.evidence.stated.plays != "both" else []
+
+    def _for_each_side(self, plans: Iterable[Plan]) -> Iterator[Plan]:
+        for plan in plans:
+            is_fixed = self.evidence.stated.marks or (
+                isinstance(plan.call.form, Driven) and not _takes_mark(plan.call.form)
+            )
+            for marked in [plan] if is_fixed else [plan, with_marks_swapped(plan)]:
+                yield from (replace(marked, side=side) for side in self._sides)
+
+    def _with_other_side(self, trial: MoveTrial) -> list[MoveTrial]:
+        """Both, if it plays both as well, or takes a mark and is not called for one mark only."""
+        plan, stated = replace(trial.plan, side=-trial.plan.side), self.evidence.stated.plays
+        other = self.attempt(plan, trial.decoder) if plan.side in self._sides else None
+        if stated == "both" or (other and other.is_conclusive):
+            return [trial, other or replace(trial, plan=plan)]
+        names = [self.routine.name_of((at,)) for at, value in enumerate(plan.call.arguments) if value is Role.MARK]
+        is_asked = any(Role.MARK in hinted_roles(name) for name in names) and not self.outline.call_sites(self.routine)
+        is_alone = not any(value is Role.MARK or value is Role.OTHER for _, value in plan.call.state)
+        return [trial, other] if other and is_asked and is_alone else [trial]
+
+    def attempt(self, plan: Plan, decoder: Decoder | None = None) -> MoveTrial | None:
+        if self._is_spoilt:  # a cache that was filled under another reading would mislead
+            self.program = self.outline.program.again()
+        caller, game, side = Caller(self.program, plan.call), plan.call.game, plan.side
+        sources, errors = self.sources(caller), []
+        tally: dict[Decoder, dict[Puzzle, bool | None]] = {decoder: {}} if decoder else {}
+        puzzles, self._is_spoilt = list(probes.puzzles(game, side)), False
+        random.seed(0)
+        for count, puzzle in enumerate(puzzles):
+            outcome = self.probe(caller, puzzle.moves, side, sources, self._steps)
+            self._is_spoilt |= outcome.steps > _STEPS_TO_OPEN or count > 1
+            errors += [outcome.error] if outcome.error else []
+            for way in (
+                self._decoders(outcome, game.cells - len(puzzle.moves))
+                if count < _PUZZLES_TO_FIND_THE_MOVE and not decoder
+                else ()
+            ):
+                tally.setdefault(way, dict.fromkeys(puzzles[:count]))
+            for way, results in tally.items():
+                results[puzzle] = _judge(caller, outcome, way, puzzle)
+            allowed = max(1, count * (1 - _LEAST_LEGAL) + (count >= _PUZZLES_TO_FIND_THE_MOVE))
+            tally = {way: results for way, results in tally.items() if [*results.values()].count(None) <= allowed}
+            if isinstance(outcome.error, OutOfSteps):
+                self._steps = min(self._steps, _SLOW_STEPS) if not self.outline.searches(self.routine) else self._steps
+                return None
+            if count and not tally:
+                return None
+            is_perfect = any(all(results.values()) for results in tally.values())
+            if (
+                puzzle is probes.puzzles(game, side)[-1]
+                and is_perfect
+                and game == CLASSIC
+                and outcome.steps < _SLOW_STEPS
+            ):
+                # A search for the wrong player can solve a dozen puzzles by luck, but not forty.
+                puzzles += [more for more in probes.puzzles(game, side, more=True) if more not in puzzles]
+        trials = [MoveTrial(plan, tuple(errors), way, results) for way, results in tally.items()]
+        best = max(
+            trials,
+            key=lambda trial: (sum(good is not None for good in trial.results.values()), trial.score),
+            default=None,
+        )
+        quiet = [good for puzzle, good in best.results.items() if puzzle.quiet] if best else []
+        return None if quiet and quiet.count(None) == len(quiet) else best  # a helper that only wins or blocks
+
+    def mends(self, plan: Plan, trial: MoveTrial) -> bool:
+        other = self.attempt(plan, trial.decoder)
+        return other is not None and any(
+            good and not trial.results.get(puzzle, True) for puzzle, good in other.results.items()
+        )
+
+    def opens_unsearched(self, trial: MoveTrial) -> bool:
+        """Does it answer the empty board at once?"""
+        plan = trial.plan if trial.plan.side == X else with_marks_swapped(trial.plan)
+        return self.probe(Caller(self.outline.program.again(), plan.call), (), X, (), _STEPS_TO_OPEN).error is None
+
+    def confuses_sides(self, trials: list[MoveTrial]) -> bool:
+        """Does a search for one side spoil its answers for the other, as a cache of one side's scores does?"""
+        program, (second, first) = self.outline.program.again(), sorted(trials, key=lambda trial: trial.plan.side)
+        as_first, as_second, failures = Caller(program, first.call), Caller(program, second.call), 0
+        for puzzle in [puzzle for puzzle in first.results if len(puzzle.moves) == first.call.game.cells - 3]:
+            self.probe(as_second, puzzle.moves[:-1], O, (), _STEPS)
+            outcome = self.probe(as_first, puzzle.moves, X, first.decoder.sources * (first.decoder != IN_PLACE), _STEPS)
+            failures += not _judge(as_first, outcome, first.decoder, puzzle)
+        return failures > 1
+
+    def _decoders(self, outcome: Outcome, free: int) -> list[Decoder]:
+        result = outcome.seen[Channel.RESULT]
+        is_listing = isinstance(result, list) and len(result) == free > 2 and len(set(map(type, result))) == 1
+        seen = {source: value for source, value in outcome.seen.items() if not (is_listing and value is result)}
+        ways = [way for source, value in seen.items() for way in move_answers.decoders(source, value)]
+        numbers = [place for place, value in seen.items() if isinstance(place, tuple) and type(value) is int]
+        ways += move_answers.split_decoders(numbers)
+        return [way for way in (IN_PLACE, *ways) if self.evidence.stated.move in (None, way.numbering)]
+
+
+def _takes_mark(form: Driven) -> bool:
+    return any(value is Role.MARK for value in form.arguments)
+
+
+def _judge(caller: Caller, outcome: Outcome, decoder: Decoder, puzzle: Puzzle) -> bool | None:
+    if outcome.error and not (decoder == IN_PLACE and observe.our_fault(caller.program, outcome.error)):
+        return None
+    try:
+        cell = decoder.cell(answer(caller, outcome, decoder), caller.call.form, puzzle.moves, caller.call.marks)
+    except (LookupError, AttributeError):
+        return None
+    return None if cell is None or cell in puzzle.moves else cell in puzzle.best

@@ -1,0 +1,302 @@
+"""From the calls that a program made to the way to call each function: its board, its marks and all other inputs."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import groupby, pairwise
+from typing import Any
+
+from harness.user_scripts.conventions.boards import Grid, is_plain, portable
+from harness.user_scripts.conventions.calls import (
+    COUNTERS,
+    LAST_MOVE,
+    Absent,
+    BySide,
+    Call,
+    Caller,
+    Global,
+    Instance,
+    Leaf,
+    Literal,
+    Place,
+    value_of,
+)
+from harness.user_scripts.conventions.options import Role
+from harness.user_scripts.conventions.recognition import placings
+from harness.user_scripts.execution.step_limit import Halt
+from harness.user_scripts.execution.stubs import Stub
+from harness.user_scripts.inference.name_hints import CHANCE, LEVEL, strongest_values
+from harness.user_scripts.inference.plans import Origin, Plan, games_on
+from harness.user_scripts.outline import Outline, Routine
+from harness.user_scripts.watching.recording import RealCall
+from strategies import Game, O, X
+
+_AGREEMENT = 0.85
+"""The share of calls that a role must explain. The rest may come from a refused key, or from looking ahead."""
+_MOST_OPTIONS = 6
+_MOST_GAMES = 8
+_SAMPLE = 30
+
+
+@dataclass(frozen=True)
+class _Board:
+    grid: Grid
+    marks: tuple[Any, Any]
+    """In the order in which they first appeared."""
+
+    def position(self, shape: Grid | None) -> dict[int, Any] | None:
+        """The mark in each taken cell, if the object is a board of this form."""
+        if shape is None or _containers(shape) != _containers(self.grid):
+            return None
+        cells = ((cell, shape.leaves[place], self.grid.leaves[place]) for cell, place in enumerate(self.grid.places))
+        taken = {cell: leaf for cell, leaf, blank in cells if leaf != blank}
+        return taken if all(leaf in self.marks for leaf in taken.values()) else None
+
+
+@dataclass(frozen=True, eq=False)
+class _Sighting:
+    call: RealCall
+    taken: dict[int, Any]
+    new: list[int]
+    """The cells that were taken since the function last saw another position."""
+
+
+_Group = list[_Sighting]
+
+
+class RealCalls:
+    def __init__(self, outline: Outline, calls: Sequence[RealCall], asked: tuple[Game, ...]) -> None:
+        self.outline, self.asked = outline, asked
+        self.boards = _boards(calls)
+        self._calls: dict[Routine, list[RealCall]] = defaultdict(list)
+        for call in calls:
+            self._calls[call.routine].append(call)
+
+    def of(self, routine: Routine) -> "Usage | None":
+        """How the program used it, if it was seen to be called with a board."""
+        calls = self._calls[routine]
+        found = [
+            (board, place) for place in dict.fromkeys(p for call in calls for p in call.shapes) for board in self.boards
+        ]
+        series = {key: [key[0].position(call.shapes.get(key[1])) for call in calls] for key in found}
+        series = {key: seen for key, seen in series.items() if seen.count(None) < len(seen) / 2}
+        series = {key: seen for key, seen in series.items() if any(seen)} or series
+        if not series:
+            return None
+        board, place = min(series, key=lambda key: key[0].grid.widgets)
+        sightings: list[_Sighting] = []
+        for call, taken in zip(calls, series[board, place], strict=True):
+            last = sightings[-1] if sightings else _Sighting(call, {}, [])
+            if taken is not None and abs(_lead(taken, board.marks[0])) < 2:
+                new = [cell for cell in taken if cell not in last.taken] or list(taken)
+                sightings.append(_Sighting(call, taken, last.new if taken == last.taken else new))
+        buttons = {where[0]: shape for where, shape in calls[-1].shapes.items() if shape.widgets and len(where) == 1}
+        inputs: dict[Place, Any] = {
+            where: grid.with_blank("")
+            for where, shape in buttons.items()
+            for grid in placings(shape)[:1]
+            if len(grid.places) == len(board.grid.places)
+        }
+        for (other, where), seen in series.items():
+            if any(seen) and other != board:
+                inputs |= {where[0]: other.grid} if len(where) == 1 else {}  # it shows the same game, as buttons do
+            elif sum(map(lambda a, b: a == b, seen, series[board, place])) >= _AGREEMENT * len(seen):
+                inputs |= {cell: Leaf(at) if len(where) > 1 else Role.BOARD for at, cell in enumerate(where)}
+        return Usage(self, routine, board, sightings, inputs) if sightings else None
+
+
+@dataclass(eq=False)
+class Usage:
+    real: RealCalls
+    routine: Routine
+    board: _Board
+    sightings: list[_Sighting]
+    boards: dict[Place, Any]
+
+    @cached_property
+    def ends_games(self) -> bool:
+        """Has it an answer after which no game went on, although cells were free?"""
+        going, ended = set(), defaultdict(set)
+        for at, seen in enumerate(self.sightings):
+            later = (other for other in self.sightings[at:] if other.call.run == seen.call.run)
+            after = next((other.taken for other in later if other.taken != seen.taken), {})
+            if seen.taken.items() < after.items():
+                going.add(seen.call.answer)
+            elif len(seen.taken) < len(self.board.grid.places):
+                ended[seen.call.answer].add(seen.call.run)
+        return any(len(runs) > 2 for answer, runs in ended.items() if answer and answer not in going)
+
+    def as_win_check(self) -> Iterator[Plan]:
+        runs = [list(run) for _, run in groupby(self.sightings, lambda seen: seen.call.run)]
+        runs.sort(key=_plies, reverse=True)
+        for game in games_on(self.board.grid.rows, self.board.grid.cols, self.real.asked):
+            yield self._plan(runs[0], runs, self._orders(self.sightings)[0], game, side=0)
+
+    def as_selector(self, game: Game) -> list[list[Plan]]:
+        """For each side that it played in each game, the plans for the marks that it may have had."""
+        sides: dict[tuple[_Sighting, int], list[_Sighting]] = defaultdict(list)
+        start = self.sightings[0]
+        for before, seen in pairwise([start, *self.sightings]):
+            is_new = seen.call.run != before.call.run or len(seen.taken) < 2 < len(before.taken)
+            start = seen if is_new else start
+            key = start, _lead(seen.taken, self.board.marks[0])
+            if key in sides or seen.call.actions == start.call.actions:  # or else the user has lost a turn
+                sides[key].append(seen)
+        groups = [group for group in sides.values() if _plies(group) > 1] or list(sides.values())
+        first = min(len(group[0].taken) for group in groups)
+        # Games that differ only in their moves show the same call.
+        kinds = {_kind_of_game(group, self.board.marks[0]): group for group in sorted(groups, key=_plies)}
+        return [
+            [
+                self._plan(group, groups, marks, game, O if len(group[0].taken) % 2 else X)
+                for marks in self._orders(group)
+            ]
+            for group in list(kinds.values())[-_MOST_GAMES:]
+            if len(group[0].taken) <= first + 1
+        ]
+
+    def _orders(self, group: list[_Sighting]) -> list[tuple[Any, Any]]:
+        marks = self.board.marks
+        lead = sum(_lead(seen.taken, marks[0]) for seen in group)
+        return [marks] * (lead >= 0) + [(marks[1], marks[0])] * (lead <= 0)
+
+    def _plan(self, group: _Group, groups: list[_Group], marks: tuple[Any, Any], game: Game, side: int) -> Plan:
+        """The call that one group of sightings shows. The other groups tell a constant from a coincidence."""
+        routine, outline, grid = self.routine, self.real.outline, self.board.grid
+        call = Call(function=routine.name, arguments=(None,) * routine.arity, form=grid, marks=marks, game=game)
+        plan, kept = (
+            Plan(routine, call, Origin.OBSERVED, side=side, first_ply=len(group[0].taken)),
+            outline.keeps(routine),
+        )
+        for place in sorted({place: None for seen in group for place in seen.call.inputs}, key=len):
+            if place in self.boards:
+                plan = plan.with_input(place, self.boards[place])
+                continue
+            name, held = routine.name_of(place), _values(group, place)
+            varies = any(len(_values(other, place)) > 1 for other in groups)
+            roles = self._roles(place, plan.call, varies) + ([] if side else self._by_player(place, held, marks))
+            if varies and not roles and not _is_argument(place) and name in kept:
+                continue  # its own cache, count or result
+            values = [*roles, *held[:_MOST_OPTIONS]] if _plies(self.sightings) > 1 else [*held, *roles]
+            is_unknown = varies and not roles and not isinstance(held[0], Instance)
+            if side and not varies and self._is_setting(place, marks):
+                values = strongest_values(name, [*held, *_values(self.sightings, place)], outline.constants(routine))
+                is_unknown = (
+                    isinstance(values[0], int | float)
+                    and not LEVEL.search(name)
+                    and bool(outline.reads(routine) & CHANCE)
+                )
+            if _is_argument(place) or self._differs(plan.call, place, values):
+                plan = plan.with_input(place, values[0])
+                plan.options[place] = values[1:]
+            if is_unknown:
+                plan.unknown[place] = values if all(map(is_plain, values)) and (side or not _is_argument(place)) else []
+        return plan
+
+    def _roles(self, place: Place, call: Call, varies: bool) -> list[Any]:
+        """The counts and the parts of the last move that account for the values of an input."""
+        pairs = [(seen, seen.call.inputs[place]) for seen in self.sightings[:_SAMPLE] if place in seen.call.inputs]
+        roles = [*COUNTERS, Role.FREE, *LAST_MOVE] if varies or _plies(self.sightings) == 1 else []
+        return [role for role in roles if sum(_fits(role, call, *pair) for pair in pairs) >= _AGREEMENT * len(pairs)]
+
+    def _by_player(self, place: Place, held: list[Any], marks: tuple[Any, Any]) -> list[Any]:
+        """The ways in which an input may say who is asked about. The trial tells which."""
+        if all(value in marks and type(value) is not bool for value in held) and (len(held) > 1 or _is_argument(place)):
+            return [*held * (len(held) == 1 and not isinstance(held[0], str)), Role.MARK, Role.OTHER]
+        given = {(seen.call.run, *sorted(seen.taken), seen.call.inputs.get(place)) for seen in self.sightings}
+        is_steady = len(given) == len({key[:-1] for key in given})
+        return [BySide(*held), BySide(*held[::-1])] if len(held) == 2 and is_steady else []
+
+    def _is_setting(self, place: Place, marks: tuple[Any, Any]) -> bool:
+        """Is it chosen for each game, as a level is, and no matter of sides?"""
+        outline, values = self.real.outline, set(_values(self.sightings, place))
+        is_chosen = len(values) > 1 or self.routine.name_of(place) in outline.changing - outline.keeps(self.routine)
+        is_side = values <= set(marks) or (values <= {True, False} and _is_argument(place))
+        is_level = bool(LEVEL.search(self.routine.name_of(place)))
+        return all(map(is_plain, values)) and (is_level or (is_chosen and not is_side))
+
+    def _differs(self, call: Call, place: Place, values: list[Any]) -> bool:
+        """Does a new game lack what the variable was seen to hold?"""
+        if isinstance(values[0], Absent | Global):
+            return False
+        with suppress(Exception, Halt):
+            caller = Caller(self.real.outline.program, call)
+            caller.prepare((), X)
+            fresh = portable(caller.get(place))
+            if isinstance(values[0], Instance):
+                return type(fresh).__name__ != values[0].kind
+            is_same = repr(fresh) == (values[0].name if isinstance(values[0], Literal) else repr(values[0]))
+            return not is_same or len(set(values)) > 1
+        return True
+
+
+def _values(group: _Group, place: Place) -> list[Any]:
+    """What an input held, the commonest first."""
+    counts = Counter(seen.call.inputs[place] for seen in group if place in seen.call.inputs)
+    return [value for value, _ in counts.most_common()]
+
+
+def _kind_of_game(group: _Group, mark: Any) -> tuple[object, ...]:
+    settings = [(place, *held) for place in group[0].call.inputs if len(held := _values(group, place)) == 1]
+    return _lead(group[0].taken, mark), len(group[0].taken), *settings
+
+
+def _plies(group: _Group) -> int:
+    return len({len(seen.taken) for seen in group})
+
+
+def _is_argument(place: Place) -> bool:
+    return len(place) == 1 and isinstance(place[0], int)
+
+
+def _fits(role: Role, call: Call, seen: _Sighting, value: Any) -> bool:
+    for last in seen.new or [0]:
+        moves = sorted(seen.taken, key=lambda cell: cell == last)
+        expected = value_of(role, call.form, call.game, moves, X)
+        if repr(expected) == (value.name if isinstance(value, Literal) else repr(value)):
+            return True
+    return False
+
+
+def _lead(taken: dict[int, Any], mark: Any) -> int:
+    return sum(1 if held == mark else -1 for held in taken.values())
+
+
+def _containers(shape: Grid) -> tuple[object, ...]:
+    return shape.outer, shape.inner, shape.width, shape.keys, shape.widgets, len(shape.leaves)
+
+
+def _boards(calls: Sequence[RealCall]) -> list[_Board]:
+    """The objects that change as a board does: two marks take the place of the blanks."""
+    series: dict[tuple[object, ...], list[Grid]] = defaultdict(list)
+    for call in calls:
+        for place, shape in call.shapes.items():
+            series[_containers(shape), call.routine, place].append(shape)
+    changing: dict[object, list[Grid]] = defaultdict(list)
+    for (containers, *_), shapes in series.items():
+        changing[containers] += shapes if len({shape.leaves for shape in shapes}) > 1 else []
+    return [board for shapes in changing.values() if shapes and (board := _board(shapes))]
+
+
+def _board(shapes: list[Grid]) -> _Board | None:
+    columns = [Counter(leaves) for leaves in zip(*(shape.leaves for shape in shapes), strict=True)]
+    cells = [place for place, column in enumerate(columns) if len(column) > 1]
+    blank, most = max(
+        (Counter(shape.leaves[place] for place in cells).most_common(1)[0] for shape in shapes),
+        key=lambda pair: pair[1],
+    )
+    is_uniform = most > len(cells) / 2 + 1
+    spread = Counter(leaf for place in cells for leaf in columns[place] if not (is_uniform and leaf == blank))
+    marks = [leaf for leaf, places in spread.most_common(2) if places > 1 or is_uniform]
+    own = [next((leaf for leaf in column if leaf not in marks), Stub) for column in columns]
+    leaves = [blank if is_uniform and (place in cells or leaf is Stub) else leaf for place, leaf in enumerate(own)]
+    if (
+        len(marks) < 2 or Stub in leaves or any(mark in tuple("3456789") for mark in marks)
+    ):  # a key of ours, taken for a mark
+        return None
+    starts = (shape.leaves for shape in shapes if shape.leaves.count(marks[0]) != shape.leaves.count(marks[1]))
+    marks.sort(key=next(starts, ()).count, reverse=True)
+    grids = [grid for grid in placings(replace(shapes[0], leaves=tuple(leaves))) if set(cells) <= set(grid.places)]
+    return _Board(min(grids, key=lambda grid: len(grid.places)), (marks[0], marks[1])) if grids else None

@@ -1,0 +1,192 @@
+"""The one search for a reading, for either task: try each plan, vary what is open in it, and keep the best."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Generic, TypeVar
+
+from harness.user_scripts.conventions import observe
+from harness.user_scripts.conventions.calls import Call, Caller, Place
+from harness.user_scripts.conventions.observe import Channel, Outcome, Source
+from harness.user_scripts.conventions.options import Convention, Role
+from harness.user_scripts.execution.step_limit import Deadline, Halt, OutOfSteps
+from harness.user_scripts.execution.stubs import Stub
+from harness.user_scripts.inference import drivers
+from harness.user_scripts.inference.board_locations import BoardLocator
+from harness.user_scripts.inference.declared_values import Declarations
+from harness.user_scripts.inference.name_hints import WIN
+from harness.user_scripts.inference.plans import Plan
+from harness.user_scripts.inference.real_calls import RealCalls
+from harness.user_scripts.outline import Outline, Routine, variables
+from strategies import Game, X
+
+_CLEARLY_BETTER = 0.15
+"""A likelier reading stands unless it is beaten by this much: odd marks or values can hide a fault by luck."""
+_PLANS_TO_NUDGE = 4
+"""Only for the first few plans are the open inputs varied even if the code does not respond at all."""
+_CALLS_PER_STEP_LIMIT, _CELLS_PER_CALL = 50, 100
+"""A slow call counts as several, and so does one on a large board."""
+_MOST_VARIABLES = 6
+
+
+@dataclass(eq=False)
+class Evidence:
+    """All that is known of a program before any trial."""
+
+    outline: Outline
+    real: RealCalls
+    declared: Declarations
+    stated: Convention
+    games: tuple[Game, ...]
+    deadline: Deadline
+
+    @cached_property
+    def drivers(self) -> drivers.Drivers:
+        return drivers.drivers(self.declared) if self.stated.board is None else []
+
+
+@dataclass(frozen=True, eq=False)
+class Trial(ABC):
+    """One plan, and how the code did on the probes under it."""
+
+    plan: Plan
+    errors: tuple[BaseException, ...]
+
+    @property
+    def call(self) -> Call:
+        return self.plan.call
+
+    @property
+    def routine(self) -> Routine:
+        return self.plan.routine
+
+    @property
+    @abstractmethod
+    def score(self) -> float:
+        """1 for code that does all that the task asks."""
+
+    @property
+    @abstractmethod
+    def is_conclusive(self) -> bool:
+        """No other reading need be tried."""
+
+    def beats(self, other: "Trial | None") -> bool:
+        return other is None or (
+            not other.is_conclusive and (self.is_conclusive or self.score > other.score + _CLEARLY_BETTER)
+        )
+
+    @property
+    def unknown(self) -> list[Place]:
+        """The inputs that are still guesses. A mark is not: the trial itself tells it from the other."""
+        values = dict(self.call.inputs)
+        return [
+            place
+            for place in self.plan.unknown
+            if not any(values.get(place) is role for role in (Role.MARK, Role.OTHER))
+        ]
+
+
+_Trial = TypeVar("_Trial", bound=Trial)
+
+
+class Examiner(ABC, Generic[_Trial]):
+    """Tries readings of one function."""
+
+    def __init__(self, evidence: Evidence, routine: Routine) -> None:
+        self.evidence, self.routine, self.outline = evidence, routine, evidence.outline
+        self.locator = BoardLocator(evidence.declared, routine, evidence.stated, evidence.games)
+        self.usage = evidence.real.of(routine)
+        self.program = self.outline.program.again()
+        self.obstacle: BaseException | None = None
+        """What stopped the likeliest reading, if anything did."""
+        self._calls_left, self._calls_made = 0, 0
+
+    @abstractmethod
+    def attempt(self, plan: Plan) -> _Trial | None:
+        """None if the code does not behave like a contestant at all."""
+
+    @abstractmethod
+    def mends(self, plan: Plan, trial: _Trial) -> bool:
+        """Does this plan get a case right that the trial got wrong?"""
+
+    def search(self, plans: Iterable[Plan], calls: int) -> _Trial | None:
+        """The first conclusive reading, else the best, within a number of calls."""
+        best: _Trial | None = None
+        self._calls_left = calls
+        for count, plan in enumerate(plans):
+            trial = self.attempt(plan)
+            for place, values in plan.options.items() if trial or count < _PLANS_TO_NUDGE else ():
+                for value in values:
+                    if self._calls_left > 0 and not (trial and trial.is_conclusive):
+                        other = self.attempt((trial.plan if trial else plan).with_input(place, value))
+                        trial = other if other and other.beats(trial) else trial
+            best = trial if trial and trial.beats(best) else best
+            if self._calls_left < 0 or (best and best.is_conclusive):
+                break
+        return best
+
+    def excuse(self, trial: _Trial, places: Iterable[Place]) -> str | None:
+        """Why its faults may be ours: something that we left out, or one of these inputs if its value matters."""
+        for error in trial.errors:
+            if reason := observe.our_fault(self.program, error):
+                return reason
+        for place in places:
+            tests = trial.plan.unknown[place]
+            if not tests or any(self.mends(trial.plan.with_input(place, value), trial) for value in tests):
+                return depends_on(self.routine.name_of(place))
+        return None
+
+    def probe(
+        self, caller: Caller, moves: Sequence[int], player: int, sources: Sequence[Source], steps: int
+    ) -> Outcome:
+        self.evidence.deadline.check()
+        outcome = observe.probe(caller, moves, player, sources, steps)
+        is_lost = isinstance(outcome.error, OutOfSteps) or (outcome.asked and outcome.error is not None)
+        self._calls_left -= (
+            1
+            + caller.call.game.cells // _CELLS_PER_CALL
+            + outcome.steps * _CALLS_PER_STEP_LIMIT // steps
+            + is_lost * max(self._calls_left // 3, 100)
+        )
+        self.obstacle = self.obstacle or (outcome.error if self._calls_made < 2 else None)
+        self._calls_made += 1
+        return outcome
+
+    def sources(self, caller: Caller) -> list[Source]:
+        """Where an answer may be left: the result, and the variables that the function assigns."""
+        written, call = self.outline.writes(self.routine), caller.call
+        places: list[Place] = [(name,) for name in sorted(written) if name in self.program.names]
+        try:
+            caller.prepare((0,), X) if written else None
+        except (Exception, Halt, SystemExit):
+            return [Channel.RESULT]
+        names = sorted(self.outline.reads(self.routine) & self.program.names.keys())
+        for root in [*range(len(caller.arguments)), *names]:
+            places += [
+                place for place, _ in variables(self.program, (root,), caller.get((root,))) if place[-1] in written
+            ]
+        places += [(0, name) for name in sorted(self.routine.writes - self.program.names.keys()) if self.routine.owner]
+        places = [place for place in dict.fromkeys(places) if dict(call.state).get(place) is not Role.BOARD]
+        return [
+            Channel.RESULT,
+            *sorted(places, key=lambda place: not WIN.search(str(place[-1]).lower()))[:_MOST_VARIABLES],
+        ]
+
+    def why_not(self, otherwise: str) -> str:
+        """Why no reading was found."""
+        if isinstance(self.obstacle, OutOfSteps):
+            return "it did not return"
+        if self.obstacle:
+            failure = f"we could not find how to call it: {type(self.obstacle).__name__}: {self.obstacle}"
+            return observe.our_fault(self.program, self.obstacle) or failure
+        absent = [value for _, value in self.locator.variables(()) if isinstance(value, Stub)]
+        return f"{otherwise}, and it may need {absent[0].origin}" if absent else otherwise
+
+
+def depends_on(name: str) -> str:
+    return f"its answer may depend on `{name}`, and we cannot tell what that should hold"
+
+
+def with_marks_swapped(plan: Plan) -> Plan:
+    return replace(plan, call=replace(plan.call, marks=(plan.call.marks[1], plan.call.marks[0])))

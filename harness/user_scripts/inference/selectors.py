@@ -1,0 +1,199 @@
+"""Choosing a program's move selector from among its functions, and deciding whether we are sure enough to judge it."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import replace
+
+from harness.terms import Task
+from harness.user_scripts.conventions.calls import COUNTERS, Call
+from harness.user_scripts.conventions.move_answers import IN_PLACE
+from harness.user_scripts.conventions.options import Role
+from harness.user_scripts.conventions.probes import CLASSIC
+from harness.user_scripts.conventions.reading import Assumption, Chooser, MoveQuery
+from harness.user_scripts.execution.step_limit import OutOfTime
+from harness.user_scripts.inference import messages
+from harness.user_scripts.inference.move_trials import MoveExaminer, MoveTrial
+from harness.user_scripts.inference.name_hints import CHANCE, CHOOSER, hinted_roles
+from harness.user_scripts.inference.plans import Origin
+from harness.user_scripts.inference.search import Evidence, depends_on
+from harness.user_scripts.interface import FoundFunction
+from harness.user_scripts.outline import Routine
+from strategies import O, X
+
+_SKILL = 0.75
+"""The share of the puzzles that shows a function is trying to play well. Chance gets about 0.4."""
+_OPENING = 3
+"""The number of moves up to which a selector may play from a book."""
+
+
+class SelectorFinder:
+    def __init__(self, evidence: Evidence, routines: list[Routine], is_named: bool, known: Call | None) -> None:
+        self._evidence, self._outline, self._is_named, self._known = evidence, evidence.outline, is_named, known
+        candidates = [routine for routine in routines if is_named or not known or routine.name not in known.function]
+        candidates = [
+            routine
+            for routine in candidates
+            if is_named or CHOOSER.search(routine.words) or "input" not in routine.reads
+        ]
+        self._examiners = {routine: MoveExaminer(evidence, routine, known) for routine in candidates}
+
+    def findings(self) -> list[FoundFunction]:
+        return list(filter(None, [self._finding()]))
+
+    def _finding(self) -> FoundFunction | None:
+        players: list[list[MoveTrial]] = []
+        for routine in sorted(self._examiners, key=self._promise, reverse=True):
+            try:
+                trials = self._examiners[routine].trials(self._seems_one(routine), self._is_named)
+            except OutOfTime:
+                if self._seems_one(routine) and not players:
+                    raise
+                self._evidence.deadline.restart()  # what is left to do is brief
+                break
+            players += [trials] if trials and self._is_player(trials) else []
+            if (
+                trials
+                and all(trial.is_conclusive and not trial.unknown for trial in trials)
+                and self._outline.searches(routine)
+            ):
+                break
+        trials = sorted(max(players, key=self._strength, default=[]), key=lambda trial: -trial.plan.side)
+        if passed_over := self._passed_over(trials):
+            reason = self._examiners[passed_over].why_not("no way of calling it gave legal moves")
+            game = self._known.game if self._known else CLASSIC
+            return messages.refusal(passed_over.name, Task.MOVE_SELECTION, f"Not judged: {reason}.", game)
+        if not trials:
+            return None
+        first, reading = trials[0], messages.selector([(each.plan.side, each.call, each.decoder) for each in trials])
+        if doubt := self._doubt(trials):
+            return messages.refusal(
+                first.routine.name, Task.MOVE_SELECTION, f"Not judged: {doubt}.", first.call.game, reading
+            )
+        queries = {
+            each.plan.side: MoveQuery(each.call, each.decoder, tuple(self._assumptions(each, trials)))
+            for each in trials
+        }
+        found = messages.finding(
+            first.routine, Task.MOVE_SELECTION, first.call, Chooser(tuple(queries.items()), first.call.game), reading
+        )
+        return replace(found, sides=tuple(queries), cell_names=first.decoder.cell_names(first.call.form))
+
+    def _seems_one(self, routine: Routine) -> bool:
+        return self._outline.searches(routine) or self._plays(routine)
+
+    def _promise(self, routine: Routine) -> tuple[bool, bool, bool, int]:
+        """What the game itself calls comes first, and an opening book before the search behind it."""
+        asks = self._outline.waits_for_user(routine)
+        return (
+            not asks,
+            self._seems_one(routine),
+            bool(self._examiners[routine].usage),
+            len(self._outline.reach(routine)),
+        )
+
+    def _is_player(self, trials: list[MoveTrial]) -> bool:
+        """However badly it plays, a function that always gives a legal move is one."""
+        return self._is_named or any(
+            trial.is_legal or trial.score >= _SKILL or self._is_seen_search(trial) for trial in trials
+        )
+
+    def _is_seen_search(self, trial: MoveTrial) -> bool:
+        is_outermost = not self._outline.is_recursive(trial.routine) and self._outline.searches(trial.routine)
+        return is_outermost and trial.plan.origin is Origin.OBSERVED
+
+    def _strength(self, trials: list[MoveTrial]) -> tuple[object, ...]:
+        """The strongest player; then the one that needs least guessing; then the one that the game itself calls."""
+        first, routine = trials[0], trials[0].routine
+        is_seen, is_steady = first.plan.origin <= Origin.OBSERVED, not self._outline.reads(routine) & CHANCE
+        is_clear = self._doubt(trials) is None
+        is_perfect, score = any(trial.is_conclusive for trial in trials), max(trial.score for trial in trials)
+        searches = self._outline.searches(routine)
+        return (
+            searches,
+            is_clear,
+            not self._outline.waits_for_user(routine),
+            is_seen and searches and is_steady,
+            is_perfect,
+            round(score, 1),
+            is_seen,
+            -len(first.unknown),
+            len(self._outline.reach(routine)),
+        )
+
+    def _passed_over(self, trials: list[MoveTrial]) -> Routine | None:
+        """A function that seems to be a player, and a stronger one than any that we could call."""
+        if trials and (self._outline.searches(trials[0].routine) or all(trial.is_conclusive for trial in trials)):
+            return None
+        searches = [routine for routine in self._examiners if self._outline.searches(routine) and self._plays(routine)]
+        named = [routine for routine in self._examiners if self._plays(routine) and not trials]
+        return max(
+            searches or named, key=lambda each: (bool(CHOOSER.search(each.words)), self._promise(each)), default=None
+        )
+
+    def _plays(self, routine: Routine) -> bool:
+        """Is it about moves? A recursion may as well restart the game, or count a run of stones."""
+        reach = self._outline.reach(routine)
+        consults_check = self._known and any(inner.name == self._known.function for inner in reach)
+        scores = {"max", "min"} & self._outline.reads(routine)
+        tests_cells = any(
+            isinstance(getattr(node, "left", None), ast.Subscript) for node in self._outline.inside(routine)
+        )
+        picks_a_cell = routine.reads & CHANCE and tests_cells and "input" not in self._outline.reads(routine)
+        is_search = consults_check and scores and self._outline.searches(routine)
+        return bool(self._is_named or CHOOSER.search(routine.words) or is_search or (picks_a_cell and len(reach) < 4))
+
+    def _doubt(self, trials: list[MoveTrial]) -> str | None:
+        examiner, faulty = self._examiners[trials[0].routine], [trial for trial in trials if not trial.is_conclusive]
+        for trial in faulty:
+            is_seen, guessed = trial.plan.origin <= Origin.OBSERVED, self._guessed(trial)
+            if excuse := examiner.excuse(trial, trial.unknown if is_seen else ()):
+                return excuse
+            if guessed and not is_seen:
+                return depends_on(guessed[0])
+            if not trial.is_legal and trial.decoder == IN_PLACE:
+                return "it does not always leave one new mark on the board, so it may do more than choose a move"
+            if not trial.is_legal and trial.score < _SKILL and not self._is_named and not is_seen:
+                return "it often gives no legal move under our best reading, so we may have misread it"
+        if len(trials) == 2 and not faulty and not self._evidence.stated.plays and examiner.confuses_sides(trials):
+            return "it plays either side, but not both in one run, which its game may never need (choose with --plays)"
+        return None
+
+    def _guessed(self, trial: MoveTrial) -> list[str]:
+        values = dict(trial.call.inputs)
+        return [
+            trial.routine.name_of(place)
+            for place in trial.unknown
+            if not any(values.get(place) is role for role in COUNTERS)
+        ]
+
+    def _assumptions(self, trial: MoveTrial, trials: list[MoveTrial]) -> Iterator[Assumption]:
+        """The puzzles are late positions, which a wrong guess may leave untouched."""
+        plan, examiner = trial.plan, self._examiners[trial.routine]
+        if not trial.is_conclusive or trial.call.game != CLASSIC or plan.origin is Origin.PRESCRIBED:
+            return
+        yield from (Assumption(depends_on(name), CLASSIC.cells) for name in self._guessed(trial))
+        if plan.origin is Origin.OBSERVED:
+            yield from [Assumption("the game makes its first moves another way", plan.first_ply - 1)] * (
+                plan.first_ply > 1
+            )
+            return
+        for place, value in trial.call.inputs:
+            name = trial.routine.name_of(place)
+            if value is Role.PLAYED or value is Role.TURN:  # it may count one player's moves only
+                yield Assumption(depends_on(name), _OPENING if name in self._outline.counters else CLASSIC.cells)
+            elif (
+                (value is Role.MARK or value is Role.OTHER)
+                and len(trials) == 1
+                and not {Role.MARK, Role.OTHER} & {*hinted_roles(name)}
+            ):
+                yield Assumption(depends_on(name), CLASSIC.cells)
+        if self._evidence.stated.plays:
+            return
+        if plan.side == X and len(trials) == 1:
+            yield Assumption(
+                "it gives no move on the empty board, but it may be meant to reply (say so with --plays second)", 0
+            )
+        if plan.side == O and self._outline.searches(trial.routine) and examiner.opens_unsearched(trial):
+            yield Assumption(
+                "its opening is a bad reply, but it may be meant to move first (say so with --plays first)", 1
+            )

@@ -1,0 +1,311 @@
+"""Choosing a program's win check from among its functions, and deciding whether we are sure enough to judge it."""
+
+import ast
+import traceback
+from dataclasses import replace
+from pathlib import Path
+
+from harness.games.notation import format_board
+from harness.games.referee import Referee
+from harness.terms import Task, Verdict
+from harness.user_scripts.conventions import probes
+from harness.user_scripts.conventions.boards import CellSet, Grid
+from harness.user_scripts.conventions.calls import LAST_MOVE, Call
+from harness.user_scripts.conventions.observe import Channel
+from harness.user_scripts.conventions.options import NUMBERED, UNSTATED, Role
+from harness.user_scripts.conventions.reading import BoardCheck, WinQuery
+from harness.user_scripts.conventions.win_answers import WINS, Meaning
+from harness.user_scripts.inference import call_sites, messages
+from harness.user_scripts.inference.name_hints import GRAVITY, WIN, hinted_roles
+from harness.user_scripts.inference.plans import Origin
+from harness.user_scripts.inference.search import Evidence
+from harness.user_scripts.inference.win_trials import MOSTLY_RIGHT, WinExaminer, WinTrial
+from harness.user_scripts.interface import FoundFunction
+from harness.user_scripts.outline import Routine
+from strategies import Game, O, X
+
+_MORE_THAN_A_PART = 0.45
+"""The discrimination from which a faulty function is taken for the win check, if nothing else shows that it is."""
+_NEARLY_ALL = 0.8
+_SOME = 0.1
+_LINES_OF_ANOTHER_NUMBERING = 3
+"""A function that has fewer lines than this out of place has mistyped them."""
+_CONFIRMING_ROUNDS = 12
+_FEW_ROUTINES = 4
+
+
+class WinCheckFinder:
+    def __init__(self, evidence: Evidence, routines: list[Routine], is_named: bool) -> None:
+        self._evidence, self._outline, self._is_named = evidence, evidence.outline, is_named
+        plausible = [
+            routine for routine in routines if self._is_called_one(routine) or not self._outline.searches(routine)
+        ]
+        self._examiners = {routine: WinExaminer(evidence, routine) for routine in plausible}
+        self.call: Call | None = None
+        """The likeliest reading, once one is found. It shows how the board is kept."""
+        self.is_right = False
+
+    def findings(self) -> list[FoundFunction]:
+        return list(filter(None, [self._finding()]))
+
+    def _finding(self) -> FoundFunction | None:
+        trials: list[WinTrial] = []
+        for routine in sorted(self._examiners, key=lambda each: not self._is_meant(each)):
+            examiner, found = (
+                self._examiners[routine],
+                [each.routine for each in trials if self._is_whole(each) and self._is_meant(each.routine)],
+            )
+            is_related = any(
+                self._outline.calls(routine, other) or self._outline.calls(other, routine) for other in found
+            )
+            if not found or is_related or examiner.usage or self._is_meant(routine):
+                trials += filter(None, [examiner.on_own_boards(self._is_named)])
+        if not any(trial.plan.origin < Origin.DECLARED or not trial.faults for trial in self._choose(trials)):
+            trials = self._with_usual_boards(trials)
+        chosen = self._with_moves(self._choose(trials))
+        if not chosen:
+            return self._nothing_found(trials)
+        chosen = [self._examiners[trial.routine].attempt(trial.plan, _CONFIRMING_ROUNDS) or trial for trial in chosen]
+        first, name = chosen[0], "+".join(trial.routine.name for trial in chosen)
+        self.call, game, queries = first.call, first.call.game, tuple(map(self._query, chosen))
+        self.is_right = first.discrimination > MOSTLY_RIGHT
+        reading = "; ".join([messages.board(first.call), *map(messages.query, queries)])
+        if doubt := self._doubt(chosen):
+            return messages.refusal(name, Task.WIN_CHECK, f"Not judged: {doubt}.", game, reading)
+        games = (game, *(other for other in self._evidence.games if other != game and self._plays(chosen, other)))
+        any_square = game.rows == 3 and all(self._plays(chosen, Game(side, side, side)) for side in (4, 5))
+        return messages.finding(
+            first.routine, Task.WIN_CHECK, first.call, BoardCheck(queries, games, any_square), reading, name
+        )
+
+    def _is_called_one(self, routine: Routine) -> bool:
+        return self._is_named or bool(WIN.search(routine.words))
+
+    def _is_meant(self, routine: Routine) -> bool:
+        """Does anything but its answers show that it is the win check? Best of all, the game ends on its word."""
+        usage = self._examiners[routine].usage
+        return self._is_called_one(routine) or bool(usage and usage.ends_games)
+
+    def _with_usual_boards(self, trials: list[WinTrial]) -> list[WinTrial]:
+        """Where the program's own boards gave a reading, only a faultless one replaces it."""
+        found, is_lost = {trial.routine: trial for trial in trials}, not self._choose(trials)
+        for routine, examiner in self._examiners.items():
+            takes_board = any(Role.BOARD in hinted_roles(parameter.name) for parameter in routine.parameters.values())
+            is_wanted = self._is_called_one(routine) or (
+                is_lost and (takes_board or len(self._examiners) <= _FEW_ROUTINES)
+            )
+            trial = examiner.on_usual_boards() if is_wanted and not examiner.usage else None
+            if trial and self._may_replace(found.get(routine), trial, is_lost):
+                found[routine] = trial
+        return list(found.values())
+
+    def _may_replace(self, own: WinTrial | None, usual: WinTrial, is_lost: bool) -> bool:
+        if not isinstance(form := usual.call.form, CellSet):
+            return is_lost and (own is None or (usual.beats(own) and not self._is_whole(own)))
+        # Code that forgets O passes for a check of X's flags, but it is given one and the same board for both.
+        routine = usual.routine
+        names = [routine.name_of(place) for place, value in usual.call.inputs if value is Role.BOARD]
+        passed = {
+            ast.unparse(site[name]) for site in self._outline.call_sites(routine) for name in names if name in site
+        }
+        is_one_board = len(passed) < 2 and any(Role.BOARD in hinted_roles(name) for name in passed or names)
+        return not ("flags" in form.container and is_one_board and not self._evidence.stated.board) and (
+            is_lost or not usual.faults
+        )
+
+    def _is_whole(self, trial: WinTrial) -> bool:
+        """Is it meant as a whole win check, be it right or wrong? It must find real wins of both players."""
+        if not trial.faults or trial.plan.origin is Origin.PRESCRIBED:
+            return True
+        if min(trial.recall(X), trial.recall(O)) == 0:
+            return False
+        is_sure = trial.plan.origin < Origin.USUAL and not trial.plan.unknown.keys() & {(at,) for at in range(9)}
+        if self._is_meant(trial.routine) and is_sure and (trial.misses_whole_lines or trial.recall() > MOSTLY_RIGHT):
+            return True
+        directions = {probe.direction for probe in trial.hits if len(probe.line) == trial.call.game.k}
+        is_guess = trial.call.uses(*LAST_MOVE) and trial.plan.origin is not Origin.OBSERVED
+        return len(directions) > 1 and trial.discrimination >= (MOSTLY_RIGHT if is_guess else _MORE_THAN_A_PART)
+
+    def _choose(self, trials: list[WinTrial]) -> list[WinTrial]:
+        whole = [trial for trial in trials if self._is_whole(trial)]
+        cores = [trial for trial in whole if not any(self._gives_way(trial, other) for other in whole)]
+        parts = self._parts(trials)
+        if not cores:
+            return parts
+        best = max(cores, key=self._rank)
+        if best.faults:
+            return parts if (best.score < MOSTLY_RIGHT and parts) or best in parts else [best]
+        return [next((trial for trial in whole if self._spoils(trial, best)), best)]
+
+    def _rank(self, trial: WinTrial) -> tuple[object, ...]:
+        routine = trial.routine
+        is_seen, is_used = bool(self._examiners[routine].usage), self._outline.is_used(routine)
+        is_credible = not trial.faults or trial.discrimination > _MORE_THAN_A_PART
+        return (
+            is_credible,
+            is_seen,
+            self._is_called_one(routine),
+            trial.plan.origin < Origin.USUAL,
+            is_used,
+            trial.score,
+        )
+
+    def _gives_way(self, trial: WinTrial, other: WinTrial) -> bool:
+        """Is it a part of the other, or does it merely wrap it?"""
+        wraps, is_inside = (
+            self._outline.calls(*pair) for pair in ((trial.routine, other.routine), (other.routine, trial.routine))
+        )
+        if is_inside and not wraps:
+            return other.recall() > trial.recall() + _SOME and other.discrimination > trial.discrimination
+        is_named_over = self._is_called_one(trial.routine) and not self._is_called_one(other.routine)
+        return wraps and not is_inside and trial.recall() <= other.recall() + _SOME and not is_named_over
+
+    def _spoils(self, trial: WinTrial, right: WinTrial) -> bool:
+        """Does the game use it too, though it is plainly wrong? It may wrap the right check, or stand beside it."""
+        if self._outline.calls(trial.routine, right.routine):
+            return trial.confuses_win_and_draw and not trial.unknown and set(trial.call.marks) == set(right.call.marks)
+        is_plain = trial.faults and trial.misses_whole_lines and trial.recall() > MOSTLY_RIGHT
+        is_seen = trial.plan.origin is Origin.OBSERVED and not self._outline.calls(right.routine, trial.routine)
+        return bool(is_plain and is_seen and self._is_meant(trial.routine) and not self._doubt([trial]))
+
+    def _parts(self, trials: list[WinTrial]) -> list[WinTrial]:
+        """Functions that each find wins that the others do not, and between them nearly all."""
+        parts: list[WinTrial] = []
+        used = [trial for trial in trials if self._outline.is_used(trial.routine)]
+        callers = [
+            trial for trial in trials if any(self._outline.calls(trial.routine, inner.routine) for inner in used)
+        ]
+        # A check that forgets to call one of its helpers is not mended by that helper.
+        for trial in sorted(callers + used if callers else trials, key=lambda trial: -trial.discrimination):
+            new = trial.hits.difference(*(part.hits for part in parts))
+            is_alike = not parts or (trial.call.game, trial.call.form) == (parts[0].call.game, parts[0].call.form)
+            if is_alike and trial.discrimination > _NEARLY_ALL * trial.recall() and len(new) > len(trial.hits) / 2:
+                parts.append(trial)
+        covered = set().union(*(part.hits for part in parts))
+        return parts if len(parts) > 1 and len(covered) * parts[0].recall() >= _NEARLY_ALL * len(parts[0].hits) else []
+
+    def _with_moves(self, chosen: list[WinTrial]) -> list[WinTrial]:
+        """What a move reports counts over its helper. It may do more, so only a plain fault is held against it."""
+        if chosen and (self._is_named or (chosen[0].faults and chosen[0].plan.origin is Origin.OBSERVED)):
+            return chosen
+        for routine, examiner in self._examiners.items():
+            trial = (
+                examiner.making_the_move(bool(chosen)) if routine.parameters and "input" not in routine.reads else None
+            )
+            if trial is None or trial.discrimination < MOSTLY_RIGHT or min(map(trial.recall, (X, O))) < MOSTLY_RIGHT:
+                continue
+            is_step = trial.answers.source is Channel.RESULT and trial.plan.origin is Origin.DRIVEN
+            is_plain = trial.confuses_win_and_draw or (trial.misses_whole_lines and not chosen)
+            is_helper_wrong = not chosen or bool(chosen[0].faults)
+            if trial.faults and chosen and is_helper_wrong:
+                continue
+            if (is_step and not trial.errors) or (is_plain if trial.faults else is_helper_wrong):
+                return [trial]
+        return chosen
+
+    def _query(self, trial: WinTrial) -> WinQuery:
+        may_stop = bool(self._outline.reads(trial.routine) & {"exit", "quit", "_exit", "SystemExit", "input"})
+        call = replace(trial.call, may_stop=may_stop or trial.answers.source is not Channel.RESULT)
+        return WinQuery(call, trial.answers, self._is_asked_about_both(trial))
+
+    def _is_asked_about_both(self, trial: WinTrial) -> bool:
+        """Some functions take the mover's mark only to name the winner, and are never asked about the other."""
+        if not any(value is Role.MARK for value in trial.call.arguments) or trial.call.uses(*LAST_MOVE):
+            return False
+        wins = [probe for probe in trial.results if probe in trial.hits][:60]
+        said = self._examiners[trial.routine].meanings(trial.plan, trial, wins, about=-1)
+        sites = self._outline.call_sites(trial.routine)
+        by_name = not sites or any(isinstance(node, ast.Constant) for site in sites for node in site.values())
+        is_neutral = set(said) <= {Meaning.NOTHING, Meaning.WIN, Meaning.DRAW}
+        return is_neutral and said.count(Meaning.WIN) <= (MOSTLY_RIGHT * len(said) if by_name else 0)
+
+    def _doubt(self, chosen: list[WinTrial]) -> str | None:
+        trial, game, stated = chosen[0], chosen[0].call.game, self._evidence.stated
+        examiner, form = self._examiners[trial.routine], trial.call.form
+        names = " ".join([*self._outline.program.names, *(routine.name for routine in self._outline.routines)])
+        if game.k == 4 and not self._evidence.games and ({game.rows, game.cols} == {6, 7} or GRAVITY.search(names)):
+            return f"this looks like Connect Four, where pieces fall. If they do not, pass --games {game}"
+        is_unshown = trial.plan.origin is Origin.USUAL and stated.blank is UNSTATED and isinstance(form, Grid)
+        if is_unshown and form.blank == NUMBERED:
+            return "it is right only if every free cell holds something different, and the file shows no board"
+        found = set().union(*(part.hits for part in chosen))
+        faults = [probe for part in chosen for probe in part.faults if probe not in found or len(chosen) == 1]
+        if not faults or trial.plan.origin is Origin.PRESCRIBED:
+            return examiner.excuse(trial, ())
+        if trial.errors and self._outline.reads(trial.routine) & {"xrange", "raw_input"}:
+            return "this is Python 2, and it fails under Python 3"
+        for part in chosen if all(probe.outcome for probe in faults) and not self._is_named else ():
+            if completion := call_sites.completed_by_caller(self._outline, part.routine, part.call):
+                return f"it misses some wins, but may be only a part of the check, since {completion}"
+        own = [type(error).__name__ for error in trial.errors if type(error).__name__ in self._outline.classes]
+        if len(own) == len(trial.faults):
+            return f"it raises {own[0]}, which may be its way to answer"
+        is_plain = trial.confuses_win_and_draw or trial.misses_whole_lines
+        is_seen = trial.plan.origin is Origin.OBSERVED
+        inputs = [place for place in trial.unknown if trial.plan.unknown[place] or is_seen or not is_plain]
+        if excuse := examiner.excuse(trial, () if trial.confuses_win_and_draw else inputs):
+            return excuse
+        if self._numbers_cells_otherwise(trial):
+            return "it does not number the cells row by row"
+        if (
+            not is_plain
+            and trial.plan.origin is Origin.USUAL
+            and not stated.board
+            and trial.discrimination < MOSTLY_RIGHT
+        ):
+            return "it fails under every reading that we tried, and the file shows no board that would settle it"
+        if not is_plain and is_unshown and form.blank not in examiner.locator.named_blanks:
+            return "the file does not show what a free cell holds"
+        return None
+
+    def _numbers_cells_otherwise(self, trial: WinTrial) -> bool:
+        """Do the triples that it takes for wins make a board, only not in our order? A magic square does."""
+        if trial.call.game != probes.CLASSIC or trial.call.uses(*LAST_MOVE):
+            return False
+        said = self._examiners[trial.routine].meanings(trial.plan, trial, probes.triples())
+        wins = [case for case, meaning in zip(probes.triples(), said, strict=True) if meaning in WINS]
+        is_far = sum(not case.outcome for case in wins) >= _LINES_OF_ANOTHER_NUMBERING
+        return is_far and probes.could_be_lines([case.moves[::2] for case in wins])
+
+    def _plays(self, chosen: list[WinTrial], game: Game) -> bool:
+        """Does it adapt to another game? Only a clear yes counts, as code for one size is not wrong at another."""
+        trial = chosen[0]
+        form = trial.call.form.resized(game.rows, game.cols) if game.is_mnk and len(chosen) == 1 else None
+        plan = form and replace(trial.plan, call=replace(trial.call, form=form, game=game))
+        other = plan and self._examiners[trial.routine].attempt(plan, rounds=1)
+        if not other or other.answers.source != trial.answers.source:
+            return False
+        known = dict(trial.answers.entries)
+        is_understood = all(known.get(said) or trial.answers.guess(said) for said, _ in other.answers.entries)
+        is_as_good = trial.faults and other.discrimination >= trial.discrimination > _MORE_THAN_A_PART
+        return is_understood and bool(is_as_good or not other.faults)
+
+    def _nothing_found(self, trials: list[WinTrial]) -> FoundFunction | None:
+        """Say why the function that seems meant as the win check could not be read as one."""
+        routine = max(filter(self._is_meant, self._examiners), key=lambda each: len(each.instructions), default=None)
+        if routine is None:
+            return None
+        examiner, found = (
+            self._examiners[routine],
+            FoundFunction(function=routine.name, task=Task.WIN_CHECK, game=probes.CLASSIC),
+        )
+        if type(examiner.obstacle) is NameError and self._outline.program.trees:  # no reading would mend that
+            line = traceback.extract_tb(examiner.obstacle.__traceback__)[-1]
+            message = f"NameError at {Path(line.filename).name}:{line.lineno}: {examiner.obstacle}."
+            return replace(found, refusal=Verdict.CRASHED, message=message)
+        if examiner.hung_on and not self._outline.reads(routine) & {"input", "time", "event"}:
+            plan, case = examiner.hung_on
+            if plan.origin < Origin.USUAL and not plan.unknown and not plan.call.uses(*LAST_MOVE):
+                board = format_board(plan.call.game, Referee(plan.call.game, case.moves).board)
+                message = f"It does not return on {board}: it was stopped after two million lines."
+                return replace(
+                    found,
+                    game=plan.call.game,
+                    refusal=Verdict.TIMEOUT,
+                    message=message,
+                    reading=messages.board(plan.call),
+                )
+        reason = examiner.why_not("no way of giving it a board made it tell a win from a game that goes on")
+        if any(trial.routine is routine for trial in trials):
+            reason = "it is right too seldom under our best reading, so it may be a helper, or we may have misread it"
+        return messages.refusal(routine.name, Task.WIN_CHECK, f"Not judged: {reason}.")

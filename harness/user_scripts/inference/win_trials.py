@@ -1,0 +1,207 @@
+"""Trying one function as a win check."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
+
+from harness.games.referee import Referee
+from harness.user_scripts.conventions import probes, win_answers
+from harness.user_scripts.conventions.boards import Grid
+from harness.user_scripts.conventions.calls import LAST_MOVE, Call, Caller
+from harness.user_scripts.conventions.observe import Channel, Outcome, Source, Stop
+from harness.user_scripts.conventions.probes import Probe
+from harness.user_scripts.conventions.win_answers import WINS, AnswerMeanings, Meaning, answer_kind
+from harness.user_scripts.execution.step_limit import OutOfSteps
+from harness.user_scripts.inference.guesses import Guesses, prescribed
+from harness.user_scripts.inference.name_hints import LOSER, WIN
+from harness.user_scripts.inference.plans import Origin, Plan, games_on
+from harness.user_scripts.inference.search import Evidence, Examiner, Trial, with_marks_swapped
+from harness.user_scripts.outline import Routine
+from strategies import O, X
+
+MOSTLY_RIGHT = 0.7
+_BETTER_THAN_CHANCE = 0.05
+_STEPS_PER_CELL = 1_500
+_MOST_STEPS = 2_000_000
+"""For a function that is named as a win check, before we say that it does not return."""
+_CALLS, _CALLS_FOR_USUAL_BOARDS = 1_500, 5_000
+
+
+@dataclass(frozen=True, eq=False)
+class WinTrial(Trial):
+    answers: AnswerMeanings
+    results: dict[Probe, Meaning | None]
+    """None where the call failed."""
+
+    @cached_property
+    def faults(self) -> list[Probe]:
+        return [probe for probe, meaning in self.results.items() if not (meaning and self._is_right(probe, meaning))]
+
+    @cached_property
+    def hits(self) -> set[Probe]:
+        return {probe for probe, meaning in self.results.items() if probe.outcome and meaning in WINS}
+
+    def recall(self, *sides: int) -> float:
+        wins = [probe for probe in self.results if probe.outcome in (sides or (X, O))]
+        return sum(probe in self.hits for probe in wins) / (len(wins) or 1)
+
+    @cached_property
+    def discrimination(self) -> float:
+        """The rate of wins found, less the rate of false wins: 1 for right code, 0 for any other function."""
+        going = [probe for probe in self.results if probe.outcome is None]
+        crowded = [probe for probe in going if not probe.has_empty_line] or going  # where a wrong blank does not show
+        rates = (sum(self.results[probe] in WINS for probe in some) / (len(some) or 1) for some in (going, crowded))
+        return self.recall() - min(rates)
+
+    @property
+    def score(self) -> float:
+        return self.discrimination - len(self.faults) / len(self.results)
+
+    @property
+    def is_conclusive(self) -> bool:
+        return not self.faults or self.confuses_win_and_draw
+
+    @property
+    def confuses_win_and_draw(self) -> bool:
+        """Is its one fault to call a win on the last cell a draw, or a draw a win? No misreading could cause that."""
+        faults = {(bool(probe.outcome), len(probe.moves), self.results[probe]) for probe in self.faults}
+        full = self.call.game.cells
+        return faults in ({(True, full, Meaning.DRAW)}, {(False, full, Meaning.X_WON)})
+
+    @property
+    def misses_whole_lines(self) -> bool:
+        """Are its only faults lines that it never finds, among others that it always does?"""
+        found = {(probe.line, probe.outcome) for probe in self.hits if len(probe.line) == self.call.game.k}
+        missed = [(probe.line, probe.outcome) for probe in self.faults]
+        is_erratic = sum(line in found for line in missed) > len(missed) / 2
+        return self.call.game == probes.CLASSIC and all(side for _, side in missed) and not is_erratic
+
+    @property
+    def preference(self) -> tuple[bool, bool, bool, float]:
+        """Among the places for an answer. A result that is mostly right is it, even if what is printed is more so."""
+        only_stops = {said.text for said, _ in self.answers.entries} <= {"None", repr(Stop.STOPPED)}
+        returns = self.answers.source is Channel.RESULT and self.discrimination > MOSTLY_RIGHT and not only_stops
+        return returns, not only_stops, not self.faults, round(self.score, 3)
+
+    def _is_right(self, probe: Probe, meaning: Meaning) -> bool:
+        if probe.outcome is None and meaning in (Meaning.DRAW, Meaning.OVER):
+            return not probes.can_be_won(Referee(self.call.game, probe.moves))
+        return win_answers.fits(meaning, probe, self.answers.knows_draws)
+
+
+class WinExaminer(Examiner[WinTrial]):
+    def __init__(self, evidence: Evidence, routine: Routine) -> None:
+        super().__init__(evidence, routine)
+        self._guesses = Guesses(self.locator, choosing=False)
+        self._steps, self._may_be_slow = 0, bool(WIN.search(routine.words))
+        self.hung_on: tuple[Plan, Probe] | None = None
+        self._letters: set[object] = set()
+
+    def on_own_boards(self, is_named: bool) -> WinTrial | None:
+        """A real call settles the reading, unless an input of it is unexplained."""
+        promised = self.search(prescribed(self.routine, self.evidence.games, False), _CALLS) if is_named else None
+        seen = self.search(self.usage.as_win_check(), _CALLS) if self.usage else None
+        if (promised and not promised.faults) or (seen and not (seen.faults and (seen.unknown or seen.errors))):
+            return promised if promised and not promised.faults else seen
+        guessed = self.search(self._guesses.declared(), _CALLS)
+        if guessed and guessed.faults and not self.evidence.stated.marks:
+            swapped = self.attempt(with_marks_swapped(guessed.plan))
+            guessed = swapped if swapped and not swapped.faults else guessed
+        driven = (
+            None if guessed and not guessed.faults else self.search(self._guesses.driven(self.evidence.drivers), _CALLS)
+        )
+        best = None
+        for trial in filter(None, (promised, driven, seen, guessed)):
+            is_better = best and best.plan.origin is Origin.PRESCRIBED and trial.score > best.score
+            best = trial if is_better or trial.beats(best) else best
+        return best
+
+    def on_usual_boards(self) -> WinTrial | None:
+        apart = self.search(self._guesses.apart(), _CALLS)
+        usual = None if apart and not apart.faults else self.search(self._guesses.usual(), _CALLS_FOR_USUAL_BOARDS)
+        return apart if apart and apart.beats(usual) else usual
+
+    def making_the_move(self, driven_only: bool) -> WinTrial | None:
+        """As the `step` of a game object, or as a handler of clicks: it puts down the mark, then looks for a win."""
+        own = [(form, marks) for form, marks in self.evidence.drivers if form.mover == self.routine.name]
+        plans: Iterable[Plan] = (
+            Plan(
+                self.routine,
+                Call(function=form.mover, arguments=form.arguments, form=form, marks=marks, game=game),
+                Origin.DRIVEN,
+            )
+            for form, marks in own
+            for game in games_on(form.rows, form.cols, self.evidence.games)
+        )
+        plans = (
+            plans if own or driven_only else (plan for plan in self._guesses.declared() if plan.call.uses(*LAST_MOVE))
+        )
+        return self.search((replace(plan, call=replace(plan.call, makes_move=True)) for plan in plans), _CALLS)
+
+    def attempt(self, plan: Plan, rounds: int = 3) -> WinTrial | None:
+        if self._letters and self._letters != set(plan.call.marks):
+            return None  # other marks could only hide a fault
+        caller = Caller(self.program, plan.call)
+        sources = [*self.sources(caller), Channel.PRINTED]
+        if not self._responds(self._watch(plan, probes.screening(plan.call.game), sources)):
+            return None
+        cases = [
+            case for case in probes.positions(plan.call.game, rounds) if case.moves or not plan.call.uses(*LAST_MOVE)
+        ]
+        seen = dict(zip(cases, self._watch(plan, cases, sources), strict=True))
+        trials = [self._read(plan, source, seen) for source in sources]
+        trials = [trial for trial in trials if trial.answers.is_concise and trial.discrimination > _BETTER_THAN_CHANCE]
+        best = max(trials, key=lambda trial: trial.preference, default=None)
+        if best and isinstance(plan.call.marks[0], str) and min(map(best.recall, (X, O))) > MOSTLY_RIGHT:
+            self._letters = set(plan.call.marks) if isinstance(plan.call.form, Grid) else set()
+        return best
+
+    def mends(self, plan: Plan, trial: WinTrial) -> bool:
+        missed = [probe for probe in trial.faults if probe.outcome and probe not in trial.hits]
+        return any(meaning in WINS for meaning in self.meanings(plan, trial, missed[:24]))
+
+    def meanings(self, plan: Plan, trial: WinTrial, cases: Sequence[Probe], about: int = 1) -> list[Meaning | None]:
+        """What it says in the trial's terms, about the mover or, with -1, the other player."""
+        source, known = trial.answers.source, dict(trial.answers.entries)
+        outcomes = self._watch(plan, cases, [source], about)
+        return [None if outcome.error else known.get(answer_kind(source, outcome.seen[source])) for outcome in outcomes]
+
+    def _watch(self, plan: Plan, cases: Sequence[Probe], sources: list[Source], about: int = 1) -> Iterator[Outcome]:
+        caller, steps = Caller(self.program, plan.call), _STEPS_PER_CELL * plan.call.game.cells
+        for case in cases:
+            outcome = self.probe(caller, case.moves, case.mover * about, sources, self._steps or steps)
+            if isinstance(outcome.error, OutOfSteps) and self._may_be_slow:
+                self._may_be_slow, outcome = (
+                    False,
+                    self.probe(caller, case.moves, case.mover * about, sources, _MOST_STEPS),
+                )
+                self._steps = 0 if outcome.error else _MOST_STEPS
+                self.hung_on = (plan, case) if isinstance(outcome.error, OutOfSteps) and not outcome.asked else None
+            yield outcome
+
+    def _responds(self, outcomes: Iterator[Outcome]) -> bool:
+        """Does a win change what it does? The first two positions are of games that go on."""
+        going = [next(outcomes), next(outcomes)]
+        if all(each.error or (each.asked and each.seen[Channel.RESULT] is Stop.STOPPED) for each in going):
+            return False
+        heard = ([answer_kind(*pair) for pair in outcome.seen.items()] for outcome in chain(going, outcomes))
+        return any(len(set(said)) > 1 and max(map(said.count, said)) > 1 for said in zip(*heard, strict=True))
+
+    def _read(self, plan: Plan, source: Source, seen: dict[Probe, Outcome]) -> WinTrial:
+        call, is_direct = plan.call, source is Channel.RESULT
+        said = {probe: answer_kind(source, outcome.seen[source]) for probe, outcome in seen.items()}
+        heard = [(probe, answer) for probe, answer in said.items() if not (seen[probe].error and is_direct)]
+        named_by_us = (
+            self.outline.reads(self.routine) & self.outline.program.asked
+        )  # we may have called either player X
+        marks = (None, None) if named_by_us or LOSER.search(self.routine.words) else call.marks
+        answers = win_answers.learn(source, heard, marks, call.form.blank, call.game.cells)
+        meanings = dict(answers.entries)
+        failed = {
+            probe: outcome.error
+            for probe, outcome in seen.items()
+            if outcome.error and (is_direct or meanings[said[probe]] is Meaning.NOTHING)
+        }
+        results = {probe: None if probe in failed else meanings[answer] for probe, answer in said.items()}
+        return WinTrial(plan, tuple(failed.values()), answers, results)

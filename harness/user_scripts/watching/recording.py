@@ -1,0 +1,205 @@
+"""Running a whole program, with each of its functions wrapped to note what it is given and what it answers."""
+
+import ast
+import inspect
+import random
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from copy import copy, deepcopy
+from dataclasses import dataclass
+from functools import cache, wraps
+from pathlib import Path
+from types import CodeType
+from typing import Any
+
+from harness.user_scripts.conventions.boards import Grid, is_plain, portable
+from harness.user_scripts.conventions.calls import Absent, Global, Instance, Literal, Place, is_own_object
+from harness.user_scripts.conventions.observe import Channel
+from harness.user_scripts.conventions.recognition import shape_of
+from harness.user_scripts.conventions.win_answers import AnswerKind, answer_kind
+from harness.user_scripts.execution import definitions
+from harness.user_scripts.execution.program import Loader
+from harness.user_scripts.execution.step_limit import Deadline, Halt, OutOfSteps, OutOfTime
+from harness.user_scripts.execution.stubs import Stub
+from harness.user_scripts.outline import Outline, Routine, like_named, variables
+from harness.user_scripts.watching.random_user import RandomUser, guessed_keys, known_keys
+
+Controls = tuple[Sequence[str], Sequence[Sequence[str]]]
+"""What to type before the first move, and for each cell."""
+
+_RUNS = 10
+_TICKS, _TICKS_PER_RUN = 120_000, 40_000
+"""Calls, and turns of a loop."""
+_NODES = 100
+"""After this many, a search is told its last result in place of going deeper. Any legal move lets the game go on."""
+_CALLS_PER_ACTION = 4
+_CALLS_PER_RUN = 24
+_ENOUGH_CALLS = 600
+_LONGEST_LITERAL = 400
+
+
+@dataclass(eq=False)
+class RealCall:
+    routine: Routine
+    run: int
+    actions: int
+    """How often the user had typed or clicked."""
+    inputs: dict[Place, Any]
+    """Its arguments and the variables that it reads, as `Call` would state them."""
+    shapes: dict[tuple[Place, ...], Grid]
+    """Those of them that may be boards, alone or as nine cells."""
+    answer: AnswerKind | None = None
+
+
+def record(outline: Outline, controls: Sequence[Controls], deadline: Deadline) -> list[RealCall]:
+    """The calls of a few games, but for those inside a search."""
+    calls: list[RealCall] = []
+    ticks, arguments = _TICKS, sys.argv
+    with suppress(OutOfTime):
+        for run in range(_RUNS):
+            chance = random.Random(run)
+            keys = known_keys(*controls[run % len(controls)], chance) if controls else guessed_keys(run, chance)
+            user = RandomUser(keys, chance)
+            recorder = _Recorder(outline, user, run, deadline, calls)
+            random.seed(run)
+            Stub.listener, sys.argv = user.on_call, [outline.program.filename]
+            try:
+                with suppress(Exception, Halt, SystemExit):
+                    recorder.start()
+            finally:
+                Stub.listener, sys.argv = None, arguments
+            ticks -= recorder.ticks
+            if not user.actions or ticks < 0 or len(calls) > _ENOUGH_CALLS:
+                break
+    return calls
+
+
+class _Recorder(Loader):
+    def __init__(self, outline: Outline, user: RandomUser, run: int, deadline: Deadline, calls: list[RealCall]) -> None:
+        super().__init__(Path(outline.program.filename))
+        self.builtins |= {
+            "input": user.input,
+            "raw_input": user.input,
+            "__record__": self._wrap,
+            "__tick__": self._tick,
+        }
+        self._outline, self._user, self._run, self._deadline, self._calls = outline, user, run, deadline, calls
+        self._routines = {routine.name: routine for routine in outline.routines}
+        self.ticks = 0
+        self._searching = False
+        self._counts: Counter[object] = Counter()
+        self._built: dict[int, tuple[object, Instance]] = {}
+
+    def run(self, script: definitions.Script, names: dict[str, Any]) -> None:
+        exec(_instrumented(script, script.filename == self.program.filename), names)
+
+    def _tick(self) -> None:
+        self.ticks += 1
+        if self.ticks > _TICKS_PER_RUN:
+            raise OutOfSteps
+        if not self.ticks % 64:
+            self._deadline.check()
+
+    def _wrap(self, function: Any) -> Callable[..., Any]:
+        entered: list[int] = []
+        results: list[Any] = []
+
+        @wraps(function)
+        def recorded(*args: Any, **options: Any) -> Any:
+            self._tick()
+            # A call of itself is a search, unless the player has acted since: a game may start the next.
+            is_node, was_searching = self._user.actions in entered, self._searching
+            if is_node and len(results) > _NODES:
+                return copy(results[-1])
+            self._searching |= is_node
+            call = None if self._searching else self._note(function, args, options)
+            entered.append(self._user.actions)
+            try:
+                result = function(*args, **options)
+            finally:
+                entered.pop()
+                self._searching = was_searching
+            if is_node:
+                results.append(result)
+            if call:
+                call.answer = answer_kind(Channel.RESULT, result)
+            return result
+
+        return recorded
+
+    def _note(self, function: Any, args: tuple[Any, ...], options: dict[str, Any]) -> RealCall | None:
+        name, moment = function.__name__, (function, self._user.actions)
+        self._counts.update((moment,))
+        is_enough = self._counts[function] > _CALLS_PER_RUN or (
+            self._user.actions and self._counts[moment] > _CALLS_PER_ACTION
+        )
+        if is_enough and name != "__init__":
+            return None
+        self._counts.update((function,))
+        bound = inspect.signature(function).bind(*args, **options)
+        bound.apply_defaults()
+        values = list(bound.args)
+        if name == "__init__":
+            instance = Instance(type(args[0]).__name__, tuple(self._stated("", value) for value in values[1:]))
+            self._built.setdefault(id(args[0]), (args[0], instance))
+            return None
+        method = (
+            self._routines.get(f"{type(args[0]).__name__}.{name}") if args and "." in function.__qualname__ else None
+        )
+        routine = method or self._routines.get(function.__qualname__.rpartition("<locals>.")[2])
+        if routine is None:
+            return None
+        found = dict(self._inputs(function, routine, values[len(values) - routine.arity :]))
+        boards: dict[tuple[Place, ...], Any] = {(place,): value for place, value in found.items()}
+        boards |= {tuple(cells): [found[place] for place in cells] for cells in like_named(found)}
+        shapes = {places: shape for places, value in boards.items() if (shape := shape_of(value))}
+        inputs = {place: self._stated(routine.name_of(place), value) for place, value in found.items()}
+        self._calls.append(RealCall(routine, self._run, self._user.actions, inputs, shapes))
+        return self._calls[-1]
+
+    def _inputs(self, function: Any, routine: Routine, arguments: list[Any]) -> Iterator[tuple[Place, Any]]:
+        reads, names = self._outline.reads(routine), self.program.names.new_child()
+        for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+            with suppress(ValueError):  # not yet assigned
+                names.maps[0][name] = cell.cell_contents
+        roots: list[tuple[int | str, Any]] = [
+            *enumerate(arguments),
+            *((name, names[name]) for name in sorted(reads) if name in names),
+        ]
+        for root, value in roots:
+            yield from [((root,), value)] * isinstance(root, int)
+            yield from variables(self.program, (root,), value, reads)
+
+    def _stated(self, name: str, value: Any) -> Any:
+        value = portable(
+            value.settings.get("text", value) if isinstance(value, Stub) and "Var" in value.dotted else value
+        )
+        if is_plain(value):
+            return value
+        if is_own_object(self.program, value):
+            return self._built.get(id(value), (value, Instance(type(value).__name__)))[1]
+        if type(value) in (list, tuple, dict, set) and len(value) < _LONGEST_LITERAL and _is_literal(value):
+            return Literal(repr(value))
+        held = (key for key, other in self.program.names.maps[0].items() if other is value and type(value) is not Stub)
+        return next(map(Global, held), Absent(name))
+
+
+def _is_literal(value: Any) -> bool:
+    if type(value) in (list, tuple, dict, set):
+        return all(map(_is_literal, value.items() if isinstance(value, dict) else value))
+    return value is None or type(value) in (str, int, bool)
+
+
+@cache
+def _instrumented(script: definitions.Script, is_main: bool) -> CodeType:
+    tree = deepcopy(script.tree)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef):
+            node.decorator_list.append(ast.copy_location(ast.Name("__record__", ast.Load()), node))
+        elif isinstance(node, ast.While):
+            node.body.insert(0, ast.copy_location(ast.Expr(ast.Call(ast.Name("__tick__", ast.Load()), [], [])), node))
+        elif is_main and isinstance(node, ast.Compare) and getattr(node.left, "id", "") == "__name__":
+            node.left = ast.copy_location(ast.Constant("__main__"), node.left)
+    return definitions.compile_body(ast.fix_missing_locations(tree).body, script.filename)

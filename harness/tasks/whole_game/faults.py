@@ -37,21 +37,41 @@ class _Doubt(Exception):
     pass
 
 
-def examine(games: Sequence[PlayedGame]) -> Findings:
-    said, faults, doubts = Announcements(games), [], []
+def examine(games: Sequence[PlayedGame], second_games: Sequence[PlayedGame] = ()) -> Findings:
+    said, faults, doubts = Announcements(games), list[Fault](), []
+    accepted = {cell for game in games for turn in game.turns if not turn.screen.error for cell in turn.moves}
     for game in games:
         try:
             faults += filter(None, [_first_fault(game, said)])
         except _Doubt as doubt:
             doubts.append(str(doubt))
+    faults += filter(None, (_fault_of_a_second_game(game, said) for game in second_games))
+    count = len(games) + len(second_games)
     if _OTHER_RULES.search(games[0].turns[0].screen.text):
-        return Findings(len(games), (), "it says that it plays by other rules")
+        return Findings(count, (), "it says that it plays by other rules")
+    refused = next((fault for fault in faults if not accepted.issuperset(fault.turn.moves)), None)
+    if refused:  # a key that never works may be no name of a cell at all
+        return Findings(count, (), f"after {_typed(refused.turn)} it {refused.did}")
     if not any(_win_is_noticed(game, said) for game in games):
-        faults = [
-            fault for fault in faults if fault.turn.screen.state is State.CRASHED and outcome_of(fault.turn.moves)
-        ]
+        faults = [fault for fault in faults if fault.turn.screen.error and outcome_of(fault.turn.moves)]
         doubts.insert(0, "three in a row never ended a game, so it is unfinished or plays by other rules")
-    return Findings(len(games), faults, doubts[0] if doubts else None)
+    return Findings(count, faults, doubts[0] if doubts else None)
+
+
+def _fault_of_a_second_game(game: PlayedGame, said: Announcements) -> Fault | None:
+    """Scores and turns may differ from a first game's, so only what was plainly left over from that one counts."""
+    if game.kept_marks:
+        return Fault(game, game.turns[-1], "still showed the marks of the first")
+    for turn in game.turns if game.in_step else game.turns[:-1]:
+        if turn.screen.error:
+            return Fault(game, turn, turn.screen.error)
+        if outcome_of(turn.moves) is not None:
+            goes_on = said.asks_for_a_move(turn) and not said.news(turn) and not _started_anew(game)
+            return Fault(game, turn, "asked for another move") if goes_on else None
+        if not said.asks_for_a_move(turn):
+            has_ended = said.is_an_ending(game, turn) and len(_outcomes(turn.moves)) > 1
+            return Fault(game, turn, "ended the game") if has_ended else None
+    return None
 
 
 def _win_is_noticed(game: PlayedGame, said: Announcements) -> bool:

@@ -44,7 +44,7 @@ def contestant_of(code: Code, loop: "GameLoop | None") -> Contestant:
 def start(session: Session, code: Code, seconds: float) -> "tuple[Controls, ...]":
     from harness.user_scripts.console import Script
     from harness.user_scripts.console.command import Command
-    from harness.user_scripts.console.controls import find_controls
+    from harness.user_scripts.console.search import find_controls
 
     session.code, path = code, Path(code.path or "")
     program = session.notes["program"] = Command(code.command, path, seconds) if code.command else Script(path)
@@ -64,6 +64,14 @@ def play(
         if game.hung:
             break
     return played, program.clock() - started
+
+
+def play_again(
+    session: Session, controls: "Controls", earlier: tuple[int, ...], moves: tuple[int, ...], patience: float
+) -> "PlayedGame | None":
+    from harness.user_scripts.console import player
+
+    return player.play_again(session.notes["program"], controls, earlier, moves, patience)
 
 
 def try_taken_cell(session: Session, controls: "Controls", patience: float) -> str | None:

@@ -30,6 +30,8 @@ _SCRIPT_SECONDS, _COMMAND_SECONDS = 15.0, 150.0
 _SHARE_FOR_SPARE_GAMES = 0.1
 _LEAST_PATIENCE = 2.0
 _LINES_SHOWN = 25
+_PAIRS_OF_GAMES = ((0, 3, 1, 4, 2), (8, 4, 7, 6, 2, 5, 3, 1, 0)), ((0, 3, 1, 4, 2), (6, 0, 7, 1, 8))
+"""A win, then a draw or another win in the same run: what is left over from the first shows in the second."""
 
 
 @dataclass(frozen=True)
@@ -107,6 +109,11 @@ class _Table:
             games, self._spent, slowest = games + played, self._spent + seconds, max(slowest, seconds)
             self._patience = _LEAST_PATIENCE + 4 * slowest
         findings = examine(games)
+        if not findings.faults and not findings.doubt and controls.marks and controls.computer is None:
+            again = (
+                self._worker.call(in_worker.play_again, controls, *pair, self._patience) for pair in _PAIRS_OF_GAMES
+            )
+            findings = examine(games, list(filter(None, again)))
         if len(games) < min(enough, _ENOUGH_TO_ACCUSE):  # too few to learn its announcements from
             findings = replace(findings, faults=[each for each in findings.faults if _needs_no_learning(each)])
         if len(games) < enough:
@@ -154,7 +161,7 @@ def _counterexample(contestant: Contestant, fault: Fault) -> Counterexample:
     return Counterexample(
         moves=fault.turn.moves,
         board=format_board(GAME, referee.board),
-        expected=_truth(game, referee.outcome),
+        expected=_truth(game, referee.outcome).replace("the game", "the second game" if game.earlier else "the game"),
         got=f"it {fault.did}",
         winning_cells=referee.winning_cells(),
         returned_at=tracebacks.place(contestant.code, [screen.place] if screen.place else []),
@@ -168,10 +175,11 @@ def _truth(game: PlayedGame, outcome: int | None) -> str:
     if outcome is None or outcome == DRAW:
         return "the game is not over" if outcome is None else "the game is a draw"
     if game.computer is not None:
-        return "the computer has won" if outcome == game.computer else "the player has won"
-    if game.marks and [mark.upper() for mark in game.marks] != [MARKS[X], MARKS[O]]:
-        return f"the {'first' if outcome == X else 'second'} player ({game.marks[outcome == O]}) has won"
-    return f"{MARKS[outcome]} has won"
+        return f"the {'computer' if outcome == game.computer else 'player'} has won the game"
+    if game.marks and [mark.upper() for mark in game.marks] == [MARKS[X], MARKS[O]]:
+        return f"{MARKS[outcome]} has won the game"
+    mark = f" ({game.marks[outcome == O]})" if game.marks else ""
+    return f"the {'first' if outcome == X else 'second'} player{mark} has won the game"
 
 
 def _last_lines(screen: Screen) -> str:

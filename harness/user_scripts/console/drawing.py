@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import combinations, product
 
+from harness.user_scripts.console import text
 from harness.user_scripts.console.games import GAME
 from strategies.symmetry import symmetries
 
@@ -22,7 +23,7 @@ _SPLITTERS = (
     lambda line: [field.strip(" _\t") for field in re.split(r"[|│┃║¦‖｜:!;,\[\]()]", line)],
     re.compile(r"[^\s|\[\](),]+").findall,
     str.split,
-    lambda line: list(line.ljust(80)),
+    lambda line: [] if text.wording(line) else list(line.ljust(80)),
 )
 """The ways to cut a row into fields: at bars, at spaces and bars, at spaces, and at every character."""
 
@@ -42,7 +43,7 @@ class Drawing:
     example: tuple[Cells, ...]
     """The fields of the three rows of one board."""
     blanks: tuple[frozenset[str], ...] = ()
-    """What each cell shows while it is empty."""
+    """What each cell shows while it is empty. Anything will do for one that was never seen empty."""
 
     def boards(self, screen: str) -> Iterator[Cells]:
         """Every three rows that are laid out as the example is, whatever their cells show."""
@@ -61,7 +62,9 @@ class Drawing:
         return [
             tuple(shown if shown in marks else "" for shown in board)
             for board in self.boards(screen)
-            if all(shown in marks or shown in blank for shown, blank in zip(board, self.blanks, strict=True))
+            if all(
+                shown in marks or shown in blank or not blank for shown, blank in zip(board, self.blanks, strict=True)
+            )
         ]
 
 
@@ -79,6 +82,8 @@ class Fit:
 
 def fit(screens: Mapping[int, str]) -> Fit | None:
     """The drawing that explains these screens, each of which followed a first move on that cell."""
+    if len(screens) < _LEAST_CELLS:
+        return None
     for splitter, from_top in product(range(len(_SPLITTERS)), (True, False)):
         lines = {cell: _numbered(screen, from_top) for cell, screen in screens.items()}
         for found in _places_of_marks(lines, splitter):
@@ -153,15 +158,12 @@ def _with_blanks(drawing: Drawing, screens: Mapping[int, str], marks: set[str]) 
     reply = next(
         (
             shown
-            for shown, count in others.most_common()
+            for shown, count in sorted(others.items(), key=lambda each: (-each[1], each[0]))
             if count >= _LEAST_CELLS - 1
-            and len({board.index(shown) for board in boards if shown in board}) > 1
+            and len({cell for board in boards for cell in range(9) if board[cell] == shown}) > 1
             and all(board.count(shown) <= 2 for board in boards)
         ),
         None,
     )
     blanks = tuple(frozenset(board[cell] for board in boards) - marks - {reply} for cell in range(9))
-    usual = max(blanks, key=blanks.count)
-    return replace(
-        drawing, blanks=tuple(blank or usual | {str(n), str(n + 1)} for n, blank in enumerate(blanks))
-    ), reply
+    return replace(drawing, blanks=blanks), reply

@@ -4,9 +4,10 @@ import ast
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.user_scripts.console.controls import Controls, find_controls
+from harness.user_scripts.console.controls import Controls
 from harness.user_scripts.console.program import CannotPlay
 from harness.user_scripts.console.script import Script
+from harness.user_scripts.console.search import find_controls
 from harness.user_scripts.execution import source
 
 _WINDOWS = """tkinter Tkinter customtkinter turtle pygame pyglet kivy wx PyQt5 PyQt6 PySide2 PySide6 PySimpleGUI guizero
@@ -14,7 +15,9 @@ _WINDOWS = """tkinter Tkinter customtkinter turtle pygame pyglet kivy wx PyQt5 P
 _ELSEWHERE = {
     **dict.fromkeys(_WINDOWS.split(), "it is played in a window"),
     **dict.fromkeys(("flask", "django", "streamlit", "fastapi", "gradio", "ipywidgets"), "it is played on a web page"),
-    **dict.fromkeys(("curses", "textual", "pynput", "keyboard", "msvcrt"), "it reads single keys, not lines"),
+    **dict.fromkeys(
+        ("curses", "textual", "pynput", "keyboard", "msvcrt", "tty", "readchar"), "it reads single keys, not lines"
+    ),
 }
 _READS = frozenset({"input", "raw_input", "stdin", "Prompt", "IntPrompt", "prompt", "inputInt", "inputMenu"})
 

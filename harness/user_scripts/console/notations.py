@@ -10,6 +10,7 @@ Keys = tuple[str, ...]
 
 _ROWS, _COLUMNS = ("top", "mid", "low"), ("L", "M", "R")
 _SEPARATORS = {"\n": r"(row|col\w*|[xy])\W*(\(.*\))?\W*$", " ": r"space|\d \d", ",": r"comma|\w, ?\w", "": r"\b\d\d\b"}
+_LEAST_DIGITS_OF_A_BOARD = 7
 _LABEL = re.compile(r"\w+(?:[-,.]\w+)?")
 
 
@@ -40,7 +41,11 @@ def _pairs(rows: str, columns: str, separator: str, hint: str) -> Notation:
     beyond = (3, 7, keys(3, 2)), (1, 5, keys(2, 3)), (1, 5, keys(-1, 0)), (3, 7, keys(0, -1))
     return Notation(
         tuple(keys(*divmod(cell, 3)) for cell in range(9)),
-        (hint, r"\b(row|col|coord)", _SEPARATORS.get(separator, rf"\d{re.escape(separator)}\d")),
+        (
+            hint,
+            r"\b(row|col|coord|linh|fila|zeile|ligne|строк)",
+            _SEPARATORS.get(separator, rf"\d{re.escape(separator)}\d"),
+        ),
         tuple(each for each in beyond if "?" not in "".join(each[2])),
     )
 
@@ -50,12 +55,10 @@ def _listed(screen: str) -> Iterator[Notation]:
     lines = [labels for line in screen.split("\n") if (labels := _LABEL.findall(line.replace("_", " ")))]
     rows = [one + two + three for one, two, three in zip(lines, lines[1:], lines[2:], strict=False) if len(two) == 3]
     lists = [re.findall(r"[\w-]+", found[0]) for found in re.finditer(r"([\w-]+'?, ?'?){8}[\w-]+", screen)]
-    usual = [sorted(notation.cells) for notation in _USUAL[:2]]
     for names in rows + lists:
-        if len(names) == len(set(names)) == 9:
-            notation = _named(names, "", "")
-            if sorted(notation.cells) not in usual:
-                yield notation
+        is_a_numbered_board = sum(name in "0123456789" for name in names) >= _LEAST_DIGITS_OF_A_BOARD
+        if len(names) == len(set(names)) == 9 and not is_a_numbered_board:
+            yield _named(names, "", "")  # hints that match any screen
 
 
 _ONE, _ZERO, _LOWER, _UPPER = "01234", "?0123", "?abcd", "?ABCD"

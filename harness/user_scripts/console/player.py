@@ -1,10 +1,10 @@
 """Playing one game on a program, and keeping track of the true position."""
 
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from harness.user_scripts.console import text
+from harness.user_scripts.console import questions, text
 from harness.user_scripts.console.controls import Controls
 from harness.user_scripts.console.drawing import Cells
 from harness.user_scripts.console.games import Moves, completed_lines, is_over
@@ -35,6 +35,10 @@ class PlayedGame:
     """What came of typing one more move, where the program still waited after the end of the game."""
     marks_in_sequel: int = 0
     """The most that a board on that screen shows."""
+    earlier: Moves = ()
+    """The game before this one in the same run."""
+    kept_marks: bool = False
+    """The board still showed the marks of that game."""
 
     @property
     def moves(self) -> Moves:
@@ -57,39 +61,92 @@ def play(
 
     Against the computer, an odd seed wins or blocks where it can, so that there are draws and wins as well as losses.
     """
-    game, chance = PlayedGame(controls.marks, controls.computer, seed), random.Random(seed)
-
-    def choose(played: Moves) -> int:
-        free = _free(played)
-        if game.computer is not None and seed % 2 and (urgent := _wins(played) or _wins((*played, -1))):
-            return urgent[0]
-        return next((cell for cell in moves if cell in free), chance.choice(free))
-
-    def record(played: Moves, screen: Screen) -> None:
-        game.turns.append(Turn(played, screen))
-        if watch and game.in_step:
-            watch(played)
-
-    def dialogue(screen: Screen) -> Dialogue:
-        screen = yield from enter(screen, controls.setup)
-        record(_opening(controls, game, screen), screen)
-        while screen.waits and game.in_step and not is_over(game.moves):
-            cell = choose(game.moves)
-            screen = yield from enter(screen, controls.cells[cell])
-            followed = _follow(controls, game, (*game.moves, cell), screen)
-            game.in_step = followed is not None
-            record(followed or (*game.moves, cell), screen)
-        if (
-            screen.waits
-            and game.in_step
-            and text.asks(screen.text) in {text.asks(turn.screen.text) for turn in game.turns[:-1]}
-        ):
-            game.sequel = yield from enter(screen, controls.cells[(_free(game.moves) or [4])[0]])
-            game.marks_in_sequel = max((9 - board.count("") for board in _boards(controls, game.sequel)), default=0)
-
-    # The set-up was found with seed 0, and chance in a game of two players only changes who begins.
-    converse(program, dialogue, 0 if controls.computer is None else seed, patience)
+    game = _Player(controls, moves, seed, watch).play(program, patience)
+    if controls.computer is None and seed and text.asks(game.turns[0].screen.text) != controls.prompt:
+        return play(program, controls, moves, 0, watch, patience)  # chance changed the set-up, found with seed 0
     return game
+
+
+def play_again(
+    program: Program, controls: Controls, earlier: Moves, moves: Moves, patience: float
+) -> PlayedGame | None:
+    """A second game of two players, if the program offers one after the first."""
+    game = _Player(controls, moves, 0, None, earlier).play(program, patience)
+    return game if game.turns else None
+
+
+class _Player:
+    def __init__(
+        self,
+        controls: Controls,
+        moves: Sequence[int],
+        seed: int,
+        watch: Callable[[Moves], object] | None,
+        earlier: Moves = (),
+    ) -> None:
+        self._controls, self._moves, self._watch = controls, moves, watch
+        self._game = PlayedGame(controls.marks, controls.computer, seed, earlier=earlier)
+        self._chance = random.Random(seed)
+
+    def play(self, program: Program, patience: float) -> PlayedGame:
+        converse(program, self._dialogue, self._game.seed, patience)
+        return self._game
+
+    def _dialogue(self, screen: Screen) -> Dialogue:
+        controls, game, questions_asked = self._controls, self._game, []
+        for answer in controls.setup:
+            questions_asked.append(text.asks(screen.text))
+            screen = yield from enter(screen, [answer])
+        if game.earlier:
+            if not (restarted := (yield from self._restart(screen, questions_asked))):
+                return
+            screen = restarted
+        self._record(_opening(controls, game, screen), screen)
+        while screen.waits and game.in_step and not is_over(game.moves):
+            moves = (*game.moves, self._choose())
+            screen = yield from enter(screen, controls.cells[moves[-1]])
+            followed = _follow(controls, game, moves, screen)
+            game.in_step = followed is not None
+            game.kept_marks = (
+                bool(game.earlier) and not game.in_step and _marks(controls, screen) > len(game.earlier) > len(moves)
+            )
+            self._record(followed or moves, screen)
+        prompts = {text.asks(turn.screen.text) for turn in game.turns[:-1]}
+        if screen.waits and game.in_step and text.asks(screen.text) in prompts:
+            game.sequel = yield from enter(screen, controls.cells[(_free(game.moves) or [4])[0]])
+            game.marks_in_sequel = _marks(controls, game.sequel)
+
+    def _restart(
+        self, screen: Screen, questions_asked: Sequence[text.Wording]
+    ) -> Generator[str, Screen, Screen | None]:
+        """Play the earlier game, agree to another, and answer as much of the set-up as is asked again."""
+        prompts = set()
+        for cell in self._game.earlier:
+            prompts.add(text.asks(screen.text))
+            screen = yield from enter(screen, self._controls.cells[cell])
+        if not screen.waits or (yes := questions.yes_to_another_game(screen.text)) is None:
+            return None
+        screen = yield yes
+        for question, answer in zip(questions_asked, self._controls.setup, strict=True):
+            if text.asks(screen.text) == question and question not in prompts:
+                screen = yield from enter(screen, [answer])
+        is_ready = screen.waits and text.asks(screen.text) in prompts - {*questions_asked}
+        return screen if is_ready or screen.error else None
+
+    def _choose(self) -> int:
+        played, free = self._game.moves, _free(self._game.moves)
+        if (
+            self._game.computer is not None
+            and self._game.seed % 2
+            and (urgent := _wins(played) or _wins((*played, -1)))
+        ):
+            return urgent[0]
+        return next((cell for cell in self._moves if cell in free), self._chance.choice(free))
+
+    def _record(self, moves: Moves, screen: Screen) -> None:
+        self._game.turns.append(Turn(moves, screen))
+        if self._watch and self._game.in_step:
+            self._watch(moves)
 
 
 def _opening(controls: Controls, game: PlayedGame, screen: Screen) -> Moves:
@@ -133,6 +190,10 @@ def _follow(controls: Controls, game: PlayedGame, moves: Moves, screen: Screen) 
 
 def _boards(controls: Controls, screen: Screen) -> list[Cells]:
     return controls.drawing.read(screen.text, controls.marks) if controls.drawing and controls.marks else []
+
+
+def _marks(controls: Controls, screen: Screen) -> int:
+    return max((9 - board.count("") for board in _boards(controls, screen)), default=0)
 
 
 def _drawn(moves: Moves, marks: Sequence[str]) -> Cells:

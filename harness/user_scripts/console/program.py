@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import Protocol
 
 from harness.system import heartbeat
-from harness.user_scripts.console import text
+from harness.user_scripts.console.text import Wording, is_pause, plain, sentences, wording
 from harness.user_scripts.interface import CannotJudge
 
 MOST_OUTPUT = 1_000_000
@@ -41,6 +41,11 @@ class Screen:
     @property
     def waits(self) -> bool:
         return self.state is State.WAITING
+
+    @property
+    def gist(self) -> tuple[State, tuple[Wording, ...]]:
+        """The same for screens that differ only in their boards, numbers and names."""
+        return self.state, tuple(map(wording, sentences(self.text)))
 
 
 class Program(Protocol):
@@ -77,9 +82,9 @@ def converse(program: Program, dialogue: Callable[[Screen], Dialogue], seed: int
 
     def typist(output: str) -> str | None:
         heartbeat.beat()
-        output = text.plain(output)
+        output = plain(output)
         key: str | None = ""
-        if len(paused) < _MOST_PAUSES and text.is_pause(output):
+        if len(paused) < _MOST_PAUSES and is_pause(output):
             paused.append(output)
         else:
             key = show(Screen(output))
@@ -88,7 +93,7 @@ def converse(program: Program, dialogue: Callable[[Screen], Dialogue], seed: int
         return key
 
     if last := program.run(typist, seed, patience):
-        show(Screen(text.plain(last.text), last.state, last.error, last.place))
+        show(Screen(plain(last.text), last.state, last.error, last.place))
 
 
 def enter(screen: Screen, keys: Iterable[str]) -> Generator[str, Screen, Screen]:

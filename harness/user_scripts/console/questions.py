@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from harness.user_scripts.console import text
 
 _GUESSES = "X", "O", "1", "2", "y", "yes", "n", "x", "o", "3", "", "start", "play", *text.NAMES
-_MARKS = "X", "O", "x", "o"
+MARKS = "X", "O", "x", "o"
 _LINES_OF_A_MENU = 9
 
 _MOVE = re.compile(
@@ -31,12 +31,34 @@ _AVOIDED = re.compile(
     r"\b(quit|exit|train\w*|simulat\w*|load|online|network|help|rules|instructions|[4-9] ?x ?[4-9])\b"
     r"|\b(computer|ai|cpu|bot)\W+(vs?|versus)\W+(computer|ai|cpu|bot)\b"
 )
+_YES = "y", "yes", "s", "sim", "si", "j", "ja", "oui", "да"
+_AGAIN = re.compile(r"play again|restart|replay|rematch|new game|another (game|round)|novamente|de nuevo|nochmal", re.I)
 _TWO_PLAYERS = re.compile(r"(two|2|multi).?player|friend|pvp|(human|player)\W+(vs?|versus)\W+(human|player)")
 
 
 def may_ask_for_a_move(screen: str) -> bool:
     question = text.prompt(screen).lower()
     return bool(_MOVE.search(question)) and not re.search(r"first|size|how many|number of|y/n|yes", question)
+
+
+def shows_a_board(screen: str) -> bool:
+    return sum(line.count("|") >= 2 for line in screen.split("\n")) >= 3
+
+
+def yes_to_another_game(screen: str) -> str | None:
+    """The answer that the screen offers for that, if it asks."""
+    lines = text.sentences(screen)[-_LINES_OF_A_MENU:]
+    if not any(_AGAIN.search(line) for line in lines):
+        return None
+    options = [option for line in reversed(lines) for option in _options(line).items()]
+    return next(
+        (
+            answer
+            for answer, line in options
+            if answer.lower() in _YES or (answer.isdigit() and _AGAIN.match(line.strip("0123456789.)-:[] ")))
+        ),
+        None,
+    )
 
 
 def offered(screen: str, given: Sequence[str]) -> list[str]:
@@ -53,7 +75,7 @@ def offered(screen: str, given: Sequence[str]) -> list[str]:
         for line in lines:
             options = _options(line) | options if line == question else options | _options(line)
     if not options and re.search(r"\b(symbol|mark|marker|letter|sign|token|piece|character)\b", question.lower()):
-        options = dict.fromkeys(_MARKS[:2], "")
+        options = dict.fromkeys(MARKS[:2], "")
     wanted = [answer for answer, line in options.items() if not _AVOIDED.search(line)]
     return _unused(sorted(wanted, key=lambda answer: not _TWO_PLAYERS.search(options[answer])), given)
 
@@ -76,5 +98,5 @@ def _options(line: str) -> dict[str, str]:
 
 def _unused(answers: Sequence[str], given: Sequence[str]) -> list[str]:
     """Two players must not share a mark or a name."""
-    taken = {answer.lower() for answer in given if answer in (*_MARKS, *text.NAMES)}
+    taken = {answer.lower() for answer in given if answer in (*MARKS, *text.NAMES)}
     return [answer for answer in answers if answer.lower() not in taken]

@@ -90,7 +90,7 @@ class Script:
             return STAND_INS.get(name) or importer(name, *arguments, **options)
 
         importer, main = Importer(self.path, fill), ModuleType("__main__")
-        names = {**vars(builtins), **_NOTEBOOK_NAMES, "exit": sys.exit, "quit": sys.exit, definitions.HALT: Halt}
+        names = {**vars(builtins), **_EXTRA_BUILTINS, "exit": sys.exit, "quit": sys.exit, definitions.HALT: Halt}
         names |= {"__import__": import_, "open": self._opener(scratch)}
         random.seed(seed)
         if numpy_random := sys.modules.get("numpy.random"):
@@ -130,7 +130,7 @@ class Script:
         return next((frame for frame in reversed(frames) if frame[0] in self.files), None)
 
 
-_NOTEBOOK_NAMES = {"display": print}
+_EXTRA_BUILTINS = {"display": print, "breakpoint": lambda: None}
 
 
 def _raised(error: BaseException) -> str:

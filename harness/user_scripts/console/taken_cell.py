@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-from harness.user_scripts.console import text
 from harness.user_scripts.console.controls import Controls
 from harness.user_scripts.console.program import Program, Screen, State, screens_after
 from strategies import O
@@ -25,14 +24,14 @@ def warning(program: Program, controls: Controls, patience: float) -> str | None
     if controls.computer is not None:
         found = _against_computer(controls, after)
         return found and worded(*found)
-    won = _ending(after(_WIN)[-1])
-    if won == _ending(after((*_WIN[:4], 7))[-1]):
+    won = after(_WIN)[-1].gist
+    if won == after((*_WIN[:4], 7))[-1].gist:
         return None
     for cells, fault in (_WINS_IF_OVERWRITTEN, _OVERWRITES), (_WINS_IF_THE_TURN_IS_LOST, _LOSES_TURN):
         *before, last = after(cells)
         if not before[-1].waits:
             return worded(f"After a move on a taken cell, it {last.error or 'ends the game'}", last)
-        if _ending(last) == won:
+        if last.gist == won:
             return worded(fault, last)
     return None
 
@@ -59,7 +58,3 @@ def _against_computer(controls: Controls, after: Callable[[Sequence[int]], list[
     if board(again).count(theirs) > board(first).count(theirs):
         return _LOSES_TURN, again
     return None
-
-
-def _ending(screen: Screen) -> object:
-    return screen.state, [text.wording(line) for line in text.sentences(screen.text)]

@@ -1,0 +1,157 @@
+"""Finding the answers that start a game, one set for each mode and mark that a program offers."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from harness.user_scripts.console import notations, questions, text
+from harness.user_scripts.console.controls import Controls, is_larger, try_notations
+from harness.user_scripts.console.notations import Keys, Notation
+from harness.user_scripts.console.program import CannotPlay, Program, Screen, State, screens_after
+
+_MOST_SETUPS = 6
+_MOST_QUESTIONS = 8
+_MOST_RUNS = 1500
+_SHARE_FOR_FURTHER_SETUPS = 0.25
+_NOTATIONS_ONCE_ONE_IS_KNOWN = 3
+
+_Setup = tuple[str, ...]
+
+
+def find_controls(program: Program, seconds: float) -> tuple[Controls, ...]:
+    """One for each way through the set-up, within limits. Raises CannotPlay if there is none."""
+    started = program.clock()
+    search, found = _Search(program, started + seconds), list[Controls]()
+    try:
+        for controls in search.explore((), ()):
+            found += [controls] * (controls not in found)
+            search.deadline = started + seconds * _SHARE_FOR_FURTHER_SETUPS
+            if len(found) == _MOST_SETUPS:
+                break
+    except _GaveUp:
+        pass
+    if found:
+        return tuple(found)
+    is_late = program.clock() > search.deadline
+    raise CannotPlay(f"no way to play it was found within {seconds:.2g} s (--budget)" if is_late else search.obstacle)
+
+
+class _GaveUp(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class _Question:
+    setup: _Setup
+    screen: Screen
+    offered: Sequence[str]
+
+    @property
+    def prompt(self) -> str:
+        return text.prompt(self.screen.text)
+
+
+class _Search:
+    def __init__(self, program: Program, deadline: float) -> None:
+        self.deadline = deadline
+        self.obstacle = ""
+        """Why the likeliest way led nowhere."""
+        self._program = program
+        self._runs = 0
+        self._known: Notation | None = None
+        self._has_seen_a_move_prompt = False
+
+    def explore(self, setup: _Setup, earlier: tuple[_Question, ...]) -> Iterator[Controls]:
+        """Answers that the screen offers are all followed. Guesses are a last resort, and the first to work will do."""
+        question = self._ask(setup)
+        if not question.screen.waits:
+            self.obstacle = self.obstacle or _why_no_prompt(question.screen)
+            return
+        is_repeated = any((each.prompt, each.offered) == (question.prompt, question.offered) for each in earlier)
+        is_move = questions.may_ask_for_a_move(question.screen.text)
+        if len(setup) > _MOST_QUESTIONS or (is_repeated and not is_move):
+            return
+        if not self._has_seen_a_move_prompt and (is_move or not question.offered or not self.obstacle):
+            self.obstacle = f"no answer to {question.prompt[:80]!r} led to a game that could be followed"
+            self._has_seen_a_move_prompt = is_move
+        is_tried_first = is_move or not question.offered or questions.shows_a_board(question.screen.text)
+        if is_tried_first and (controls := self._first_move(question, earlier)):
+            yield controls
+            return
+        if is_repeated:
+            return
+        path, any_found = (*earlier, question), False
+        for controls in _interleaved(self.explore((*setup, answer), path) for answer in question.offered):
+            any_found = True
+            yield controls
+        if any_found or is_move:
+            return
+        if not is_tried_first and (controls := self._first_move(question, earlier)):
+            yield controls
+            return
+        yield from self._guess(question, path)
+
+    def _guess(self, question: _Question, path: tuple[_Question, ...]) -> Iterator[Controls]:
+        """Answers that are met with the same words are taken to be the same answer, unless they may be marks."""
+        replies = [self._ask((*question.setup, answer)) for answer in question.offered]
+        if any(reply.screen.waits and reply.prompt != question.prompt for reply in replies) and self._known:
+            return
+        tried = {reply.screen.gist for reply in replies if reply.setup[-1] not in questions.MARKS}
+        for answer in questions.guesses(question.setup):
+            reply = self._ask((*question.setup, answer)).screen
+            if answer not in question.offered and reply.waits and reply.gist not in tried:
+                tried.add(reply.gist)
+                if found := list(self.explore((*question.setup, answer), path)):
+                    yield from found
+                    return
+
+    def _ask(self, setup: _Setup) -> _Question:
+        (screen,) = self._run(setup, ())
+        return _Question(setup, screen, questions.offered(screen.text, setup))
+
+    def _first_move(self, question: _Question, earlier: Sequence[_Question]) -> Controls | None:
+        """The controls, if this is the prompt for the first move."""
+        run, candidates = partial(self._run, question.setup), notations.likeliest_first(question.screen.text)
+        if self._known:
+            candidates = list(dict.fromkeys([self._known, *candidates[:_NOTATIONS_ONCE_ONE_IS_KNOWN]]))
+        if not (found := try_notations(run, candidates)):
+            return None
+        notation, controls = found
+        if controls.computer is None and is_larger(run, notation):
+            self.obstacle, self._has_seen_a_move_prompt = "its board is larger than 3x3", True
+            return None
+        self._known = notation
+        # An answer that was in truth a refused move may have cost a turn, and so must be no part of the set-up.
+        for index, each in enumerate(earlier):
+            if text.asks(each.screen.text) == controls.prompt and (sooner := self._first_move(each, earlier[:index])):
+                return sooner
+        return replace(controls, setup=question.setup)
+
+    def _run(self, setup: _Setup, moves: Iterable[Keys]) -> list[Screen]:
+        self._runs += 1
+        left, moves = self.deadline - self._program.clock(), list(moves)
+        if left < 0 or self._runs > _MOST_RUNS:
+            raise _GaveUp
+        try:
+            return screens_after(self._program, [setup, *moves], left)
+        except CannotPlay as obstacle:
+            if self._runs == 1:
+                raise
+            self.obstacle = str(obstacle)
+            return [Screen("", State.EXITED)] * (1 + len(moves))
+
+
+def _why_no_prompt(screen: Screen) -> str:
+    if screen.state is State.CRASHED:
+        return f"before it asked for a move, it {screen.error}"
+    return f"when it is run, it {'ends' if screen.state is State.EXITED else 'goes on'} without asking for a move"
+
+
+def _interleaved(branches: Iterable[Iterator[Controls]]) -> Iterator[Controls]:
+    """One from each branch in turn, so that the options of the first mode do not crowd out the second."""
+    queue = deque(branches)
+    while queue:
+        if controls := next(branch := queue.popleft(), None):
+            yield controls
+            queue.append(branch)

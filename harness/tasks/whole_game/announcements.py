@@ -9,15 +9,14 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import TypeVar
 
-from harness.games.referee import Referee
 from harness.tasks.whole_game.in_worker import GAME
+from harness.tasks.whole_game.outcomes import DRAW, outcome_of, possible_outcomes
 from harness.user_scripts.console import text
 from harness.user_scripts.console.player import PlayedGame, Turn
 from strategies import O, X
 
 T = TypeVar("T")
 
-DRAW = 0
 _EARLY_MOVES = 4
 """No game ends so soon, so what is printed up to here is no announcement."""
 _ORDINARY_SHARE = 0.3
@@ -31,10 +30,6 @@ _NAMES_A_WINNER = re.compile(
 )
 _DENIAL = re.compile(r"\b(no|not|nobody|neither|none|nor|if|los[et]s?)\b|n't")
 _DRAW_WORD = re.compile(r"\b(tie|tied|draw|drawn|stalemate|cat'?s game|empate|unentschieden|match nul|pareggio)\b")
-
-
-def outcome_of(moves: Sequence[int]) -> int | None:
-    return Referee(GAME, moves).outcome
 
 
 class Announcements:
@@ -57,11 +52,10 @@ class Announcements:
         )
         self._said: dict[object, list[set[str]]] = defaultdict(list)
         for game in games:
-            last, outcome = game.turns[-1], outcome_of(game.moves)
-            is_plain = outcome == DRAW or (outcome and len(game.moves) < GAME.cells)
-            was_played_out = all(self.asks_for_a_move(turn) for turn in game.turns[:-1]) and not last.screen.error
-            if is_plain and was_played_out and (self.news(last) or not self.asks_for_a_move(last)):
-                self._said[_key(game, outcome or DRAW)].append(self._phrases(last))
+            last = next((turn for turn in game.turns if not self.asks_for_a_move(turn)), game.turns[-1])
+            outcome = _plain_outcome(last.moves)
+            if outcome is not None and not last.screen.error and (self.news(last) or not self.asks_for_a_move(last)):
+                self._said[_key(game, outcome)].append(self._phrases(last))
         self._usual = {key: _shared(said, _USUAL_SHARE) for key, said in self._said.items()}
 
     def asks_for_a_move(self, turn: Turn) -> bool:
@@ -129,6 +123,13 @@ class Announcements:
         ]
         labels = _labels(game) if found else {}
         return {labels[label] for label in found if label in labels}
+
+
+def _plain_outcome(moves: Sequence[int]) -> int | None:
+    """That of a game to learn from: a draw, if only one that is certain, or a win that cannot be taken for one."""
+    if (outcome := outcome_of(moves)) is None:
+        return DRAW if len(moves) > _EARLY_MOVES and possible_outcomes(moves) == {DRAW} else None
+    return outcome if outcome == DRAW or len(moves) < GAME.cells else None
 
 
 def _labels(game: PlayedGame) -> dict[str, int]:

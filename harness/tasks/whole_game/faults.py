@@ -3,11 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 
-from harness.games.referee import Referee
-from harness.tasks.whole_game.announcements import DRAW, Announcements, outcome_of
+from harness.tasks.whole_game.announcements import Announcements
 from harness.tasks.whole_game.in_worker import GAME
+from harness.tasks.whole_game.outcomes import DRAW, outcome_of, possible_outcomes
 from harness.user_scripts.console import text
 from harness.user_scripts.console.player import PlayedGame, Turn
 from harness.user_scripts.console.program import State
@@ -69,7 +68,7 @@ def _fault_of_a_second_game(game: PlayedGame, said: Announcements) -> Fault | No
             goes_on = said.asks_for_a_move(turn) and not said.news(turn) and not _started_anew(game)
             return Fault(game, turn, "asked for another move") if goes_on else None
         if not said.asks_for_a_move(turn):
-            has_ended = said.is_an_ending(game, turn) and len(_outcomes(turn.moves)) > 1
+            has_ended = said.is_an_ending(game, turn) and len(possible_outcomes(turn.moves)) > 1
             return Fault(game, turn, "ended the game") if has_ended else None
     return None
 
@@ -121,7 +120,7 @@ def _at_the_end(game: PlayedGame, turn: Turn, outcome: int, said: Announcements)
 
 def _before_the_end(game: PlayedGame, turn: Turn, said: Announcements) -> str | None:
     """A program may stop as soon as only one outcome is left."""
-    outcome, *others = _outcomes(turn.moves)
+    outcome, *others = possible_outcomes(turn.moves)
     is_announced = said.is_an_ending(game, turn)
     if not others:
         return said.misstatement(game, turn, outcome)
@@ -132,22 +131,6 @@ def _before_the_end(game: PlayedGame, turn: Turn, said: Announcements) -> str | 
 
 def _started_anew(game: PlayedGame) -> bool:
     return 0 < game.marks_in_sequel <= _MOST_MARKS_IN_A_NEW_GAME
-
-
-def _outcomes(moves: Sequence[int]) -> frozenset[int]:
-    """Those that some way of going on reaches."""
-    return _reachable(tuple(sorted(moves[::2])), tuple(sorted(moves[1::2])))
-
-
-@cache
-def _reachable(xs: tuple[int, ...], os: tuple[int, ...]) -> frozenset[int]:
-    referee = Referee(GAME, [cells[index] for index in range(len(xs)) for cells in (xs, os) if index < len(cells)])
-    found: set[int] = set()
-    for move in referee.moves():
-        outcome = referee.play(move)
-        found |= _outcomes(referee.history) if outcome is None else {outcome}
-        referee.undo()
-    return frozenset(found)
 
 
 def _typed(turn: Turn) -> str:

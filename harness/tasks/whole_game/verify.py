@@ -10,9 +10,9 @@ from harness.results import Counterexample, Row
 from harness.settings import Settings
 from harness.tasks.rows import counted, row_of
 from harness.tasks.whole_game import in_worker
-from harness.tasks.whole_game.announcements import DRAW
 from harness.tasks.whole_game.faults import Fault, Findings, examine
 from harness.tasks.whole_game.in_worker import GAME, not_judged
+from harness.tasks.whole_game.outcomes import DRAW
 from harness.terms import Coverage, Verdict
 from harness.user_scripts.console import Controls, PlayedGame, sample_games
 from harness.user_scripts.console.program import Screen

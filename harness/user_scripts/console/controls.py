@@ -22,6 +22,8 @@ _LEAST_LINES_UNSEEN = 6
 
 @dataclass(frozen=True, kw_only=True)
 class Controls:
+    """How one mode of a program is played."""
+
     setup: tuple[str, ...] = ()
     """The answers before the first move."""
     prompt: text.Wording = ()

@@ -37,17 +37,18 @@ def is_over(moves: Sequence[int]) -> bool:
 
 @cache
 def _in_order() -> tuple[Moves, ...]:
-    """Each pass takes the games of a random pool that show something new of its kind."""
+    """Each pass covers one kind of feature, greedily, with games from a random pool."""
     chance = random.Random(0)
     pool = sorted({_played_out(chance.sample(range(9), 9)) for _ in range(_POOL)})
     chance.shuffle(pool)
     chosen: dict[Moves, None] = {}
     for kind in _length, _line, _ending_on_a_full_board, _near_misses, _last_cell, _line_and_length:
         seen = {feature for moves in chosen for feature in kind(moves)}
-        for moves in sorted(pool, key=len) if kind is _line else pool:
-            if new := set(kind(moves)) - seen:
-                seen |= new
-                chosen[moves] = None
+        shown = {moves: set(kind(moves)) for moves in pool}
+        while shown := {moves: new for moves, features in shown.items() if (new := features - seen)}:
+            best = max(shown, key=lambda moves: len(shown[moves]))
+            seen |= shown[best]
+            chosen[best] = None
     return (*chosen, *(moves for moves in pool if moves not in chosen))
 
 
@@ -65,8 +66,8 @@ def _line(moves: Moves) -> Iterator[Hashable]:
 
 
 def _ending_on_a_full_board(moves: Moves) -> Iterator[Hashable]:
-    if len(moves) == 9:
-        yield from completed_lines(moves) or [moves[-1]]
+    if len(moves) == 9 and len(lines := completed_lines(moves)) < 2:
+        yield lines[0] if lines else moves[-1]
 
 
 def _near_misses(moves: Moves) -> Iterator[Hashable]:

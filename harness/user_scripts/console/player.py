@@ -169,8 +169,10 @@ def _follow(controls: Controls, game: PlayedGame, moves: Moves, screen: Screen) 
     boards = [board for board in _boards(controls, screen) if any(board)]
     if game.computer is None and len(moves) == 1 and _drawn(moves, game.marks[::-1]) in boards:
         game.marks = game.marks[1], game.marks[0]
-    if is_over(moves):
-        return moves
+    if is_over(moves):  # the last board may be left out, or be followed by a new game, but must not have lost a mark
+        later = [board for board in boards if board[moves[-1]] and board.count("") < 6]
+        is_whole = any(all(board[cell] == game.marks[n % 2] for n, cell in enumerate(moves)) for board in later)
+        return moves if is_whole or not later else None
     if game.computer is not None or len(moves) == 8:  # some programs fill in the last cell themselves
         for cell in _free(moves):
             if _drawn(reply := (*moves, cell), game.marks) in boards:

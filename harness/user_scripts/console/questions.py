@@ -32,7 +32,9 @@ _AVOIDED = re.compile(
     r"|\b(computer|ai|cpu|bot)\W+(vs?|versus)\W+(computer|ai|cpu|bot)\b"
 )
 _YES = "y", "yes", "s", "sim", "si", "j", "ja", "oui", "да"
-_AGAIN = re.compile(r"play again|restart|replay|rematch|new game|another (game|round)|novamente|de nuevo|nochmal", re.I)
+_AGAIN = re.compile(
+    r"play.*again|restart|replay|rematch|new game|another (game|round)|novamente|de nuevo|nochmal", re.I
+)
 _TWO_PLAYERS = re.compile(r"(two|2|multi).?player|friend|pvp|(human|player)\W+(vs?|versus)\W+(human|player)")
 
 
@@ -47,7 +49,7 @@ def shows_a_board(screen: str) -> bool:
 
 def yes_to_another_game(screen: str) -> str | None:
     """The answer that the screen offers for that, if it asks."""
-    lines = text.sentences(screen)[-_LINES_OF_A_MENU:]
+    lines = _menu(screen)
     if not any(_AGAIN.search(line) for line in lines):
         return None
     options = [option for line in reversed(lines) for option in _options(line).items()]
@@ -63,8 +65,8 @@ def yes_to_another_game(screen: str) -> str | None:
 
 def offered(screen: str, given: Sequence[str]) -> list[str]:
     """The answers that the screen names or plainly wants, those for a game of two players first."""
-    lines = text.sentences(screen)[-_LINES_OF_A_MENU:]
-    question = text.prompt(screen)
+    lines = _menu(screen)
+    question = lines[-1] if lines else ""
     if _NAME.search(question.lower()) and not _ALTERNATIVES.search(question):
         return [name for name in (*text.NAMES, "Cy") if name not in given][:1]
     for pattern, answers in _STOCK_ANSWERS:
@@ -82,6 +84,12 @@ def offered(screen: str, given: Sequence[str]) -> list[str]:
 
 def guesses(given: Sequence[str]) -> list[str]:
     return _unused(_GUESSES, given)
+
+
+def _menu(screen: str) -> list[str]:
+    """The last lines that have words, or a bare choice such as `X/O`."""
+    lines = [line.strip() for line in screen.split("\n") if text.wording(line) or re.search(r"\w/\w", line)]
+    return lines[-_LINES_OF_A_MENU:]
 
 
 def _options(line: str) -> dict[str, str]:

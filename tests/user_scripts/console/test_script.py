@@ -1,0 +1,65 @@
+import sys
+from contextlib import contextmanager
+
+import pytest
+
+from harness.user_scripts import console
+from harness.user_scripts.console.program import State, screens_after
+from tests.tasks.whole_game.games_of_ours import game
+
+
+def written(folder, source, name="game.py"):
+    (folder / name).write_text(source, encoding="utf-8")
+    return console.Script(folder / name)
+
+
+@pytest.mark.parametrize("body", ["pass", "print('again')", "try: int('x')\n    except: continue"])
+def test_an_endless_loop_is_stopped(body, tmp_path):
+    script = written(tmp_path, f"input()\nwhile True:\n    {body}")
+    (screen,) = screens_after(script, [["1"]], 0.1)
+    assert screen.state is State.HUNG
+    assert screen.place[0] == str(script.path)
+
+
+def test_nothing_is_written_beside_the_script_and_its_data_is_read(tmp_path):
+    (tmp_path / "greeting.txt").write_text("Hello")
+    source = f"""
+from pathlib import Path
+open('a', 'w').close(); open({str(tmp_path / "b")!r}, 'w').close(); Path(__file__).with_name('c').write_text('')
+import helper
+input(open('greeting.txt').read())"""
+    written(tmp_path, "open('d', 'a').close()", "helper.py")
+    (screen,) = screens_after(written(tmp_path, source), [[]], 5)
+    assert (screen.text, screen.waits) == ("Hello", True)
+    assert {each.name for each in tmp_path.iterdir()} == {"game.py", "helper.py", "greeting.txt"}
+
+
+def test_the_process_is_left_as_it_was(tmp_path):
+    before = sys.stdin, sys.stdout, sys.argv, sys.modules["__main__"], sys.getrecursionlimit()
+    screens_after(written(tmp_path, "import sys\nsys.setrecursionlimit(99999)\nsys.stdout = None\n1 / 0"), [[]], 5)
+    assert (sys.stdin, sys.stdout, sys.argv, sys.modules["__main__"], sys.getrecursionlimit()) == before
+
+
+def test_a_watcher_is_told_the_position_that_the_script_holds(tmp_path):
+    runs, seen = [], []
+
+    @contextmanager
+    def around(names):
+        runs.append(names)
+        yield
+
+    def watch(moves):
+        seen.append(moves)
+        assert runs[0]["board"] == ["XO"[moves.index(cell) % 2] if cell in moves else " " for cell in range(9)]
+
+    path = written(tmp_path, game(setup="computer = 'O'")).path
+    (controls,) = console.find_game_loop(path).controls
+    played = console.play(console.Script(path, around), controls, seed=2, watch=watch)
+    assert [len(moves) for moves in seen[:3]] == [0, 2, 4]
+    assert seen[-1] == played.moves
+
+
+def test_a_game_is_found_behind_an_import_and_a_module_of_functions_has_none(tmp_path):
+    written(tmp_path, game(), "loop.py")
+    assert console.find_game_loop(written(tmp_path, "print('Hi')\nimport loop").path).controls
+    assert console.find_game_loop(written(tmp_path, "def winner(input):\n    return input[0]").path) is None

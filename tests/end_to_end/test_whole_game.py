@@ -46,7 +46,7 @@ def test_a_wrong_loop_gets_the_keys_that_show_it(cli, tmp_path):
 
 
 def test_a_loop_that_cannot_be_played_gets_a_notice_and_no_row(cli, tmp_path):
-    (tmp_path / "mine.py").write_text(game(is_win="False"))
+    (tmp_path / "mine.py").write_text(game(is_win="False", is_draw="False"))
     _, rows, (notice,) = checked(cli, "mine.py")
     assert rows == []
     assert notice["text"].startswith("Its game loop was not judged: three in a row never ended a game")

@@ -69,6 +69,13 @@ class Announcements:
         phrases = self._phrases(turn)
         return any(usual and usual <= phrases for usual in self._usual.values()) or bool(self._named(game, turn))
 
+    def repeats_an_ending(self, turn: Turn) -> bool:
+        """Word for word, since a program that goes on asking for moves may only be chatting."""
+        phrases = self._phrases(turn)
+        return any(
+            self._usual[key] and self._usual[key] <= phrases and phrases in said for key, said in self._said.items()
+        )
+
     def misstatement(self, game: PlayedGame, turn: Turn, outcome: int) -> str | None:
         """What it did, as words to follow "it", if that tells of another outcome than this."""
         phrases, named = self._phrases(turn), self._named(game, turn)
@@ -85,7 +92,7 @@ class Announcements:
             return None
         of_this_win = self._usual.get(_key(game, outcome), set()) - of_draws
         of_any_win = set().union(*(each for key, said in self._said.items() if key != DRAW for each in said))
-        if of_this_win and not of_this_win & phrases and outcome not in named:
+        if phrases in self._said[DRAW] and of_this_win and not of_this_win & phrases and outcome not in named:
             return "announced a draw" if of_draws - of_any_win else "ended as it does for a draw, with no winner"
         if any(_DRAW_WORD.fullmatch(phrase) for phrase in of_draws - of_any_win):
             return "announced a draw as well as the win" if of_this_win & phrases or named else "announced a draw"
@@ -101,7 +108,7 @@ class Announcements:
         if any(len(self._said.get(key, ())) < _LEAST_TO_TELL_WINNERS_APART for key in keys):
             return False
         own, others = (self._usual[key] for key in keys)
-        return bool(own - others) and own <= phrases and not (others - own) & phrases
+        return phrases in self._said[keys[0]] and bool(own - others) and own <= phrases and not (others - own) & phrases
 
     def _says_someone_won(self, turn: Turn) -> bool:
         """Is it word for word what every win prints, as with a bare "You win!"?"""

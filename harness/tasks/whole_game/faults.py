@@ -51,9 +51,11 @@ def examine(games: Sequence[PlayedGame], second_games: Sequence[PlayedGame] = ()
     refused = next((fault for fault in faults if not accepted.issuperset(fault.turn.moves)), None)
     if refused:  # a key that never works may be no name of a cell at all
         return Findings(count, (), f"after {_typed(refused.turn)} it {refused.did}")
-    if not any(_win_is_noticed(game, said) for game in games):
+    if not any(_ends_as_on_3x3(game, said) for game in games):
         faults = [fault for fault in faults if fault.turn.screen.error and outcome_of(fault.turn.moves)]
-        doubts.insert(0, "three in a row never ended a game, so it is unfinished or plays by other rules")
+        doubts.insert(
+            0, "three in a row never ended a game, nor did nine marks, so it is unfinished or plays by other rules"
+        )
     return Findings(count, faults, doubts[0] if doubts else None)
 
 
@@ -73,15 +75,14 @@ def _fault_of_a_second_game(game: PlayedGame, said: Announcements) -> Fault | No
     return None
 
 
-def _win_is_noticed(game: PlayedGame, said: Announcements) -> bool:
+def _ends_as_on_3x3(game: PlayedGame, said: Announcements) -> bool:
+    """Did three in a row, or nine marks, end this game, if only a move late? Then it is no larger game."""
     last = game.turns[-1]
-    if not outcome_of(game.moves) or len(game.moves) == GAME.cells or last.screen.error:
+    if not game.in_step or outcome_of(game.moves) is None or last.screen.error:
         return False
-    if not said.asks_for_a_move(last) or _started_anew(game):
+    if not said.asks_for_a_move(last) or _started_anew(game) or said.is_an_ending(game, last):
         return True
-    return any(
-        said.is_an_ending(game, Turn(last.moves, screen)) for screen in (last.screen, game.sequel) if screen
-    ) or (game.sequel is not None and game.sequel.state is State.EXITED)
+    return game.sequel is not None and game.sequel.state is State.EXITED
 
 
 def _first_fault(game: PlayedGame, said: Announcements) -> Fault | None:
@@ -97,7 +98,7 @@ def _first_fault(game: PlayedGame, said: Announcements) -> Fault | None:
             return Fault(game, turn, "neither ended nor asked for a move")
         if outcome is not None:
             did = _at_the_end(game, turn, outcome, said)
-        elif said.asks_for_a_move(turn) and not said.is_an_ending(game, turn):
+        elif said.asks_for_a_move(turn) and not said.repeats_an_ending(turn):
             continue
         else:
             did = _before_the_end(game, turn, said)

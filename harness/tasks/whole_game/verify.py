@@ -30,7 +30,8 @@ _SCRIPT_SECONDS, _COMMAND_SECONDS = 15.0, 150.0
 _SHARE_FOR_SPARE_GAMES = 0.1
 _LEAST_PATIENCE = 2.0
 _LINES_SHOWN = 25
-_PAIRS_OF_GAMES = ((0, 3, 1, 4, 2), (8, 4, 7, 6, 2, 5, 3, 1, 0)), ((0, 3, 1, 4, 2), (6, 0, 7, 1, 8))
+_REPLAYS = 3
+_FIRST_GAME, _SECOND_GAMES = (0, 3, 1, 4, 2), ((8, 4, 7, 6, 2, 5, 3, 1, 0), (6, 0, 7, 1, 8))
 """A win, then a draw or another win in the same run: what is left over from the first shows in the second."""
 
 
@@ -45,14 +46,14 @@ def verify(contestant: Contestant, settings: Settings) -> Row:
     try:
         with Worker(settings) as worker:
             setups = worker.call_patiently(in_worker.start, contestant.code, seconds)
-            table = _Table(worker, settings, seconds)
-            trials = table.play_all(setups)
+            runner = _TrialRunner(worker, settings, seconds, is_command=bool(contestant.code.command))
+            trials = runner.play_all(setups)
             judged = [trial for trial in trials if trial.findings.faults or not trial.findings.doubt]
             if not judged:
                 return _refused(contestant, trials[0].findings.doubt or "")
-            warnings = [table.try_taken_cell(controls) for controls in _one_of_each_kind(judged)]
+            warnings = [runner.try_taken_cell(controls) for controls in _one_of_each_kind(judged)]
     except WorkerFailure as failure:
-        return _refused(contestant, str(failure)[:1].lower() + str(failure)[1:])
+        return _refused(contestant, str(failure).replace("It ", "it ", 1))
     played = [trial.controls for trial in judged]
     doubts = {trial.controls: trial.findings.doubt for trial in trials}
     warnings += [
@@ -67,11 +68,11 @@ def _refused(contestant: Contestant, obstacle: str) -> Row:
     return row_of(contestant, GAME, Verdict.UNSUPPORTED, message=not_judged(obstacle))
 
 
-class _Table:
-    """Deals the games of each set-up out to a worker, within the budget."""
+class _TrialRunner:
+    """Has a worker play the games of each set-up, within the budget."""
 
-    def __init__(self, worker: Worker, settings: Settings, seconds: float) -> None:
-        self._worker, self._settings, self._seconds = worker, settings, seconds
+    def __init__(self, worker: Worker, settings: Settings, seconds: float, *, is_command: bool) -> None:
+        self._worker, self._settings, self._seconds, self._is_command = worker, settings, seconds, is_command
         self._spent = 0.0
         self._patience = seconds / 2
 
@@ -83,7 +84,7 @@ class _Table:
             is_wrong = any(trial.findings.faults for trial in trials)
             if self._has_spare_time or (is_new and not is_wrong and self._spent < self._seconds):
                 trials.append(
-                    _Trial(controls, self._play(controls, _MOST_GAMES if is_new else _MOST_GAMES_OF_A_FURTHER_SETUP))
+                    _Trial(controls, self._try(controls, _MOST_GAMES if is_new else _MOST_GAMES_OF_A_FURTHER_SETUP))
                 )
         return trials
 
@@ -94,31 +95,52 @@ class _Table:
     def _has_spare_time(self) -> bool:
         return self._spent < self._seconds * _SHARE_FOR_SPARE_GAMES
 
-    def _play(self, controls: Controls, most: int) -> Findings:
-        wanted = [(moves, self._settings.seed + index) for index, moves in enumerate(sample_games(most))]
+    def _try(self, controls: Controls, most: int) -> Findings:
         enough = _ENOUGH_FOR_TWO if controls.computer is None else _ENOUGH_AGAINST_COMPUTER
+        games = self._play(controls, enough, most)
+        findings = examine(games)
+        if len(games) < min(enough, _ENOUGH_TO_ACCUSE):  # too few to learn its announcements from
+            findings = replace(findings, faults=[each for each in findings.faults if _needs_no_learning(each)])
+        if findings.faults and controls.computer is None and not self._recurs(controls, games, findings.faults):
+            return replace(findings, faults=(), doubt="it does not always answer the same keys in the same way")
+        if len(games) < enough:
+            return replace(findings, doubt=f"it is too slow for {enough} games in {self._seconds:g} s (--budget)")
+        if findings.faults or findings.doubt or not controls.marks or controls.computer is not None:
+            return findings
+        again = (
+            self._worker.call(in_worker.play_again, controls, _FIRST_GAME, each, self._patience)
+            for each in _SECOND_GAMES
+        )
+        return examine(games, list(filter(None, again)))
+
+    def _play(self, controls: Controls, enough: int, most: int) -> list[PlayedGame]:
+        wanted = [(moves, self._settings.seed + index) for index, moves in enumerate(sample_games(most))]
         games: list[PlayedGame] = []
-        slowest, self._patience = 0.0, self._seconds / 2
-        while len(games) < most and self._spent < self._seconds and not (games and games[-1].hung):
+        slowest, spent_before, self._patience = 0.0, self._spent, self._seconds / 2
+        while batch := wanted[len(games) :][: _BATCH if games else 1]:
+            played, seconds = self._worker.call(in_worker.play, controls, batch, self._patience)
+            games, self._spent, slowest = games + played, self._spent + seconds, max(slowest, seconds)
+            self._patience = _LEAST_PATIENCE + 4 * slowest
+            needed = (self._spent - spent_before) / len(games) * min(enough, _ENOUGH_TO_ACCUSE)
+            if games[-1].hung or self._spent > self._seconds or (len(games) > _BATCH and needed > self._seconds):
+                break
             if not self._has_spare_time and (
                 len(games) >= enough or (len(games) >= _ENOUGH_TO_ACCUSE and examine(games).faults)
             ):
                 break
-            batch = wanted[len(games) :][: _BATCH if games else 1]
-            played, seconds = self._worker.call(in_worker.play, controls, batch, self._patience)
-            games, self._spent, slowest = games + played, self._spent + seconds, max(slowest, seconds)
-            self._patience = _LEAST_PATIENCE + 4 * slowest
-        findings = examine(games)
-        if not findings.faults and not findings.doubt and controls.marks and controls.computer is None:
-            again = (
-                self._worker.call(in_worker.play_again, controls, *pair, self._patience) for pair in _PAIRS_OF_GAMES
-            )
-            findings = examine(games, list(filter(None, again)))
-        if len(games) < min(enough, _ENOUGH_TO_ACCUSE):  # too few to learn its announcements from
-            findings = replace(findings, faults=[each for each in findings.faults if _needs_no_learning(each)])
-        if len(games) < enough:
-            return replace(findings, doubt=f"only {len(games)} games could be played in {self._seconds:g} s (--budget)")
-        return findings
+        return games
+
+    def _recurs(self, controls: Controls, games: list[PlayedGame], faults: Sequence[Fault]) -> bool:
+        """Another process may have been read too soon, so its shortest fault must show twice. A script cannot be."""
+        if not self._is_command:
+            return True
+        game = min(faults, key=_length).game
+        again, _ = self._worker.call(in_worker.play, controls, [(game.moves, game.seed)] * _REPLAYS, self._patience)
+        return len(examine(games + again).faults) > len(faults)
+
+
+def _length(fault: Fault) -> int:
+    return len(fault.turn.screen.keys)
 
 
 def _needs_no_learning(fault: Fault) -> bool:
@@ -135,7 +157,7 @@ def _one_of_each_kind(trials: Sequence[_Trial]) -> list[Controls]:
 
 def _row(contestant: Contestant, trials: Sequence[_Trial], warnings: tuple[str, ...]) -> Row:
     faults = [(fault, trial.controls) for trial in trials for fault in trial.findings.faults]
-    shortest = min(faults, key=lambda each: len(each[0].turn.screen.keys), default=None)
+    shortest = min(faults, key=lambda each: _length(each[0]), default=None)
     controls = shortest[1] if shortest else trials[0].controls
     names = controls.cell_names
     kinds = " and ".join(dict.fromkeys(_kind(trial.controls) for trial in trials))

@@ -80,4 +80,4 @@ def _last_cell(moves: Moves) -> Iterator[Hashable]:
 
 
 def _line_and_length(moves: Moves) -> Iterator[Hashable]:
-    yield len(moves), *(completed_lines(moves) or sorted(moves[::2]))
+    yield len(moves), tuple(completed_lines(moves)) or frozenset(moves[::2])

@@ -13,6 +13,7 @@ from harness.user_scripts.console.program import CannotPlay, Program, Screen, St
 _MOST_SETUPS = 6
 _MOST_QUESTIONS = 8
 _MOST_RUNS = 1500
+_MOST_PATIENCE = 15.0
 _SHARE_FOR_FURTHER_SETUPS = 0.25
 _NOTATIONS_ONCE_ONE_IS_KNOWN = 3
 
@@ -134,7 +135,7 @@ class _Search:
         if left < 0 or self._runs > _MOST_RUNS:
             raise _GaveUp
         try:
-            return screens_after(self._program, [setup, *moves], left)
+            return screens_after(self._program, [setup, *moves], min(left, _MOST_PATIENCE))
         except CannotPlay as obstacle:
             if self._runs == 1:
                 raise

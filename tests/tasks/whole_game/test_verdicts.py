@@ -50,6 +50,11 @@ RIGHT = {
         after_move="print(random.choice(['Nice', 'You win some, you lose some', 'Hm', 'Bold', 'A tie is near']))",
         win="print(random.choice([f'{mark} wins', f'Well done, {mark}', f'{other} loses']))",
     ),
+    "endings in other words each time": game(
+        win="print(random.choice([f'{mark} wins'] * 4 + [f'{other} loses']))",
+        tie="print(random.choice(['Tie', 'Draw', 'Level']))",
+        after_move="if len(free()) == 3 and not won(mark): print(f'{other} wins in two, with luck')",
+    ),
     "hints": game(after_move="if len(free()) in (1, 3) and not won(mark): print(f'{other} wins if it is lucky')"),
     "a scoreboard": game(
         then="print('X wins:', +won('X'), 'O wins:', +won('O'), 'Ties:', 1 - won(mark))\n" + AGAIN + RESET
@@ -74,6 +79,7 @@ WRONG = {
     "a line is missing": (game(lines="LINES[:-1]"), "asked for another move", 5),
     "a line is missing, with no board": (game(lines="LINES[1:]", draw=NO_BOARD), "asked for another move", 5),
     "only rows": (game(lines="LINES[:3]", ask=TWO_PROMPTS), "asked for another move", 5),
+    "no test for a win": (game(is_win="False"), "asked for another move", 5),
     "O never wins": (game(is_win="won('X')"), "asked for another move", 6),
     "a false line": (game(lines="LINES + [(2, 3, 4)]"), "ended the game", 8),
     "a false line, then anew": (game(lines="LINES + [(2, 3, 4)]", then=RESET), "ended the game", 8),

@@ -1,3 +1,4 @@
+import json
 import sys
 from contextlib import contextmanager
 
@@ -63,3 +64,11 @@ def test_a_game_is_found_behind_an_import_and_a_module_of_functions_has_none(tmp
     written(tmp_path, game(), "loop.py")
     assert console.find_game_loop(written(tmp_path, "print('Hi')\nimport loop").path).controls
     assert console.find_game_loop(written(tmp_path, "def winner(input):\n    return input[0]").path) is None
+
+
+def test_a_notebook_is_run_past_a_failing_cell_and_no_further_than_its_game(tmp_path):
+    sources = ["%matplotlib inline\nprint(undefined)\n", game(), "print('O wins')\n1 / 0"]
+    notebook = json.dumps({"cells": [{"cell_type": "code", "source": each} for each in sources]})
+    *_, last = screens_after(written(tmp_path, notebook, "game.ipynb"), [[key] for key in "14253"], 5)
+    assert last.state is State.EXITED
+    assert last.text.endswith("Player X wins!\n")

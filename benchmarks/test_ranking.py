@@ -31,9 +31,9 @@ def copy(rounds):
 
     return Copy
 
-class One(copy(20)): pass
-class Twin(copy(20)): pass
-class TenthMore(copy(22)): pass
+class One(copy(10)): pass
+class Twin(copy(10)): pass
+class TenthMore(copy(11)): pass
 """
 
 

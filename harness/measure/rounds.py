@@ -27,16 +27,16 @@ from harness.workers.worker import PastCap, Worker, WorkerFailure
 
 SAMPLE_SECONDS = 0.0005
 """Short, so that a sample falls within one of the machine's slow or quick spells."""
-SLOW_SECONDS = 0.008
-"""Work that takes longer than this gets one sample from each process."""
-_LONG_PASS_SECONDS = 0.04
-"""The same, with the untimed part of a pass."""
+_LONG_SECONDS = 0.008
+"""Work that takes longer than this needs no warming up, and if built in gets one sample from each process."""
+SLOW_SECONDS = 0.06
+"""Any pass that takes longer than this, the untimed part included, gets one sample from each process."""
 _VERY_SLOW_SECONDS = 0.1
 """Work that takes longer than this is timed in fewer processes."""
 _SLOW_START_SECONDS = 0.5
 """A strategy that takes longer than this to import or compile is timed in fewer processes."""
 _FEW_PROCESSES = 3
-_TRIES = 2
+_TRIES = 3
 _LEAST_SHARE_TO_WARM = 0.2
 _MOST_BYTES_LEFT_BEHIND = 10 * MEGABYTE
 _LEEWAY = 3
@@ -230,13 +230,16 @@ class _TimingSession:
         worker = self.workers[timed]
         worker.cap = self._cap(group) * _LEEWAY
         record.passes, record.pass_seconds, timed_seconds = 1, first.elapsed, first.seconds() * group.work.units
-        record.is_slow = timed_seconds > SLOW_SECONDS or first.elapsed > _LONG_PASS_SECONDS or first.only_once
+        is_long = timed_seconds > _LONG_SECONDS
+        record.is_slow = (
+            first.elapsed > SLOW_SECONDS or first.only_once or (is_long and record.contestant.code.is_built_in)
+        )
         if not group.memory_work:
             self._note_memory(timed, record)
         if first.elapsed < 3 * SAMPLE_SECONDS and not record.is_slow:  # a first pass is colder than the rest
             record.passes = sampling.passes_for(worker.call(sampling.take, 1), group.work.units, SAMPLE_SECONDS)
         # Where most of a pass goes on building new instances, nothing stays warm from one pass to the next.
-        if timed_seconds > _LEAST_SHARE_TO_WARM * first.elapsed:
+        if timed_seconds > _LEAST_SHARE_TO_WARM * first.elapsed and not is_long:
             record.warm_up = 1 + record.passes // 4
 
     def _cap(self, group: TimingGroup) -> float:

@@ -18,7 +18,7 @@ class VerifyJob:
     game: Game
     settings: Settings
     cores: int = 1
-    """More than one where the run has fewer jobs than cores."""
+    """More than one where its task has fewer jobs than there are cores."""
 
     def run(self) -> Row:
         assert self.contestant.task is not None

@@ -1,5 +1,6 @@
 """The verifying stage: a row for each contestant on each of its games."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -90,8 +91,11 @@ def verify(
     jobs.sort(key=lambda job: (not job.contestant.source, job.contestant.task not in users_tasks, _sort_key(job)))
 
     def still_wanted() -> Iterator[WithFiles[VerifyJob]]:
-        cores = max(1, executor.slots(alone=False) // max(1, len(jobs)))
-        return (WithFiles(replace(job, cores=cores)) for job in jobs if job.contestant.name not in hung)
+        # Each task may share out all the cores, as one task's jobs are often over long before another's.
+        slots, counts = executor.slots(alone=False), Counter(job.contestant.task for job in jobs)
+        for job in jobs:
+            if job.contestant.name not in hung:
+                yield WithFiles(replace(job, cores=max(1, slots // counts[job.contestant.task])))
 
     run_stage(
         title, executor, still_wanted(), done, total=sum(map(_weight, jobs)), weight=lambda each: _weight(each.job)

@@ -54,8 +54,8 @@ def accuracy_chart(leaderboard: Leaderboard, contest: Contest) -> Chart | None:
 
 def _at_the_same_spot(row: Row, rows: Sequence[Row]) -> list[str]:
     """Built-in searches that stop at the cap with the same score share one label."""
-    alike = [each for each in rows if not (each.seconds or each.source)]
-    alike = [each.strategy for each in alike if (each.accuracy, each.slower_than) == (row.accuracy, row.slower_than)]
+    capped = [each for each in rows if not (each.seconds or each.source)]
+    alike = [each.strategy for each in capped if (each.accuracy, each.slower_than) == (row.accuracy, row.slower_than)]
     return alike if row.strategy in alike else [row.strategy]
 
 

@@ -153,9 +153,14 @@ def _correctness(leaderboard: Leaderboard) -> Iterator[Conclusion]:
         yield Conclusion(f"{who} strategies passed every check.{reach}", "strategies")
     elif right and not judged[0].mine:
         yield Conclusion(f"{judged[0].name} {_passed(judged[0])}.", judged[0].anchor)
-    built_in = sorted((each for each in leaderboard.faulty if not each.mine), key=lambda each: each.is_fallible)
-    for each in built_in[:_MOST_OF_A_KIND]:
+    built_in = [each for each in leaderboard.faulty if not each.mine]
+    for each in [each for each in built_in if not each.is_fallible][:_MOST_OF_A_KIND]:
         yield Conclusion(f"{each.name} {_fault(each)}.", each.fault_anchor)
+    if fallible := [each for each in built_in if each.is_fallible]:
+        said = [f"{each.name} {_fault(each)}." for each in fallible[:_MOST_OF_A_KIND]]
+        opening = [f"{len(fallible):,} built-in selectors miss the best move at times."] * (len(fallible) > 1)
+        contest = leaderboard.featured_contest(Task.MOVE_SELECTION)
+        yield Conclusion(" ".join(opening + said), contest.anchor if contest and opening else fallible[0].fault_anchor)
 
 
 def _fastest(leaderboard: Leaderboard) -> Iterator[Conclusion]:

@@ -33,7 +33,8 @@ def exponents(leaderboard: Leaderboard, series: str) -> Table:
     columns = Column("Strategy", "words"), Column("Exponent", note="95% interval"), Column("What it does", "prose")
     caption = (
         "Time is fitted to a power of the number of cells. An exponent of 0 is constant cost, 0.5 grows with the side "
-        "of the board, and 1 with its area. Fixed costs flatten a fit on small boards."
+        "of the board, and 1 with its area. Fixed costs flatten a fit on small boards, and the interval "
+        "covers noise alone."
     )
     return Table(columns, rows, f"Growth with {series}", caption).filled()
 

@@ -174,7 +174,7 @@ class Contest:
     def anchor(self) -> str:
         return anchor(self.task, *self.title.split())
 
-    @property
+    @cached_property
     def ranked(self) -> list[Row]:
         """Fastest first."""
         return _best_first(row for row in self.rows if row.rank and row.seconds)
@@ -206,11 +206,12 @@ class ContestGroup:
     @property
     def names(self) -> list[str]:
         """Best first on the largest game that ranks each, with those that went furthest before the others."""
-        order: dict[str, tuple[int, int]] = {}
+        order: dict[str, tuple[int, int, float]] = {}
         for index, contest in enumerate(self.contests, 1):
             for place, row in enumerate(contest.rows):
-                if row.rank or row.strategy not in order:
-                    order[row.strategy] = (-index if row.rank else 0, place)
+                is_ranked = row in contest.ranked
+                if is_ranked or row.strategy not in order:
+                    order[row.strategy] = (-index, row.rank or 0, cost(row) or 0) if is_ranked else (0, place, 0)
         return sorted(order, key=lambda name: order[name])
 
     @property

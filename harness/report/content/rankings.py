@@ -45,6 +45,11 @@ def reuse_note(timings: Iterable[Timing]) -> str:
     return f" {'Times' if all(reused) else 'Some times'} are reused from {numbers.moment(min(filter(None, reused)))}."
 
 
+def _capped_note(rows: Iterable[Row]) -> str:
+    said = " A position that is not answered within the time cap (>) counts as missed."
+    return said * any(map(explanation.shortfall, rows))
+
+
 def noise_effect(controls: Iterable[Control]) -> str:
     gap = max(control.least_gap for control in controls)
     return f"gaps of up to {gap:.0%} may count as ties" if gap > LEAST_GAP else "the intervals are wide, and more tie"
@@ -98,7 +103,7 @@ def _accuracy(row: Row, rivals: Sequence[Row], brief: bool = False) -> Value | s
 
 def _time(leaderboard: Leaderboard, row: Row, *notes: object) -> Value:
     if cost(row):
-        return Value(Placing(row, ()).time(), _joined(*notes, setup_note(row)))
+        return Value(Placing(row, ()).time(), _joined(setup_note(row), *notes))
     return Value(_why_untimed(leaderboard, row), tone="muted")
 
 
@@ -141,7 +146,7 @@ def standings(leaderboard: Leaderboard, contest: Contest) -> Table:
         Column("Best moves", missing="not scored"),
         Column(f"Time/{words.unit}", note=reused),
     )
-    key = "Selectors are ranked by best moves; # is the rank for speed." * contest.is_scored
+    key = "Selectors are ranked by best moves, and beside their time for speed." * contest.is_scored
     return Table(columns, rows, _title(contest), key).filled()
 
 
@@ -164,8 +169,7 @@ def ranking(leaderboard: Leaderboard, contest: Contest) -> Table:
         *(Column("Nodes", minor=True, missing="not counted"), *_COSTS),
     ]
     caption = game_in_words(contest.game) + " Ranked by best moves." * contest.is_scored + reuse_note(contest.rows)
-    if any(map(explanation.shortfall, contest.rows)):
-        caption += " > marks the time cap: a position that is not answered within it counts as missed."
+    caption += _capped_note(contest.rows)
     if contest.control and contest.noisy:
         caption += f" The machine was noisy here, so {noise_effect([contest.control])}."
     return Table(columns, rows, _title(contest), caption).filled()
@@ -250,7 +254,8 @@ def overview(leaderboard: Leaderboard, group: ContestGroup, shows: Figures = "ti
     title = f"{words.title}{f' with {group.series}' if group.series else ''}: {figures[shows]}"
     columns = [_STRATEGY, *(Column(each.title, note=note) for each, note in zip(contests, notes, strict=True))]
     place = anchor(shows, group.task, *(group.series or "").replace("=", " ").split())
-    return Table(columns, rows, title, series_in_words(group.series or ""), place)
+    caption = series_in_words(group.series or "") + _capped_note(row for each in contests for row in each.rows)
+    return Table(columns, rows, title, caption.strip(), place)
 
 
 def overviews(leaderboard: Leaderboard, task: Task) -> list[Table]:

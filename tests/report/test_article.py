@@ -44,7 +44,9 @@ def test_ranks_and_ratios_are_among_those_shown():
 
 def test_leaving_out_the_game_that_it_fails_does_not_clear_a_strategy(draw, tmp_path):
     assert draw(run(row("cheat", time=1e-9), wrong("cheat", "4x4k3"), row("a", time=1e-6)), "--games", "3x3") == 0
-    assert "| – | cheat | wrong (on 4x4k3, but right here)" in (tmp_path / "out" / "tables.md").read_text(encoding="utf-8")
+    assert "| no rank | wrong (on 4x4k3, but right here)" in (tmp_path / "out" / "tables.md").read_text(
+        encoding="utf-8"
+    )
 
 
 def test_a_varied_strategy_brings_its_variants():

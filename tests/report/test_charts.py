@@ -53,7 +53,7 @@ def test_the_labels_of_crowded_points_cover_no_other_text(width):
     ("axis", "values", "ticks"),
     [
         (Axis(log=True), [1, 1000], [1, 10, 100, 1000]),
-        (Axis(ceiling=1), [0.2, 1], [0.2, 0.4, 0.6, 0.8, 1]),
+        (Axis(ceiling=1), [0.2, 1], [0.25, 0.5, 0.75, 0.9, 0.95, 0.99, 1]),
         (Axis(), [-200, 200], [-200, -100, 0, 100, 200]),
     ],
 )

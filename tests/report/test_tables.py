@@ -21,7 +21,7 @@ def test_a_task_without_a_section_gets_a_plain_ranking(capsys):
     printed, summary, page, _ = in_every_format(results, capsys)
     assert "Count marks on 3x3\n" in printed
     assert [line.split()[:2] for line in printed.splitlines()[5:8]] == [["=1", "a"], ["=1", "b"], ["3", "c"]]
-    assert "| 3 | **c** | right | 4.00 µs (3.88–4.12 µs) | 4.00× |" in summary
+    assert "| 3 | **c** | 4.00 µs (3.88–4.12 µs) | 4.00× | right |" in summary
     assert page.count('<td class="rank">=1</td>') >= 2
     assert "<h3>Count marks</h3>" in page
     assert b"3 of 3 passed" in render(checked(*results.results))["index.html"]

@@ -163,7 +163,7 @@ def test_one_game_gets_intervals_ties_and_ratios(printed):
     text = printed(print_comparison, run(row("a", time=1e-6), row("b", time=1.01e-6), row("c", time=4e-6)))
     table = [line.split() for line in text.splitlines()[2:5]]
     assert [line[:2] for line in table] == [["=1", "a"], ["=1", "b"], ["3", "c"]]
-    assert table[2][3:] == ["4.00", "µs", "3.88–4.12", "µs", "4.00×"]
+    assert table[2][2:] == ["4.00", "µs", "3.88–4.12", "µs", "4.00×", "right"]
 
 
 def test_a_selector_sees_its_accuracy_beside_the_others(printed):

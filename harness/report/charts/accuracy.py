@@ -30,7 +30,8 @@ def accuracy_chart(leaderboard: Leaderboard, contest: Contest) -> Chart | None:
     best = best_trade_offs(rows)
     families: dict[str, list[Row]] = defaultdict(list)
     for row in sorted(rows, key=lambda row: cost(row) or 0):
-        families[row.variant_of or row.strategy].append(row)
+        if _at_the_same_spot(row, rows)[0] == row.strategy:
+            families[row.variant_of or row.strategy].append(row)
     series = [
         Series(
             name=leaderboard.name(family[0].strategy, contest.task),
@@ -45,7 +46,9 @@ def accuracy_chart(leaderboard: Leaderboard, contest: Contest) -> Chart | None:
         caption=f"{game_in_words(contest.game)} Up and left is better. A ring is a best trade-off: nothing is both "
         f"faster and as accurate.{joined} {INTERVALS}{key(series)}{reuse_note(rows)}",
         x=time_axis(contest.task),
-        y=Axis(title="Share of best moves", format=lambda share: f"{100 * share:.6g}%", ceiling=1),
+        y=Axis(
+            title="Share of best moves (stretched near 100%)", format=lambda share: f"{100 * share:.6g}%", ceiling=1
+        ),
         series=series,
         labels="points",
     )
@@ -53,8 +56,8 @@ def accuracy_chart(leaderboard: Leaderboard, contest: Contest) -> Chart | None:
 
 
 def _at_the_same_spot(row: Row, rows: Sequence[Row]) -> list[str]:
-    """Built-in searches that stop at the cap with the same score share one label."""
-    capped = [each for each in rows if not (each.seconds or each.source)]
+    """Built-in searches that stop at the cap with the same score share one point."""
+    capped = [each for each in rows if not (each.seconds or each.source or each.variant_of)]
     alike = [each.strategy for each in capped if (each.accuracy, each.slower_than) == (row.accuracy, row.slower_than)]
     return alike if row.strategy in alike else [row.strategy]
 
@@ -72,7 +75,7 @@ def _point(row: Row, names: list[str], is_best: bool) -> Point:
         x=row.seconds or row.slower_than or 0,
         y=row.accuracy,
         tip="\n".join(filter(None, facts)),
-        label=label * (row.strategy == names[0]),
+        label=label,
         bound=None if row.seconds else "x",
         best=is_best,
     )

@@ -25,7 +25,7 @@ class Axis:
     ticks: Mapping[float, str] = field(default_factory=dict)
     """In place of round numbers. A label may have two lines."""
     ceiling: float | None = None
-    """No value can be above this."""
+    """No value can be above this, and the axis is stretched near it."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -18,6 +18,8 @@ T = TypeVar("T", Row, OpenCellsPoint)
 Placed = list[tuple[float, str, Timing]]
 """The timings of one strategy, each at its x and with the words for that."""
 
+_SPREAD = 0.45
+"""How much of a column its points take up, side by side so that their whiskers show."""
 INTERVALS = "Whiskers are 95% intervals."
 
 
@@ -99,17 +101,19 @@ def ranking_chart(leaderboard: Leaderboard, contest: Contest) -> Chart | None:
         point = Point(
             x=row.seconds or row.slower_than or 0,
             tip=f"{row.strategy} on {contest.game}\n{time_tip(row)}, {standing} {setup_note(row)}".strip(),
-            label=f"{placing.time()}, {standing}" if row.rank else placing.time(),
+            label=f"{placing.time()}, {standing}" if row in contest.ranked else placing.time(),
             bound=None if row.seconds else "x",
         )
         name = leaderboard.name(row.strategy, row.task)
         series.append(Series(name=name, points=[point], hollow=bool(placing.barred_as)))
     ties = " Those too close to tell apart share a rank (=)." * any("=" in each.points[0].label for each in series)
+    setups = [f"{row.strategy} {setup_note(row)}" for row in contest.rows if cost(row) and setup_note(row)]
+    untimed = f" Not in the times: {numbers.listing(setups)}." * bool(setups)
     chart = Chart(
         name=file_stem("ranking", contest.task, contest.title),
         title=f"{task_words(contest.task).title} on {contest.title}: time per {task_words(contest.task).unit}",
         caption=f"{game_in_words(contest.game)} Left is faster. {INTERVALS}{ties}{key(series)}"
-        f"{reuse_note(contest.rows)}",
+        f"{untimed}{reuse_note(contest.rows)}",
         x=time_axis(contest.task),
         series=series,
         labels="rows",
@@ -175,20 +179,25 @@ def matrix_chart(leaderboard: Leaderboard, game: str) -> Chart | None:
     timed = [point for point in leaderboard.results.matrix if point.game == game]
     searches = list(dict.fromkeys(point.search for point in timed))
     points: dict[str, list[Point]] = defaultdict(list)
-    placings = matrix_placings(timed)
+    placings, checks = matrix_placings(timed), sorted({point.check for point in timed})
     for (check, search), placing in sorted(placings.items(), key=lambda item: searches.index(item[0][1])):
         if placing.behind and (seconds := placing.timing.seconds):
             best = seconds.median / placing.behind
             tip = f"{search} on {check}\n{time_tip(placing.timing)}, {numbers.times(placing.behind)} the best"
             relative = Interval(placing.behind, seconds.low / best, seconds.high / best)
-            points[check].append(Point(x=searches.index(search), y=relative, tip=tip))
+            aside = _SPREAD * ((checks.index(check) + 0.5) / len(checks) - 0.5)
+            points[check].append(Point(x=searches.index(search) + aside, y=relative, tip=tip))
     chart = Chart(
         name=file_stem("search-by-win-check", game),
         title=f"How much the win check slows a search, on {game}",
         caption=f"Each search ran on each win check, from the same positions. Lower is faster. {INTERVALS}"
         f"{reuse_note(timed)}",
         x=Axis(title="Search", ticks={place: search.replace("-", "-\n", 1) for place, search in enumerate(searches)}),
-        y=Axis(title="Time over that with the best win check", format=lambda value: f"{plain_number(value)}×"),
+        y=Axis(
+            title="Time over that with the best check (log scale)",
+            log=True,
+            format=lambda value: f"{plain_number(value)}×",
+        ),
         series=[Series(name=leaderboard.name(check, Task.WIN_CHECK), points=found) for check, found in points.items()],
     )
     return chart if points else None

@@ -34,6 +34,14 @@ def spread(wanted: Sequence[float], gap: float) -> list[float]:
     return [base + index * gap for index, base in enumerate(bases)]
 
 
+def stairs(spans: Sequence[tuple[float, float]]) -> list[int]:
+    """A level for each label that ends above its point, given from left to right, so that none covers a leader."""
+    levels: list[int] = []
+    for left, _ in spans:
+        levels.append(1 + max((level for level, (_, x) in zip(levels, spans, strict=False) if x > left), default=0))
+    return levels
+
+
 def beside(point: XY, size: XY, frame: Box, taken: list[Box]) -> tuple[Box, list[XY]]:
     """The nearest free place for a label, and the line that leads to it if it is far. Both join `taken`."""
     chosen, fewest = None, math.inf
@@ -59,8 +67,10 @@ def _places(point: XY, size: XY, frame: Box) -> Iterator[tuple[Box, list[XY]]]:
             top = end[1] - (height / 2 if dx else height if dy < 0 else 0)
             left, top = max(frame.left, min(left, frame.right - width)), max(frame.top, min(top, frame.bottom - height))
             box = Box(left, top, left + width, top + height)
-            end = min(max(end[0], box.left), box.right), min(max(end[1], box.top), box.bottom)
-            yield box, [(x + dx * 10, y + dy * 10), end] if distance > _DISTANCES[0] else []
+            end = min(max(x, box.left), box.right), min(max(y, box.top), box.bottom)
+            length = math.dist(point, end)
+            start = (x + (end[0] - x) * 8 / length, y + (end[1] - y) * 8 / length) if length else point
+            yield box, [start, end] if length > _DISTANCES[0] + 4 else []
 
 
 def dots(line: Sequence[XY]) -> list[Box]:

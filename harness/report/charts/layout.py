@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from harness.report.charts.chart import Chart, Point
-from harness.report.charts.labels import Box, beside, dots, spread
+from harness.report.charts.labels import Box, beside, dots, spread, stairs
 from harness.report.charts.scale import Scale
 from harness.report.charts.shapes import XY, Circle, Drawing, Group, Path, Shape, Text, marker, text_width
 from harness.report.content.numbers import shorten
@@ -19,6 +19,7 @@ _MOST_SERIES = 24
 _MARGIN = 14
 _ROW = 28
 _ARROW = 19
+_STEP = 14
 
 
 def caption(chart: Chart) -> str:
@@ -60,12 +61,9 @@ class _Plot:
         self.series = [chart.series[index] for index in sorted(kept[:_MOST_SERIES]) if chart.series[index].points]
         points = [point for series in self.series for point in series.points]
 
-        # The room above the plot holds the title of y, then arrows or the labels of the highest points.
-        above = {"rows": 4, "ends": 26, "points": 62 if chart.y.ceiling else 30}[chart.labels]
-        above += 12 * any(point.bound == "y" for point in points)
         height = _ROW * len(self.series) if chart.labels == "rows" else max(290, 16 * len(self.series))
         ys = [*(end for point in points for end in _ends(point.y)), *chart.levels.values()]
-        self.y = Scale(chart.y, ys, top + above + height, top + above)
+        self.y = Scale(chart.y, ys, height, 0)
         self.y_ticks = {} if chart.labels == "rows" else self.y.ticks(42)
 
         names = max((self._name_width(series.name) for series in self.series), default=0)
@@ -76,6 +74,12 @@ class _Plot:
         xs = [end for point in points for end in _ends(point.x)]
         self.x = Scale(chart.x, xs, left + before, left + width - after)
         self.x_ticks = max(self.x.ticks(62), self.x.ticks(25), key=lambda ticks: min(len(ticks), 2))
+
+        # The room above the plot holds the title of y, then arrows or the labels of the highest points.
+        self.stairs = self._stairs(left)
+        above = {"rows": 4, "ends": 26, "points": 40 + _STEP * max(self.stairs.values(), default=0)}[chart.labels]
+        above += 12 * any(point.bound == "y" for point in points)
+        self.y = Scale(chart.y, ys, top + above + height, top + above)
         lines = max((label.count("\n") + 1 for label in self.x_ticks.values()), default=1)
         self.foot = self.y.start + 32 + 14 * lines
         self.frame = Box(left, top, left + width, self.foot)
@@ -185,6 +189,21 @@ class _Plot:
             labels.append([guide, self._named(name, text), Text(x, y, point.label, self.size, bold=name.look.mine)])
         return labels
 
+    def _stairs(self, left: float) -> dict[tuple[int, Point], int]:
+        """Points that crowd the ceiling are labelled above it, in steps that rise to the right."""
+        spans = {
+            (index, point): (self.x.at(_middle(point.x)), self._label_size(index, point)[0])
+            for index, series in enumerate(self.series)
+            for point in series.points
+            if point.label and _middle(point.y) == self.chart.y.ceiling
+        }
+        keys = sorted((key for key, (x, width) in spans.items() if x - width > left), key=lambda key: spans[key])
+        levels = stairs([(x - width - 4, x) for x, width in map(spans.__getitem__, keys)])
+        return dict(zip(keys, levels, strict=True)) if len(keys) > 2 else {}
+
+    def _label_size(self, index: int, point: Point) -> XY:
+        return text_width(self._short(point.label), self.size, self.series[index].name.look.mine) + 4, self.size + 2
+
     def _point_labels(self) -> list[list[Shape]]:
         placed = [(index, point) for index, series in enumerate(self.series) for point in series.points]
         taken = [box for index, point in placed for box in self._covered(index, point)]
@@ -192,13 +211,17 @@ class _Plot:
             taken += [dot for line in pairwise(self._at(index, each) for each in series.points) for dot in dots(line)]
         frame = Box(self.x.start + 2, self.frame.top + 20, self.frame.right, self.y.start - 2)
         labels: list[list[Shape]] = [[] for _ in self.series]
-        for index, point in sorted(placed, key=lambda pair: -self._crowding(self._at(*pair), taken)):
-            if point.label:
-                name, label = self.series[index].name, self._short(point.label)
-                size = text_width(label, self.size, name.look.mine) + 4, self.size + 2
-                box, leader = beside(self._at(index, point), size, frame, taken)
-                labels[index] += [Path(leader, name.look.colour, 0.8)] if leader else []
-                labels[index].append(self._named(name, self._boxed(label, box, self._at(index, point)[0], name)))
+        order = sorted(placed, key=lambda pair: (pair not in self.stairs, -self._crowding(self._at(*pair), taken)))
+        for index, point in (pair for pair in order if pair[1].label):
+            name, (x, y), size = self.series[index].name, self._at(index, point), self._label_size(index, point)
+            if level := self.stairs.get((index, point)):
+                bottom = y - _STEP * level
+                box, leader = Box(x - size[0], bottom - size[1], x, bottom), [(x, y - 7), (x, bottom - size[1] + 2)]
+                taken += [box, *dots(leader)]
+            else:
+                box, leader = beside((x, y), size, frame, taken)
+            labels[index] += [Path(leader, name.look.colour, 0.8)] if leader else []
+            labels[index].append(self._named(name, self._boxed(self._short(point.label), box, x, name)))
         return labels
 
     def _boxed(self, label: str, box: Box, x: float, name: Name) -> Text:

@@ -19,12 +19,14 @@ class Scale:
         margin = 0.05 * (high - low)
         if axis.log and not axis.ticks:
             margin = max(margin, (_LEAST_DECADES - (high - low)) / 2)
-        margin = margin or 0.05 * abs(high) or 0.5
+        margin = margin or 0.05 * abs(high) or 0.3
         self._low, self._high = low - margin, high + margin
         if axis.ceiling is not None:
             self._high = min(self._high, self._linear(axis.ceiling))
 
     def _linear(self, value: float) -> float:
+        if self.axis.ceiling is not None:
+            return -math.sqrt(max(0, self.axis.ceiling - value))
         return math.log10(value) if self.axis.log else value
 
     def at(self, value: float) -> float:
@@ -37,7 +39,9 @@ class Scale:
         if self.axis.ticks:
             return dict(sorted(self.axis.ticks.items()))
         least = (self._high - self._low) * spacing / abs(self.end - self.start)
-        if self.axis.log:
+        if self.axis.ceiling is not None:
+            values = [self.axis.ceiling * share for share in (0, 0.25, 0.5, 0.75, 0.9, 0.95, 0.99, 1)]
+        elif self.axis.log:
             steps = (1, 2, 5) if least < 0.3 else (1, 3) if least < 0.48 else (1,)
             powers = range(math.floor(self._low), math.ceil(self._high) + 1)
             values = [step * 10.0**power for power in powers if power % math.ceil(least) == 0 for step in steps]

@@ -157,16 +157,16 @@ def ranking(leaderboard: Leaderboard, contest: Contest) -> Table:
         placing = leaderboard.placing(row, contest.rows)
         ranks = (_accuracy_rank(row, contest.rows), placing.rank()) if contest.is_scored else (placing.rank(), "")
         name = _name(leaderboard, row, row.clock is Clock.WALL and "wall clock", cost(row) and row.timed)
-        judged = _standing_verdict(leaderboard, row), _accuracy(row, contest.rows)
         time = _time(leaderboard, row, row.seconds and numbers.duration_range(row.seconds))
         behind, nodes = numbers.times(placing.behind) if placing.behind else "", f"{row.nodes:,}" if row.nodes else ""
-        rows.append([ranks[0], name, *judged, time, ranks[1], behind, nodes, *_costs(row)])
+        figures = _accuracy(row, contest.rows), time, ranks[1], behind
+        rows.append([ranks[0], name, *figures, _standing_verdict(leaderboard, row), nodes, *_costs(row)])
     columns = [
-        *(_RANK, _STRATEGY, _VERDICT, Column("Best moves", note="95% interval", missing="not scored")),
+        *(_RANK, _STRATEGY, Column("Best moves", note="95% interval", missing="not scored")),
         Column(f"Time per {task_words(contest.task).unit}", note="95% interval"),
         Column("Speed rank", missing="no rank"),
         Column("To fastest", minor=True, missing="no rank"),
-        *(Column("Nodes", minor=True, missing="not counted"), *_COSTS),
+        *(_VERDICT, Column("Nodes", minor=True, missing="not counted"), *_COSTS),
     ]
     caption = game_in_words(contest.game) + " Ranked by best moves." * contest.is_scored + reuse_note(contest.rows)
     caption += _capped_note(contest.rows)
@@ -211,7 +211,7 @@ def _heat(placing: Placing) -> Value:
     if not placing.timing.rank or not placing.timing.seconds:
         return Value(placing.time(), placing.status or placing.rank("#"), placing.fault or "muted")
     behind = placing.behind or 1
-    note = placing.rank("#") + (f", {numbers.times(behind)}" if placing.timing.rank > 1 < behind else "")
+    note = placing.rank("#") + (f" · {numbers.times(behind)}" if placing.timing.rank > 1 < behind else "")
     shade = sum(limit < behind for limit in _SHADES)
     return Value(placing.time(), note, "best" if placing.timing.rank == 1 else "", shade=shade)
 

@@ -1,6 +1,7 @@
 """Tables for LaTeX."""
 
 import re
+import textwrap
 from collections.abc import Iterable
 
 from harness.report.content.table import Cell, Table, Value
@@ -22,7 +23,8 @@ _SPELLED = {
     "\n": " ",
 }
 _PREAMBLE = r"""% For \input in a document that has \usepackage{booktabs,graphicx}.
-\providecommand{\noted}[3]{\begin{tabular}[t]{@{}#1@{}}#2\\{\scriptsize #3}\end{tabular}}"""
+\providecommand{\noted}[3]{\begin{tabular}[t]{@{}#1@{}}#2\\\scriptsize #3\end{tabular}}"""
+_NOTE_WIDTH = 24
 _PROSE = r"p{0.45\linewidth}"
 
 
@@ -61,7 +63,8 @@ def _cell(cell: Cell, side: str) -> str:
         text = rf"\textbf{{{text}}}"
     if not (text and cell.note):
         return text or _literal(cell.note)
-    return rf"\noted{{{side}}}{{{text}}}{{{_literal(cell.note)}}}"
+    note = r"\\\scriptsize ".join(map(_literal, textwrap.wrap(cell.note, _NOTE_WIDTH)))
+    return rf"\noted{{{side}}}{{{text}}}{{{note}}}"
 
 
 def _literal(text: str) -> str:

@@ -90,7 +90,7 @@ def _brief(cell: Cell) -> Cell:
         return cell
     if cell.tone in (Verdict.WRONG, Verdict.CRASHED) and cell.note:
         return replace(cell, note="x")
-    note = "" if cell.tone == "muted" else cell.note.partition(", ")[0]
+    note = "" if cell.tone == "muted" else cell.note.partition(" · ")[0]
     return replace(cell, text=_ABBREVIATED.get(cell.text, cell.text), note=note)
 
 

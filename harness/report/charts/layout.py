@@ -170,7 +170,7 @@ class _Plot:
         labels: list[list[Shape]] = [[] for _ in ends]
         for index, share in zip(order, heights, strict=True):
             name, (x, y), level = self.series[index].name, ends[index], top + share * height
-            if x == last:  # from further back, a leader would read as a flat stretch of the line
+            if x > last - 45:  # from further back, a leader would read as a flat stretch of the line
                 labels[index].append(Path([(x + 7, y), (self.x.end + 12, level)], MUTED, 0.5))
             text = Text(self.x.end + 30, level, self._short(name.text), self.size, bold=name.look.mine)
             labels[index] += (
@@ -220,7 +220,7 @@ class _Plot:
                 taken += [box, *dots(leader)]
             else:
                 box, leader = beside((x, y), size, frame, taken)
-            labels[index] += [Path(leader, name.look.colour, 0.8)] if leader else []
+            labels[index] += [Path(leader, MUTED, 0.7, dash=(1.5, 2))] if leader else []
             labels[index].append(self._named(name, self._boxed(self._short(point.label), box, x, name)))
         return labels
 

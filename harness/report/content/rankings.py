@@ -28,6 +28,7 @@ _NOTABLE_SETUP = 0.5
 _SHADES = (1.5, 3, 10, 100)
 _RANK, _STRATEGY = Column("Rank", "ranks", missing="–"), Column("Strategy", "words")
 _VERDICT = Column("Verdict", "words")
+_SPEED_RANK = Column("Speed rank", missing="no rank")
 _COSTS = Column("Memory", minor=True, missing="not measured"), Column("Set-up", minor=True, missing="not measured")
 
 
@@ -88,6 +89,11 @@ def _accuracy_rank(row: Row, rivals: Sequence[Row], prefix: str = "") -> str:
     return rank_text(row.accuracy_rank, (each.accuracy_rank for each in rivals), prefix)
 
 
+def _ranks(placing: Placing, row: Row, contest: Contest) -> tuple[str, str]:
+    """The rank that it is listed by, and its rank for speed if that is another."""
+    return (_accuracy_rank(row, contest.rows), placing.rank()) if contest.is_scored else (placing.rank(), "")
+
+
 def _accuracy(row: Row, rivals: Sequence[Row], brief: bool = False) -> Value | str:
     if row.accuracy:
         is_exact = row.accuracy.low == row.accuracy.high
@@ -129,15 +135,14 @@ def standings(leaderboard: Leaderboard, contest: Contest) -> Table:
     rows: list[list[Cell]] = []
     for row in contest.rows:
         placing = leaderboard.placing(row, contest.rows)
-        rank = _accuracy_rank(row, contest.rows) if contest.is_scored else placing.rank()
-        time = _time(leaderboard, row, contest.is_scored and placing.rank("#"))
+        (rank, speed_rank), time = _ranks(placing, row, contest), _time(leaderboard, row)
         if not has_shares:
             time = replace(time, bar=1 / placing.behind if placing.behind else 0)
         judged = _standing_verdict(leaderboard, row, brief=True), _accuracy(row, contest.rows, brief=True)
-        rows.append([rank, _name(leaderboard, row), *judged, time])
+        rows.append([rank, _name(leaderboard, row), *judged, time, speed_rank])
     for row in (each.main_row for each in absent if each.mine or each.verdict.is_fault):
         judged = _standing_verdict(leaderboard, row, brief=True), ""
-        rows.append(["", _name(leaderboard, row), *judged, Value(f"not on {contest.game}", tone="muted")])
+        rows.append(["", _name(leaderboard, row), *judged, Value(f"not on {contest.game}", tone="muted"), ""])
     words, reused = task_words(contest.task), "reused" * bool(reuse_note(contest.rows))
     columns = (
         _RANK,
@@ -145,8 +150,9 @@ def standings(leaderboard: Leaderboard, contest: Contest) -> Table:
         _VERDICT,
         Column("Best moves", missing="not scored"),
         Column(f"Time/{words.unit}", note=reused),
+        replace(_SPEED_RANK, minor=True),
     )
-    key = "Selectors are ranked by best moves, and beside their time for speed." * contest.is_scored
+    key = "Selectors are ranked by their share of best moves." * contest.is_scored
     return Table(columns, rows, _title(contest), key).filled()
 
 
@@ -155,7 +161,7 @@ def ranking(leaderboard: Leaderboard, contest: Contest) -> Table:
     rows: list[list[Cell]] = []
     for row in contest.rows:
         placing = leaderboard.placing(row, contest.rows)
-        ranks = (_accuracy_rank(row, contest.rows), placing.rank()) if contest.is_scored else (placing.rank(), "")
+        ranks = _ranks(placing, row, contest)
         name = _name(leaderboard, row, row.clock is Clock.WALL and "wall clock", cost(row) and row.timed)
         time = _time(leaderboard, row, row.seconds and numbers.duration_range(row.seconds))
         behind, nodes = numbers.times(placing.behind) if placing.behind else "", f"{row.nodes:,}" if row.nodes else ""
@@ -164,7 +170,7 @@ def ranking(leaderboard: Leaderboard, contest: Contest) -> Table:
     columns = [
         *(_RANK, _STRATEGY, Column("Best moves", note="95% interval", missing="not scored")),
         Column(f"Time per {task_words(contest.task).unit}", note="95% interval"),
-        Column("Speed rank", missing="no rank"),
+        _SPEED_RANK,
         Column("To fastest", minor=True, missing="no rank"),
         *(_VERDICT, Column("Nodes", minor=True, missing="not counted"), *_COSTS),
     ]

@@ -10,6 +10,7 @@ from harness.report.charts.encodings import size_chart
 from harness.report.charts.history import history_charts, runs_table
 from harness.report.content import encodings, growth, rankings
 from harness.report.content.leaderboard import Contest, Leaderboard, anchor
+from harness.report.content.overviews import matrices, overviews
 from harness.report.content.table import RANK_RULE, Table
 from harness.report.content.task_words import task_words
 from harness.results import Results
@@ -85,7 +86,7 @@ def _rankings(leaderboard: Leaderboard, task: Task) -> Part:
     intro = f"{RANK_RULE} One that is wrong on any game has no rank for speed."
     if any(contest.is_scored for contest in contests):
         intro = f"Every selector is asked for a move in the same solved positions, from opening to ending. {intro}"
-    return Part(task, task_words(task).title, intro, panels, rankings.overviews(leaderboard, task))
+    return Part(task, task_words(task).title, intro, panels, overviews(leaderboard, task))
 
 
 def _contest(leaderboard: Leaderboard, contest: Contest, is_featured: bool) -> Panel:
@@ -103,7 +104,7 @@ def _search(leaderboard: Leaderboard) -> Part:
 def _matrix(leaderboard: Leaderboard) -> Part:
     panels = [
         Panel(anchor("matrix", game), game, [comparison.matrix_chart(leaderboard, game), table])
-        for game, table in rankings.matrices(leaderboard).items()
+        for game, table in matrices(leaderboard).items()
     ]
     return Part("matrix", "Check in a search", "A search calls its win check at every node.", panels)
 

@@ -7,7 +7,7 @@ from harness.report.charts.chart import Axis, Chart, Point, Series, file_stem
 from harness.report.charts.comparison import INTERVALS, key, time_axis, time_tip
 from harness.report.content import numbers
 from harness.report.content.leaderboard import Contest, Leaderboard, cost
-from harness.report.content.rankings import reuse_note, setup_note
+from harness.report.content.notes import reuse_note, setup_note
 from harness.report.content.task_words import game_in_words
 from harness.results import Row
 

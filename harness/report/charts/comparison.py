@@ -9,7 +9,8 @@ from harness.games.notation import parse_game
 from harness.report.charts.chart import Axis, Chart, Point, Series, file_stem, plain_number
 from harness.report.content import numbers
 from harness.report.content.leaderboard import Contest, Leaderboard, cost, game_order
-from harness.report.content.rankings import matrix_placings, reuse_note, setup_note
+from harness.report.content.notes import reuse_note, setup_note
+from harness.report.content.overviews import matrix_placings
 from harness.report.content.task_words import game_in_words, series_in_words, task_words
 from harness.results import Interval, OpenCellsPoint, Row, Timing
 from harness.terms import Task

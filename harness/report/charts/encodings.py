@@ -5,7 +5,7 @@ from harness.report.charts.comparison import time_tip
 from harness.report.content import numbers
 from harness.report.content.encodings import SizeContest, worst_case
 from harness.report.content.leaderboard import Leaderboard
-from harness.report.content.rankings import reuse_note
+from harness.report.content.notes import reuse_note
 from harness.results import Interval
 from harness.terms import Task
 

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from harness.report.content import explanation
 from harness.report.content.conclusions import Conclusion, about, place, unfinished
 from harness.report.content.leaderboard import WORST_FIRST, ContestantResults, Leaderboard
-from harness.report.content.numbers import count, listing
+from harness.report.content.notes import setup_note
+from harness.report.content.numbers import count, duration, listing
 from harness.report.content.task_words import task_words
+from harness.results import Row
 from harness.terms import Verdict
 
 MOST_SENTENCES = 3
@@ -51,9 +53,15 @@ def _one_of_mine(leaderboard: Leaderboard, contestant: ContestantResults) -> Con
     for contest, entry in sorted(ranked, key=lambda pair: pair[0] is not featured):
         if len(contest.ranked) > 1:
             return about(
-                contestant, f"{said}, and {place(contest, entry)} for speed on {contest.title}.", contest.anchor
+                contestant,
+                f"{said}, and {place(contest, entry)} for speed on {contest.title}{_after_setup(entry)}.",
+                contest.anchor,
             )
     return about(contestant, f"{said}.", contestant.anchor)
+
+
+def _after_setup(row: Row) -> str:
+    return f", after {duration(row.setup_seconds or 0, 2)} of set-up" if setup_note(row) else ""
 
 
 def fastest(leaderboard: Leaderboard) -> Iterator[Conclusion]:
@@ -64,8 +72,9 @@ def fastest(leaderboard: Leaderboard) -> Iterator[Conclusion]:
         if contest and contest.winners and len(contest.ranked) > 1:
             names, noun = [row.strategy for row in contest.winners], task_words(task).noun
             verb = f"is the fastest {noun}" if len(names) == 1 else f"tie as the fastest {noun}s"
+            setup = _after_setup(contest.winners[0]) if len(names) == 1 else ""
             passed = " that made no mistake" * any(each.task == task for each in leaderboard.faulty)
-            yield Conclusion(f"On {contest.title}, {listing(names, 3)} {verb}{passed}.", contest.anchor)
+            yield Conclusion(f"On {contest.title}, {listing(names, 3)} {verb}{passed}{setup}.", contest.anchor)
 
 
 def at_fault(leaderboard: Leaderboard) -> Iterator[Conclusion]:

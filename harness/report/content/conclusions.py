@@ -7,8 +7,9 @@ from typing import Literal
 
 from harness.report.content import encodings, explanation, growth
 from harness.report.content.leaderboard import Contest, ContestantResults, Leaderboard, cost, game_order
+from harness.report.content.notes import noise_effect, reuse_note, setup_note
 from harness.report.content.numbers import count, duration, first_and_last, listing, round_duration, share, times
-from harness.report.content.rankings import noise_effect, overview, reuse_note, setup_note
+from harness.report.content.overviews import overview
 from harness.report.content.table import rank_text
 from harness.report.content.task_words import task_words
 from harness.results import Row

@@ -6,7 +6,7 @@ from typing import Literal
 
 from harness.report.content.palette import Look
 
-RANK_RULE = "A rank is 1 plus the number that are clearly ahead, so close ones share a rank (=) and ranks can skip."
+RANK_RULE = "A rank is 1 plus the number that are clearly ahead, so ranks can be shared (=), skip or overlap."
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from harness.report.content import change_notes, encodings, numbers, rankings
 from harness.report.content.conclusions import conclusions
 from harness.report.content.leaderboard import Leaderboard
+from harness.report.content.overviews import overviews
 from harness.report.content.table import RANK_RULE, Cell, Table, Value, annotated
 from harness.report.formats.terminal import describe
 from harness.stats.regression import Changes
@@ -25,7 +26,7 @@ def summary(leaderboard: Leaderboard, changes: Changes | None) -> str:
     for task in leaderboard.timed_tasks:
         if featured := leaderboard.featured_contest(task):
             tables.append(rankings.ranking(leaderboard, featured))
-        tables += rankings.overviews(leaderboard, task)
+        tables += overviews(leaderboard, task)
     tables += [encodings.size_table(leaderboard, contest) for contest in encodings.size_contests(leaderboard)]
     blocks.append(document(map(_shortened, tables)).strip() if tables else "")
     if leaderboard.faulty:

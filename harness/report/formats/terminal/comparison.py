@@ -9,12 +9,13 @@ from harness.report.content import answer, conclusions, encodings, explanation, 
 from harness.report.content.conclusions import Conclusion
 from harness.report.content.leaderboard import ContestantResults, ContestGroup, Leaderboard
 from harness.report.content.numbers import count
+from harness.report.content.overviews import overview
 from harness.report.content.table import Cell, Name, Table, Value
 from harness.report.formats.terminal.rows import paragraph, row_text, short_paths
 from harness.report.formats.terminal.tables import draw, fits
 from harness.terms import Task, Verdict
 
-_LINES = 40
+_LINES = 42
 _MOST_FAULTS = 3
 _MOST_ROWS = 16
 _ABBREVIATED = {"cannot play": "n/a", "other machine": "-", "not run": "-", "not timed": "-", "too slow": "slow"}
@@ -33,17 +34,24 @@ def comparison_text(leaderboard: Leaderboard, width: int) -> Text:
     tasks = tasks or [task for task in present if task in leaderboard.timed_tasks] or present
     tables = [table for task in tasks for table in _tables(leaderboard, task, width)]
     opening = [*conclusions.unfinished(leaderboard), *conclusions.mine(leaderboard), *conclusions.notices(leaderboard)]
-    closing = [*answer.fastest(leaderboard), *conclusions.lead_changes(leaderboard), *answer.at_fault(leaderboard)]
     blocks = [sentences(opening), *_explained(own, width), *(_titled(table, width) for table in tables)]
-    blocks += [_legend(tables, width), sentences([*closing, *conclusions.caveats(leaderboard)])]
+    blocks = [block for block in (*blocks, _legend(tables, width)) if block]
+    caveats = sentences(conclusions.caveats(leaderboard))
 
-    others = (table for task in present if task not in tasks for table in _tables(leaderboard, task, width))
-    further = [*_explained([each for each in leaderboard.faulty if not each.mine], width)]
-    further += [] if asked else [_titled(table, width) for table in others]
-    blocks = [block for block in blocks if block]
-    if sum(len(block.split(allow_blank=True)) + 1 for block in blocks + further) <= _LINES:
-        blocks += further
-    return Text("\n\n").join(blocks)
+    found = [*conclusions.lead_changes(leaderboard), *answer.at_fault(leaderboard)]
+    others = (
+        table for task in present if task not in tasks and not asked for table in _tables(leaderboard, task, width)
+    )
+    faults = _explained([each for each in leaderboard.faulty if not each.mine], width)
+    for optional in (
+        [sentences(found)],
+        [sentences(answer.fastest(leaderboard))],
+        list(faults),
+        [_titled(table, width) for table in others],
+    ):
+        if sum(block.plain.count("\n") + 2 for block in (*blocks, *optional, caveats) if block) <= _LINES:
+            blocks += optional
+    return Text("\n\n").join(block for block in (*blocks, caveats) if block)
 
 
 def _explained(contestants: Iterable[ContestantResults], width: int) -> Iterator[Text]:
@@ -76,12 +84,12 @@ def _tables(leaderboard: Leaderboard, task: Task, width: int) -> Iterator[Table]
     for number in range(len(contests), 0, -1):  # as many games as fit, from the smallest to the largest
         places = sorted({round(index * (len(contests) - 1) / max(number - 1, 1)) for index in range(number)})
         group = ContestGroup(task, None, tuple(contests[place] for place in places))
-        table = rankings.overview(leaderboard, group, "both" if featured.is_scored else "time")
+        table = overview(leaderboard, group, "both" if featured.is_scored else "time")
         table = replace(table, rows=[[_brief(cell) for cell in row] for row in table.rows])
         if fits(draw(table), width):
             break
-    left_out = len(leaderboard.contests_at(task)) - len(places)
-    yield replace(table, title=table.title + f" ({count(left_out, 'more game')} in the report)" * bool(left_out))
+    games = len(leaderboard.contests_at(task))
+    yield replace(table, title=table.title + f" ({len(places)} of {games} games)" * (len(places) < games))
 
 
 def _brief(cell: Cell) -> Cell:

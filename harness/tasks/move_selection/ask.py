@@ -1,12 +1,12 @@
 """Putting questions to a selector in its workers, and marking the answers."""
 
-from collections import deque
+import zlib
+from collections import Counter, deque
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from contextvars import copy_context
 from dataclasses import dataclass
-from itertools import count
 
 from harness.games.random_games import Moves
 from harness.games.referee import Referee
@@ -27,6 +27,7 @@ Questions = Sequence[SolvedPosition]
 
 _QUICK_BATCH_SECONDS = 0.05
 _LARGEST_BATCH = 256
+_SEEDS = 100_000
 _USUAL_ANSWERS = 8_000
 """Only for showing progress."""
 
@@ -75,7 +76,7 @@ class SelectorQueries:
         self._may_copy = may_copy and not contestant.code.is_built_in
         self._cores, self._workers = cores, list[Worker]()
         self._warm_up: list[Questions] = []
-        self._seeds = count(settings.seed)
+        self._times_counted = Counter[Moves]()
         self._stack = ExitStack()
 
     def __enter__(self) -> "SelectorQueries":
@@ -106,6 +107,7 @@ class SelectorQueries:
 
     def ask(self, games: Sequence[Questions], until: float, counted: bool = True, least: int = 1) -> None:
         """Put each game's questions to one new instance, in order: the `least` first, and more until that time."""
+        self._replace_if_ended()
         waiting, start = deque(self._queries(games)), self.seconds
         spare = len(waiting) - least
 
@@ -129,9 +131,7 @@ class SelectorQueries:
 
     def answers_within(self, cap: float | None, questions: Questions, counted: bool = True) -> bool:
         """Slow is not wrong: a choice that outlasts the cap only ends the worker, and another takes its place."""
-        if not self._workers[0].is_alive:
-            self._workers[0] = self._new_worker()
-            self.ask(self._warm_up, 0, counted=False)
+        self._replace_if_ended()
         worker = self._workers[0]
         before, worker.cap = worker.busy_seconds, cap
         try:
@@ -144,16 +144,33 @@ class SelectorQueries:
         job_context.report_progress(self.seconds / self.budget)
         return True
 
+    def _replace_if_ended(self) -> None:
+        if not self._workers[0].is_alive:
+            self._workers[0] = self._new_worker()
+            self.ask(self._warm_up, 0, counted=False)
+
     def _new_worker(self) -> Worker:
         return self._stack.enter_context(borrowed(self.contestant.code, self.game, self.settings))
 
     def _queries(self, games: Sequence[Questions]) -> list[tuple[Questions, Query]]:
         own = ([each for each in game if each.player in self.contestant.sides] for game in games)
         return [
-            (game, Query(game[-1].moves, tuple(len(each.moves) for each in game), next(self._seeds), self.uses_copies))
+            (
+                game,
+                Query(
+                    game[-1].moves,
+                    tuple(len(each.moves) for each in game),
+                    self._seed(game[-1].moves),
+                    self.uses_copies,
+                ),
+            )
             for game in own
             if game
         ]
+
+    def _seed(self, moves: Moves) -> int:
+        """The same in every run, whatever else there was time to ask, and another when a position comes up again."""
+        return zlib.crc32(repr((self.settings.seed, moves, self._times_counted[moves])).encode()) % _SEEDS
 
     def _put(self, worker: Worker, batch: Sequence[tuple[Questions, Query]], counted: bool) -> None:
         self.posed |= {question.moves: question for game, _ in batch for question in game}
@@ -169,6 +186,7 @@ class SelectorQueries:
                 choice = choice._replace(seconds=min(choice.seconds, worker.busy_seconds - before))
                 move = legal_move(self.game, question, choice)
                 self.answers.append(MarkedChoice(question, so_far, choice, move, counted, id(worker)))
+                self._times_counted[question.moves] += counted
 
 
 def _brief_budget(settings: Settings, contestant: Contestant) -> tuple[float, float]:

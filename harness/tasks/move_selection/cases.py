@@ -49,6 +49,11 @@ def with_answer(referee: Referee, value: int, best: tuple[int, ...]) -> SolvedPo
     )
 
 
+def with_any_answer(referee: Referee) -> SolvedPosition:
+    """For a position that is not solved, in which only an illegal move is held to be wrong."""
+    return SolvedPosition(tuple(referee.history), 0, tuple(referee.moves()), False, (), ())
+
+
 @remembered(2)
 @cached
 def every_question(game: Game, seed: int) -> tuple[tuple[SolvedPosition, ...], ...]:

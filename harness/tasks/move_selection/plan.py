@@ -19,7 +19,9 @@ from strategies import Game
 
 ENOUGH_DECISIVE = 12
 """The positions in which a move can be wrong that a selector must answer, whatever its budget."""
-SEEDS_FOR_CHANCE = 5
+SECONDS_FOR_THE_MATRIX = 0.03
+"""The budget of a pairing whose halves have been verified on their own. It sees only endings."""
+_SEEDS_FOR_CHANCE = 5
 _SHORT_CAP_ON_A_SMALL_BOARD, _SHORT_CAP = 0.6, 0.15
 _PLAIN_EXACT_SEARCHES = (
     "minimax",
@@ -52,6 +54,7 @@ class Plan:
     def __init__(self, asked: SelectorQueries) -> None:
         self.asked, self.game, self.settings, self.contestant = asked, asked.game, asked.settings, asked.contestant
         self.suite = suite_of(self.game, self.settings.seed).in_order()
+        self._own_suite = self._own(position for _, position in self.suite)
         self.cap = _cap(self.contestant, self.game, self.settings)
         self.is_hurried = self.cap < min(self.settings.cap, self.settings.timeout)
         self.too_slow: set[Moves] = set()
@@ -70,10 +73,10 @@ class Plan:
     @property
     def is_too_slow_to_judge(self) -> bool:
         """It ran out of time with so few decisive positions answered that its being right on them says nothing."""
-        return self.decisive < ENOUGH_DECISIVE and bool(self._unasked(self._own(each for _, each in self.suite)))
+        return self.decisive < ENOUGH_DECISIVE and bool(self._unasked(self._own_suite))
 
     def carry_out(self) -> None:
-        if not self._own(position for _, position in self.suite):
+        if not self._own_suite:
             return
         self.asked.start()
         (self._ask_everything if is_exhaustive(self.game) else self._ask_suite)()
@@ -87,12 +90,12 @@ class Plan:
         """The suite, then the other positions from the earliest on, which also starts the longest searches first."""
         asked, is_pairing = self.asked, self.contestant.code.check is not None
         every = cases.every_question(self.game, self.settings.seed)
-        suite = self._own(position for _, position in self.suite)
+        suite = self._own_suite
         positions = self._own(each for ply in every for each in ply[:: _PAIRING_STRIDE if is_pairing else 1])
         self._try_each_ply(list(dict.fromkeys([*suite, *positions])))
-        asked.ask(_alone(self._unasked(suite)), self._suite_seconds())
-        while (waiting := self._unasked(suite)) and self._wants_evidence():
-            asked.ask(_alone(waiting[:1]), 0)
+        asked.ask(_alone(self._unasked(suite)), self._suite_seconds(), least=0)
+        while self._wants_evidence():
+            asked.ask(_alone(self._unasked(suite)[:1]), 0)
         rest, until = self._unasked(positions), asked.budget
         cannot_finish = asked.seconds + self._seconds_for(rest) / asked.workers > asked.budget
         if cannot_finish:
@@ -142,9 +145,9 @@ class Plan:
         """It is spared the rest of a stage once it has passed the cap there twice, and as often as not."""
         asked, late, on_time = self.asked, Counter[str](), Counter[str]()
         entries = [(stage, position) for stage, position in self.suite if position.player in self.contestant.sides]
-        is_brief = self.contestant.code.check and self.settings.budget
-        if is_brief:  # both halves of a pairing are verified on their own
-            entries = [entry for entry in entries if entry[0] == ENDING] or entries
+        is_brief = self.contestant.code.check and self.settings.budget == SECONDS_FOR_THE_MATRIX
+        if is_brief:
+            entries = [entry for entry in entries if entry[0] == ENDING][:ENOUGH_DECISIVE] or entries
         latest = max((position for _, position in entries), key=lambda position: len(position.moves))
         if self._is_ending(latest):
             asked.warm_up(latest)
@@ -157,9 +160,11 @@ class Plan:
             else:
                 late[stage] += not is_spared
                 self.too_slow.add(position.moves)
-        asked.ask(_alone(suite_of(self.game, self.settings.seed).lost), asked.budget, counted=False, least=0)
+        if not is_brief:
+            asked.ask(_alone(suite_of(self.game, self.settings.seed).lost), asked.seconds + asked.budget, counted=False)
         if not (self.is_hurried or is_brief):
             self._ask_beyond_the_suite()
+            self._ask_for_any_first_move()
 
     def _ask_beyond_the_suite(self) -> None:
         """Rare faults need more positions: from one open cell upwards, until it errs or its time is up."""
@@ -169,14 +174,23 @@ class Plan:
             is_cheap = reach - open_cells > 3 or reach == game.cells
             plenty = min(40, 1200 // game.cells) if is_cheap else 4
             count = max(2, plenty * 5 if self.settings.in_full else plenty // 2)
-            if self._has_erred() or any(game.cells - len(moves) <= open_cells for moves in self.too_slow):
+            is_too_early = any(game.cells - len(moves) <= open_cells for moves in self.too_slow)
+            if is_too_early or asked.seconds > until or self._has_erred():
                 return
             level_until = asked.seconds + (until - asked.seconds) / min(3, reach + 1 - open_cells)
-            for position in self._unasked(
-                self._own(cases.with_open_cells(game, self.settings.seed, open_cells, count))
-            ):
+            level = cases.with_open_cells(game, self.settings.seed, open_cells, count)
+            for position in self._unasked(self._own(level)):
                 if asked.seconds < level_until and not self._answers([position]):
                     return
+
+    def _ask_for_any_first_move(self) -> None:
+        """No best one may be known, but code that looks only near the marks often finds none at all."""
+        if (
+            () not in self.asked.posed
+            and not self.too_slow
+            and (empty := self._own([cases.with_any_answer(Referee(self.game))]))
+        ):
+            self._answers(empty, counted=False)
 
     def _ask_again(self) -> None:
         """Whole games on one instance, which finds stale caches; then other seeds, if chance plays a part."""
@@ -188,7 +202,7 @@ class Plan:
         sides = [each[start::step] for each in games for start, step in ((0, 1), (0, 2), (1, 2))]
         self._ask_until(sides, asked.seconds + spare, counted=False)
         self.uses_chance = any(answer.choice.used_chance for answer in asked.answers) or self._varies(first, spare / 4)
-        for _ in range(SEEDS_FOR_CHANCE - 1):
+        for _ in range(_SEEDS_FOR_CHANCE - 1):
             if self.uses_chance and not self._has_erred() and asked.seconds < asked.budget:
                 self._ask_until(_alone(answer.question for answer in first), asked.budget, counted=True)
 
@@ -255,7 +269,10 @@ class Plan:
         return self.settings.budget or (_SECONDS_FOR_A_QUICK_SUITE if self.settings.quick else _SECONDS_FOR_A_SUITE)
 
     def _wants_evidence(self) -> bool:
-        return self.decisive < ENOUGH_DECISIVE and self.asked.seconds < self.settings.timeout
+        is_lacking = self._unasked(self._own_suite[:ENOUGH_DECISIVE]) or (
+            self.decisive < ENOUGH_DECISIVE and self._unasked(self._own_suite)
+        )
+        return bool(is_lacking) and self.asked.seconds < self.settings.timeout
 
     def _has_erred(self) -> bool:
         return not all(answer.is_right for answer in self.asked.answers)

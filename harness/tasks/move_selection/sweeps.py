@@ -8,6 +8,7 @@ from harness.measure.groups import TimingGroup
 from harness.results import MatrixPoint, OpenCellsPoint, Row, Timing, unranked
 from harness.settings import Settings
 from harness.tasks.base import Comparison
+from harness.tasks.move_selection.plan import SECONDS_FOR_THE_MATRIX
 from harness.tasks.move_selection.timing import choices, with_open_cells
 from harness.terms import Task, Verdict
 from strategies import Game
@@ -16,7 +17,6 @@ SWEEP_GAME = Game.parse("4x4")
 OPEN_CELLS = (4, 6, 8, 10, 12)
 _SHARE_OF_CAP = 0.1
 MATRIX_OPEN_CELLS = 6
-_SECONDS_TO_VERIFY_A_PAIRING = 0.03
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ class Sweeps:
 
 def for_pairings(settings: Settings) -> Settings:
     """Both halves of a pairing have been verified on their own, so a small sample of the whole will do."""
-    return replace(settings, budget=_SECONDS_TO_VERIFY_A_PAIRING)
+    return replace(settings, budget=SECONDS_FOR_THE_MATRIX)
 
 
 def _group(label: str, open_cells: int, contestants: Sequence[Contestant], settings: Settings) -> TimingGroup:

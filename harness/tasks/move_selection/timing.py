@@ -88,12 +88,12 @@ def choices(game: Game, seed: int, positions: Sequence[Moves], sides: Sequence[i
 
 
 def _has_answered(row: Row) -> bool:
-    return row.verdict in (Verdict.CORRECT, Verdict.WRONG) and bool(row.stages)
+    return row.task is Task.MOVE_SELECTION and row.verdict in (Verdict.CORRECT, Verdict.WRONG)
 
 
 def _unfitness_as_control(row: Row, preferred: str) -> tuple[bool, bool, float]:
     """The control is timed twice, so it had better be quick."""
-    slowest = max(stage.slowest or 0.0 for stage in row.stages)
+    slowest = max((stage.slowest or 0.0 for stage in row.stages), default=math.inf)
     return row.strategy != preferred or slowest > _SLOWEST_CONTROL_SECONDS, row.source is not None, slowest
 
 

@@ -42,8 +42,9 @@ def _after_failure(plan: Plan, stopped: Stopped) -> Row:
     if failure.verdict is Verdict.UNSUPPORTED:
         return row_of(plan.contestant, plan.game, failure.verdict, message=str(failure))
     if not all(answer.is_right for answer in answers):
-        row = _row(plan, is_scored=False)
-        return replace(row, warnings=(*row.warnings, f"The check stopped early. {failure}"))
+        row = _row(plan)
+        warnings = *row.warnings, f"The check stopped early. {failure}"
+        return replace(row, warnings=warnings, illegal_moves=row.illegal_moves + 1)  # so that no accuracy excuses it
     return row_of(
         plan.contestant,
         plan.game,
@@ -55,7 +56,7 @@ def _after_failure(plan: Plan, stopped: Stopped) -> Row:
     )
 
 
-def _row(plan: Plan, is_scored: bool = True) -> Row:
+def _row(plan: Plan) -> Row:
     answers = plan.asked.answers
     wrong = [answer for answer in answers if not answer.is_right]
     if not wrong and (message := _why_no_verdict(plan)):
@@ -71,10 +72,10 @@ def _row(plan: Plan, is_scored: bool = True) -> Row:
         coverage=Coverage.EXHAUSTIVE if plan.complete and not plan.uses_chance else Coverage.SAMPLED,
         cases=len(distinct),
         failures=sum(not answer.is_right for answer in distinct),
-        illegal_moves=sum(answer.move is None or answer.choice.changed_board for answer in wrong),
+        illegal_moves=len({each.question.moves for each in wrong if each.move is None or each.choice.changed_board}),
         warnings=tuple(_warnings(plan, distinct, is_right=not wrong)),
     )
-    row = accuracy.scored(row, plan) if is_scored else row
+    row = accuracy.scored(row, plan)
     row = replace(row, reach=_reach(plan, row, distinct))
     detail = (", under several seeds" if plan.uses_chance else "") + (f", from {row.reach}." if row.reach else ".")
     if wrong:
@@ -86,13 +87,13 @@ def _row(plan: Plan, is_scored: bool = True) -> Row:
 
 
 def _why_no_verdict(plan: Plan) -> str | None:
-    if plan.too_slow and not plan.decisive and not is_exhaustive(plan.game):
-        return f"It is too slow to judge: it passed {plan.cap:g} s wherever a move can be wrong. Raise --cap."
     if plan.is_too_slow_to_judge:
         return (
             f"It is too slow to judge: a verdict needs {ENOUGH_DECISIVE} positions in which a move can be wrong, "
             f"and it had time for {plan.decisive}. Raise --budget."
         )
+    if plan.too_slow and not plan.decisive and not is_exhaustive(plan.game):
+        return f"It is too slow to judge: it passed {plan.cap:g} s wherever a move can be wrong. Raise --cap."
     return None if plan.asked.answers else "No unfinished position of this game was found that can be solved."
 
 

@@ -22,6 +22,11 @@ class SlowRules(Rules):
         time.sleep(0.01)
         return super().choose(player)
 
+class NeedsAMark(Rules):
+    def choose(self, player):
+        assert any(self.board)
+        return super().choose(player)
+
 class Stalls(AlphaBeta):
     def choose(self, player):
         time.sleep(60 if len(self.moves()) > 6 else 0)
@@ -68,6 +73,19 @@ def test_one_that_answers_only_endings_keeps_its_verdict_says_so_and_passes_no_h
 
 def test_a_fallible_selector_passes_from_its_accuracy(gomoku):
     assert (gomoku["rules"].fails(), gomoku["rules"].fails(50), gomoku["random"].fails(50)) == (True, False, True)
+
+
+def test_no_accuracy_excuses_a_crash_on_the_empty_board(gomoku):
+    row = gomoku["needs-a-mark"]
+    assert (row.accuracy, row.fails(50)) == (gomoku["rules"].accuracy, True)
+    assert "AssertionError" in row.warnings[-1]
+
+
+def test_a_seed_gives_a_selector_that_uses_chance_the_same_score_whatever_its_budget():
+    rows = [judged(only=("random",), games=["3x3"], quick=True, budget=budget)["random"] for budget in (0.01, 0.2)]
+    length = min(len(row.suite_marks) for row in rows)
+    assert length >= 12
+    assert rows[0].suite_marks[:length] == rows[1].suite_marks[:length]
 
 
 @pytest.fixture(scope="module")

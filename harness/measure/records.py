@@ -31,6 +31,8 @@ class Record:
     """The untimed passes before each sample."""
     pass_seconds: float = 0.0
     """How long its first pass took, the untimed part included."""
+    stays_on_core: bool = False
+    """Its first pass used one thread, and never waited."""
     is_slow: bool = False
     """It gets one sample from each process."""
     setup_seconds: float | None = None

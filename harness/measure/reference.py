@@ -11,7 +11,7 @@ from collections.abc import Callable
 from statistics import median
 from typing import TypeVar
 
-from harness.measure.sampling import move_to_core
+from harness.measure.sampling import on_core
 from harness.system.cpu import usable_cores
 
 T = TypeVar("T")
@@ -44,13 +44,13 @@ class _Board:
 
 
 def time_on(core: int) -> float:
-    move_to_core(core)
     seconds = []
-    for _ in range(_PASSES):
-        board, started = _Board(), _CLOCK()
-        for cell, player in _MOVES:
-            board.play(cell, player)
-        seconds.append(_CLOCK() - started)
+    with on_core(core, stay=True):
+        for _ in range(_PASSES):
+            board, started = _Board(), _CLOCK()
+            for cell, player in _MOVES:
+                board.play(cell, player)
+            seconds.append(_CLOCK() - started)
     return max(median(seconds[1:]), 1e-12)  # the first finds the caches cold
 
 

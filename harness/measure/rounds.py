@@ -222,14 +222,17 @@ class _TimingSession:
             if record.is_slow:
                 record.under_way.append((sample, reference))
                 return
-        record.under_way.append(
-            self.reference.beside(lambda core: worker.call(sampling.take, record.passes, core, record.warm_up), _TRIES)
-        )
+
+        def take(core: int) -> Sample:
+            return worker.call(sampling.take, record.passes, core, record.warm_up, record.stays_on_core)
+
+        record.under_way.append(self.reference.beside(take, _TRIES))
 
     def _calibrate(self, group: TimingGroup, timed: TimedStrategy, record: Record, first: Sample) -> None:
         worker = self.workers[timed]
         worker.cap = self._cap(group) * _LEEWAY
         record.passes, record.pass_seconds, timed_seconds = 1, first.elapsed, first.seconds() * group.work.units
+        record.stays_on_core = not first.needs_wall_clock
         is_long = timed_seconds > _LONG_SECONDS
         record.is_slow = (
             first.elapsed > SLOW_SECONDS or first.only_once or (is_long and record.contestant.code.is_built_in)

@@ -6,7 +6,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import NamedTuple, Protocol
 
 from harness.system import heartbeat
@@ -77,22 +77,33 @@ def end(session: Session) -> None:
     session.notes.clear()
 
 
-def take(session: Session, passes: int, core: int = 0, warm_up: int = 0) -> Sample:
+def take(session: Session, passes: int, core: int = 0, warm_up: int = 0, stay: bool = False) -> Sample:
     """So many passes warm the processor's caches first, as others have had them since the last sample."""
-    move_to_core(core)
-    if warm_up:
-        measure(session.notes["one_pass"], warm_up, 1, Clocks())
-    sample = measure(session.notes["one_pass"], passes, session.notes["units"], Clocks())
+    with on_core(core, stay):
+        if warm_up:
+            measure(session.notes["one_pass"], warm_up, 1, Clocks())
+        sample = measure(session.notes["one_pass"], passes, session.notes["units"], Clocks())
     return sample._replace(nodes=session.notes.get("nodes"), only_once=session.notes.get("only_once", False))
 
 
-def move_to_core(turn: int) -> None:
-    """The thread is let go again at once: it stays where it is, and a strategy's threads may still use every core."""
-    if hasattr(os, "sched_setaffinity"):
-        cores = sorted(os.sched_getaffinity(0))
+@contextmanager
+def on_core(turn: int, stay: bool) -> Iterator[None]:
+    """Move to a core. Unless it is to stay, the thread is let go at once, so that threads it starts may use any."""
+    cores = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
+
+    def allow(some: list[int]) -> None:
         with suppress(OSError):
-            os.sched_setaffinity(0, [cores[turn % len(cores)]])
-            os.sched_setaffinity(0, cores)
+            os.sched_setaffinity(0, some)
+
+    if cores:
+        allow([cores[turn % len(cores)]])
+    if cores and not stay:
+        allow(cores)
+    try:
+        yield
+    finally:
+        if cores and stay:
+            allow(cores)
 
 
 def measure(one_pass: Pass, passes: int, units: int, clocks: Clocks) -> Sample:

@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from harness.games.referee import Referee
-from harness.measure.sampling import Clocks, Sample, measure, move_to_core, passes_for
+from harness.measure.sampling import Clocks, Sample, measure, on_core, passes_for
 from harness.tasks.win_check import timing
 from strategies import Game
 
@@ -38,12 +38,14 @@ def test_calibration_aims_at_the_length_of_a_sample_but_bounds_the_untimed_work(
     assert passes_for(Sample(timed, timed, False, None, elapsed), 1, 64) == passes
 
 
+@pytest.mark.parametrize("stay", [False, True])
 @pytest.mark.parametrize(("turn", "core"), [(0, 2), (1, 5), (4, 5)])
-def test_a_turn_names_one_of_the_allowed_cores_and_all_are_allowed_again_afterwards(monkeypatch, turn, core):
+def test_a_turn_names_one_of_the_allowed_cores_and_all_are_allowed_again_afterwards(monkeypatch, turn, core, stay):
     masks = []
     monkeypatch.setattr(os, "sched_getaffinity", lambda pid: {7, 2, 5}, raising=False)
     monkeypatch.setattr(os, "sched_setaffinity", lambda pid, cores: masks.append(set(cores)), raising=False)
-    move_to_core(turn)
+    with on_core(turn, stay):
+        assert masks[-1] == ({core} if stay else {2, 5, 7})
     assert masks == [{core}, {2, 5, 7}]
 
 

@@ -29,5 +29,6 @@ STAND_INS = {
     "pyfiglet": SimpleNamespace(
         figlet_format=_unchanged, Figlet=lambda *_, **__: SimpleNamespace(renderText=_unchanged)
     ),
+    "replit": SimpleNamespace(clear=_unchanged),
     "getpass": SimpleNamespace(getpass=_asked, getuser=lambda: "user"),
 }

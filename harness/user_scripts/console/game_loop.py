@@ -19,6 +19,8 @@ _ELSEWHERE = {
         ("curses", "textual", "pynput", "keyboard", "msvcrt", "tty", "readchar"), "it reads single keys, not lines"
     ),
 }
+_SECONDS_IF_UNLIKELY = 1.0
+"""For a script that imports one of those, and reads lines too."""
 _READS = frozenset({"input", "raw_input", "stdin", "Prompt", "IntPrompt", "prompt", "inputInt", "inputMenu"})
 
 
@@ -42,7 +44,7 @@ def find_game_loop(path: Path, seconds: float = 5.0) -> GameLoop | None:
     if "raw_input" in names and "input" not in names:
         return GameLoop(obstacle="it is written for Python 2")
     try:
-        return GameLoop(find_controls(Script(path), seconds))
+        return GameLoop(find_controls(Script(path), min(seconds, _SECONDS_IF_UNLIKELY) if elsewhere else seconds))
     except CannotPlay as obstacle:
         return GameLoop(obstacle=elsewhere or str(obstacle))
 

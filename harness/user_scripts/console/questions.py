@@ -27,8 +27,10 @@ _ALTERNATIVES = re.compile(r"\w+(?:(?:/| / |\|)\w+)+|(?<=[(\[])\w+(?:(?:,? or |,
 _RANGE = re.compile(r"[(\[]([01]) ?- ?([2-5])[)\]]")
 _QUOTED = re.compile(r"""(?<!\w)['"\[(<](\w{1,10})['"\])>]""")
 _MARK = re.compile(r"\b[xo]\b", re.I)
+_ASKS_FOR_A_MARK = re.compile(r"\b(symbol|mark|marker|letter|sign|token|piece|character|s[ií]mbolo)\b", re.I)
 _AVOIDED = re.compile(
     r"\b(quit|exit|train\w*|simulat\w*|load|online|network|help|rules|instructions|[4-9] ?x ?[4-9])\b"
+    r"|\b(mis[eè]re|reverse\w*|ultimate|infinite|wild|vanish\w*|disappear\w*|gravity|3d)\b"
     r"|\b(computer|ai|cpu|bot)\W+(vs?|versus)\W+(computer|ai|cpu|bot)\b"
 )
 _YES = "y", "yes", "s", "sim", "si", "j", "ja", "oui", "да"
@@ -73,11 +75,12 @@ def offered(screen: str, given: Sequence[str]) -> list[str]:
         if re.search(pattern, question.lower()):
             return answers.split()
     options = _options(question)
-    if not options or _MENU_ITEM.match(question) or all(map(str.isdigit, options)):
+    if not options and _ASKS_FOR_A_MARK.search(question):  # numbered rules above it are no menu
+        items = {answer: line for each in lines if _MARK.search(each) for answer, line in _options(each).items()}
+        options = {answer: line for answer, line in items.items() if len(line.split()) <= 4} or dict.fromkeys("XO", "")
+    elif not options or _MENU_ITEM.match(question) or all(map(str.isdigit, options)):
         for line in lines:
             options = _options(line) | options if line == question else options | _options(line)
-    if not options and re.search(r"\b(symbol|mark|marker|letter|sign|token|piece|character)\b", question.lower()):
-        options = dict.fromkeys(MARKS[:2], "")
     wanted = [answer for answer, line in options.items() if not _AVOIDED.search(line)]
     return _unused(sorted(wanted, key=lambda answer: not _TWO_PLAYERS.search(options[answer])), given)
 

@@ -19,7 +19,9 @@ from harness.user_scripts.console.program import CannotPlay, Screen, State
 from harness.user_scripts.console.streams import Hung, Stopped, Terminal, Watchdog
 from harness.user_scripts.execution import definitions, source
 from harness.user_scripts.execution.importing import Importer
+from harness.user_scripts.execution.safe_builtins import NEVER_IMPORTED
 from harness.user_scripts.execution.step_limit import Halt, Needed
+from harness.user_scripts.execution.stubs import Stub
 
 _EXTRA_BUILTINS = {"display": print, "breakpoint": lambda: None}
 _SURROUNDINGS = OSError, ImportError, EOFError, MemoryError, SyntaxError, UnicodeError
@@ -59,6 +61,8 @@ class Script:
             except SystemExit as error:
                 return Screen(terminal.take() + (error.code if isinstance(error.code, str) else ""), State.EXITED)
             except (Exception, KeyboardInterrupt) as error:
+                if Stub.__name__ in _raised(error):
+                    raise CannotPlay("it needs a package that is never run during a check") from None
                 return Screen(terminal.take(), State.CRASHED, _raised(error), self._place(error))
             finally:
                 if terminal.failure:
@@ -80,7 +84,10 @@ class Script:
                     return
 
         def import_(name: str, *arguments: Any, **options: Any) -> Any:
-            return STAND_INS.get(name) or importer(name, *arguments, **options)
+            module = STAND_INS.get(name) or importer(name, *arguments, **options)
+            if isinstance(module, Stub) and name.partition(".")[0] not in NEVER_IMPORTED:
+                raise ModuleNotFoundError(f"No module named {name!r}")  # a stub could swallow what it prints
+            return module
 
         importer, main = Importer(self.path, fill), ModuleType("__main__")
         names = {**vars(builtins), **_EXTRA_BUILTINS, "exit": sys.exit, "quit": sys.exit, definitions.HALT: Halt}

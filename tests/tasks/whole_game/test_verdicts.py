@@ -39,6 +39,14 @@ RIGHT = {
     "a legend beside the board": game(
         draw="for n, row in enumerate(rows): print('|'.join(row), '   ', *range(3 * n + 1, 3 * n + 4))"
     ),
+    "numbered rules above the choice of a mark": game(
+        setup="print('1. Take turns\\n2. Make a line')\nmark = input('Your symbol: ')\nassert mark == 'X'"
+    ),
+    "a variant on the menu": game(
+        setup="print('1) Classic\\n2) Reverse')\nmode = input('Mode: ')",
+        win="print(mark if mode == '1' else other, 'wins')",
+    ),
+    "an optional package": game(setup="try: import no_such_colours\nexcept ImportError: pass"),
     "pauses": game(after_move="input('Press Enter to continue')"),
     "names and a coin": game(
         setup="names = {'X': input('Name: '), 'O': input('Name: ')}\nif random.random() < .5: mark, other = 'OX'",

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from harness.report.charts.chart import Axis
 
-_LEAST_DECADES = 0.65
-"""A log axis spans a factor of 4 at least, so that a small gap does not look large."""
+_LEAST_DECADES = 0.71
+"""A log axis spans a factor of 5 at least, so that it has two ticks and a small gap does not look large."""
 
 
 class Scale:

@@ -39,11 +39,6 @@ def anchor(*parts: str | None) -> str:
     return plain if plain == text else f"{plain[:60]}-{zlib.crc32(ascii(text).encode()):x}"
 
 
-def either(verdicts: Iterable[Verdict | None]) -> str:
-    """Those that occur, as in `wrong or crashed`."""
-    return " or ".join(sorted(set(filter(None, verdicts)), key=WORST_FIRST.index))
-
-
 def cost(timing: Timing) -> float | None:
     """The median, or the bound where the timing cap was passed."""
     return timing.seconds.median if timing.seconds else timing.slower_than
@@ -151,11 +146,11 @@ class Placing:
         best = next((each.seconds.median for each in _best_first(self.rivals) if each.rank and each.seconds), 0)
         return self.timing.seconds.median / best if best and self.timing.rank and self.timing.seconds else None
 
-    def time(self, over: str = "> ", digits: int = 3) -> str:
-        """The median, or the word `over` and a lower bound; empty if it was not timed."""
+    def time(self, digits: int = 3) -> str:
+        """The median, or the cap that it passed; empty if it was not timed."""
         if self.timing.seconds:
             return duration(self.timing.seconds.median, digits)
-        return over + round_duration(self.timing.slower_than) if self.timing.slower_than else ""
+        return f"> {round_duration(self.timing.slower_than)}" if self.timing.slower_than else ""
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from harness.tasks.base import is_exhaustive
 from harness.tasks.move_selection import cases
 from harness.tasks.move_selection.cases import SolvedPosition
 from harness.truth import oracle
+from harness.truth.mnk.position import lines_of
 from harness.truth.mnk.puzzles import puzzles
 from strategies import Game
 
@@ -82,20 +83,23 @@ def _by_stage(game: Game, levels: Levels, proved: Sequence[SolvedPosition]) -> I
     else:
         stages = [[list(proved[: len(proved) // 2])], [list(proved[len(proved) // 2 :])]]
     for stage in *stages, late:
-        yield list(chain(*stage)) if is_exhaustive(game) else _varied(stage)
+        yield list(chain(*stage)) if is_exhaustive(game) else _varied(game, stage)
 
 
 def _table_has_middle_games(game: Game) -> bool:
     return game.cells <= _MOST_CELLS_FOR_A_MIDDLE_GAME_FROM_THE_TABLE or not game.is_mnk
 
 
-def _varied(levels: Levels) -> list[SolvedPosition]:
+def _varied(game: Game, levels: Levels) -> list[SolvedPosition]:
     """Random play leaves mostly wins and blocks at once. Where it can be done, half of a stage is neither.
 
-    Of each kind and number of open cells, those with the fewest right moves are taken.
+    Of those, the ones in which nobody can fork come first, as no short list of rules answers them.
     """
     positions = _in_turn(sorted(level, key=lambda each: len(each.best)) for level in reversed(levels))
     quiet = [each for each in positions if not each.wins and not each.blocks]
+    if game.is_mnk:
+        lines = lines_of(game)
+        quiet.sort(key=lambda each: any(side.forks for side in lines.sides(Referee(game, each.moves).board)))
     blocks = [each for each in positions if each.blocks and not each.wins]
     return _in_turn([quiet[::2], blocks, quiet[1::2], [each for each in positions if each.wins]])[:STAGE_SIZE]
 
@@ -119,7 +123,7 @@ def _least_image(game: Game, position: SolvedPosition) -> tuple[tuple[int, ...],
 
 def _from_the_table(game: Game, seed: int) -> Levels:
     if oracle.reach(game) >= game.cells:
-        most, tries = game.cells - 1, 120 if oracle.is_solved_whole(game) else 12
+        most, tries = game.cells - 1, 300 if oracle.is_solved_whole(game) else 12
     else:
         most, tries = _MOST_OPEN_CELLS_FROM_THE_TABLE, max(4, min(24, 6000 // game.cells))
     levels = (

@@ -8,8 +8,10 @@ from harness.games.referee import Referee
 from harness.system import cache
 from harness.tasks.move_selection.suite import suite_of
 from harness.tasks.move_selection.timing import by_stage
+from harness.tasks.replay import turns_of
 from strategies import Game
 from strategies.proving import Prover
+from strategies.selectors.rules import Rules
 from strategies.symmetry import canonical_id
 
 
@@ -42,6 +44,17 @@ def test_the_prover_finds_the_same_right_moves(name):
     game = Game.parse(name)
     for position in positions_of(name):
         assert Prover(game).best_moves(Referee(game, position.moves).board) == (position.value, position.best)
+
+
+@pytest.mark.parametrize("name", ["3x4", "4x4", "5x5k4", "9x9k5"])
+def test_winning_blocking_and_forking_are_not_enough(name):
+    missed = 0
+    for position in positions_of(name):
+        player = Rules(Game.parse(name))
+        for turn in turns_of(position.moves):
+            player.play(*turn)
+        missed += player.choose(position.player) not in position.best
+    assert missed >= 4
 
 
 def test_the_seed_alone_decides_it():

@@ -28,6 +28,8 @@ example: .venv/.installed
 	rm -rf reports/example
 	mkdir reports/example
 	cp $(addprefix reports/latest/,*.png index.html results.csv results.json summary.md) reports/example
+	chromium --headless $(if $(filter 0,$(shell id -u)),--no-sandbox) --hide-scrollbars --window-size=1280,1150 \
+		--screenshot=docs/images/report.png file://$(CURDIR)/reports/example/index.html
 
 .venv/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from harness.report.content.explanation import outcome
+from harness.report.content.explanation import outcome, shortfall
 from harness.report.content.leaderboard import ContestantResults, Leaderboard, worst
 from harness.results import Results, Row
-from harness.terms import Task, Verdict
+from harness.terms import Coverage, Task, Verdict
 
 
 @dataclass(frozen=True)
@@ -43,17 +43,21 @@ class Submission:
         """One line: what was right, or else what went wrong. It names whatever was not judged."""
         if self.verdict is not Verdict.CORRECT:
             row = self.main_row
-            about = f"{self.short_name(row)}: " if len(self.contestants) > 1 else ""
+            about = f"{self.short_name(row)}: " if len(self.contestants) > 1 and self.short_name(row) else ""
             return about + " ".join(filter(None, [outcome(row).partition("\n")[0], row.pattern]))
         parts = []
         for contestant in self.contestants:
             games = [row.game or "" for row in contestant.rows if row.verdict is Verdict.CORRECT]
             state = "not judged" if not games else f"on {games[0]}" if len(games) == 1 else f"on {len(games)} games"
+            if games and contestant.task is Task.MOVE_SELECTION and contestant.main_row.coverage is Coverage.SAMPLED:
+                state += f" ({shortfall(contestant.main_row) or 'a sample'})"
             parts.append(f"{self.short_name(contestant.main_row)} {state}".strip())
         return ", ".join(parts)
 
     def short_name(self, row: Row) -> str:
-        return "" if row.strategy == self.name else row.strategy.rpartition(":")[2]
+        if row.task is Task.WHOLE_GAME:
+            return "whole game"
+        return "" if row.strategy in (self.name, row.source) else row.strategy.rpartition(":")[2]
 
 
 def natural_order(name: str) -> str:

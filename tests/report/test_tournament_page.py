@@ -46,6 +46,7 @@ def test_the_page_has_standings_a_chart_and_games_and_names_stay_text(results, c
     files = page.render(results, ["svg"])
     html = files["index.html"].decode()
     assert "a is the strongest." in html
+    assert "Forfeits count as losses" in html
     assert html.count("16–0–0") == 3  # the standings, the cross table and the games
     assert html.count('class="stepper"') == 16
     assert "Elo against time per move" in html

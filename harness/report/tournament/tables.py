@@ -84,6 +84,8 @@ class Summary:
 
     def caveats(self) -> list[str]:
         results, caveats = self.results, []
+        if forfeited := [each.strategy for each in results.players if each.forfeits]:
+            caveats.append(f"Forfeits count as losses, so {numbers.listing(forfeited)} may play better than rated.")
         played = {each: (each.wins + each.draws + each.losses) // 2 for each in results.pairings}
         if repeated := [each.openings for each in results.pairings if each.openings < played[each]]:
             counts = " to ".join(f"{each:,}" for each in sorted({min(repeated), max(repeated)}))

@@ -6,6 +6,7 @@ from harness.errors import UsageError
 from harness.games.notation import MARKS
 from harness.loading.contestant import Contestant
 from harness.loading.engine import is_engine
+from harness.run import stores
 from harness.run.journal import Journal
 from harness.run.progress import run_stage
 from harness.run.request import Request
@@ -65,8 +66,8 @@ def admit(
 
 
 def identity(contestant: Contestant, files: object = ()) -> str:
-    """A key that changes when the player does."""
-    return key_of(contestant.name, contestant.digest or contestant.code, contestant.reading, files)
+    """A key that changes when the player does. An engine's command is in its pickle."""
+    return key_of(stores.identity(contestant), contestant.code.pickled, files)
 
 
 def _key(job: TryoutJob) -> str:

@@ -37,6 +37,7 @@ class Command:
     def __init__(self, command: str, path: Path, seconds_to_build: float) -> None:
         if sys.platform == "win32":
             raise CannotPlay("--run needs a POSIX terminal, as on Linux, macOS or WSL")
+        self._seconds, self._status = 0.0, 0
         self._folder = Path(tempfile.mkdtemp(dir=".")).resolve()
         file = shlex.quote(str(_copied(path, self._folder)))
         build, self._command = (re.sub(r"""(["']?)\{\}\1""", lambda _: file, part) for part in _steps(command))
@@ -46,7 +47,8 @@ class Command:
                 raise CannotPlay(f"it could not be built: {_first_error(built.text if built else '')}")
 
     def clock(self) -> float:
-        return time.monotonic()
+        """The wall clock, less the time lost in waiting for a core, so that load changes no verdict."""
+        return self._seconds
 
     def run(self, typist: Callable[[str], str | None], seed: int, patience: float) -> Screen | None:
         asked = False
@@ -62,13 +64,17 @@ class Command:
         return last
 
     def _converse(self, command: str, typist: Callable[[str], str | None], patience: float) -> Screen | None:
-        with _Session(command, self._folder) as session:
+        started, cpu, session = time.monotonic(), sum(os.times()[:4]), _Session(command, self._folder)
+        try:
             while (screen := session.read(patience)).waits:
                 if (line := typist(screen.text)) is None:
                     return None
                 session.type(line)
             self._status = session.status
             return screen
+        finally:
+            session.close()
+            self._seconds += min(time.monotonic() - started, max(session.seconds, sum(os.times()[:4]) - cpu))
 
 
 class _Session:
@@ -83,6 +89,7 @@ class _Session:
         termios.tcsetattr(self._theirs, termios.TCSANOW, modes)
         termios.tcsetwinsize(self._theirs, (50, 200))
         self._echo = ""
+        self._watches: list[waiting.Watch] = []
         self._child = subprocess.Popen(
             command,
             shell=True,
@@ -91,10 +98,7 @@ class _Session:
             preexec_fn=partial(os.login_tty, self._theirs),
         )
 
-    def __enter__(self) -> "_Session":
-        return self
-
-    def __exit__(self, *exception: object) -> None:
+    def close(self) -> None:
         with suppress(OSError):
             os.killpg(self._child.pid, signal.SIGKILL)
         os.close(self._ours)
@@ -104,6 +108,11 @@ class _Session:
     @property
     def status(self) -> int:
         return self._child.returncode or 0
+
+    @property
+    def seconds(self) -> float:
+        """Those for which it was seen to compute or to sleep."""
+        return sum(watch.seconds for watch in self._watches)
 
     def type(self, line: str) -> None:
         import termios
@@ -116,6 +125,7 @@ class _Session:
         """Up to the next prompt, or the end. Time that the program spends waiting for a core is not held against it."""
         output, poll = bytearray(), _SHORTEST_POLL
         watch = waiting.Watch(self._child.pid, os.ttyname(self._theirs))
+        self._watches.append(watch)
         while len(output) <= MOST_OUTPUT and watch.seconds <= patience:
             heartbeat.beat()
             has_ended = self._child.poll() is not None

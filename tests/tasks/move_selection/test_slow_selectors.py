@@ -1,5 +1,12 @@
 import json
 
+from harness.loading.contestant import Code, Contestant
+from harness.settings import Settings
+from harness.tasks.game_trees import Status, every_position
+from harness.tasks.move_selection.verify import verify
+from harness.terms import Coverage, Task, Verdict
+from strategies import Game
+
 PONDERING = """
 import time
 from strategies.selectors.alpha_beta import AlphaBeta
@@ -34,3 +41,24 @@ def test_a_check_that_is_cut_short_says_how_far_it_got(cli, tmp_path):
     (row,) = json.loads(cli("check", "mine.py", "--json").stdout)["results"]
     assert (row["verdict"], row["coverage"]) == ("wrong", "sampled")
     assert "up to 4 open cells" in row["message"]
+
+
+NAPS = """
+import os, pathlib, time
+from strategies.selectors.alpha_beta import AlphaBeta
+
+class Naps(AlphaBeta):
+    def choose(self, player):
+        pathlib.Path(__file__).with_name(f"{os.getpid()}.pid").touch()
+        time.sleep(0.08)
+        return super().choose(player)
+"""
+
+
+def test_a_slow_selector_is_shared_among_the_cores_and_sees_each_position_once(tmp_path):
+    (path := tmp_path / "naps.py").write_text(NAPS)
+    code, game = Code(path=str(path), shown=path.name, attribute="Naps"), Game.parse("2x3")
+    row = verify(Contestant(name="naps", code=code, task=Task.MOVE_SELECTION), game, Settings(budget=60), cores=2)
+    unfinished = sum(status is Status.GOES_ON for _, status in every_position(game))
+    assert (row.verdict, row.coverage, row.cases) == (Verdict.CORRECT, Coverage.EXHAUSTIVE, unfinished)
+    assert len(list(tmp_path.glob("*.pid"))) == 2

@@ -14,8 +14,8 @@ from harness.games.board_arrays import as_game
 from harness.report.tournament import page, tables
 from harness.run.folder import RESULTS, RunFolder
 from harness.run.journal import Journal
-from harness.run.tournament.round_robin import DEFAULT_MOVE_TIME, RoundRobin
 from harness.settings import Settings
+from harness.tools.tournament.round_robin import DEFAULT_MOVE_TIME, RoundRobin
 from harness.tournament_results import to_json
 from harness.user_scripts import Convention
 from harness.workers.runner import LocalExecutor

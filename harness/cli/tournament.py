@@ -8,9 +8,9 @@ from harness.errors import UsageError
 from harness.report.tournament import page, terminal
 from harness.run.journal import Journal
 from harness.run.request import Request
-from harness.run.tournament.round_robin import DEFAULT_MOVE_TIME, DEFAULT_OPENINGS, QUICK_OPENINGS, RoundRobin
 from harness.settings import Settings
 from harness.system.console import err, out, print_json, printable, warn
+from harness.tools.tournament.round_robin import DEFAULT_MOVE_TIME, DEFAULT_OPENINGS, QUICK_OPENINGS, RoundRobin
 from harness.tournament_results import to_document, to_json
 from harness.workers.runner import Executor
 

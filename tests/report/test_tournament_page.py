@@ -7,9 +7,9 @@ from harness.errors import UsageError
 from harness.loading.contestant import Code, Contestant
 from harness.measure.machine import this_machine
 from harness.report.tournament import page, saved, terminal
-from harness.run.tournament.jobs import GamePair
-from harness.run.tournament.standings import standings
 from harness.terms import Task, Verdict
+from harness.tools.tournament.jobs import GamePair
+from harness.tools.tournament.standings import standings
 from harness.tournament_results import LeftOut, PlayedGame, TournamentResults, to_document, to_json
 
 HOSTILE = "=<img src=x>\x1b[2J$a$"

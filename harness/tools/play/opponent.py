@@ -9,9 +9,9 @@ from harness.games.referee import Referee
 from harness.loading.contestant import Code
 from harness.run.discovery.find import find, find_requested
 from harness.run.request import Request
-from harness.run.tournament.player import Forfeit, Player
 from harness.settings import Settings
 from harness.terms import Task
+from harness.tools.tournament.player import Forfeit, Player
 from strategies import Game
 
 _ENGINE_SECONDS = 1.0

@@ -5,9 +5,9 @@ from contextlib import ExitStack, contextmanager
 
 from harness.games.referee import Referee
 from harness.loading.contestant import Contestant
-from harness.run.tournament import in_worker
 from harness.settings import Settings
 from harness.terms import Verdict
+from harness.tools.tournament import in_worker
 from harness.workers import pool
 from harness.workers.worker import Worker, WorkerFailure
 from strategies import Game

@@ -7,10 +7,10 @@ from typing import Literal, cast
 
 from harness.games.referee import Referee
 from harness.loading.contestant import Contestant
-from harness.run.tournament.openings import Moves
-from harness.run.tournament.player import Forfeit, Player
 from harness.settings import Settings
 from harness.terms import Verdict
+from harness.tools.tournament.openings import Moves
+from harness.tools.tournament.player import Forfeit, Player
 from harness.tournament_results import LeftOut, PlayedGame
 from harness.workers import inputs, job_context
 from strategies import Game, O, X

@@ -10,10 +10,10 @@ from harness.run import stores
 from harness.run.journal import Journal
 from harness.run.progress import run_stage
 from harness.run.request import Request
-from harness.run.tournament.jobs import Conditions, Tryout, TryoutJob
-from harness.run.tournament.openings import Openings
 from harness.system.store import key_of
 from harness.terms import Task, Verdict
+from harness.tools.tournament.jobs import Conditions, Tryout, TryoutJob
+from harness.tools.tournament.openings import Openings
 from harness.tournament_results import LeftOut
 from harness.workers.runner import Executor
 from strategies import Game

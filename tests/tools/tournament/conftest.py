@@ -4,8 +4,8 @@ import pytest
 
 from harness.api.requests import request_for
 from harness.run.journal import Journal
-from harness.run.tournament.round_robin import RoundRobin
 from harness.settings import Settings
+from harness.tools.tournament.round_robin import RoundRobin
 from harness.workers.runner import LocalExecutor
 from tests.runs import SPECIMENS
 

@@ -15,12 +15,12 @@ from harness.run.discovery.gather import gather
 from harness.run.journal import Journal
 from harness.run.progress import run_stage
 from harness.run.request import Request
-from harness.run.tournament import entry
-from harness.run.tournament.jobs import Conditions, GamePair, MatchJob
-from harness.run.tournament.openings import choose_openings
-from harness.run.tournament.standings import standings
 from harness.settings import Settings
 from harness.system.store import key_of
+from harness.tools.tournament import entry
+from harness.tools.tournament.jobs import Conditions, GamePair, MatchJob
+from harness.tools.tournament.openings import choose_openings
+from harness.tools.tournament.standings import standings
 from harness.tournament_results import TournamentResults
 from harness.workers.runner import Executor
 

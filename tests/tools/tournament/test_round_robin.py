@@ -9,10 +9,10 @@ import pytest
 
 from harness.errors import UsageError
 from harness.games.referee import Referee
-from harness.run.tournament import round_robin
-from harness.run.tournament.jobs import GamePair
-from harness.run.tournament.move_clock import Usage, charge
-from harness.run.tournament.standings import evidence
+from harness.tools.tournament import round_robin
+from harness.tools.tournament.jobs import GamePair
+from harness.tools.tournament.move_clock import Usage, charge
+from harness.tools.tournament.standings import evidence
 from harness.tournament_results import PlayedGame
 from strategies import Game
 from tests.loading.test_engine import command

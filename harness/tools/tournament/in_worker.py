@@ -4,10 +4,10 @@ import time
 from collections.abc import Sequence
 
 from harness.loading.engine import Engine
-from harness.run.tournament.move_clock import MoveClock
 from harness.system import heartbeat
 from harness.tasks.move_selection.in_worker import as_move
 from harness.tasks.replay import PLAYER_AT_DEPTH
+from harness.tools.tournament.move_clock import MoveClock
 from harness.workers.session import Session, reseed
 
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from harness.loading.contestant import Contestant
 from harness.results import Interval
-from harness.run.tournament.jobs import GamePair
-from harness.run.tournament.openings import Moves
 from harness.stats import ratings
+from harness.tools.tournament.jobs import GamePair
+from harness.tools.tournament.openings import Moves
 from harness.tournament_results import Pairing, Standing
 
 

@@ -289,10 +289,15 @@ def value_of(role: Role, form: BoardForm, game: Game, moves: Sequence[int], play
             return [form.key(cell) for cell in range(game.cells) if cell not in moves]
         case Role.FIRST_CELLS | Role.SECOND_CELLS if isinstance(form, CellSet):
             return form.pack(moves[role is Role.SECOND_CELLS :: 2])
-    counts = {Role.PLAYED: len(moves), Role.TURN: len(moves) + 1, Role.LEFT: game.cells - len(moves)}
+    counts = {
+        Role.PLAYED: len(moves),
+        Role.TURN: len(moves) + 1,
+        Role.EARLIER: len(moves) - 1,
+        Role.LEFT: game.cells - len(moves),
+    }
     sides = {Role.IS_FIRST: player == X, Role.IS_SECOND: player == O, Role.PLAYER_1: 1 if player == X else 2}
     return {Role.CELL_1: last + 1, Role.SIZE: game.rows, Role.K: game.k, **counts, **sides}[role]
 
 
 LAST_MOVE = (Role.ROW, Role.COL, Role.PAIR, Role.CELL, Role.ROW_1, Role.COL_1, Role.CELL_1)
-COUNTERS = (Role.PLAYED, Role.TURN, Role.LEFT)
+COUNTERS = (Role.PLAYED, Role.TURN, Role.LEFT, Role.EARLIER)

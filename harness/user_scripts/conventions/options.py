@@ -43,6 +43,8 @@ class Role(StrEnum):
     PLAYED = "played"
     TURN = "turn"
     """The number of moves played, plus one."""
+    EARLIER = "earlier"
+    """The number of moves before the last."""
     LEFT = "left"
     """The number of free cells."""
     FREE = "free"

@@ -118,7 +118,7 @@ class Inspection:
             reason = (
                 f"Not judged: the search for {what} was stopped after {self.seconds:g} s (raise --budget or --timeout)."
             )
-            return [messages.refusal(None, task, reason)]
+            return [replace(_about_file(Verdict.UNSUPPORTED, reason), task=task)]
 
 
 def _named(routines: list[Routine], name: str) -> list[Routine]:

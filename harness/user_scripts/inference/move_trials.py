@@ -67,13 +67,13 @@ class MoveExaminer(Examiner[MoveTrial]):
             return wrapper
         if (seen := self._as_seen(calls)) and not any(trial.errors and trial.unknown for trial in seen):
             return seen
-        if self.usage and not seen and not self.obstacle and not is_named:
-            calls //= 4  # as the program calls it, it makes no move
+        if self.usage and not seen and not self.obstacle and not is_named:  # as the program calls it, it makes no move
+            calls = calls // 4 * (is_likely and not self.usage.is_told_a_cell)
         guesses, best = self._guesses, None
         last = guesses.apart if self._known and isinstance(self._known.form, CellSet) else guesses.usual
         sources: list[Callable[[], Iterator[Plan]]] = [partial(guesses.driven, self.evidence.drivers), guesses.declared]
         for plans in sources + [last] * is_likely:
-            if not (best and (best.is_conclusive or (best.is_legal and not best.unknown))):
+            if calls and not (best and (best.is_conclusive or (best.is_legal and not best.unknown))):
                 trial = self.search(self._for_each_side(plans()), calls)
                 best = trial if trial and trial.beats(best) else best
         return self._with_other_side(best) if best else seen or wrapper
@@ -86,7 +86,7 @@ class MoveExaminer(Examiner[MoveTrial]):
         is_known = known and (known.game.rows, known.game.cols) == (grid.rows, grid.cols)
         game = known.game if known and is_known else games_on(grid.rows, grid.cols, self.evidence.games)[0]
         best: dict[tuple[int, object], MoveTrial] = {}
-        for plans in self.usage.as_selector(game):
+        for plans in self.usage.as_selector(game) if not self.usage.is_told_a_cell else ():
             side, held = plans[0].side, [best.get((plan.side, plan.call.marks)) for plan in plans]
             is_settled = any(trial and trial.is_conclusive for trial in held) and len(plans) == 1
             trial = self.search(plans, calls) if side in self._sides and not is_settled else None

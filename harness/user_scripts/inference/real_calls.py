@@ -128,6 +128,19 @@ class Usage:
                 ended[seen.call.answer].add(seen.call.run)
         return any(len(runs) > 2 for answer, runs in ended.items() if answer and answer not in going)
 
+    @cached_property
+    def is_told_a_cell(self) -> bool:
+        """Is it given the free cell that the user has picked, as the handler of a click is?"""
+        grid, told = self.board.grid, 0
+        for seen in self.sightings:
+            given = tuple(
+                value for place, value in seen.call.inputs.items() if _is_argument(place) and type(value) is int
+            )
+            free = [cell for cell in range(len(grid.places)) if cell not in seen.taken]
+            told += any(given in (grid.coordinates(cell), (grid.label(cell),)) for cell in free)
+        arguments = {place for place in self.sightings[0].call.inputs if _is_argument(place)} - self.boards.keys()
+        return told > len(self.sightings) / 2 and any(len(_values(self.sightings, place)) > 2 for place in arguments)
+
     def as_win_check(self) -> Iterator[Plan]:
         runs = [list(run) for _, run in groupby(self.sightings, lambda seen: seen.call.run)]
         runs.sort(key=_plies, reverse=True)

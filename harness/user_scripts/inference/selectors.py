@@ -46,7 +46,7 @@ class SelectorFinder:
             try:
                 trials = self._examiners[routine].trials(self._seems_one(routine), self._is_named)
             except OutOfTime:
-                if self._seems_one(routine) and not players:
+                if self._seems_one(routine) and not any(found[0].is_conclusive for found in players):
                     raise
                 self._evidence.deadline.restart()  # what is left to do is brief
                 break
@@ -83,11 +83,12 @@ class SelectorFinder:
 
     def _promise(self, routine: Routine) -> tuple[bool, bool, bool, int]:
         """What the game itself calls comes first, and an opening book before the search behind it."""
-        asks = self._outline.waits_for_user(routine)
+        usage = self._examiners[routine].usage
+        asks = self._outline.waits_for_user(routine) or bool(usage and usage.is_told_a_cell)
         return (
             not asks,
             self._seems_one(routine),
-            bool(self._examiners[routine].usage),
+            bool(usage),
             len(self._outline.reach(routine)),
         )
 
@@ -99,7 +100,7 @@ class SelectorFinder:
 
     def _is_seen_search(self, trial: MoveTrial) -> bool:
         is_outermost = not self._outline.is_recursive(trial.routine) and self._outline.searches(trial.routine)
-        return is_outermost and trial.plan.origin is Origin.OBSERVED
+        return is_outermost and trial.plan.origin is Origin.OBSERVED and not isinstance(trial.decoder.source, tuple)
 
     def _strength(self, trials: list[MoveTrial]) -> tuple[object, ...]:
         """The strongest player; then the one that needs least guessing; then the one that the game itself calls."""

@@ -30,7 +30,7 @@ _NEARLY_ALL = 0.8
 _SOME = 0.1
 _LINES_OF_ANOTHER_NUMBERING = 3
 """A function that has fewer lines than this out of place has mistyped them."""
-_CONFIRMING_ROUNDS = 12
+_CONFIRMING_ROUNDS, _CELLS_TO_CONFIRM = 12, 36
 _FEW_ROUTINES = 4
 
 
@@ -58,14 +58,16 @@ class WinCheckFinder:
             is_related = any(
                 self._outline.calls(routine, other) or self._outline.calls(other, routine) for other in found
             )
-            if not found or is_related or examiner.usage or self._is_meant(routine):
-                trials += filter(None, [examiner.on_own_boards(self._is_named)])
+            is_step = routine.parameters and examiner.usage and examiner.usage.is_told_a_cell
+            if not found or self._is_meant(routine) or (not is_step and (is_related or examiner.usage)):
+                trials += filter(None, [examiner.on_own_boards(self._is_named, self._is_meant(routine))])
         if not any(trial.plan.origin < Origin.DECLARED or not trial.faults for trial in self._choose(trials)):
             trials = self._with_usual_boards(trials)
         chosen = self._with_moves(self._choose(trials))
         if not chosen:
             return self._nothing_found(trials)
-        chosen = [self._examiners[trial.routine].attempt(trial.plan, _CONFIRMING_ROUNDS) or trial for trial in chosen]
+        if chosen[0].call.game.cells <= _CELLS_TO_CONFIRM:  # so that its rarer answers are known too
+            chosen = [self._examiners[each.routine].attempt(each.plan, _CONFIRMING_ROUNDS) or each for each in chosen]
         first, name = chosen[0], "+".join(trial.routine.name for trial in chosen)
         self.call, game, queries = first.call, first.call.game, tuple(map(self._query, chosen))
         self.is_right = first.discrimination > MOSTLY_RIGHT
@@ -114,11 +116,12 @@ class WinCheckFinder:
         )
 
     def _is_whole(self, trial: WinTrial) -> bool:
-        """Is it meant as a whole win check, be it right or wrong? It must find real wins of both players."""
+        """Is it meant as a whole win check, be it right or wrong?  It must find real wins."""
         if not trial.faults or trial.plan.origin is Origin.PRESCRIBED:
             return True
-        if min(trial.recall(X), trial.recall(O)) == 0:
-            return False
+        if min(trial.recall(X), trial.recall(O)) == 0:  # the game may give one player a mark that it does not test for
+            is_seen = trial.plan.origin is Origin.OBSERVED and not trial.unknown
+            return is_seen and self._is_meant(trial.routine) and max(trial.recall(X), trial.recall(O)) > MOSTLY_RIGHT
         is_sure = trial.plan.origin < Origin.USUAL and not trial.plan.unknown.keys() & {(at,) for at in range(9)}
         if self._is_meant(trial.routine) and is_sure and (trial.misses_whole_lines or trial.recall() > MOSTLY_RIGHT):
             return True
@@ -212,7 +215,7 @@ class WinCheckFinder:
         """Some functions take the mover's mark only to name the winner, and are never asked about the other."""
         if not any(value is Role.MARK for value in trial.call.arguments) or trial.call.uses(*LAST_MOVE):
             return False
-        wins = [probe for probe in trial.results if probe in trial.hits][:60]
+        wins = [probe for probe in trial.results if probe in trial.hits][:32]
         said = self._examiners[trial.routine].meanings(trial.plan, trial, wins, about=-1)
         sites = self._outline.call_sites(trial.routine)
         by_name = not sites or any(isinstance(node, ast.Constant) for site in sites for node in site.values())

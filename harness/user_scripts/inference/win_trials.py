@@ -25,7 +25,7 @@ _BETTER_THAN_CHANCE = 0.05
 _STEPS_PER_CELL = 1_500
 _MOST_STEPS = 2_000_000
 """For a function that is named as a win check, before we say that it does not return."""
-_CALLS, _CALLS_FOR_USUAL_BOARDS = 1_500, 5_000
+_CALLS, _CALLS_FOR_AN_UNLIKELY_ONE, _CALLS_FOR_USUAL_BOARDS = 1_200, 400, 4_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,18 +98,21 @@ class WinExaminer(Examiner[WinTrial]):
         self.hung_on: tuple[Plan, Probe] | None = None
         self._letters: set[object] = set()
 
-    def on_own_boards(self, is_named: bool) -> WinTrial | None:
+    def on_own_boards(self, is_named: bool, is_meant: bool) -> WinTrial | None:
         """A real call settles the reading, unless an input of it is unexplained."""
         promised = self.search(prescribed(self.routine, self.evidence.games, False), _CALLS) if is_named else None
         seen = self.search(self.usage.as_win_check(), _CALLS) if self.usage else None
         if (promised and not promised.faults) or (seen and not (seen.faults and (seen.unknown or seen.errors))):
             return promised if promised and not promised.faults else seen
-        guessed = self.search(self._guesses.declared(), _CALLS)
+        if self.usage and not seen and not is_meant:
+            return None
+        calls = _CALLS if is_meant else _CALLS_FOR_AN_UNLIKELY_ONE
+        guessed = self.search(self._guesses.declared(), calls)
         if guessed and guessed.faults and not self.evidence.stated.marks:
             swapped = self.attempt(with_marks_swapped(guessed.plan))
             guessed = swapped if swapped and not swapped.faults else guessed
         driven = (
-            None if guessed and not guessed.faults else self.search(self._guesses.driven(self.evidence.drivers), _CALLS)
+            None if guessed and not guessed.faults else self.search(self._guesses.driven(self.evidence.drivers), calls)
         )
         best = None
         for trial in filter(None, (promised, driven, seen, guessed)):

@@ -130,6 +130,12 @@ def test_a_cs50_file_is_held_to_its_whole_specification(tmp_path, old, new, word
     assert words in discover(path, task="move-selection")[0].message
 
 
+def test_a_cs50_result_that_only_accepts_a_taken_cell_is_reported_and_still_judged(data):
+    [finding] = discover(data / "samples" / "cs50_right.py", task="move-selection")
+    assert finding.refusal is None
+    assert "must raise an exception for the taken cell" in finding.reading
+
+
 def test_cells_are_also_named_as_the_program_names_them(tmp_path):
     path = write(tmp_path, 'board = [" "] * 9', 'def pick(board):\n    return board.index(" ") + 1')
     assert discover(path, "pick")[0].cell_names == tuple("123456789")

@@ -16,7 +16,7 @@ from harness.loading import native
 from harness.loading.build import build, holds_weights
 from harness.loading.contestant import Code, Contestant
 from harness.system import heartbeat
-from harness.tasks.whole_game.in_worker import GAME, contestant_of
+from harness.tasks import programs
 from harness.terms import Task, Verdict
 from harness.user_scripts.interface import Adapter, BoardAdapter, FoundFunction
 from harness.workers import tracebacks
@@ -49,7 +49,7 @@ def discover(
     """The contestants in `code`, and the task and the games of each. `asked` is what the user named."""
     session.code = code
     if code.command:
-        return [contestant_of(code, None)]
+        return [programs.of_command(code)]
     if holds_weights(code):
         return [_discover_weights(code, criteria)]
     if code.pickled is not None:
@@ -66,7 +66,6 @@ def discover(
 def _discover_script(
     code: Code, criteria: Criteria, asked: tuple[Game, ...], convention: user_scripts.Convention, seconds: float
 ) -> list[Contestant]:
-    """Its functions, and its game loop unless the user asked for one function, one task or another game."""
     from harness.user_scripts import console
 
     path = Path(code.path or "")
@@ -74,10 +73,7 @@ def _discover_script(
     controls = [(each.setup, each.cells) for each in loop.controls] if loop else []
     functions = user_scripts.discover(path, code.attribute, convention, asked, seconds, controls)
     found = [_describe_function(function, code, criteria) for function in functions]
-    if not loop or code.attribute or convention.task not in (None, Task.WHOLE_GAME) or (asked and GAME not in asked):
-        return found
-    kept = [each for each in found if not (loop.controls and each.task is None and each.refusal is Verdict.UNSUPPORTED)]
-    return [*kept, contestant_of(code, loop)]
+    return programs.with_game_loop(found, code, loop, convention.task, asked)
 
 
 def describe_variant(session: Session, code: Code, criteria: Criteria) -> Contestant | str:

@@ -80,7 +80,11 @@ class _CS50File:
             found = self._unless_unwritten(found, ["player", "actions", "result", *_CS50_WIN_CHECKS, "minimax"])
             breaches = dict(reversed(list(self._breaches()))) if found.recipe and self._solves_puzzles() else {}
             message = f"It breaks the CS50 specification. {' '.join(reversed(breaches.values()))}"
-            yield replace(found, recipe=None, refusal=Verdict.WRONG, message=message) if breaches else found
+            if breaches.keys() - {"taken"}:
+                found = replace(found, recipe=None, refusal=Verdict.WRONG, message=message)
+            elif breaches:  # no legal game shows it, so alone it is no ground for a verdict
+                found = replace(found, reading=f"{found.reading}. Against the specification: {breaches['taken']}")
+            yield found
 
     def _finding(self, routine: Routine, task: Task, recipe: object) -> FoundFunction:
         return messages.finding(routine, task, self._call, recipe, self._reading)

@@ -194,7 +194,7 @@ class Usage:
                 continue  # its own cache, count or result
             values = [*roles, *held[:_MOST_OPTIONS]] if _plies(self.sightings) > 1 else [*held, *roles]
             is_unknown = varies and not roles and not isinstance(held[0], Instance)
-            if side and not varies and self._is_setting(place, marks):
+            if side and (not varies or LEVEL.search(name)) and self._is_setting(place, marks):
                 values = strongest_values(name, [*held, *_values(self.sightings, place)], outline.constants(routine))
                 is_unknown = (
                     isinstance(values[0], int | float)
@@ -232,17 +232,17 @@ class Usage:
 
     def _differs(self, call: Call, place: Place, values: list[Any]) -> bool:
         """Does a new game lack what the variable was seen to hold?"""
-        if isinstance(values[0], Absent | Global):
-            return False
         with suppress(Exception, Halt):
             caller = Caller(self.real.outline.program, call)
             caller.prepare((), X)
             fresh = portable(caller.get(place))
+            if isinstance(values[0], Absent | Global):
+                return fresh is None  # such as a window that is not yet open
             if isinstance(values[0], Instance):
                 return type(fresh).__name__ != values[0].kind
             is_same = repr(fresh) == (values[0].name if isinstance(values[0], Literal) else repr(values[0]))
             return not is_same or len(set(values)) > 1
-        return True
+        return not isinstance(values[0], Absent | Global)
 
 
 def _values(group: _Group, place: Place) -> list[Any]:

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 from harness.terms import Task
 from harness.user_scripts.conventions.calls import COUNTERS, Call
@@ -42,9 +43,16 @@ class SelectorFinder:
 
     def _finding(self) -> FoundFunction | None:
         players: list[list[MoveTrial]] = []
-        for routine in sorted(self._examiners, key=self._promise, reverse=True):
+        routines = sorted(self._examiners, key=self._promise, reverse=True)
+        # A quick look at each comes first, so that one that we cannot call does not use up the time.
+        for routine, is_thorough in [*product(routines, [False]), *product(filter(self._seems_one, routines), [True])]:
+            examiner = self._examiners[routine]
+            if (is_thorough and examiner.usage and not self._is_named) or (not is_thorough and self._is_named):
+                continue
             try:
-                trials = self._examiners[routine].trials(self._seems_one(routine), self._is_named)
+                trials = examiner.trials(
+                    is_thorough or bool(examiner.usage and self._seems_one(routine)), self._is_named
+                )
             except OutOfTime:
                 if self._seems_one(routine) and not any(found[0].is_conclusive for found in players):
                     raise

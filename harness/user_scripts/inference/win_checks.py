@@ -91,7 +91,8 @@ class WinCheckFinder:
     def _with_usual_boards(self, trials: list[WinTrial]) -> list[WinTrial]:
         """Where the program's own boards gave a reading, only a faultless one replaces it."""
         found, is_lost = {trial.routine: trial for trial in trials}, not self._choose(trials)
-        for routine, examiner in self._examiners.items():
+        for routine in sorted(self._examiners, key=lambda each: not self._is_called_one(each)):
+            examiner = self._examiners[routine]
             takes_board = any(Role.BOARD in hinted_roles(parameter.name) for parameter in routine.parameters.values())
             is_wanted = self._is_called_one(routine) or (
                 is_lost and (takes_board or len(self._examiners) <= _FEW_ROUTINES)
@@ -99,6 +100,7 @@ class WinCheckFinder:
             trial = examiner.on_usual_boards() if is_wanted and not examiner.usage else None
             if trial and self._may_replace(found.get(routine), trial, is_lost):
                 found[routine] = trial
+                is_lost &= bool(trial.faults) or not self._is_called_one(routine)
         return list(found.values())
 
     def _may_replace(self, own: WinTrial | None, usual: WinTrial, is_lost: bool) -> bool:

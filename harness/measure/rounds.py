@@ -52,7 +52,7 @@ class Effort(NamedTuple):
     """None of them gets a further process once it has taken this long in one group."""
 
 
-FULL, QUICK, BRIEF = Effort(5, 3, 14, 3.0), Effort(3, 4, 9, 1.0), Effort(3, 2, 3)
+FULL, QUICK, BRIEF = Effort(4, 3, 14, 3.0), Effort(3, 4, 9, 1.0), Effort(3, 2, 3)
 
 
 @dataclass(frozen=True)

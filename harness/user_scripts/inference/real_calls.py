@@ -131,15 +131,17 @@ class Usage:
     @cached_property
     def is_told_a_cell(self) -> bool:
         """Is it given the free cell that the user has picked, as the handler of a click is?"""
-        grid, told = self.board.grid, 0
+        grid, marks = self.board.grid, self.board.marks
+        call = Call(function="", arguments=(), form=grid, marks=marks, game=games_on(grid.rows, grid.cols, ())[0])
+        places = [place for place in self.sightings[0].call.inputs if _is_argument(place) and place not in self.boards]
+        places = [place for place in places if len(_values(self.sightings, place)) > 2]
+        places = [place for place in places if not self._roles(place, call, varies=True)]
+        told = 0
         for seen in self.sightings:
-            given = tuple(
-                value for place, value in seen.call.inputs.items() if _is_argument(place) and type(value) is int
-            )
+            given = tuple(seen.call.inputs[place] for place in places)
             free = [cell for cell in range(len(grid.places)) if cell not in seen.taken]
             told += any(given in (grid.coordinates(cell), (grid.label(cell),)) for cell in free)
-        arguments = {place for place in self.sightings[0].call.inputs if _is_argument(place)} - self.boards.keys()
-        return told > len(self.sightings) / 2 and any(len(_values(self.sightings, place)) > 2 for place in arguments)
+        return told > len(self.sightings) / 2
 
     def as_win_check(self) -> Iterator[Plan]:
         runs = [list(run) for _, run in groupby(self.sightings, lambda seen: seen.call.run)]

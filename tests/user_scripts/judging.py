@@ -66,7 +66,7 @@ def first_fault(cls, finding, step=1, cases=100):
 
 
 def _first_bad_move(cls, sides, count):
-    cases = [it for it in positions() if len(it) > 2 and free(it) and (-1 if len(it) % 2 else 1) in sides]
+    cases = [each for each in positions() if len(each) > 2 and free(each) and (-1 if len(each) % 2 else 1) in sides]
     for moves in [*random.Random(0).sample(cases, count), *([(0,), (4,)] if -1 in sides else [])]:
         mover, waiting = frozenset(moves[len(moves) % 2 :: 2]), frozenset(moves[::-1][::2])
         cell = replayed(cls, moves)[0].choose(-1 if len(moves) % 2 else 1)
@@ -91,7 +91,9 @@ def adapter(path, finding):
 
 def verdicts(path, function=None, step=1, **stated):
     """`{function: verdict}` for a 3x3 program."""
-    return {it.function: str(it.refusal or _verdict(path, it, step)) for it in discover(path, function, **stated)}
+    return {
+        each.function: str(each.refusal or _verdict(path, each, step)) for each in discover(path, function, **stated)
+    }
 
 
 def _verdict(path, finding, step):

@@ -47,7 +47,7 @@ def test_a_notebook_is_read_without_its_magics_and_stray_cells(tmp_path):
         "not python at all",
         "input()",
     ]
-    notebook = {"cells": [{"cell_type": "code", "source": it.splitlines(keepends=True)} for it in cells]}
+    notebook = {"cells": [{"cell_type": "code", "source": each.splitlines(keepends=True)} for each in cells]}
     assert verdicts(write(tmp_path, json.dumps(notebook), name="game.ipynb"), step=9) == RIGHT
 
 

@@ -26,13 +26,15 @@ def unordered(name):
 def test_the_right_function_gets_the_right_verdict(tmp_path, expected, program):
     found = verdicts(write(tmp_path, f"LINES = {LINES}", program), step=3)
     wanted = dict(pair.split("=") for pair in expected.split())
-    assert {unordered(name): it for name, it in found.items()} == {unordered(name): it for name, it in wanted.items()}
+    assert {unordered(name): each for name, each in found.items()} == {
+        unordered(name): each for name, each in wanted.items()
+    }
 
 
-@pytest.mark.parametrize("row", [it for it in EXPECTED if it["task"] == "win-check"], ids=lambda row: row["file"])
+@pytest.mark.parametrize("row", [each for each in EXPECTED if each["task"] == "win-check"], ids=lambda row: row["file"])
 def test_the_samples_first_go_wrong_where_they_should(row):
     path = SAMPLES / row["file"]
-    finding = next(it for it in discover(path) if it.task == "win-check")
+    finding = next(each for each in discover(path) if each.task == "win-check")
     fault = first_fault(adapter(path, finding), finding)
     assert (fault and len(fault)) == row.get("fewest_moves")
 

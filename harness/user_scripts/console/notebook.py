@@ -1,24 +1,18 @@
 """Running a notebook as its author did: cell by cell, and no further than the game."""
 
 import ast
-import json
 from bisect import bisect_left
 from itertools import accumulate, groupby
 from pathlib import Path
 
-from harness.system.text_input import decode
+from harness.user_scripts.execution import source
 
 _FEWEST_MOVES = 3
 
 
 def cells(path: Path, tree: ast.Module) -> list[ast.Module]:
     """The statements of each code cell. `tree` has all the cells, line for line."""
-    sources = [
-        "".join(cell["source"])
-        for cell in json.loads(decode(path.read_bytes()))["cells"]
-        if cell["cell_type"] == "code"
-    ]
-    last_lines = list(accumulate(source.count("\n") + 1 for source in sources))
+    last_lines = list(accumulate(source.cell_lengths(path)))
     return [
         ast.Module(list(body), []) for _, body in groupby(tree.body, lambda node: bisect_left(last_lines, node.lineno))
     ]

@@ -34,6 +34,11 @@ def cells_left_out(path: Path) -> list[str]:
     ]
 
 
+def cell_lengths(path: Path) -> list[int]:
+    """How many lines of `read` each code cell of a notebook gives."""
+    return [cell.count("\n") + 1 for cell, _ in _cells(path)]
+
+
 def _text(path: Path) -> str:
     data = path.read_bytes()
     coding = _CODING_LINE.match(data)

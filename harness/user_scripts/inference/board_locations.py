@@ -122,10 +122,10 @@ class BoardLocator:
         uses_text = "join" in self._reads or any(str(value).lower() == "xxx" for value in self._constants)
         return [
             grid
-            for size, form in product(dict.fromkeys(sizes), [Form(stated.board)] if stated.board else forms)
+            for (rows, cols), form in product(dict.fromkeys(sizes), [Form(stated.board)] if stated.board else forms)
             for blank in (blanks if stated.blank is UNSTATED else [stated.blank])
-            for grid in standard(form, *size, blank)
-            if (size == (3, 3) or grid.resized(3, 3)) and (grid.inner != "str" or stated.board or uses_text)
+            for grid in standard(form, rows, cols, blank)
+            if (rows == cols == 3 or grid.resized(3, 3)) and (grid.inner != "str" or stated.board or uses_text)
         ]
 
     def cell_sets(self) -> list[BoardForm]:

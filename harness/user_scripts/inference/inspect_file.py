@@ -63,6 +63,8 @@ class Inspection:
             ]
         if not routines:
             return [messages.refusal(None, None, "The file defines no function.")]
+        if self.stated.task is Task.WHOLE_GAME:
+            return [_about_file(Verdict.UNSUPPORTED, "Found no game loop that can be played.")]
         is_named = function is not None and len(wanted) == 1
         try:
             found = self._within_time(None, lambda: self._read(outline, routines, wanted, is_named, controls))

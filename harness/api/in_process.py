@@ -61,7 +61,7 @@ def benchmark_strategy(
     seed: int = Settings.seed,
     convention: Convention | None = None,
 ) -> None:
-    """Time a strategy through the `benchmark` fixture, on the work that `compare` gives it. It is not verified.
+    """Time a strategy through the `benchmark` fixture, on seeded work. It is not verified.
 
     A round is `benchmark.extra_info["units"]` moves of a win check, or one choice of a selector from a cold start:
     on the empty board, or on a seeded position with so many `open_cells`.

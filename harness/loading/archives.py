@@ -1,5 +1,6 @@
 """Unpacking a zip into a scratch folder, within limits."""
 
+import os
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -65,6 +66,7 @@ def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo, target: Path) ->
 
 def _parts(member: zipfile.ZipInfo) -> list[str]:
     """Its path, without anything that could lead out of a folder. A Mac writes UTF-8 names without saying so."""
-    name = member.filename if member.flag_bits & _HAS_UTF8_NAME else decode(member.filename.encode("cp437"))
+    is_decoded = member.flag_bits & _HAS_UTF8_NAME or member.filename != member.orig_filename.replace(os.sep, "/")
+    name = member.filename if is_decoded else decode(member.filename.encode("cp437"))
     parts = PurePosixPath(name.replace("\\", "/").replace(":", "_")).parts
     return [part for part in parts if part.strip("/. ")]

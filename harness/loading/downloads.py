@@ -14,14 +14,15 @@ from harness.errors import UsageError
 from harness.loading import archives, dependencies
 
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
-_CANVAS = re.compile(r"(?P<name>[^_]+?)_(?P<late>(?i:late)_)?(?P<id>\d+)_(?:\d+_|(?=(?:text|link)\.html))(?P<file>.+)")
+_CANVAS = re.compile(r"(?P<name>.+?)_(?P<late>(?i:late)_)?(?P<id>\d+)_(?:\d+_|(?=(?:text|link)\.html))(?P<file>.+)")
 _CANVAS_RESUBMISSION = re.compile(r"-\d+(?=\.\w+$)")
 _FOLDERS_OF_TOOLS = {"__pycache__", "__MACOSX", "node_modules", "site-packages"}
 _NO_SUBMISSION = re.compile(
     r"(readme|licen[cs]e|requirements|makefile|index|thumbs|__init__)\b.*|.*\.(md|json|csv|xlsx|toml|cfg|ini|ya?ml|lock|npz)",
     re.IGNORECASE,
 )
-_DEEPEST_ZIP = 3
+_ARCHIVE = re.compile(r"\.(zip|rar|7z|tgz|tar(\.\w+)?)$", re.IGNORECASE)
+_DEEPEST_ZIP, _MOST_WRAPPERS = 3, 8
 _SUPPLIED_RUNNER = "runner.py"
 
 
@@ -53,32 +54,28 @@ def read(path: Path, shown: str, is_code: Callable[[Path], bool]) -> list[Folder
 class _Download:
     def __init__(self, is_code: Callable[[Path], bool]) -> None:
         self._is_code, self._allowance = is_code, archives.Allowance()
+        self._unpacked_to: dict[File, Path] = {}
 
     def read(self, download: File) -> list[Folder]:
         try:
-            root = self._unpacked(download) if archives.is_zip(download.path) else download
+            entries = self._unwrapped(download)
         except UsageError as error:
             raise UsageError(f"cannot unpack {download.shown}: {error}") from None
-        entries = self._unwrapped(root, was_zipped=root is not download)
         prefix = _assignment_prefix(entries)
         students: dict[tuple[str, str], Folder] = {}
         restored: dict[tuple[str, str], Path] = {}
         for entry in entries:
             name, is_file = entry.path.name, entry.path.is_file()
-            match = _MOODLE.fullmatch(name) or (_CANVAS.fullmatch(name) if is_file else None)
-            if not match and is_file and not self._is_code(entry.path) and _NO_SUBMISSION.fullmatch(name):
-                continue
+            match = _platforms_name(entry.path)
             if name == _SUPPLIED_RUNNER and len(entries) > 1 and not _imports_one_of(entry, entries):
                 continue  # the teacher's copy, left among the submissions
-            key = (
-                (match["name"], match["id"])
-                if match
-                else ((entry.path.stem if is_file else name).removeprefix(prefix), "")
-            )
+            stem = Path(_ARCHIVE.sub(".zip", name)).stem if is_file else name
+            key = (match["name"], match["id"]) if match else (stem.removeprefix(prefix), "")
             student = students.setdefault(key, Folder(key[0]))
             if match and is_file:
                 student.late |= bool(match.groupdict().get("late"))
-                entry = _restored(entry, match, restored.setdefault(key, _new_scratch_folder()))
+                restored[key] = restored.get(key) or _new_scratch_folder()
+                entry = _restored(entry, match, restored[key])
             self._add(entry, student, depth=0)
         namesakes = Counter(name for name, _ in students)
         for (name, number), student in students.items():
@@ -86,37 +83,58 @@ class _Download:
         _set_supplied_files_aside(list(students.values()))
         return list(students.values())
 
-    def _unwrapped(self, root: File, was_zipped: bool) -> list[File]:
-        """The top-level entries, inside any folder that only holds the rest."""
-        entries = _entries(root)
-        while len(entries) == 1 and entries[0].path.is_dir() and not _MOODLE.fullmatch(entries[0].path.name):
-            inner = _entries(entries[0])
-            is_one_students = any(self._is_code(each.path) and not _CANVAS.fullmatch(each.path.name) for each in inner)
-            if not inner or (is_one_students and not was_zipped):
+    def _unwrapped(self, download: File) -> list[File]:
+        """The top-level entries, inside any folder or zip that only holds the rest."""
+        entries, was_zipped = self._submissions(download), download.path.is_file()
+        for _ in range(_MOST_WRAPPERS):
+            if len(entries) != 1 or _platforms_name(path := entries[0].path):
+                break
+            inner = self._submissions(entries[0]) if path.is_dir() or archives.is_zip(path) else []
+            is_one_students = any(self._is_code(each.path) and not _platforms_name(each.path) for each in inner)
+            if not inner or (is_one_students and not (was_zipped and path.is_dir())):
                 break
             entries, was_zipped = inner, False
         return entries
 
+    def _submissions(self, holder: File) -> list[File]:
+        """What a folder or a zip holds, without the likes of a README or a list of grades."""
+        return [
+            each
+            for each in _entries(holder if holder.path.is_dir() else self._unpacked(holder))
+            if each.path.is_dir()
+            or self._is_code(each.path)
+            or _platforms_name(each.path)
+            or not _NO_SUBMISSION.fullmatch(each.path.name)
+        ]
+
     def _add(self, entry: File, student: Folder, depth: int) -> None:
         if entry.path.is_dir():
             for inner in _entries(entry):
-                self._add(inner, student, depth)
+                if not (inner.path.is_symlink() and inner.path.is_dir()):  # it may lead in a circle
+                    self._add(inner, student, depth)
         elif archives.is_zip(entry.path) and depth < _DEEPEST_ZIP:
             try:
                 self._add(self._unpacked(entry), student, depth + 1)
             except UsageError as error:
                 student.problems.append(f"{entry.shown.name} could not be unpacked: {error}.")
+        elif _ARCHIVE.search(entry.path.name):
+            student.problems.append(f"{entry.shown.name} was not unpacked: only zips are, up to {_DEEPEST_ZIP} deep.")
         else:
             (student.code if self._is_code(entry.path) else student.others).append(entry)
 
     def _unpacked(self, archive: File) -> File:
-        folder = _new_scratch_folder()
-        archives.unpack(archive.path, folder, self._allowance, _is_a_tools_name)
-        return File(folder, archive.shown)
+        if archive not in self._unpacked_to:
+            folder = _new_scratch_folder()
+            archives.unpack(archive.path, folder, self._allowance, _is_a_tools_name)
+            self._unpacked_to[archive] = folder
+        return File(self._unpacked_to[archive], archive.shown)
+
+
+def _platforms_name(path: Path) -> re.Match[str] | None:
+    return _MOODLE.fullmatch(path.name) or (_CANVAS.fullmatch(path.name) if path.is_file() else None)
 
 
 def _entries(folder: File) -> list[File]:
-    """A link to a folder is not followed, as it may lead in a circle."""
     try:
         paths = sorted(folder.path.iterdir(), key=lambda path: (path.is_dir(), path.name))
     except PermissionError:
@@ -125,7 +143,6 @@ def _entries(folder: File) -> list[File]:
         File(path, folder.shown / path.name)
         for path in paths
         if not (_is_a_tools_name(path.name) or path.name == "__init__.py" or os.path.exists(path / "pyvenv.cfg"))
-        and not (path.is_symlink() and path.is_dir())
     ]
 
 
@@ -151,7 +168,6 @@ def _restored(entry: File, match: re.Match[str], folder: Path) -> File:
 
 
 def _set_supplied_files_aside(students: list[Folder]) -> None:
-    """A file that drives the student's code, and that is called runner.py or is the same for half of the class."""
     with_company = [student for student in students if len(student.code) > 1]
     texts = {file: _text(file) for student in with_company for file in student.code}
     copies = Counter(text for student in with_company for text in {texts[file] for file in student.code})
@@ -160,11 +176,17 @@ def _set_supplied_files_aside(students: list[Folder]) -> None:
         texts[file]
         for student in with_company
         for file in student.code
-        if (texts[file] in common or file.path.name == _SUPPLIED_RUNNER) and _imports_one_of(file, student.code)
+        if _is_supplied(file, student, texts[file] in common)
     }
     for student in students if supplied and len(students) > 1 else ():
         student.supplied = [file for file in student.code if (texts.get(file) or _text(file)) in supplied]
         student.code = [file for file in student.code if file not in student.supplied]
+
+
+def _is_supplied(file: File, student: Folder, is_common: bool) -> bool:
+    """Any two of these: it is called runner.py, is the same for half of the class, or imports the student's code."""
+    signs = is_common + (file.path.name.lower() == _SUPPLIED_RUNNER)
+    return signs == 2 or (signs == 1 and _imports_one_of(file, student.code))
 
 
 def _text(file: File) -> int:

@@ -99,5 +99,5 @@ def _literal(typed: str) -> object:
         return _WORDS[typed.lower()]
     try:
         return ast.literal_eval(typed)
-    except (ValueError, SyntaxError):
+    except (ValueError, SyntaxError, TypeError):
         return typed

@@ -1,6 +1,7 @@
 """Whose files are whose, in a class's download."""
 
 import io
+import os
 import zipfile
 from pathlib import Path
 
@@ -121,3 +122,39 @@ def test_nothing_is_unpacked_outside_its_folder(tmp_path_factory, start):
     (outer / "z.zip").write_bytes(zipped({f"{start}/file.py": "x"}))
     archives.unpack(outer / "z.zip", inside, archives.Allowance(), lambda name: False)
     assert [path.is_relative_to(inside) for path in outer.rglob("file.py")] == [True]
+
+
+@pytest.mark.parametrize("zipped_again", [False, True])
+def test_a_class_inside_a_folder_or_a_zip_is_not_one_student(download, zipped_again):
+    students = {"ann/t.py": "", "bo/t.py": ""}
+    files = {"all.zip": zipped(students)} if zipped_again else {f"all/{name}": "" for name in students}
+    assert code_by_student(download(files | {"grades.csv": ""})) == {"ann": ["t.py"], "bo": ["t.py"]}
+
+
+def test_a_lone_students_zip_is_theirs(download):
+    assert code_by_student(download({"ann.zip": zipped({"a.py": "", "b.py": ""})})) == {"ann": ["a.py", "b.py"]}
+
+
+def test_a_canvas_name_may_hold_underscores(download):
+    files = {"de_la_cruzann_11_901_a.py": "", "de_la_cruzann_11_902_b.py": "", "van_bo_LATE_12_903_c.py": ""}
+    assert code_by_student(download(files)) == {"de_la_cruzann": ["a.py", "b.py"], "van_bo": ["c.py"]}
+
+
+def test_an_archive_that_is_not_opened_is_not_taken_for_no_code(download):
+    given = download({"ann.tar.gz": "", "bo/work.RAR": "", "cy.py": ""})
+    assert {each.name: len(each.problems) for each in given.students} == {"ann": 1, "bo": 1, "cy": 0}
+
+
+def test_the_common_runner_is_set_aside_whatever_it_imports(download):
+    files = {"ann/a.py": "a", "ann/runner.py": RUNNER, "bo/b.py": "b", "bo/runner.py": RUNNER}
+    assert code_by_student(download(files)) == {"ann": ["a.py"], "bo": ["b.py"]}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="making a link needs a privilege")
+def test_a_students_folder_may_be_a_link_and_a_circle_is_not_followed(tmp_path):
+    for folder in "class/ann", "elsewhere":
+        (tmp_path / folder).mkdir(parents=True)
+        (tmp_path / folder / "t.py").touch()
+    (tmp_path / "class/bo").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "elsewhere/circle").symlink_to(tmp_path / "elsewhere")
+    assert code_by_student(sources.collect([str(tmp_path / "class")])) == {"ann": ["t.py"], "bo": ["t.py"]}

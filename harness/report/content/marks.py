@@ -35,7 +35,7 @@ class Mark:
 
     @property
     def score(self) -> float | None:
-        """None where a person must look: there is code, or a zip that would not open, and nothing was judged."""
+        """None where a person must look: there is code, or an unopened archive, and nothing was judged."""
         fails_to_load = any(each.task is None and each.verdict.is_fault for each in self.submission.contestants)
         if scores := [*self.by_task.values(), *([0] if fails_to_load else [])]:
             return int(10 * fmean(scores)) / 10

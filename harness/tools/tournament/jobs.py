@@ -64,17 +64,21 @@ class TryoutJob:
                 player.start()
             except Forfeit as forfeit:
                 return self._left_out(forfeit.verdict, str(forfeit))
-            begin = move = 0.0
-            try:
-                for opening in self.openings:
+            begin, move, limit = 0.0, 0.0, self.conditions.move_time
+            for opening in self.openings:
+                try:
                     begin = self.conditions.begin(player, opening)
+                except Forfeit as forfeit:
+                    if forfeit.verdict is Verdict.TIMEOUT:  # each of its games would take the whole --timeout
+                        return self._left_out(forfeit.verdict, str(forfeit))
+                    break
+                try:
                     player.choose(Referee(self.conditions.game, opening))
-                    move += player.seconds / len(self.openings)
-            except Forfeit as forfeit:
-                if forfeit.verdict is Verdict.TIMEOUT and not self.is_invited:
-                    limit = self.conditions.move_time
-                    return self._left_out(Verdict.TIMEOUT, f"It cannot move within {limit:g} s (--move-time).")
-                move = self.conditions.move_time if forfeit.verdict is Verdict.TIMEOUT else move
+                except Forfeit as forfeit:
+                    if forfeit.verdict is Verdict.TIMEOUT and not self.is_invited:
+                        return self._left_out(Verdict.TIMEOUT, f"It cannot move within {limit:g} s (--move-time).")
+                    return Tryout(begin, limit if forfeit.verdict is Verdict.TIMEOUT else move)
+                move += player.seconds / len(self.openings)
             return Tryout(begin, move)
 
     def _left_out(self, verdict: Verdict, message: str) -> Tryout:

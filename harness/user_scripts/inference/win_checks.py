@@ -197,9 +197,14 @@ class WinCheckFinder:
             trial = (
                 examiner.making_the_move(bool(chosen)) if routine.parameters and "input" not in routine.reads else None
             )
-            if trial is None or trial.discrimination < MOSTLY_RIGHT or min(map(trial.recall, (X, O))) < MOSTLY_RIGHT:
+            if trial is None:
                 continue
             is_step = trial.answers.source is Channel.RESULT and trial.plan.origin is Origin.DRIVEN
+            # A reward alone may be meant for one player, but a `step` that also says `done` speaks of both.
+            says_done = is_step and all(said.text.startswith("(") for said, _ in trial.answers.entries)
+            is_mostly_right = min(trial.discrimination, *map(trial.recall, (X, O))) >= MOSTLY_RIGHT
+            if not (is_mostly_right or trial.confuses_win_and_draw or (says_done and trial.discrimination > _SOME)):
+                continue
             is_plain = trial.confuses_win_and_draw or (trial.misses_whole_lines and not chosen)
             is_helper_wrong = not chosen or bool(chosen[0].faults)
             if trial.faults and chosen and is_helper_wrong:

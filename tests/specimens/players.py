@@ -69,6 +69,11 @@ class CannotStart(First):
         raise RuntimeError("no weights")
 
 
+class NeverReady(First):
+    def __init__(self, game):
+        time.sleep(600)
+
+
 class ClaimsWins(First):
     def play(self, cell, player):
         super().play(cell, player)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from harness.errors import UsageError
-from harness.games.notation import MARKS
 from harness.loading.contestant import Contestant
 from harness.loading.engine import is_engine
 from harness.run import stores
@@ -12,8 +11,9 @@ from harness.run.progress import run_stage
 from harness.run.request import Request
 from harness.system.store import key_of
 from harness.terms import Task, Verdict
-from harness.tools.tournament.jobs import Conditions, Tryout, TryoutJob
+from harness.tools.tournament.jobs import Conditions, Tryout, TryoutJob, one_side_only
 from harness.tools.tournament.openings import Openings
+from harness.tools.tournament.other_side import has_both_sides, with_other_side
 from harness.tournament_results import LeftOut
 from harness.workers.runner import Executor
 from strategies import Game
@@ -31,6 +31,7 @@ def admit(
     journal: Journal,
 ) -> tuple[list[tuple[Contestant, Tryout]], list[LeftOut]]:
     """The players, and those that are left out. Raises UsageError unless two can play."""
+    contestants = [*map(with_other_side, contestants)]
     with_selectors = {each.source for each in contestants if each.task is Task.MOVE_SELECTION and each.source}
     tryouts: dict[str, Tryout] = {}
     jobs = []
@@ -44,7 +45,8 @@ def admit(
         invited = is_invited(each, request)
         if each.task is not Task.MOVE_SELECTION and (not invited or each.source in with_selectors):
             continue
-        job = TryoutJob(each, conditions, openings.distinct[: 1 if invited else _OPENINGS_TRIED], invited)
+        count = 1 if invited and len(each.sides) == 2 else _OPENINGS_TRIED
+        job = TryoutJob(each, conditions, openings.distinct[:count], invited)
         if reason := _why_not(each, conditions.game):
             tryouts[each.name] = Tryout(
                 left_out=LeftOut(each.name, each.refusal or Verdict.UNSUPPORTED, reason, each.source)
@@ -87,6 +89,4 @@ def _why_not(contestant: Contestant, game: Game) -> str | None:
         return f"It chooses no moves: its task is {contestant.task}."
     if game not in contestant.games:
         return f"It does not play {game}{': an engine plays only k = 5' if is_engine(contestant.code) else ''}."
-    if len(contestant.sides) < 2:
-        return f"It plays only {MARKS[contestant.sides[0]]}, and a fair rating needs games from both sides."
-    return None
+    return None if has_both_sides(contestant) else one_side_only(contestant)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal, cast
 
+from harness.games.notation import MARKS
 from harness.games.referee import Referee
 from harness.loading.contestant import Contestant
 from harness.settings import Settings
@@ -17,6 +18,7 @@ from strategies import Game, O, X
 
 _ENGINES_SHARE = 0.7
 """Of the limit, what an engine is told that it has. Engines look at the clock only now and then."""
+_MOVES_AGAINST_ITSELF = 8
 
 
 @dataclass(frozen=True)
@@ -72,17 +74,27 @@ class TryoutJob:
                     if forfeit.verdict is Verdict.TIMEOUT:  # each of its games would take the whole --timeout
                         return self._left_out(forfeit.verdict, str(forfeit))
                     break
+                referee = Referee(self.conditions.game, opening)
                 try:
-                    player.choose(Referee(self.conditions.game, opening))
+                    # A script that is written for one side must show that it can play the other.
+                    for _ in range(1 if len(self.contestant.sides) == 2 else _MOVES_AGAINST_ITSELF):
+                        if referee.play(player.choose(referee)) is not None:
+                            break
                 except Forfeit as forfeit:
+                    if referee.player not in self.contestant.sides and forfeit.verdict is not Verdict.TIMEOUT:
+                        return self._left_out(Verdict.UNSUPPORTED, one_side_only(self.contestant))
                     if forfeit.verdict is Verdict.TIMEOUT and not self.is_invited:
                         return self._left_out(Verdict.TIMEOUT, f"It cannot move within {limit:g} s (--move-time).")
                     return Tryout(begin, limit if forfeit.verdict is Verdict.TIMEOUT else move)
-                move += player.seconds / len(self.openings)
+                move += player.seconds / player.moves / len(self.openings)
             return Tryout(begin, move)
 
     def _left_out(self, verdict: Verdict, message: str) -> Tryout:
         return Tryout(left_out=LeftOut(self.contestant.name, verdict, message, self.contestant.source))
+
+
+def one_side_only(contestant: Contestant) -> str:
+    return f"It plays only {MARKS[contestant.sides[0]]}, and a fair rating needs games from both sides."
 
 
 @dataclass(frozen=True)

@@ -97,6 +97,7 @@ def test_a_bad_option_gets_one_message_before_any_work(cli, words, cause):
         ("rate", "2", 2.0),
         ("greedy", "false", False),
         ("word", "12", "12"),
+        ("word", "{[]}", "{[]}"),
         ("word", "'a,b'", "a,b"),
         ("weights", "[3, 4]", (3, 4)),
         ("mood", "bold", Mood.BOLD),

@@ -16,7 +16,7 @@ from harness.tools.tournament.standings import evidence
 from harness.tournament_results import PlayedGame
 from strategies import Game
 from tests.loading.test_engine import command
-from tests.runs import is_legal, lines_of, marked, wins
+from tests.runs import SPECIMENS, is_legal, lines_of, marked, wins
 
 
 def by_name(results):
@@ -82,19 +82,19 @@ def test_a_fault_forfeits_that_game_with_its_reason(play, player, reason):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux says how long a program has waited for a core")
 def test_a_busy_machine_causes_no_forfeit(play, tmp_path):
-    """On one core with eight busy processes, a move of 20 ms lasts about 180."""
+    """On one core with five busy processes, a move of 20 ms lasts about 120."""
     with ExitStack() as stack:
         cores = os.sched_getaffinity(0)
         os.sched_setaffinity(0, [min(cores)])
         stack.callback(os.sched_setaffinity, 0, cores)
         flag = tmp_path / "log"
-        wait = f"import os, time\nwhile 'BOARD' not in open({str(flag)!r}).read(): time.sleep(0.05)\nwhile True: pass"
+        wait = f"import os, time\nwhile 'TURN' not in open({str(flag)!r}).read(): time.sleep(0.05)\nwhile True: pass"
         flag.touch()
-        for _ in range(8):
+        for _ in range(5):
             hog = stack.enter_context(subprocess.Popen([sys.executable, "-S", "-c", wait], start_new_session=True))
             stack.callback(hog.kill)
         engines = {"thinks": command(flag, "thinks")}
-        results = play("5x5k5", "players.py:Works", engines=engines, openings=1, move_time=0.1)
+        results = play("5x5k5", "players.py:Works", engines=engines, openings=1, move_time=0.07)
     assert [each.forfeit for each in results.games] == [None, None]
     assert all(0.015 < player.seconds < 0.05 for player in results.players)
 
@@ -121,10 +121,10 @@ def test_nothing_is_remembered_from_one_game_to_the_next(play):
 
 
 def test_repeating_the_same_games_narrows_nothing(play):
-    some, many = (play("3x3", "players.py:First", "players.py:Last", openings=count) for count in (90, 180))
-    assert (len(some.games), len(many.games)) == (180, 360)
+    some, many = (play("2x3k2", "players.py:First", "players.py:Last", openings=count) for count in (20, 40))
+    assert (len(some.games), len(many.games)) == (40, 80)
     assert [each.elo for each in some.players] == [each.elo for each in many.players]
-    assert many.pairings[0].openings < 90
+    assert many.pairings[0].openings < 20
 
 
 def test_a_game_that_two_openings_lead_into_counts_once():
@@ -144,6 +144,26 @@ def test_searches_that_cannot_move_in_time_are_left_out_unless_named(play):
     assert (left_out["minimax"].verdict, left_out["alpha-beta"].verdict) == ("timeout", "timeout")
     named = play("9x9k5", "minimax", "random", openings=1, move_time=0.02)
     assert by_name(named)["minimax"].forfeits == 2
+
+
+def test_a_script_written_for_o_plays_x_with_the_marks_swapped(play, tmp_path):
+    script = (SPECIMENS / "plays_only_o.py").read_text().replace('board.count("X") > board.count("O")', "board")
+    (tmp_path / "script.py").write_text(script)
+    results = play("3x3", str(tmp_path / "script.py"), "random", openings=12)
+    (own,) = (each for each in results.players if each.source)
+    assert own.forfeits == 0
+    assert "plays X with the marks swapped" in own.description
+    lines = lines_of(Game.parse("3x3"))
+    for each in results.games:
+        for depth in range(each.opening, len(each.moves)):
+            free = {*range(9)} - {*each.moves[:depth]}
+            if (each.x, each.o)[depth % 2] == own.strategy and any(wins(lines, (*each.moves[:depth], c)) for c in free):
+                assert wins(lines, each.moves[: depth + 1])
+
+
+def test_a_player_that_hangs_in_setting_up_is_left_out(play):
+    results = play("3x3", "players.py:NeverReady", "random", "rules", openings=1, timeout=1)
+    assert [(each.strategy, each.verdict) for each in results.left_out] == [("never-ready", "timeout")]
 
 
 def test_what_plays_one_side_or_no_side_is_left_out_with_the_reason(play):

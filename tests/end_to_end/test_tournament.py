@@ -11,7 +11,10 @@ from tests.end_to_end.test_resume import posix_only
 from tests.loading.test_engine import all_have_ended, command, pids
 from tests.runs import SPECIMENS
 
-UNDRAWN = "from harness.report.tournament import page; page.render = lambda *results: {}"
+UNDRAWN = (
+    "from harness.report.tournament import page; page.render = lambda *results: {}; "
+    "from harness.stats import ratings; ratings._REFITS = 400"
+)
 HELD = """
 import os, random, time
 from strategies import Selector

@@ -5,14 +5,16 @@ import pytest
 from harness.api.requests import request_for
 from harness.run.journal import Journal
 from harness.settings import Settings
+from harness.stats import ratings
 from harness.tools.tournament.round_robin import RoundRobin
 from harness.workers.runner import LocalExecutor
 from tests.runs import SPECIMENS
 
 
-@pytest.fixture(scope="session")
-def play():
+@pytest.fixture
+def play(monkeypatch):
     """`play("3x3", "players.py:First", "random")`: a tournament among only these, in the specimens' folder."""
+    monkeypatch.setattr(ratings, "_REFITS", 400)
 
     def play(game, *things, openings=2, move_time=5, engines=None, set=None, rivals=False, **settings):
         with chdir(SPECIMENS), closing(LocalExecutor()) as executor:

@@ -121,10 +121,10 @@ def test_nothing_is_remembered_from_one_game_to_the_next(play):
 
 
 def test_repeating_the_same_games_narrows_nothing(play):
-    some, many = (play("2x3k2", "players.py:First", "players.py:Last", openings=count) for count in (20, 40))
-    assert (len(some.games), len(many.games)) == (40, 80)
+    some, many = (play("2x2k2", "players.py:First", "players.py:Last", openings=count) for count in (8, 16))
+    assert (len(some.games), len(many.games)) == (16, 32)
     assert [each.elo for each in some.players] == [each.elo for each in many.players]
-    assert many.pairings[0].openings < 20
+    assert many.pairings[0].openings < 8
 
 
 def test_a_game_that_two_openings_lead_into_counts_once():

@@ -44,7 +44,7 @@ class Part:
 
 
 def outline(leaderboard: Leaderboard, history: Sequence[Results] = ()) -> list[Part]:
-    own = {each.task for each in leaderboard.contestants if each.mine}
+    own = {each.task for each in leaderboard.own}
     tasks = sorted(leaderboard.timed_tasks, key=lambda task: task not in own)
     parts = [
         _growth(leaderboard),

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from harness.report.content import numbers
 from harness.report.content.answer import answer
 from harness.report.content.conclusions import conclusions
-from harness.report.content.leaderboard import Leaderboard
+from harness.report.content.leaderboard import Leaderboard, Placing
 from harness.results import Control, Interval
 from harness.terms import Clock, Verdict
 from tests.report.records import SELECT, WIN, around, full_run, row, run, selector, wrong
@@ -137,3 +137,16 @@ def test_a_duration_reads_back_within_its_rounding(seconds):
 
 def test_a_share_is_never_rounded_to_all_or_nothing():
     assert (numbers.share(999_999, 10**6), numbers.share(1, 10**6)) == (">99.9%", "<0.1%")
+
+
+def test_a_wrong_win_check_comes_before_a_selector_that_is_only_fallible():
+    own = selector("a", 30, 1e-5, 1, source="a.py"), row("b", source="b.py"), wrong("c", source="c.py")
+    leaderboard = Leaderboard(run(*own))
+    for first in answer(leaderboard)[0], conclusions(leaderboard)[0]:
+        assert (first.tone, first.link) == ("bad", "fault-win-check-c")
+
+
+def test_a_selector_with_no_time_and_no_rival_is_not_called_first():
+    capped = selector("minimax", 20, 1e-2, 1, answered=(0, 0, 20), rank=1)
+    placing = Placing(capped, [capped])
+    assert (placing.rank(), placing.status) == ("", "too slow")

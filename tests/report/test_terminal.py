@@ -230,3 +230,16 @@ def test_a_verdict_is_printed_without_the_heavy_libraries():
     code = "import sys, harness.report.formats.terminal\n"
     code += "print({'pandas', 'matplotlib', 'numpy', 'jinja2'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
+
+
+def test_what_was_timed_of_a_script_does_not_widen_its_table(printed):
+    timed = "one call of has_won() after each move, on a board that is already in its own form"
+    text = printed(print_comparison, run(row(time=1e-6), row("a.py:has_won", time=2e-6, source="a.py", timed=timed)))
+    assert max(map(cell_len, text.splitlines())) <= 80
+
+
+def test_varied_selectors_keep_their_games_and_a_wrong_one_is_marked(printed):
+    rows = [each for each in ladder() if (each.strategy, each.game) != ("mine", "15x15k5")]
+    lines = printed(print_comparison, run(*rows)).splitlines()
+    assert ["Strategy", "3x3", "15x15k5"] in [line.split() for line in lines]
+    assert next(line for line in lines if line.startswith("mcts[playouts=10] ")).endswith("ms x")

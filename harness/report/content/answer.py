@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from harness.report.content import explanation
 from harness.report.content.conclusions import Conclusion, about, place, unfinished
-from harness.report.content.leaderboard import WORST_FIRST, ContestantResults, Leaderboard
+from harness.report.content.leaderboard import ContestantResults, Leaderboard
 from harness.report.content.notes import setup_note
-from harness.report.content.numbers import count, duration, listing
+from harness.report.content.numbers import duration, listing
 from harness.report.content.task_words import task_words
 from harness.results import Row
 from harness.terms import Verdict
@@ -26,8 +26,7 @@ def answer(leaderboard: Leaderboard) -> list[Conclusion]:
 
 
 def _mine(leaderboard: Leaderboard) -> Iterator[Conclusion]:
-    own = [each for each in leaderboard.contestants if each.mine]
-    own.sort(key=lambda each: WORST_FIRST.index(each.verdict))
+    own = leaderboard.own
     if len(own) <= 2:
         yield from (_one_of_mine(leaderboard, each) for each in own)
     elif faulty := [each for each in own if each.verdict.is_fault]:
@@ -66,7 +65,7 @@ def _after_setup(row: Row) -> str:
 
 def fastest(leaderboard: Leaderboard) -> Iterator[Conclusion]:
     """For each task, the user's first."""
-    own = {each.task for each in leaderboard.contestants if each.mine}
+    own = {each.task for each in leaderboard.own}
     for task in sorted(leaderboard.timed_tasks, key=lambda task: task not in own):
         contest = leaderboard.featured_contest(task)
         if contest and contest.winners and len(contest.ranked) > 1:
@@ -86,7 +85,7 @@ def at_fault(leaderboard: Leaderboard) -> Iterator[Conclusion]:
         fault = _FAULTS[broken[0].verdict] if len(broken) == 1 else "did not pass"
         parts.append(f"{listing((each.name for each in broken), 3)} {fault}")
     if fallible:
-        who = f"{fallible[0].name} misses" if len(fallible) == 1 else f"{count(len(fallible), 'selector')} miss"
+        who = f"{fallible[0].name} misses" if len(fallible) == 1 else f"{len(fallible):,} built-in selectors miss"
         parts.append(f"{who} the best move at times")
     if parts:
         yield Conclusion(f"{', and '.join(parts)}.", (broken or fallible)[0].fault_anchor)

@@ -66,8 +66,7 @@ def about(contestant: ContestantResults, text: str, link: str) -> Conclusion:
 
 
 def mine(leaderboard: Leaderboard) -> Iterator[Conclusion]:
-    own = [contestant for contestant in leaderboard.contestants if contestant.mine]
-    own.sort(key=lambda contestant: not contestant.verdict.is_fault)
+    own = leaderboard.own
     for each in own[:_MOST_OF_A_KIND]:
         said = f"{each.name} {_passed(each) if each.verdict is Verdict.CORRECT else _fault(each)}."
         if each.task == Task.ENCODING:

@@ -132,12 +132,14 @@ class Placing:
             return str(timing.verdict)
         if self.barred_as:
             return f"{self.barred_as} elsewhere"
-        if timing.rank:
+        if self.rank():
             return ""
         return "too slow" if timing.slower_than else "unranked" if timing.seconds else "not timed"
 
     def rank(self, prefix: str = "") -> str:
-        """`=2` in a tie, otherwise the rank after `prefix`; empty if it has none."""
+        """`=2` in a tie, otherwise the rank after `prefix`; empty if it has none, or has no time and no rival."""
+        if not self.timing.seconds and sum(bool(each.rank) for each in self.rivals) == 1:
+            return ""
         return rank_text(self.timing.rank, (each.rank for each in self.rivals), prefix)
 
     @property
@@ -261,6 +263,12 @@ class Leaderboard:
 
     def machine_of(self, timing: Timing) -> str:
         return timing.machine or self.results.environment.machine
+
+    @property
+    def own(self) -> list[ContestantResults]:
+        """The user's, the gravest fault first. A selector that only misses the best move at times is the mildest."""
+        mine = (each for each in self.contestants if each.mine)
+        return sorted(mine, key=lambda c: (not c.verdict.is_fault, c.is_fallible, WORST_FIRST.index(c.verdict)))
 
     @property
     def faulty(self) -> list[ContestantResults]:

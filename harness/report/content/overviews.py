@@ -42,7 +42,8 @@ def _in_contest(leaderboard: Leaderboard, name: str, contest: Contest, shows: Fi
         return Value(reason, tone="muted")
     placing = leaderboard.placing(row, contest.rows)
     if row.accuracy and shows == "both":
-        note = f"{placing.time(digits=2) or why_untimed(leaderboard, row)} {placing.rank('#')}".strip()
+        standing = "x" if placing.fault else placing.rank("#")
+        note = f"{placing.time(digits=2) or why_untimed(leaderboard, row)} {standing}".strip()
         tone = "best" if row in contest.winners else ""
         return Value(numbers.share(row.accuracy.median), explanation.shortfall(row) or note, tone)
     if row.accuracy and shows == "accuracy":

@@ -17,6 +17,7 @@ from harness.report.content.task_words import game_in_words, task_words
 from harness.results import Row, Stage, Timing
 from harness.terms import Clock, Coverage, Task, Verdict
 
+_MOST_NOTES = 3
 _RANK, _STRATEGY = Column("Rank", "ranks", missing="–"), Column("Strategy", "words")
 _VERDICT = Column("Verdict", "words")
 _SPEED_RANK = Column("Speed rank", missing="no rank")
@@ -119,7 +120,7 @@ def ranking(leaderboard: Leaderboard, contest: Contest) -> Table:
     for row in contest.rows:
         placing = leaderboard.placing(row, contest.rows)
         ranks = _ranks(placing, row, contest)
-        name = _name(leaderboard, row, row.clock is Clock.WALL and "wall clock", cost(row) and row.timed)
+        name = _name(leaderboard, row, row.clock is Clock.WALL and "wall clock")
         time = _time(leaderboard, row, row.seconds and numbers.duration_range(row.seconds))
         behind, nodes = numbers.times(placing.behind) if placing.behind else "", f"{row.nodes:,}" if row.nodes else ""
         figures = _accuracy(row, contest.rows), time, ranks[1], behind
@@ -133,6 +134,8 @@ def ranking(leaderboard: Leaderboard, contest: Contest) -> Table:
     ]
     caption = game_in_words(contest.game) + " Ranked by best moves." * contest.is_scored + reuse_note(contest.rows)
     caption += capped_note(contest.rows)
+    if timed := dict.fromkeys(row.timed for row in contest.rows if row.timed and cost(row)):
+        caption += f" A script's time is that of {'; or '.join([*timed][:_MOST_NOTES])}."
     if contest.control and contest.noisy:
         caption += f" The machine was noisy here, so {noise_effect([contest.control])}."
     return Table(columns, rows, _title(contest), caption).filled()

@@ -45,6 +45,8 @@ def describe(game: Game, mistakes: Sequence[Mistake]) -> str | None:
     distinct = {(frozenset(m.moves[::2]), frozenset(m.moves[1::2]), m.moves[-1:]): m for m in mistakes}.values()
     misses = [each for each in distinct if _is_miss(each)]
     false_wins = [each for each in distinct if each.status != Status.WON and each.claim in (Claim.WON, Claim.OTHER_WON)]
+    if false_wins:  # a false line of the loser's can be reported beside a real win, which is then no miss
+        misses = [each for each in misses if each.claim not in (Claim.OTHER_WON, Claim.NONSENSE)]
     sentences = []
     if misses:
         sentences += [f"Every miss is {trait}." for trait in _traits_of_misses(game, misses)][:2]
@@ -99,6 +101,8 @@ def _traits_of_false_wins(game: Game, false_wins: list[Mistake]) -> Iterator[str
         yield f"is at move {min(len(each.moves) for each in false_wins)} or later"
     elif all(_has_scattered_marks(game, each) for each in false_wins):
         yield f"has {game.k} marks in one row, column or diagonal that are not next to each other"
+    elif all(_wraps_round(game, each) for each in false_wins):
+        yield "has a line that leaves one edge and comes back at the opposite one, as a negative index does"
 
 
 def _are_late(game: Game, mistakes: list[Mistake]) -> bool:
@@ -115,6 +119,16 @@ def _has_equal_steps(game: Game, mistake: Mistake) -> bool:
     own = set(mistake.moves[::-2])
     steps = {1, game.cols - 1, game.cols, game.cols + 1} - {0}
     return any(own.issuperset(range(cell, cell + game.k * step, step)) for cell in own for step in steps)
+
+
+def _wraps_round(game: Game, mistake: Mistake) -> bool:
+    own = {divmod(cell, game.cols) for cell in mistake.moves[-1 if mistake.claim is Claim.WON else -2 :: -2]}
+    runs = (
+        {((row + step * down) % game.rows, (col + step * across) % game.cols) for step in range(game.k)}
+        for row, col in own
+        for down, across in DIRECTIONS
+    )
+    return any(len(run) == game.k and run <= own for run in runs)
 
 
 def _has_scattered_marks(game: Game, mistake: Mistake) -> bool:

@@ -27,14 +27,13 @@ def comparison_text(leaderboard: Leaderboard, width: int) -> Text:
         texts = ((short_paths(each.text, leaderboard.results.results), _TONES[each.tone]) for each in said)
         return Text("\n").join(Text(paragraph(text, width), style) for text, style in texts)
 
-    own = [each for each in leaderboard.contestants if each.mine]
     present = [task for task in leaderboard.tasks if leaderboard.contestants_at(task)]
     asked = {row.task for row in leaderboard.results.results if row.source or row.variant_of}
     tasks = [task for task in present if task in asked]
     tasks = tasks or [task for task in present if task in leaderboard.timed_tasks] or present
     tables = [table for task in tasks for table in _tables(leaderboard, task, width)]
     opening = [*conclusions.unfinished(leaderboard), *conclusions.mine(leaderboard), *conclusions.notices(leaderboard)]
-    blocks = [sentences(opening), *_explained(own, width), *(_titled(table, width) for table in tables)]
+    blocks = [sentences(opening), *_explained(leaderboard.own, width), *(_titled(table, width) for table in tables)]
     blocks = [block for block in (*blocks, _legend(tables, width)) if block]
     caveats = sentences(conclusions.caveats(leaderboard))
 
@@ -61,7 +60,6 @@ def _explained(contestants: Iterable[ContestantResults], width: int) -> Iterator
         for each in contestants
         if each.verdict is not Verdict.CORRECT or each.main_row.reading or each.main_row.warnings
     ]
-    found.sort(key=lambda each: not each.verdict.is_fault)
     shown = list({each.main_row.variant_of or id(each): each for each in reversed(found)}.values())[::-1][:_MOST_FAULTS]
     yield from (row_text(each.main_row, width, list(filter(None, [explanation.elsewhere(each)]))) for each in shown)
     if hidden := len(found) - len(shown):
@@ -80,7 +78,7 @@ def _tables(leaderboard: Leaderboard, task: Task, width: int) -> Iterator[Table]
     if len(contests) == 1:
         yield replace(rankings.ranking(leaderboard, featured), caption="")
         return
-    contests = [each for each in contests if any(row.source for row in each.rows)] or contests
+    contests = [each for each in contests if any(row.source or row.variant_of for row in each.rows)] or contests
     for number in range(len(contests), 0, -1):  # as many games as fit, from the smallest to the largest
         places = sorted({round(index * (len(contests) - 1) / max(number - 1, 1)) for index in range(number)})
         group = ContestGroup(task, None, tuple(contests[place] for place in places))

@@ -101,7 +101,7 @@ function addFold(board) {
     toggle.ariaExpanded = board.classList.toggle("unfolded");
     toggle.textContent = toggle.ariaExpanded === "true" ? "Fewer" : `All ${rows.length}`;
   });
-  for (const [name, shown] of [["phone-fold", 5], ["laptop-fold", 12]]) {
+  for (const [name, shown] of [["phone-fold", 5], ["laptop-fold", 7]]) {
     if (rows.length <= shown + 1) continue;
     [toggle, ...pressing.slice(shown)].forEach((each) => each.classList.add(name));
     toggle.ariaExpanded = false;

@@ -88,5 +88,8 @@ def _why_not(contestant: Contestant, game: Game) -> str | None:
     if contestant.task is not Task.MOVE_SELECTION:
         return f"It chooses no moves: its task is {contestant.task}."
     if game not in contestant.games:
-        return f"It does not play {game}{': an engine plays only k = 5' if is_engine(contestant.code) else ''}."
+        if is_engine(contestant.code):
+            return f"It does not play {game}: an engine plays only k = 5."
+        is_users_class = not contestant.code.is_built_in and contestant.code.recipe is None
+        return f"It does not play {game}{', by its `supports` method' * is_users_class}."
     return None if has_both_sides(contestant) else one_side_only(contestant)

@@ -175,6 +175,11 @@ def test_what_plays_one_side_or_no_side_is_left_out_with_the_reason(play):
     assert "It chooses no moves" in reasons
 
 
+def test_a_class_is_told_what_keeps_it_out_of_a_game(play):
+    with pytest.raises(UsageError, match="It does not play pentago, by its `supports` method"):
+        play("pentago", "players.py:First", "random")
+
+
 @pytest.mark.parametrize(
     ("game", "options", "message"),
     [

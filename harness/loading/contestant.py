@@ -56,6 +56,8 @@ class Contestant:
     """The strategy that `--set` made it from."""
     cell_names: tuple[str, ...] = ()
     """What the user's program calls each cell, where that is not our number for it."""
+    warnings: tuple[str, ...] = ()
+    """What reading its file showed, for each of its rows."""
     defined_in: str | None = None
     """The file that holds its function, if that is a neighbour of the file that was read."""
     sides: tuple[int, ...] = (X, O)

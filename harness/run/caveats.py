@@ -12,12 +12,13 @@ from harness.user_scripts.execution import source
 
 
 def added(row: Row, contestants: Sequence[Contestant]) -> Row:
-    """The row, with a warning of each notebook cell that was left out, and a hint if a base class has failed."""
-    code = next((each.code for each in contestants if each.name == row.strategy), None) if row.source else None
-    if code and code.path and code.shown:
+    """The row, with warnings from reading its file, such as of a cell left out, and a hint if a base class has failed."""
+    own = next((each for each in contestants if each.name == row.strategy), None) if row.source else None
+    if own and (code := own.code).path and code.shown:
+        row = replace(row, warnings=(*row.warnings, *own.warnings))
         with suppress(OSError, SyntaxError, ValueError, RecursionError):  # the verdict is then about that
             hints = _hints(code) if row.verdict.is_fault else ()
-            return replace(row, warnings=(*row.warnings, *source.cells_left_out(Path(code.path)), *hints))
+            return replace(row, warnings=(*row.warnings, *source.cells_left_out(Path(code.path or "")), *hints))
     return row
 
 

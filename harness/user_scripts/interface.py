@@ -30,6 +30,7 @@ class FoundFunction:
     description: str = ""
     sides: tuple[int, ...] = (X, O)
     """The players that it answers for."""
+    warnings: tuple[str, ...] = ()
     cell_names: tuple[str, ...] = ()
     """What the program calls each cell."""
     defined_in: str | None = None

@@ -94,7 +94,9 @@ def test_a_lost_workers_job_is_run_again_and_the_verdicts_equal_a_local_runs(pro
     project.await_no_workers(cluster.temporary)
     cluster.workers |= {worker.pid: worker for worker in cluster.add_workers(1)}
     project.run("check", ".", "--quick", "--timeout", "600", "--out", "local", status=1, before=UNDRAWN)
-    assert list(project.verdicts().values()) == ["correct", "wrong", "correct"]
+    rows = project.results()["results"]
+    assert [row["verdict"] for row in rows if row["task"] == "win-check"] == ["correct", "wrong", "correct"]
+    assert [row["verdict"] for row in rows if row["task"] == "whole-game"] == ["wrong", "correct"]
     assert project.results()["results"] == project.results("local")["results"]
 
 

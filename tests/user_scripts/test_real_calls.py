@@ -133,7 +133,7 @@ def test_a_cs50_file_is_held_to_its_whole_specification(tmp_path, old, new, word
 def test_a_cs50_result_that_only_accepts_a_taken_cell_is_reported_and_still_judged(data):
     [finding] = discover(data / "samples" / "cs50_right.py", task="move-selection")
     assert finding.refusal is None
-    assert "must raise an exception for the taken cell" in finding.reading
+    assert "must raise an exception for the taken cell" in finding.warnings[0]
 
 
 def test_cells_are_also_named_as_the_program_names_them(tmp_path):

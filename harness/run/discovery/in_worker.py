@@ -189,6 +189,7 @@ def _describe_function(function: FoundFunction, code: Code, criteria: Criteria) 
         sides=function.sides,
         reading=function.reading,
         timed=function.timed,
+        warnings=function.warnings,
         cell_names=()
         if function.cell_names == tuple(map(str, range(len(function.cell_names))))
         else function.cell_names,

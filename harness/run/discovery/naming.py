@@ -105,7 +105,7 @@ def _called(name: str, contestants: Sequence[Contestant]) -> list[Contestant]:
         for contestant in contestants
         if name.lower()
         in (contestant.name.lower(), (contestant.variant_of or contestant.name).rpartition(":")[2].lower())
-        or (contestant.source and name.lower() == contestant.source.lower())
+        or (contestant.source and name.lower() in (contestant.source.lower(), Path(contestant.source).stem.lower()))
     ]
 
 

@@ -83,7 +83,7 @@ class _CS50File:
             if breaches.keys() - {"taken"}:
                 found = replace(found, recipe=None, refusal=Verdict.WRONG, message=message)
             elif breaches:  # no legal game shows it, so alone it is no ground for a verdict
-                found = replace(found, reading=f"{found.reading}. Against the specification: {breaches['taken']}")
+                found = replace(found, warnings=(message,))
             yield found
 
     def _finding(self, routine: Routine, task: Task, recipe: object) -> FoundFunction:

@@ -12,7 +12,7 @@ from harness.user_scripts.execution import source
 
 
 def added(row: Row, contestants: Sequence[Contestant]) -> Row:
-    """The row, with warnings from reading its file, such as of a cell left out, and a hint if a base class has failed."""
+    """The row, with the warnings from reading its file, and a hint if a base class has failed."""
     own = next((each for each in contestants if each.name == row.strategy), None) if row.source else None
     if own and (code := own.code).path and code.shown:
         row = replace(row, warnings=(*row.warnings, *own.warnings))

@@ -223,7 +223,7 @@ class Student:
     other_files: tuple[str, ...] = ()
     """The names of the first few that are no code."""
     problems: tuple[str, ...] = ()
-    """Why something could not be unpacked."""
+    """Why something could not be unpacked or read."""
     late: bool = False
 
 

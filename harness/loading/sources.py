@@ -116,6 +116,9 @@ def _add_download(given: Given, path: Path, suffixes: tuple[str, ...], is_one_of
         cause = next((f" {problem}" for folder in folders for problem in folder.problems), "")
         raise UsageError(f"{path} holds no {'.py or .ipynb file' if suffixes is SUFFIXES else 'program'}.{cause}")
     for folder in folders:
+        programs = [file.path.name for file in folder.others if {*_PROGRAM_SUFFIXES} & {*file.path.suffixes}]
+        if programs and not folder.code:
+            folder.problems.append(f"{programs[0]} is no .py or .ipynb file, so it was not judged.")
         given.codes += (Code(path=str(file.path.resolve()), shown=str(file.shown)) for file in folder.code)
         given.students.append(
             Student(

@@ -54,12 +54,14 @@ def verify(
 
     def done(wrapped: WithFiles[VerifyJob], outcome: tuple[Row, dict[str, str]]) -> None:
         job, (row, files) = wrapped.job, outcome
-        stores.journal.record_with_files(_key(job), row, files)
         stores.files[row.strategy] |= files
+        try:
+            accept(row)  # first, so that Ctrl-C leaves no row that is in the journal and not in the results
+        finally:
+            stores.journal.record_with_files(_key(job), row, files)
         # A crash or a timeout of our own code is the machine's doing, and may not happen again.
         if job.contestant.code.is_built_in and row.verdict not in (Verdict.CRASHED, Verdict.TIMEOUT):
             stores.cache.record(_key(job), row)
-        accept(row)
 
     def recall(job: VerifyJob) -> Row | None:
         if job.contestant.digest and (outcome := stores.journal.recall_with_files(_key(job), Row)):
@@ -91,15 +93,19 @@ def verify(
     jobs.sort(key=lambda job: (not job.contestant.source, job.contestant.task not in users_tasks, _sort_key(job)))
 
     def still_wanted() -> Iterator[WithFiles[VerifyJob]]:
-        # Each task may share out all the cores, as one task's jobs are often over long before another's.
-        slots, counts = executor.slots(alone=False), Counter(job.contestant.task for job in jobs)
+        slots, counts = executor.slots(alone=False), Counter(map(_kind, jobs))
         for job in jobs:
             if job.contestant.name not in hung:
-                yield WithFiles(replace(job, cores=max(1, slots // counts[job.contestant.task])))
+                yield WithFiles(replace(job, cores=max(1, slots // counts[_kind(job)])))
 
     run_stage(
         title, executor, still_wanted(), done, total=sum(map(_weight, jobs)), weight=lambda each: _weight(each.job)
     )
+
+
+def _kind(job: VerifyJob) -> tuple[Task | None, bool]:
+    """Each kind may share out all the cores, as the jobs of one are often over long before another's."""
+    return job.contestant.task, is_exhaustive(job.game)
 
 
 def _weight(job: VerifyJob) -> float:

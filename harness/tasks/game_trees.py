@@ -1,5 +1,6 @@
 """Sets of games stored as trees, so that games share the moves that they start with."""
 
+import zlib
 from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -48,6 +49,19 @@ class Tree:
         self.moves.extend(other.moves)
         self.depths.extend(other.depths)
         self.statuses.extend(other.statuses)
+
+    def pack(self) -> bytes:
+        """For this machine's cache."""
+        return zlib.compress(self.moves.tobytes() + self.depths.tobytes() + self.statuses, level=1)
+
+    @classmethod
+    def unpack(cls, packed: bytes) -> "Tree":
+        data, tree = zlib.decompress(packed), cls()
+        size = len(data) // (2 * tree.moves.itemsize + 1) * tree.moves.itemsize
+        tree.moves.frombytes(data[:size])
+        tree.depths.frombytes(data[size : 2 * size])
+        tree.statuses.extend(data[2 * size :])
+        return tree
 
     def count_games(self) -> int:
         return sum(map(int.__ge__, self.depths, self.depths[1:])) + bool(self.depths)

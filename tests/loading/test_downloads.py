@@ -82,6 +82,11 @@ def test_github_classroom(download):
     assert code_by_student(download(files, "ttt-submissions")) == {"ann-lee": ["a.py"], "bo": []}
 
 
+def test_code_that_is_not_python_is_named_for_a_person_to_read(download):
+    given = download({"ann/a.py": "", "bo/Main.java": "", "cy/t.py.txt": "", "di/essay.pdf": ""})
+    assert [each.name for each in given.students if each.problems] == ["bo", "cy"]
+
+
 def test_loose_files_are_a_student_each(download):
     files = {"ann.py": "", "ann.pdf": "", "bo.ipynb": "", "cy.docx": "", "README.txt": "", "runner.py": RUNNER}
     assert code_by_student(download(files)) == {"ann": ["ann.py"], "bo": ["bo.ipynb"], "cy": []}

@@ -10,7 +10,9 @@ from random import Random
 from harness.errors import UsageError
 from harness.games.lines import winning_lines
 from harness.games.random_games import Moves, random_game
+from harness.system.cache import Cache
 from harness.system.locked_cache import Lazy, remembered
+from harness.system.store import key_of
 from harness.tasks.base import is_exhaustive
 from harness.tasks.game_trees import Status, Tree, every_game, every_position, trees_of
 from harness.tasks.win_check import in_worker, mnk_cases
@@ -131,12 +133,9 @@ class Plan:
 
 @remembered(8)
 def games_for(game: Game, seed: int, thorough: bool) -> Plan:
-    rng = Random(f"{seed} {game}")
+    rng, key = Random(f"{seed} {game}"), key_of("win-check cases", game, seed, thorough)
     if is_exhaustive(game) and game.is_mnk:
-        endings = [moves for moves, status in every_position(game, each_last_move=True) if status != Status.GOES_ON]
-        fresh = _batches(game, sorted(endings), fresh=True, counted=False)
-        lines = _batches(game, mnk_cases.each_line_once(game, rng), fresh=True, essential=True, counted=False)
-        return _whole(*lines, *fresh, *map(Games, every_game(game)))
+        return _whole(*_cached(key, _exhaustive(game, rng)))
     if game.rules is Rules.TWIST:
         from harness.tasks.win_check.twist_cases import twist_games
 
@@ -147,9 +146,27 @@ def games_for(game: Game, seed: int, thorough: bool) -> Plan:
     line_moves = 4 * game.k * len(winning_lines(game))
     further_moves = line_moves * game.k.bit_length() + min(game.cells * game.k**2, 400_000) + 100_000
     moves = line_moves + (further_moves if thorough else 0) + 35_000
-    return Plan(
-        Lazy(_constructed(game, rng, thorough)), moves // _MOVES_IN_A_BATCH, line_moves // _MOVES_IN_A_BATCH + 3
-    )
+    batches = Lazy(_cached(key, _constructed(game, rng, thorough)))
+    return Plan(batches, moves // _MOVES_IN_A_BATCH, line_moves // _MOVES_IN_A_BATCH + 3)
+
+
+def _cached(key: str, built: Iterator[Games]) -> Iterator[Games]:
+    """Making the cases takes longer than answering them. They are kept once all have been made."""
+    cache, packed = Cache(), []
+    if kept := cache.recall(key, list[tuple[bytes, bool, bool, bool]]):
+        yield from (Games(Tree.unpack(tree), *kind) for tree, *kind in kept)
+        return
+    for games in built:
+        packed.append((games.tree.pack(), games.essential, games.fresh, games.counted))
+        yield games
+    cache.record(key, packed)
+
+
+def _exhaustive(game: Game, rng: Random) -> Iterator[Games]:
+    endings = [moves for moves, status in every_position(game, each_last_move=True) if status != Status.GOES_ON]
+    yield from _batches(game, mnk_cases.each_line_once(game, rng), fresh=True, essential=True, counted=False)
+    yield from _batches(game, sorted(endings), fresh=True, counted=False)
+    yield from map(Games, every_game(game))
 
 
 def _constructed(game: Game, rng: Random, thorough: bool) -> Iterator[Games]:

@@ -98,3 +98,11 @@ def test_cases_are_built_only_when_they_are_reached(monkeypatch):
     monkeypatch.setattr(mnk_cases, "near_misses", lambda *arguments: pytest.fail("built too early"))
     plan = batches.games_for.__wrapped__(Game.parse("64x64"), 0, True)
     assert next(iter(plan.batches)).essential
+
+
+@pytest.mark.parametrize("name", ["2x3k2", "6x7k4"])
+def test_cases_from_the_cache_are_those_that_were_made(name, tmp_path, monkeypatch):
+    monkeypatch.setenv("MNK_HARNESS_CACHE", str(tmp_path))
+    made = list(batches.games_for.__wrapped__(Game.parse(name), 0, False).batches)
+    monkeypatch.setattr(batches, "trees_of", None)
+    assert list(batches.games_for.__wrapped__(Game.parse(name), 0, False).batches) == made

@@ -14,7 +14,7 @@ from harness.workers import stopwatch, tracebacks
 DUMP_OF_PYTHON_3_14 = """Fatal Python error: Segmentation fault
 
 Stack (most recent call first):
-  File "/work/mine.py", line 3 in play
+  File "/project/mine.py", line 3 in play
 
 Current thread's C stack trace (most recent call first):
   Binary file "python", at _Py_DumpStack+0x4a [0x55]
@@ -67,4 +67,4 @@ def test_a_command_is_written_and_read_as_the_platforms_shell_has_it(monkeypatch
 
 
 def test_a_c_stack_does_not_hide_the_line_of_a_crash():
-    assert tracebacks.place_in_dump(Code(path="/work/mine.py", shown="mine.py"), DUMP_OF_PYTHON_3_14) == "mine.py:3"
+    assert tracebacks.place_in_dump(Code(path="/project/mine.py", shown="mine.py"), DUMP_OF_PYTHON_3_14) == "mine.py:3"

@@ -139,7 +139,11 @@ class Plan:
         """A fallible player has no shortest mistake to seek, and a built-in search gains little by a larger sample."""
         if by_chance := [answer for answer in self.asked.answers if answer.choice.used_chance]:
             return not all(answer.is_right for answer in by_chance)
-        return cannot_finish and self.contestant.code.is_built_in and self.settings.budget is None
+        return cannot_finish and self._is_routine()
+
+    def _is_routine(self) -> bool:
+        """It is a built-in selector, and nobody has asked for a full check or given it a budget."""
+        return self.contestant.code.is_built_in and self.settings.budget is None and not self.settings.in_full
 
     def _ask_suite(self) -> None:
         """It is spared the rest of a stage once it has passed the cap there twice, and as often as not."""
@@ -202,9 +206,10 @@ class Plan:
         sides = [each[start::step] for each in games for start, step in ((0, 1), (0, 2), (1, 2))]
         self._ask_until(sides, asked.seconds + spare, counted=False)
         self.uses_chance = any(answer.choice.used_chance for answer in asked.answers) or self._varies(first, spare / 4)
+        until = asked.budget * (_SHARE_FOR_A_SAMPLE if self._is_routine() and is_exhaustive(game) else 1)
         for _ in range(_SEEDS_FOR_CHANCE - 1):
-            if self.uses_chance and not self._has_erred() and asked.seconds < asked.budget:
-                self._ask_until(_alone(answer.question for answer in first), asked.budget, counted=True)
+            if self.uses_chance and not self._has_erred() and asked.seconds < until:
+                self._ask_until(_alone(answer.question for answer in first), until, counted=True)
 
     def _quick_open_cells(self, seconds: float) -> int:
         """The most open cells up to which it has answered everything within these seconds."""

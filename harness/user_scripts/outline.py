@@ -127,6 +127,11 @@ class Outline:
         starts = {(inner.code.co_name, inner.code.co_firstlineno) for inner in self.reach(routine)}
         return [node for start in starts for node in self._bodies.get(start, ())]
 
+    def body(self, routine: Routine) -> list[ast.stmt]:
+        """Its own statements; none if there is no source."""
+        nodes = self._bodies.get((routine.code.co_name, routine.code.co_firstlineno), [])
+        return next((node.body for node in nodes if isinstance(node, ast.FunctionDef)), [])
+
     def is_recursive(self, routine: Routine) -> bool:
         """A game that starts the next one is not: it asks the player."""
         callers = [inner for inner in self.reach(routine) if routine.short in inner.reads]

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.user_scripts.judging import LINES, adapter, discover, first_fault, replayed, verdicts, write
+from strategies import Game
+from tests.user_scripts.judging import CLASSIC, LINES, adapter, discover, first_fault, replayed, verdicts, write
 
 _PARTS = re.split(r"^#### (.*) \| (.*)\n", Path(__file__).with_name("programs.txt").read_text("utf-8"), flags=re.M)[1:]
 PROGRAMS = [pytest.param(*_PARTS[at + 1 : at + 3], id=_PARTS[at]) for at in range(0, len(_PARTS), 3)]
@@ -84,3 +85,36 @@ def test_the_answer_for_a_draw_is_known_where_random_play_never_draws(tmp_path):
     [finding] = discover(write(tmp_path, program))
     assert str(finding.game) == "5x5k3"
     assert finding.reading.endswith("0 for a draw")
+
+
+@pytest.mark.parametrize("lines", [LINES[:3], LINES[3:6], LINES[6:], LINES[:3] + LINES[6:]])
+def test_a_check_that_shows_no_board_and_finds_only_some_directions_is_wrong(tmp_path, lines):
+    program = f"def has_won(board, mark):\n    return any(all(board[i] == mark for i in line) for line in {lines})"
+    assert verdicts(write(tmp_path, program), step=3) == {"has_won": "wrong"}
+
+
+def test_a_check_that_is_told_the_run_is_judged_at_the_size_where_it_fails(tmp_path):
+    program = """
+        def has_won(board, k):
+            n = len(board)
+            runs = [[(r + i * dr, c + i * dc) for i in range(k)] for r in range(n) for c in range(n)
+                    for dr, dc in ((0, 1), (1, 0), (1, 1), (1, -1))]
+            marks = [{board[r][c] for r, c in run} for run in runs if max(run[-1]) < n]
+            return next((mark for mark in "XO" if {mark} in marks), None)
+    """
+    path, games = write(tmp_path, program), (CLASSIC, Game(9, 9, 5))
+    [finding] = discover(path, games=games)
+    assert all(map(adapter(path, finding).supports, games))
+    assert first_fault(adapter(path, finding), finding) is not None
+
+
+def test_a_class_is_not_hidden_by_its_module_of_the_same_name(tmp_path):
+    neighbour = f"""
+        class board:
+            def __init__(self):
+                self.cells = [" "] * 9
+            def won(self, p):
+                return any(self.cells[a] == self.cells[b] == self.cells[c] == p for a, b, c in {LINES})
+    """
+    write(tmp_path, neighbour, name="board.py")
+    assert verdicts(write(tmp_path, "import board\ngame = board.board()"), step=9) == {"board.won": "correct"}

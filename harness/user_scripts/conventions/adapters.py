@@ -59,7 +59,7 @@ class _BoardCheck(BoardAdapter):
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         self._askers = [_Asker(self.program, query, game) for query in self.recipe.queries]
-        self._knows_draws = any(query.answers.knows_draws for query in self.recipe.queries)
+        self._knows_draws = any(query.answers.knows_draws or query.draw_line for query in self.recipe.queries)
         self._moves: list[int] = []
 
     @classmethod

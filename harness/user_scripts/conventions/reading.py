@@ -18,6 +18,8 @@ class WinQuery:
     """It takes a mark, and must also deny that the other player has won."""
     at_end_only: bool = False
     """It may assume that the game is over."""
+    draw_line: int | None = None
+    """Where it means to announce a draw, though it was never seen to."""
 
 
 @dataclass(frozen=True)

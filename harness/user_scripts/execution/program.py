@@ -27,7 +27,13 @@ class Globals(ChainMap[str, Any]):
 
     def holders(self, name: str) -> list[Any]:
         scopes = [scope for scope in self.maps if name in scope]
+        scopes.sort(key=lambda scope: type(scope[name]) is ModuleType)
         return [scope for scope in scopes if scope[name] is scopes[0][name]] or self.maps[:1]
+
+    def __getitem__(self, name: str) -> Any:
+        """`import board` does not hide the class or the variable `board` in that module."""
+        value = super().__getitem__(name)
+        return self.holders(name)[0][name] if type(value) is ModuleType else value
 
     def __setitem__(self, name: str, value: Any) -> None:
         for scope in self.holders(name):

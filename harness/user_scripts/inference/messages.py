@@ -82,6 +82,7 @@ def query(asked: WinQuery) -> str:
             first = words[0].partition(" / ")[0] if source is Channel.PRINTED else words[0]
             shown = repr(shorten(first, 40, placeholder="...")) if source is Channel.PRINTED else first
             said.append(f"{shown if first else 'nothing'}{' or the like' * (len(words) > 1)} for {meaning.value}")
+    said += [f"and means to announce a draw on line {asked.draw_line}"] if asked.draw_line else []
     verb = "returns" if source is Channel.RESULT else "prints"
     verb = f"sets {_variable(asked.call, source)} to" if isinstance(source, tuple) else verb
     return f"{signature(asked.call)} {'makes the move and ' * asked.call.makes_move}{verb} {', '.join(said)}"

@@ -28,6 +28,7 @@ _STEPS_TO_OPEN = 1000
 _SLOW_STEPS = 100_000
 _LEAST_LEGAL = 0.6
 _PUZZLES_TO_FIND_THE_MOVE = 3
+_OTHER_PAIRS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +77,19 @@ class MoveExaminer(Examiner[MoveTrial]):
             if calls and not (best and (best.is_conclusive or (best.is_legal and not best.unknown))):
                 trial = self.search(self._for_each_side(plans()), calls)
                 best = trial if trial and trial.beats(best) else best
+        if best and is_likely:
+            best = self._with_other_marks(best) or best
         return self._with_other_side(best) if best else seen or wrapper
+
+    def _with_other_marks(self, trial: MoveTrial) -> MoveTrial | None:
+        """A right search gives legal but bad moves under the wrong marks, so a guess at them must not convict it."""
+        call, declared = trial.call, self.evidence.declared
+        if trial.is_conclusive or self.evidence.stated.marks or isinstance(call.form, Driven):
+            return None
+        pairs = [pair for pair in declared.marks_for(self.routine, call.form) if set(pair) != set(call.marks)]
+        plans = (replace(trial.plan, call=replace(call, marks=pair)) for pair in pairs[:_OTHER_PAIRS])
+        other = self.search(self._for_each_side(plans), _CALLS)
+        return other if other and other.is_conclusive else None
 
     def _as_seen(self, calls: int) -> list[MoveTrial]:
         """For each side and mark its strongest level counts, and of its marks the one that it plays worst."""

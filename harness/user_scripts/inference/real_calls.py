@@ -313,5 +313,8 @@ def _board(shapes: list[Grid]) -> _Board | None:
         return None
     starts = (shape.leaves for shape in shapes if shape.leaves.count(marks[0]) != shape.leaves.count(marks[1]))
     marks.sort(key=next(starts, ()).count, reverse=True)
-    grids = [grid for grid in placings(replace(shapes[0], leaves=tuple(leaves))) if set(cells) <= set(grid.places)]
+    empty = replace(shapes[0], leaves=tuple(leaves))
+    grids = [grid for grid in placings(empty) if set(cells) <= set(grid.places)]
+    if not grids and len(cells) == 9:  # a drawing whose blanks look like its padding
+        grids = [replace(empty, rows=3, cols=3, places=tuple(cells))]
     return _Board(min(grids, key=lambda grid: len(grid.places)), (marks[0], marks[1])) if grids else None

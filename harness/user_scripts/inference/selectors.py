@@ -12,7 +12,7 @@ from harness.user_scripts.conventions.options import Role
 from harness.user_scripts.conventions.probes import CLASSIC
 from harness.user_scripts.conventions.reading import Assumption, Chooser, MoveQuery
 from harness.user_scripts.execution.step_limit import OutOfTime
-from harness.user_scripts.inference import messages
+from harness.user_scripts.inference import call_sites, messages
 from harness.user_scripts.inference.move_trials import MoveExaminer, MoveTrial
 from harness.user_scripts.inference.name_hints import CHANCE, CHOOSER, hinted_roles
 from harness.user_scripts.inference.plans import Origin
@@ -66,12 +66,14 @@ class SelectorFinder:
             ):
                 break
         trials = sorted(max(players, key=self._strength, default=[]), key=lambda trial: -trial.plan.side)
+        game = self._known.game if self._known else CLASSIC
         if passed_over := self._passed_over(trials):
             reason = self._examiners[passed_over].why_not("no way of calling it gave legal moves")
-            game = self._known.game if self._known else CLASSIC
             return messages.refusal(passed_over.name, Task.MOVE_SELECTION, f"Not judged: {reason}.", game)
         if not trials:
-            return None
+            line = call_sites.random_reply(self._outline)
+            reason = f"Not judged: the computer seems to pick its move on line {line}, but in no function of its own."
+            return messages.refusal(None, Task.MOVE_SELECTION, reason, game) if line and not self._is_named else None
         first, reading = trials[0], messages.selector([(each.plan.side, each.call, each.decoder) for each in trials])
         if doubt := self._doubt(trials):
             return messages.refusal(

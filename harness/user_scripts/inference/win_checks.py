@@ -124,7 +124,8 @@ class WinCheckFinder:
         if min(trial.recall(X), trial.recall(O)) == 0:  # the game may give one player a mark that it does not test for
             is_seen = trial.plan.origin is Origin.OBSERVED and not trial.unknown
             return is_seen and self._is_meant(trial.routine) and max(trial.recall(X), trial.recall(O)) > MOSTLY_RIGHT
-        is_sure = trial.plan.origin < Origin.USUAL and not trial.plan.unknown.keys() & {(at,) for at in range(9)}
+        is_borne_out = trial.plan.origin < Origin.USUAL or trial.bears_out_its_board
+        is_sure = is_borne_out and not trial.plan.unknown.keys() & {(at,) for at in range(9)}
         if self._is_meant(trial.routine) and is_sure and (trial.misses_whole_lines or trial.recall() > MOSTLY_RIGHT):
             return True
         directions = {probe.direction for probe in trial.hits if len(probe.line) == trial.call.game.k}
@@ -216,7 +217,15 @@ class WinCheckFinder:
     def _query(self, trial: WinTrial) -> WinQuery:
         may_stop = bool(self._outline.reads(trial.routine) & {"exit", "quit", "_exit", "SystemExit", "input"})
         call = replace(trial.call, may_stop=may_stop or trial.answers.source is not Channel.RESULT)
-        return WinQuery(call, trial.answers, self._is_asked_about_both(trial))
+        return WinQuery(call, trial.answers, self._is_asked_about_both(trial), draw_line=self._unreached_draw(trial))
+
+    def _unreached_draw(self, trial: WinTrial) -> int | None:
+        """The line that announces a draw, if no draw gets there although we know all that it depends on."""
+        if trial.plan.origin is not Origin.OBSERVED or trial.unknown or trial.answers.knows_draws:
+            return None
+        known = {trial.routine.name_of(place) for place, value in trial.call.inputs if isinstance(value, Role)}
+        line = call_sites.announces_draw(self._outline, trial.routine, known)
+        return line if line and self._examiners[trial.routine].ignores_draws(trial) else None
 
     def _is_asked_about_both(self, trial: WinTrial) -> bool:
         """Some functions take the mover's mark only to name the winner, and are never asked about the other."""
@@ -288,11 +297,15 @@ class WinCheckFinder:
         known = dict(trial.answers.entries)
         is_understood = all(known.get(said) or trial.answers.guess(said) for said, _ in other.answers.entries)
         is_as_good = trial.faults and other.discrimination >= trial.discrimination > _MORE_THAN_A_PART
-        return is_understood and bool(is_as_good or not other.faults)
+        is_told = trial.call.uses(Role.K) and not other.errors and other.recall() >= trial.recall()
+        return is_understood and bool(is_as_good or is_told or not other.faults)
 
     def _nothing_found(self, trials: list[WinTrial]) -> FoundFunction | None:
         """Say why the function that seems meant as the win check could not be read as one."""
-        routine = max(filter(self._is_meant, self._examiners), key=lambda each: len(each.instructions), default=None)
+        meant = list(filter(self._is_meant, self._examiners)) or [
+            routine for routine in self._examiners if call_sites.only_tests_lines(self._outline, routine)
+        ]
+        routine = max(meant, key=lambda each: len(each.instructions), default=None)
         if routine is None:
             return None
         examiner, found = (

@@ -78,6 +78,12 @@ class WinTrial(Trial):
         return self.call.game == probes.CLASSIC and all(side for _, side in missed) and not is_erratic
 
     @property
+    def bears_out_its_board(self) -> bool:
+        """A board that we only guessed is the right one if the code finds whole lines on it, and nothing else."""
+        is_simple = isinstance(self.call.form, Grid) and not self.call.uses(*LAST_MOVE)
+        return is_simple and self.misses_whole_lines and not self.errors
+
+    @property
     def preference(self) -> tuple[bool, bool, bool, float]:
         """Among the places for an answer. A result that is mostly right is it, even if what is printed is more so."""
         only_stops = {said.text for said, _ in self.answers.entries} <= {"None", repr(Stop.STOPPED)}
@@ -163,6 +169,16 @@ class WinExaminer(Examiner[WinTrial]):
     def mends(self, plan: Plan, trial: WinTrial) -> bool:
         missed = [probe for probe in trial.faults if probe.outcome and probe not in trial.hits]
         return any(meaning in WINS for meaning in self.meanings(plan, trial, missed[:24]))
+
+    def ignores_draws(self, trial: WinTrial) -> bool:
+        """Does it return, set and print nothing for a draw that it does not for a game that goes on?"""
+        sources = [*self.sources(Caller(self.program, trial.call)), Channel.PRINTED]
+
+        def heard(end: int | None) -> set[object]:
+            outcomes = self._watch(trial.plan, [probe for probe in trial.results if probe.outcome == end], sources)
+            return {(each.error, *(answer_kind(*pair) for pair in each.seen.items())) for each in outcomes}
+
+        return bool(draws := heard(0)) and draws <= heard(None)
 
     def meanings(self, plan: Plan, trial: WinTrial, cases: Sequence[Probe], about: int = 1) -> list[Meaning | None]:
         """What it says in the trial's terms, about the mover or, with -1, the other player."""

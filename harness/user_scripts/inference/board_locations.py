@@ -184,7 +184,8 @@ class BoardLocator:
     def _sides(self) -> list[int]:
         numbers = list(dict.fromkeys(value for value in self._constants if type(value) is int))
         small = [side for side in (4, 5) if side in numbers]
-        return [side for side in numbers if 9 < side <= 20][:2] + [15] * bool(small) + small
+        likely = [4, 15] if small == [4] else [15] * bool(small) + small  # a five is more often a run than a side
+        return [side for side in numbers if 9 < side <= 20][:2] + likely
 
 
 def _same(first: object, second: object) -> bool:

@@ -82,9 +82,10 @@ class MoveExaminer(Examiner[MoveTrial]):
         return self._with_other_side(best) if best else seen or wrapper
 
     def _with_other_marks(self, trial: MoveTrial) -> MoveTrial | None:
-        """A right search gives legal but bad moves under the wrong marks, so a guess at them must not convict it."""
+        """Any number in a file may pass for a mark, and under the wrong ones a right search makes bad moves."""
         call, declared = trial.call, self.evidence.declared
-        if trial.is_conclusive or self.evidence.stated.marks or isinstance(call.form, Driven):
+        is_shown = self.evidence.stated.marks or isinstance(call.form, Driven) or type(call.marks[0]) is not int
+        if trial.is_conclusive or is_shown:
             return None
         pairs = [pair for pair in declared.marks_for(self.routine, call.form) if set(pair) != set(call.marks)]
         plans = (replace(trial.plan, call=replace(call, marks=pair)) for pair in pairs[:_OTHER_PAIRS])

@@ -23,7 +23,7 @@ from harness.user_scripts.conventions.calls import (
     Place,
     value_of,
 )
-from harness.user_scripts.conventions.options import Role
+from harness.user_scripts.conventions.options import NUMBERED, Role
 from harness.user_scripts.conventions.recognition import placings
 from harness.user_scripts.execution.step_limit import Halt
 from harness.user_scripts.execution.stubs import Stub
@@ -315,6 +315,7 @@ def _board(shapes: list[Grid]) -> _Board | None:
     marks.sort(key=next(starts, ()).count, reverse=True)
     empty = replace(shapes[0], leaves=tuple(leaves))
     grids = [grid for grid in placings(empty) if set(cells) <= set(grid.places)]
-    if not grids and len(cells) == 9:  # a drawing whose blanks look like its padding
+    # In a drawing whose blanks look like its padding, only the moves show where the cells are.
+    if len(cells) == 9 and all(is_uniform and grid.blank == NUMBERED for grid in grids):
         grids = [replace(empty, rows=3, cols=3, places=tuple(cells))]
     return _Board(min(grids, key=lambda grid: len(grid.places)), (marks[0], marks[1])) if grids else None

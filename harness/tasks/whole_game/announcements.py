@@ -29,11 +29,14 @@ _NAMES_A_WINNER = re.compile(
     rf"(?!\s*[:=]?\s*\d| if)|winner(?: is)?\W+(?:player )?({_LABEL})(?!\w)"
 )
 _DENIAL = re.compile(r"\b(no|not|nobody|neither|none|nor|if|los[et]s?)\b|n't")
+_COMPLAINT = re.compile(
+    r"\W*(impossible|invalid|illegal|error)( (board|state|game|position|result))*\W*", re.IGNORECASE
+)
 _DRAW_WORD = re.compile(r"\b(tie|tied|draw|drawn|stalemate|cat'?s game|empate|unentschieden|match nul|pareggio)\b")
 
 
 class Announcements:
-    """Outcomes are keyed by the winner's mark, since who begins may change from game to game."""
+    """Outcomes are keyed by the winner's mark and whether it is the computer, since chance may deal out the sides."""
 
     def __init__(self, games: Sequence[PlayedGame]) -> None:
         early = defaultdict(list)
@@ -88,6 +91,8 @@ class Announcements:
             return None
         if named == {-outcome} or self._is_only_like(game, -outcome, phrases):
             return "announced that the other player had won"
+        if self._leaves_out_the_winner(game, turn, outcome):
+            return "ended with no winner"
         if of_draws is None or not of_draws <= phrases:
             return None
         of_this_win = self._usual.get(_key(game, outcome), set()) - of_draws
@@ -99,8 +104,7 @@ class Announcements:
         return None
 
     def _phrases(self, turn: Turn) -> set[str]:
-        lines = [re.findall(r"\w+", line.lower()) for line in self.news(turn)]
-        return {phrase for words in lines for phrase in (*words, *map(" ".join, pairwise(words)))}
+        return {phrase for line in self.news(turn) for phrase in _phrases_of(line)}
 
     def _is_only_like(self, game: PlayedGame, side: int, phrases: set[str]) -> bool:
         """Does it have all that this side's wins have, and nothing that is particular to the other's?"""
@@ -109,6 +113,17 @@ class Announcements:
             return False
         own, others = (self._usual[key] for key in keys)
         return phrases in self._said[keys[0]] and bool(own - others) and own <= phrases and not (others - own) & phrases
+
+    def _leaves_out_the_winner(self, game: PlayedGame, turn: Turn, outcome: int) -> bool:
+        """Is there only silence or an error in place of the usual words? Any other words may be praise."""
+        key, phrases = _key(game, outcome), self._phrases(turn)
+        if len(self._said.get(key, ())) < _LEAST_TO_TELL_WINNERS_APART or not self._usual.get(DRAW):
+            return False
+        of_this_win = self._usual[key] - self._usual[DRAW]
+        of_any_end = self._usual[key] & self._usual[DRAW]
+        rest = [line for line in self.news(turn) if not _phrases_of(line) <= of_any_end]
+        is_like_a_draw = self._usual[DRAW] <= phrases
+        return bool(of_this_win) and not is_like_a_draw and all(map(_COMPLAINT.fullmatch, rest))
 
     def _says_someone_won(self, turn: Turn) -> bool:
         """Is it word for word what every win prints, as with a bare "You win!"?"""
@@ -130,6 +145,11 @@ class Announcements:
         ]
         labels = _labels(game) if found else {}
         return {labels[label] for label in found if label in labels}
+
+
+def _phrases_of(line: str) -> set[str]:
+    words = re.findall(r"\w+", line.lower())
+    return {*words, *map(" ".join, pairwise(words))}
 
 
 def _plain_outcome(moves: Sequence[int]) -> int | None:
@@ -158,7 +178,7 @@ def _labels(game: PlayedGame) -> dict[str, int]:
 
 
 def _key(game: PlayedGame, outcome: int) -> object:
-    return game.marks[outcome == O] if game.marks and outcome != DRAW else outcome
+    return (game.marks[outcome == O], outcome == game.computer) if game.marks and outcome != DRAW else outcome
 
 
 def _shared(samples: Sequence[Iterable[T]], share: float) -> set[T]:

@@ -30,6 +30,8 @@ class Findings:
     faults: Sequence[Fault]
     doubt: str | None
     """Why it cannot be called right, as a clause."""
+    rematch_left_out: bool = False
+    """It offers more after a game, and no second game was followed."""
 
 
 class _Doubt(Exception):
@@ -56,7 +58,9 @@ def examine(games: Sequence[PlayedGame], second_games: Sequence[PlayedGame] = ()
         doubts.insert(
             0, "three in a row never ended a game, nor did nine marks, so it is unfinished or plays by other rules"
         )
-    return Findings(count, faults, doubts[0] if doubts else None)
+    offers_more = any(game.turns[-1].screen.waits for game in games)
+    rematch_left_out = offers_more and not any(game.in_step for game in second_games)
+    return Findings(count, faults, doubts[0] if doubts else None, rematch_left_out)
 
 
 def _fault_of_a_second_game(game: PlayedGame, said: Announcements) -> Fault | None:
@@ -109,7 +113,8 @@ def _first_fault(game: PlayedGame, said: Announcements) -> Fault | None:
 def _at_the_end(game: PlayedGame, turn: Turn, outcome: int, said: Announcements) -> str | None:
     if said.asks_for_a_move(turn) and not _started_anew(game):
         news = said.news(turn)
-        if not news or (outcome != DRAW and len(turn.moves) < GAME.cells and game.marks_in_sequel > len(turn.moves)):
+        took_a_free_cell = outcome != DRAW and len(turn.moves) < GAME.cells and game.marks_in_sequel > len(turn.moves)
+        if not news or took_a_free_cell or game.sequel_replaced_a_mark:
             return "asked for another move"
         if not said.is_an_ending(game, turn):
             raise _Doubt(f"after {_typed(turn)} it was not clear whether the game had ended")

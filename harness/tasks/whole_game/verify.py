@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 from harness.games.notation import MARKS, format_board
 from harness.games.referee import Referee
@@ -31,8 +32,10 @@ _SHARE_FOR_SPARE_GAMES = 0.1
 _LEAST_PATIENCE = 2.0
 _LINES_SHOWN = 25
 _REPLAYS = 3
-_FIRST_GAME, _SECOND_GAMES = (0, 3, 1, 4, 2), ((8, 4, 7, 6, 2, 5, 3, 1, 0), (6, 0, 7, 1, 8))
-"""A win, then a draw or another win in the same run: what is left over from the first shows in the second."""
+_FIRST_GAMES = (0, 3, 1, 4, 2), (0, 3, 1, 4, 6, 5), (0, 4, 1, 2, 6, 3, 5, 7, 8)
+_SECOND_GAMES = (8, 4, 7, 6, 2, 5, 3, 1, 0), (6, 0, 7, 1, 8)
+"""Each outcome, then a draw or a win in the same run: what is left over from the first shows in the second."""
+_MOST_BRANCHES_NAMED = 4
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,21 @@ def verify(contestant: Contestant, settings: Settings) -> Row:
         for each in setups
         if each not in played and (each in doubts or _kind(each) not in map(_kind, played))
     ]
-    return _row(contestant, judged, tuple({each.partition(".")[0]: each for each in warnings if each}.values()))
+    distinct = tuple({each.partition(".")[0]: each for each in warnings if each}.values())
+    return _row(contestant, judged, distinct, _left_out(setups, judged))
+
+
+def _left_out(setups: Sequence[Controls], judged: Sequence[_Trial]) -> str:
+    """A sentence on what the program offers and the verdict does not cover, if there is any such thing."""
+    played = {trial.controls.setup[:count] for trial in judged for count in range(len(trial.controls.setup) + 1)}
+    offered = dict.fromkeys(branch for controls in setups for branch in controls.branches)
+    branches = [repr(", ".join(each)) for each in offered if each not in played and each[:-1] in played]
+    if len(branches) > _MOST_BRANCHES_NAMED:
+        branches[_MOST_BRANCHES_NAMED:] = ["others"]
+    parts = [f"what follows the answers {' or '.join(branches)}"] if branches else []
+    if kinds := dict.fromkeys(_kind(trial.controls) for trial in judged if trial.findings.rematch_left_out):
+        parts.append(f"a second game in the same run {' or '.join(kinds)}")
+    return f" Not covered: {'; '.join(parts)}." if parts else ""
 
 
 def _refused(contestant: Contestant, obstacle: str) -> Row:
@@ -108,8 +125,8 @@ class _TrialRunner:
         if findings.faults or findings.doubt or not controls.marks or controls.computer is not None:
             return findings
         again = (
-            self._worker.call(in_worker.play_again, controls, _FIRST_GAME, each, self._patience)
-            for each in _SECOND_GAMES
+            self._worker.call(in_worker.play_again, controls, first, second, self._patience)
+            for first, second in product(_FIRST_GAMES, _SECOND_GAMES)
         )
         return examine(games, list(filter(None, again)))
 
@@ -155,7 +172,7 @@ def _one_of_each_kind(trials: Sequence[_Trial]) -> list[Controls]:
     return list({_kind(trial.controls): trial.controls for trial in reversed(trials)}.values())
 
 
-def _row(contestant: Contestant, trials: Sequence[_Trial], warnings: tuple[str, ...]) -> Row:
+def _row(contestant: Contestant, trials: Sequence[_Trial], warnings: tuple[str, ...], left_out: str) -> Row:
     faults = [(fault, trial.controls) for trial in trials for fault in trial.findings.faults]
     shortest = min(faults, key=lambda each: _length(each[0]), default=None)
     controls = shortest[1] if shortest else trials[0].controls
@@ -172,7 +189,7 @@ def _row(contestant: Contestant, trials: Sequence[_Trial], warnings: tuple[str, 
         cell_names=names,
     )
     if not shortest:
-        return counted(row, "game")
+        return counted(row, "game", f".{left_out}")
     example = _counterexample(contestant, shortest[0])
     return counted(replace(row, counterexample=example), "game", f". When {example.expected}, {example.got}.")
 

@@ -1,7 +1,7 @@
 """Finding how a move is typed, at a prompt that may be asking for one."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from harness.user_scripts.console import drawing, text
 from harness.user_scripts.console.drawing import Drawing, Fit
@@ -26,6 +26,8 @@ class Controls:
 
     setup: tuple[str, ...] = ()
     """The answers before the first move."""
+    branches: tuple[tuple[str, ...], ...] = field(default=(), compare=False)
+    """Each answer that was offered on the way, after the answers that led to its question."""
     prompt: text.Wording = ()
     """That for the first move."""
     cells: tuple[Keys, ...]

@@ -24,7 +24,7 @@ class Notation:
 
 
 def likeliest_first(screen: str) -> list[Notation]:
-    notations = [*_listed(screen), *_USUAL]
+    notations = [*listed(screen), *_USUAL]
     return sorted(notations, key=lambda each: -sum(bool(re.search(hint, screen.lower())) for hint in each.hints))
 
 
@@ -50,7 +50,7 @@ def _pairs(rows: str, columns: str, separator: str, hint: str) -> Notation:
     )
 
 
-def _listed(screen: str) -> Iterator[Notation]:
+def listed(screen: str) -> Iterator[Notation]:
     """Nine names that the screen itself gives, in three rows or in one line."""
     lines = [labels for line in screen.split("\n") if (labels := _LABEL.findall(line.replace("_", " ")))]
     rows = [one + two + three for one, two, three in zip(lines, lines[1:], lines[2:], strict=False) if len(two) == 3]
@@ -80,5 +80,12 @@ _USUAL = (
     _named("ABCDEFGHI", r"\bg\W+h\W+i\b"),
     _named("qweasdzxc", r"\bq\W*w\W*e\b"),
     _named([f"{row}-{column}" for row in _ROWS for column in _COLUMNS], "top"),
+    *(
+        _named(
+            [separator.join(cell) for cell in product(("top", "middle", "bottom"), ("left", "middle", "right"))],
+            "bottom",
+        )
+        for separator in "- "
+    ),
     _named([row + column for row in "TMB" for column in _COLUMNS], r"\btl\b"),
 )

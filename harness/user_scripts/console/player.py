@@ -12,6 +12,8 @@ from harness.user_scripts.console.program import Dialogue, Program, Screen, Stat
 from strategies import O, X
 
 PATIENCE = 10.0
+_CENTRE = 4
+_LINES_THAT_TELL_A_MENU = 3
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class PlayedGame:
     """What came of typing one more move, where the program still waited after the end of the game."""
     marks_in_sequel: int = 0
     """The most that a board on that screen shows."""
+    sequel_replaced_a_mark: bool = False
+    """That move was made on the full board."""
     earlier: Moves = ()
     """The game before this one in the same run."""
     kept_marks: bool = False
@@ -93,12 +97,12 @@ class _Player:
         return self._game
 
     def _dialogue(self, screen: Screen) -> Dialogue:
-        controls, game, questions_asked = self._controls, self._game, []
+        controls, game, asked = self._controls, self._game, []
         for answer in controls.setup:
-            questions_asked.append(text.asks(screen.text))
+            asked.append(screen)
             screen = yield from enter(screen, [answer])
         if game.earlier:
-            if not (restarted := (yield from self._restart(screen, questions_asked))):
+            if not (restarted := (yield from self._restart(screen, asked))):
                 return
             screen = restarted
         self._record(_opening(controls, game, screen), screen)
@@ -113,20 +117,25 @@ class _Player:
             self._record(followed or moves, screen)
         prompts = {text.asks(turn.screen.text) for turn in game.turns[:-1]}
         if screen.waits and game.in_step and text.asks(screen.text) in prompts:
-            game.sequel = yield from enter(screen, controls.cells[(_free(game.moves) or [4])[0]])
+            game.sequel = yield from enter(screen, controls.cells[(_free(game.moves) or [_CENTRE])[0]])
             game.marks_in_sequel = _marks(controls, game.sequel)
+            if game.marks and not _free(game.moves):
+                replaced = list(_drawn(game.moves, game.marks))
+                replaced[_CENTRE] = _drawn(game.moves, game.marks[::-1])[_CENTRE]
+                game.sequel_replaced_a_mark = tuple(replaced) in _boards(controls, game.sequel)
 
-    def _restart(
-        self, screen: Screen, questions_asked: Sequence[text.Wording]
-    ) -> Generator[str, Screen, Screen | None]:
+    def _restart(self, screen: Screen, asked: Sequence[Screen]) -> Generator[str, Screen, Screen | None]:
         """Play the earlier game, agree to another, and answer as much of the set-up as is asked again."""
-        prompts = set()
+        prompts, questions_asked = set(), [text.asks(each.text) for each in asked]
         for cell in self._game.earlier:
             prompts.add(text.asks(screen.text))
             screen = yield from enter(screen, self._controls.cells[cell])
-        if not screen.waits or (yes := questions.yes_to_another_game(screen.text)) is None:
+        if not screen.waits:
             return None
-        screen = yield yes
+        if (yes := questions.yes_to_another_game(screen.text)) is not None:
+            screen = yield yes
+        elif text.asks(screen.text) in prompts or not any(_is_asked_again(each, screen) for each in asked):
+            return None
         for question, answer in zip(questions_asked, self._controls.setup, strict=True):
             if text.asks(screen.text) == question and question not in prompts:
                 screen = yield from enter(screen, [answer])
@@ -149,12 +158,21 @@ class _Player:
             self._watch(moves)
 
 
+def _is_asked_again(question: Screen, screen: Screen) -> bool:
+    """The prompt alone would not tell, since two menus may share it."""
+    _, lines = question.gist
+    return bool(menu := lines[-_LINES_THAT_TELL_A_MENU:]) and screen.gist[1][-len(menu) :] == menu
+
+
 def _opening(controls: Controls, game: PlayedGame, screen: Screen) -> Moves:
     """The computer's first move, if it began."""
     if controls.computer is None or not controls.marks:
         return ()
     ours, theirs = controls.marks if controls.computer == O else reversed(controls.marks)
-    for board in _boards(controls, screen):
+    boards = _boards(controls, screen)
+    if boards and boards[-1].count("") == 8 and ours in boards[-1] and game.seed:  # the marks were found with seed 0
+        ours, theirs = theirs, ours
+    for board in boards:
         if board.count("") == 8 and theirs in board:
             game.marks, game.computer = (theirs, ours), X
             return (board.index(theirs),)
@@ -167,7 +185,7 @@ def _follow(controls: Controls, game: PlayedGame, moves: Moves, screen: Screen) 
     if not game.marks:
         return moves
     boards = [board for board in _boards(controls, screen) if any(board)]
-    if game.computer is None and len(moves) == 1 and _drawn(moves, game.marks[::-1]) in boards:
+    if len(moves) == 1 and _began_with_the_other_mark(game, moves, game.marks, boards):
         game.marks = game.marks[1], game.marks[0]
     if is_over(moves):  # the last board may be left out, or be followed by a new game, but must not have lost a mark
         later = [board for board in boards if board[moves[-1]] and board.count("") < 6]
@@ -188,6 +206,12 @@ def _follow(controls: Controls, game: PlayedGame, moves: Moves, screen: Screen) 
         return None
     undrawn = _wins(moves) or (_free(moves) if len(moves) == 8 else [])  # a last move that it did not draw
     return (*moves, *undrawn[:1])
+
+
+def _began_with_the_other_mark(game: PlayedGame, moves: Moves, marks: Sequence[str], boards: Sequence[Cells]) -> bool:
+    if game.computer is None:
+        return _drawn(moves, marks[::-1]) in boards
+    return {board[moves[0]] for board in boards} - {""} == {marks[1]}
 
 
 def _boards(controls: Controls, screen: Screen) -> list[Cells]:

@@ -81,6 +81,8 @@ def offered(screen: str, given: Sequence[str]) -> list[str]:
     elif not options or _MENU_ITEM.match(question) or all(map(str.isdigit, options)):
         for line in lines:
             options = _options(line) | options if line == question else options | _options(line)
+    if options and all(answer.lower() in ("y", "yes") for answer in options):  # anything else means no
+        options = {"n": "", next(iter(options)): question.lower()}
     wanted = [answer for answer, line in options.items() if not _AVOIDED.search(line)]
     return _unused(sorted(wanted, key=lambda answer: not _TWO_PLAYERS.search(options[answer])), given)
 

@@ -33,7 +33,10 @@ def find_controls(program: Program, seconds: float) -> tuple[Controls, ...]:
     except _GaveUp:
         pass
     if found:
-        return tuple(found)
+        return tuple(
+            replace(each, branches=tuple(branch for branch in each.branches if branch not in search.dead_ends))
+            for each in found
+        )
     is_late = program.clock() > search.deadline
     raise CannotPlay(f"no way to play it was found within {seconds:.2g} s (--budget)" if is_late else search.obstacle)
 
@@ -58,6 +61,8 @@ class _Search:
         self.deadline = deadline
         self.obstacle = ""
         """Why the likeliest way led nowhere."""
+        self.dead_ends: set[_Setup] = set()
+        """The answers that end the program, or lead back to an earlier question."""
         self._program = program
         self._runs = 0
         self._known: Notation | None = None
@@ -66,10 +71,12 @@ class _Search:
     def explore(self, setup: _Setup, earlier: tuple[_Question, ...]) -> Iterator[Controls]:
         """Answers that the screen offers are all followed. Guesses are a last resort, and the first to work will do."""
         question = self._ask(setup)
+        is_repeated = any((each.prompt, each.offered) == (question.prompt, question.offered) for each in earlier)
+        if is_repeated or question.screen.state is State.EXITED:
+            self.dead_ends.add(setup)
         if not question.screen.waits:
             self.obstacle = self.obstacle or _why_no_prompt(question.screen)
             return
-        is_repeated = any((each.prompt, each.offered) == (question.prompt, question.offered) for each in earlier)
         is_move = questions.may_ask_for_a_move(question.screen.text)
         if len(setup) > _MOST_QUESTIONS or (is_repeated and not is_move):
             return
@@ -116,7 +123,12 @@ class _Search:
         run, candidates = partial(self._run, question.setup), notations.likeliest_first(question.screen.text)
         if self._known:
             candidates = list(dict.fromkeys([self._known, *candidates[:_NOTATIONS_ONCE_ONE_IS_KNOWN]]))
-        if not (found := try_notations(run, candidates)):
+        found = try_notations(run, candidates)
+        if not found and not self._known:  # some programs name the cells only when they refuse a move
+            found = try_notations(
+                run, [each for each in notations.listed(run([("?",)])[-1].text) if each not in candidates]
+            )
+        if not found:
             return None
         notation, controls = found
         if controls.computer is None and is_larger(run, notation):
@@ -127,7 +139,8 @@ class _Search:
         for index, each in enumerate(earlier):
             if text.asks(each.screen.text) == controls.prompt and (sooner := self._first_move(each, earlier[:index])):
                 return sooner
-        return replace(controls, setup=question.setup)
+        branches = tuple((*each.setup, answer) for each in earlier for answer in each.offered)
+        return replace(controls, setup=question.setup, branches=branches)
 
     def _run(self, setup: _Setup, moves: Iterable[Keys]) -> list[Screen]:
         self._runs += 1

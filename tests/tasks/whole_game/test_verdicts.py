@@ -14,6 +14,7 @@ COMPUTER = "computer = 'O'"
 AGAIN = "if input('Play again? (y/n) ') != 'y': break\n"
 RESET = "board = [' '] * 9"
 TWO_PROMPTS = "return 3 * int(input('Row: ')) + int(input('Column: '))"
+TWO_LINES = "sum(all(board[cell] == mark for cell in line) for line in LINES) > 1"
 GERMAN = {"win": "print(f'Spieler {mark} gewinnt')", "tie": "print('Remis')"}
 
 RIGHT = {
@@ -75,6 +76,22 @@ RIGHT = {
         is_draw="all({'X', 'O'} <= {board[cell] for cell in line} for line in LINES) or not free()"
     ),
     "fills in the last cell": game(ask="return free()[0] if len(free()) == 1 else int(input('Move: ')) - 1"),
+    "praise for two lines": game(win=f"print('You did the impossible!' if {TWO_LINES} else mark + ' wins')"),
+    "names told on a refusal": game(
+        ask="names = 'nw n ne w c e sw s se'.split()\n"
+        "while (key := input('Go: ')) not in names: print('Try', ', '.join(names))\nreturn names.index(key)"
+    ),
+    "top-left": game(
+        ask="row, column = input('Move: ').split('-')\n"
+        "return 3 * ['top', 'middle', 'bottom'].index(row) + ['left', 'middle', 'right'].index(column)"
+    ),
+    "computer with a mark by chance": game(
+        setup="mark, other = random.sample('XO', 2)\ncomputer = other",
+        win="print('I win' if mark == computer else 'You win')",
+    ),
+    "computer or we begin as X": game(
+        setup="computer = random.choice('XO')", win="print('I win' if mark == computer else 'You win')"
+    ),
     "computer": game(setup=COMPUTER),
     "computer begins in a corner": game(setup="computer = 'X'", reply="free()[0]"),
     "computer or we begin": game(setup=COMPUTER + "\nif random.random() < .5: mark, other = 'OX'"),
@@ -106,6 +123,17 @@ WRONG = {
         game(after_move="if won(mark): print(mark, 'wins')", is_win="False"),
         "asked for another move",
         5,
+    ),
+    "two lines are an error": (
+        game(win=f"print('Invalid board' if {TWO_LINES} else mark + ' wins')"),
+        "ended with no winner",
+        9,
+    ),
+    "two lines are passed over": (game(win=f"if not {TWO_LINES}: print(mark, 'wins')"), "ended with no winner", 9),
+    "a tenth move after the draw": (
+        game(tie="print('Tie')\nmark = other\nboard[ask()] = mark\ndraw()"),
+        "asked for another move",
+        9,
     ),
     "a crash at the draw": (game(tie="print(winner)"), "raised NameError: name 'winner' is not defined", 9),
     "the computer moves on a full board": (
@@ -228,6 +256,19 @@ if choice == '3': sys.exit()
 if choice == '1': computer = 'XO'[input('X/O? ') == 'X']"""
     loop = console.find_game_loop(script(game(setup=menu)).path)
     assert {each.setup: each.computer for each in loop.controls} == {("2",): None, ("1", "X"): O, ("1", "O"): X}
+
+
+def test_no_is_tried_where_only_yes_is_offered(script):
+    loop = console.find_game_loop(script(game(setup="if input('Computer? Y/y if so ') in 'Yy': computer = 'O'")).path)
+    assert {each.setup: each.computer for each in loop.controls} == {("n",): None, ("Y",): O}
+
+
+@pytest.mark.parametrize(("reset", "faults"), [(RESET, []), ("", ["still showed the marks of the first"])])
+def test_a_second_game_is_started_from_the_menu(reset, faults, script):
+    menu = "if input('1. Start\\n2. Exit\\n') != '1': sys.exit()\n"
+    program = script(game(setup=menu, then=menu + reset))
+    findings = findings_of(program, only_controls(program))
+    assert ([fault.did for fault in findings.faults], findings.games) == (faults, 61)
 
 
 def test_cells_are_named_as_they_are_drawn(script):

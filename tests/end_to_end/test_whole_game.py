@@ -81,3 +81,23 @@ def test_a_program_that_waits_on_a_timer_is_not_yet_waiting_for_a_move(tmp_path,
     screens = screens_after(Command("node {}", tmp_path / "game.js", 30), [[key] for key in "14253"], 30)
     assert screens[0].text == "X . .\n. . .\n. . .\nO, cell 1-9: "
     assert (screens[-1].text.split("\n")[-2], screens[-1].state) == ("X wins", State.EXITED)
+
+
+AGAIN = "if input('Play again? (y/n) ') != 'y': break\nboard = [' '] * 9"
+
+
+def test_a_second_game_is_played_after_a_win_of_the_second_player(cli, tmp_path):
+    (tmp_path / "mine.py").write_text(game(is_draw="mark == 'X' and not free()", then=AGAIN))
+    _, (row,), _ = checked(cli, "--task", "whole-game", "mine.py")
+    assert row["message"].endswith("When the second game is a draw, it asked for another move.")
+
+
+def test_a_correct_row_says_what_was_not_played(cli, tmp_path):
+    menu = "print('1. Easy\\n2. Hard\\n3. Leave')\nlevel = input('Level: ')\nif level == '3': sys.exit()\n"
+    setup = menu + "while level == '2': input('Password: ')\ncomputer = 'O'"
+    (tmp_path / "mine.py").write_text(game(setup=setup, then=AGAIN))
+    _, (row,), _ = checked(cli, "--task", "whole-game", "mine.py")
+    assert row["verdict"] == "correct"
+    assert row["message"].endswith(
+        "Not covered: what follows the answers '2'; a second game in the same run against the computer."
+    )

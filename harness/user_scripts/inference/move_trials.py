@@ -132,7 +132,8 @@ class MoveExaminer(Examiner[MoveTrial]):
         if self._is_spoilt:  # a cache that was filled under another reading would mislead
             self.program = self.outline.program.again()
         caller, game, side = Caller(self.program, plan.call), plan.call.game, plan.side
-        sources, errors = self.sources(caller), []
+        free = [place for place, value in plan.call.state if value is Role.FREE]  # any item is a legal move, but ours
+        sources, errors = [source for source in self.sources(caller) if source not in free], []
         tally: dict[Decoder, dict[Puzzle, bool | None]] = {decoder: {}} if decoder else {}
         puzzles, self._is_spoilt = list(probes.puzzles(game, side)), False
         random.seed(0)

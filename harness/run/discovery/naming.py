@@ -99,14 +99,16 @@ def pick(names: Sequence[str], contestants: Sequence[Contestant]) -> list[Contes
 
 
 def _called(name: str, contestants: Sequence[Contestant]) -> list[Contestant]:
-    """By its full name, or else by its short name or its file, in either case."""
-    return [each for each in contestants if name in (each.name, each.variant_of)] or [
-        contestant
-        for contestant in contestants
-        if name.lower()
-        in (contestant.name.lower(), (contestant.variant_of or contestant.name).rpartition(":")[2].lower())
-        or (contestant.source and name.lower() in (contestant.source.lower(), Path(contestant.source).stem.lower()))
-    ]
+    """By its full name; else by its short name or its file, in either case; else by its file's stem."""
+
+    def other_names(each: Contestant) -> tuple[str, ...]:
+        return each.name, (each.variant_of or each.name).rpartition(":")[2], each.source or each.name
+
+    return (
+        [each for each in contestants if name in (each.name, each.variant_of)]
+        or [each for each in contestants if name.lower() in map(str.lower, other_names(each))]
+        or [each for each in contestants if each.source and name.lower() == Path(each.source).stem.lower()]
+    )
 
 
 def the_one(name: str, contestants: Sequence[Contestant]) -> Contestant:

@@ -76,6 +76,7 @@ def test_a_broken_entry_point_is_a_visible_result(contestants):
     [
         ("scan", ["scan"]),
         ("MY-CHECK", ["my-check"]),
+        ("my_check", ["my-check"]),
         ("mine", ["ann/mine.py:mine", "bob/mine.py:mine"]),
         ("bob/mine.py:mine", ["bob/mine.py:mine"]),
         ("my-search+my-check", ["my-search+my-check"]),

@@ -28,7 +28,7 @@ example: .venv/.installed
 	rm -rf reports/example
 	mkdir reports/example
 	cp $(addprefix reports/latest/,*.png index.html results.csv results.json summary.md) reports/example
-	chromium --headless $(if $(filter 0,$(shell id -u)),--no-sandbox) --hide-scrollbars --window-size=1280,1150 \
+	chromium --headless $(if $(filter 0,$(shell id -u)),--no-sandbox) --hide-scrollbars --window-size=1280,1000 \
 		--screenshot=docs/images/report.png file://$(CURDIR)/reports/example/index.html
 
 .venv/.installed: pyproject.toml

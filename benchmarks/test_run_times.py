@@ -109,7 +109,7 @@ def test_a_board_functions_verdict_comes_within_two_seconds(benchmark, tmp_path,
         started = time.perf_counter()
         command = [sys.executable, "-m", "harness", "check", SAMPLES / name]
         with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-            assert b"() is " in process.stdout.readline()
+            assert any(b"() is " in line for line in process.stdout)  # the game loop's verdict may come first
             first = time.perf_counter() - started
             process.communicate()
         return first, time.perf_counter() - started

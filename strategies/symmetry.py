@@ -46,9 +46,14 @@ def canonical_id(game: Game, board: Sequence[int]) -> int:
     """The least id over the board's symmetries."""
     digits = [mark % 3 for mark in board]
     # Digits listed from the most significant compare as their numbers do, so only the least is converted.
-    return board_id(min([read(digits) for read in _readers_from_last_cell(game)])[::-1])
+    return board_id(least_image(game, digits)[::-1])
+
+
+def least_image(game: Game, board: Sequence[int]) -> tuple[int, ...]:
+    """The same for all boards that are symmetric to this one, and quicker to find than `canonical_id`."""
+    return min([read(board) for read in _readers_from_last_cell(game)])
 
 
 @cache
-def _readers_from_last_cell(game: Game) -> list[Callable[[list[int]], tuple[int, ...]]]:
+def _readers_from_last_cell(game: Game) -> list[Callable[[Sequence[int]], tuple[int, ...]]]:
     return [itemgetter(*reversed(symmetry)) if game.cells > 1 else tuple for symmetry in symmetries(game)]

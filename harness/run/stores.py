@@ -25,8 +25,12 @@ class WithFiles(Generic[J]):
     """A job whose result comes with a stamp for each file that a user's code read in it."""
 
     job: J
+    is_for_a_journal: bool
+    """Otherwise nothing is recorded, as that slows some code by a third, such as any that calls `deepcopy`."""
 
     def run(self) -> tuple[Any, dict[str, str]]:
+        if not self.is_for_a_journal:
+            return self.job.run(), {}
         with inputs.recording() as files:
             return self.job.run(), files
 

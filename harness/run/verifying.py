@@ -1,8 +1,9 @@
 """The verifying stage: a row for each contestant on each of its games."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from harness.loading.contestant import Contestant
 from harness.results import Row
@@ -90,13 +91,12 @@ def verify(
                 jobs.append(job)
 
     users_tasks = {contestant.task for contestant, _ in wanted if contestant.source}
-    jobs.sort(key=lambda job: (not job.contestant.source, job.contestant.task not in users_tasks, _sort_key(job)))
 
     def still_wanted() -> Iterator[WithFiles[VerifyJob]]:
         slots, counts = executor.slots(alone=False), Counter(map(_kind, jobs))
-        for job in jobs:
+        for job in _in_order(jobs, users_tasks):
             if job.contestant.name not in hung:
-                yield WithFiles(replace(job, cores=max(1, slots // counts[_kind(job)])))
+                yield WithFiles(replace(job, cores=max(1, slots // counts[_kind(job)])), bool(stores.journal.path))
 
     run_stage(
         title, executor, still_wanted(), done, total=sum(map(_weight, jobs)), weight=lambda each: _weight(each.job)
@@ -111,6 +111,20 @@ def _kind(job: VerifyJob) -> tuple[Task | None, bool]:
 def _weight(job: VerifyJob) -> float:
     """Roughly in proportion to its time: seeing every case takes the longest."""
     return 7 if is_exhaustive(job.game) else 1
+
+
+def _in_order(jobs: Sequence[VerifyJob], users_tasks: Collection[Task | None]) -> Iterator[VerifyJob]:
+    """The user's come first. Of ours, each game's first job starts one game early, and makes its cases meanwhile."""
+    yield from sorted((job for job in jobs if job.contestant.source), key=_sort_key)
+    ours = sorted(
+        (job for job in jobs if not job.contestant.source),
+        key=lambda job: (job.contestant.task not in users_tasks, _sort_key(job)),
+    )
+    waiting: list[VerifyJob] = []
+    for _, (first, *others) in groupby(ours, lambda job: (job.contestant.task, job.game)):
+        yield from (first, *waiting)
+        waiting = others
+    yield from waiting
 
 
 def _sort_key(job: VerifyJob) -> tuple[object, ...]:

@@ -4,22 +4,30 @@ import threading
 from collections.abc import Callable, Iterator
 from functools import lru_cache, wraps
 from itertools import count, islice
-from typing import Generic, ParamSpec, TypeVar, cast
+from typing import Generic, ParamSpec, TypeVar
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 
 def remembered(size: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
-    """`lru_cache`, except that a second thread waits for the first one's result."""
+    """`lru_cache`, except that a second thread with the same arguments waits for the first one's result."""
 
     def decorate(function: Callable[P, T]) -> Callable[P, T]:
-        cached, lock = cast(Callable[P, T], lru_cache(size)(function)), threading.Lock()
+        lock = threading.Lock()
+
+        @lru_cache(size)
+        def entry(*arguments: object, **named: object) -> tuple[threading.Lock, list[T]]:
+            return threading.Lock(), []
 
         @wraps(function)
         def wrapper(*args: P.args, **kwargs: P.kwargs) -> T:
             with lock:
-                return cached(*args, **kwargs)
+                own_lock, made = entry(*args, **kwargs)
+            with own_lock:
+                if not made:
+                    made.append(function(*args, **kwargs))
+            return made[0]
 
         return wrapper
 

@@ -39,6 +39,11 @@ def counted(row: Row, unit: str, detail: str = ".") -> Row:
     return replace(row, summary=summary, detail=detail, message=summary.capitalize() + detail)
 
 
+def is_routine(contestant: Contestant, settings: Settings) -> bool:
+    """It is built in, and nobody has asked for a full check or given it a budget."""
+    return contestant.code.is_built_in and settings.budget is None and not settings.in_full
+
+
 def budget(settings: Settings, contestant: Contestant, game: Game, in_brief: tuple[float, float]) -> float:
     """Seconds for the cases that a slow strategy may be spared.
 

@@ -10,6 +10,9 @@ from harness.settings import Settings
 from harness.workers.worker import Worker, start
 from strategies import Game
 
+_MOST_BYTES_TO_SHARE = 100 * 2**20
+"""A larger worker has loaded numba, which took seconds. It is kept from other code, which may end it at a cap."""
+
 
 class WorkerPool:
     """For one run, whose workers all have the same limits."""
@@ -18,18 +21,24 @@ class WorkerPool:
         self._idle: list[Worker] = []
         self._lock = threading.Lock()
 
-    def take(self, code: Code | None = None) -> Worker | None:
+    def take(self, code: Code) -> Worker | None:
         """An idle worker, by preference one that has already loaded this code."""
         with self._lock:
-            self._idle.sort(key=lambda worker: code in worker.loaded)
-            return self._idle.pop() if self._idle else None
+            fit = [each for each in self._idle if each.code == code] or [
+                each for each in self._idle if each.peak_bytes < _MOST_BYTES_TO_SHARE
+            ]
+            if worker := max(fit, key=lambda each: code in each.loaded, default=None):
+                self._idle.remove(worker)
+            return worker
 
     def keep(self, worker: Worker) -> None:
         with self._lock:
             self._idle.append(worker)
 
     def close(self) -> None:
-        while worker := self.take():
+        with self._lock:
+            idle, self._idle = self._idle, []
+        for worker in idle:
             worker.close()
 
 

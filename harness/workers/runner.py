@@ -1,5 +1,6 @@
 """The one job runner. A job judges on the machine where it runs, and starts its own workers there."""
 
+import sys
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
@@ -13,6 +14,8 @@ from harness.workers.reaper import Reaper
 
 T_co = TypeVar("T_co", covariant=True)
 _SECONDS_TO_STOP = 0.25
+_SWITCH_INTERVAL = 0.0003
+"""While one thread makes cases, another's worker stands idle for this long, several times at every request."""
 
 
 class Job(Protocol[T_co]):
@@ -54,6 +57,8 @@ class LocalExecutor:
         self._stopping = threading.Event()
         self._reaper = Reaper()
         self._pool = pool.WorkerPool()
+        self._switch_interval = sys.getswitchinterval()
+        sys.setswitchinterval(_SWITCH_INTERVAL)
 
     def slots(self, alone: bool) -> int:
         return 1 if alone else usable_cores()
@@ -80,6 +85,7 @@ class LocalExecutor:
             self._threads.shutdown(wait=False, cancel_futures=True)
             wait(self._under_way.copy(), timeout=_SECONDS_TO_STOP)
         finally:
+            sys.setswitchinterval(self._switch_interval)
             self._pool.close()
             self._reaper.close()
 

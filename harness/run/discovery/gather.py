@@ -70,7 +70,7 @@ def _discover(
         elif _is_of_a_users_file(job):
             journal.record_with_files(_key(job), pickle.dumps(contestants), files)
 
-    remaining = [WithFiles(job) for job in jobs if not found[id(job)]]
+    remaining = [WithFiles(job, bool(journal.path)) for job in jobs if not found[id(job)]]
     run_stage("Loading", executor, remaining, done, total=len(remaining))
     return [contestant for job in jobs for contestant in found[id(job)]]
 

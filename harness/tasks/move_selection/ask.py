@@ -145,8 +145,8 @@ class SelectorQueries:
         return True
 
     def _replace_if_ended(self) -> None:
-        if not self._workers[0].is_alive:
-            self._workers[0] = self._new_worker()
+        if not all(worker.is_alive for worker in self._workers):
+            self._workers = [worker if worker.is_alive else self._new_worker() for worker in self._workers]
             self.ask(self._warm_up, 0, counted=False)
 
     def _new_worker(self) -> Worker:

@@ -76,6 +76,7 @@ def _run_query(session: Session, query: Query, watch: bool) -> tuple[list[Choice
     heartbeat.beat()
     session.notes["shown"] = 0
     reseed(query.seed)
+    first_draws = _draws()
     if query.on_a_copy and "instances" not in session.notes:
         try_copying(session)
     selector = session.notes["instances"].take() if query.on_a_copy else session.instance()
@@ -86,7 +87,7 @@ def _run_query(session: Session, query: Query, watch: bool) -> tuple[list[Choice
         move_to(selector, query.moves[:shown], query.moves[:ask])
         shown, player = ask, PLAYER_AT_DEPTH[ask & 1]
         reseed(query.seed)
-        chance, board = _state_of_chance(), _board(selector)
+        board = _board(selector)
         heartbeat.beat()
         if session.code and session.code.check and selector.outcome() is not None:
             choices.append(Choice("no move, as its win check says that the game is over", False, False))
@@ -96,7 +97,8 @@ def _run_query(session: Session, query: Query, watch: bool) -> tuple[list[Choice
         else:
             answer = selector.choose(player)
         seconds = time.perf_counter() - started
-        choices.append(Choice(as_move(answer), _state_of_chance() != chance, _board(selector) != board, seconds))
+        used_chance = any(map(operator.ne, _draws(), first_draws))
+        choices.append(Choice(as_move(answer), used_chance, _board(selector) != board, seconds))
     heartbeat.slots[heartbeat.CAPPED] = False
     return choices, in_own_terms(selector, returned)
 
@@ -117,6 +119,6 @@ def _board(selector: object) -> list[int] | None:
     return list(position.board) if position is not None and hasattr(position, "board") else None
 
 
-def _state_of_chance() -> object:
-    numpy_random = sys.modules.get("numpy.random")
-    return random.getstate(), numpy_random.get_state()[2] if numpy_random else None
+def _draws() -> list[float]:
+    """The next number of each usual source of chance. To compare their states would take longer than most choices."""
+    return [source.random() for source in (random, sys.modules.get("numpy.random")) if source]

@@ -11,9 +11,11 @@ from harness.loading.contestant import Contestant
 from harness.settings import Settings
 from harness.tasks.base import is_exhaustive
 from harness.tasks.move_selection import cases
-from harness.tasks.move_selection.ask import MarkedChoice, SelectorQueries
+from harness.tasks.move_selection.ask import MarkedChoice, SelectorQueries, Stopped
 from harness.tasks.move_selection.cases import SolvedPosition
 from harness.tasks.move_selection.suite import ENDING, is_ending, suite_of
+from harness.tasks.rows import is_routine
+from harness.terms import Verdict
 from harness.truth import oracle
 from strategies import Game
 
@@ -38,12 +40,12 @@ _FIRST_OF_A_PLY, _SECONDS_FOR_THEM = 8, 0.02
 _MARGIN, _SLOW_SECONDS = 1.5, 0.1
 _PAIRING_STRIDE = 7
 _REPEATS = 150
+_SECONDS_TO_REPEAT_OURS = 0.2
 
 
 def _cap(contestant: Contestant, game: Game, settings: Settings) -> float:
     """Our own exact searches pass any cap on most boards, and waiting for that would take most of a `compare`."""
-    is_ours = contestant.code.is_built_in and contestant.name.partition("+")[0] in _PLAIN_EXACT_SEARCHES
-    is_hurried = is_ours and not settings.in_full and settings.budget is None
+    is_hurried = is_routine(contestant, settings) and contestant.name.partition("+")[0] in _PLAIN_EXACT_SEARCHES
     short = _SHORT_CAP_ON_A_SMALL_BOARD if oracle.is_solved_whole(game) else _SHORT_CAP
     return min(settings.cap, short if is_hurried else settings.timeout)
 
@@ -55,6 +57,7 @@ class Plan:
         self.asked, self.game, self.settings, self.contestant = asked, asked.game, asked.settings, asked.contestant
         self.suite = suite_of(self.game, self.settings.seed).in_order()
         self._own_suite = self._own(position for _, position in self.suite)
+        self._is_routine = is_routine(self.contestant, self.settings)
         self.cap = _cap(self.contestant, self.game, self.settings)
         self.is_hurried = self.cap < min(self.settings.cap, self.settings.timeout)
         self.too_slow: set[Moves] = set()
@@ -83,7 +86,7 @@ class Plan:
         if self.is_too_slow_to_judge or not self.asked.answers:
             return
         self._ask_again()
-        if self.complete and not self.uses_chance:
+        if self.complete and not self.uses_chance and (self._has_erred() or not self._is_routine):
             self._play_every_opponent()
 
     def _ask_everything(self) -> None:
@@ -102,13 +105,22 @@ class Plan:
             rest.sort(key=lambda position: not position.moves)
         if not self.settings.in_full and self._gains_little(cannot_finish):
             until *= _SHARE_FOR_A_SAMPLE
-        asked.ask(_alone(rest), until, least=0)
+        try:
+            asked.ask(_alone(rest), until, least=0)
+        except Stopped as stopped:
+            if stopped.query.moves or stopped.failure.verdict is not Verdict.TIMEOUT or not self._may_time_out(0):
+                raise
+            self.too_slow.add(())
+            asked.ask(_alone(self._unasked(rest)), until, least=0)
         self.complete = not (is_pairing or self.too_slow or self._unasked(rest))
 
     def _try_each_ply(self, positions: Sequence[SolvedPosition]) -> None:
-        """From the last ply back, and stopping short of a search that would be taken for one that hangs."""
+        """From the last ply back, and stopping short of a search that would be taken for one that hangs.
+
+        The empty board alone is tried where that is in doubt, as it is all that the check lacks to be exhaustive.
+        """
         for ply in sorted({len(each.moves) for each in positions}, reverse=True):
-            if self._seconds_at(ply) > max(_SLOW_SECONDS, self.settings.timeout / _MARGIN):
+            if self._may_time_out(ply) and (ply or self._seconds_at(0) > self.settings.timeout * _MARGIN):
                 self.too_slow = {each.moves for each in positions if len(each.moves) <= ply}
                 return
             if self._seconds_for(positions) > _SECONDS_WORTH_MORE_CORES:
@@ -116,6 +128,9 @@ class Plan:
             if ply and (self.asked.seconds < self._suite_seconds() or self._wants_evidence()):
                 first = [each for each in positions if len(each.moves) == ply][:_FIRST_OF_A_PLY]
                 self.asked.ask(_alone(first), self.asked.seconds + _SECONDS_FOR_THEM)
+
+    def _may_time_out(self, ply: int) -> bool:
+        return self._seconds_at(ply) > max(_SLOW_SECONDS, self.settings.timeout / _MARGIN)
 
     def _seconds_at(self, ply: int) -> float:
         """The median for a choice so far; for a ply that has had none, as it has grown over the later ones."""
@@ -139,11 +154,7 @@ class Plan:
         """A fallible player has no shortest mistake to seek, and a built-in search gains little by a larger sample."""
         if by_chance := [answer for answer in self.asked.answers if answer.choice.used_chance]:
             return not all(answer.is_right for answer in by_chance)
-        return cannot_finish and self._is_routine()
-
-    def _is_routine(self) -> bool:
-        """It is a built-in selector, and nobody has asked for a full check or given it a budget."""
-        return self.contestant.code.is_built_in and self.settings.budget is None and not self.settings.in_full
+        return cannot_finish and self._is_routine
 
     def _ask_suite(self) -> None:
         """It is spared the rest of a stage once it has passed the cap there twice, and as often as not."""
@@ -200,13 +211,13 @@ class Plan:
         """Whole games on one instance, which finds stale caches; then other seeds, if chance plays a part."""
         game, asked = self.game, self.asked
         first = [answer for answer in asked.answers if answer.counted]
-        spare = min(asked.budget / 10, max(1.0, asked.seconds / 20))
+        spare = min(asked.budget / 10, _SECONDS_TO_REPEAT_OURS if self._is_routine else max(1.0, asked.seconds / 20))
         number = (200 if self.settings.in_full else 40) if game.cells <= 16 and game.is_mnk else 4
         games = cases.whole_games(game, self.settings.seed, self._quick_open_cells(spare / 20), number)
         sides = [each[start::step] for each in games for start, step in ((0, 1), (0, 2), (1, 2))]
         self._ask_until(sides, asked.seconds + spare, counted=False)
         self.uses_chance = any(answer.choice.used_chance for answer in asked.answers) or self._varies(first, spare / 4)
-        until = asked.budget * (_SHARE_FOR_A_SAMPLE if self._is_routine() and is_exhaustive(game) else 1)
+        until = asked.budget * (_SHARE_FOR_A_SAMPLE if self._is_routine and is_exhaustive(game) else 1)
         for _ in range(_SEEDS_FOR_CHANCE - 1):
             if self.uses_chance and not self._has_erred() and asked.seconds < until:
                 self._ask_until(_alone(answer.question for answer in first), until, counted=True)

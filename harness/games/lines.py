@@ -1,9 +1,9 @@
 """What all games of marks in a line share: whose move it is, and the lines on the board."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
-from strategies.game import Game, O, X
+from strategies.game import MAX_SIDE, Game, O, X
 
 _STEPS = ((0, 1), (1, 0), (1, 1), (1, -1))
 
@@ -31,16 +31,28 @@ def winning_lines(game: Game) -> tuple[tuple[int, ...], ...]:
 
 def longest_run(game: Game, board: Sequence[int], cell: int) -> list[int]:
     """The longest straight run of like marks through a cell."""
-    rows, cols, mark = game.rows, game.cols, board[cell]
-    start_row, start_col = divmod(cell, cols)
-    longest = [cell]
-    for down, across in _STEPS:
+    mark, longest = board[cell], [cell]
+    for both_ways in _rays(game.rows, game.cols, cell):
         run = [cell]
-        for sign in 1, -1:
-            row, col = start_row + sign * down, start_col + sign * across
-            while 0 <= row < rows and 0 <= col < cols and board[row * cols + col] == mark:
-                run.append(row * cols + col)
-                row, col = row + sign * down, col + sign * across
+        for ray in both_ways:
+            for other in ray:
+                if board[other] != mark:
+                    break
+                run.append(other)
         if len(run) > len(longest):
             longest = run
     return longest
+
+
+@lru_cache(maxsize=MAX_SIDE**2)
+def _rays(rows: int, cols: int, cell: int) -> list[tuple[range, range]]:
+    """For each direction, the cells from this one to the edge, both ways."""
+    row, col = divmod(cell, cols)
+
+    def ray(down: int, across: int) -> range:
+        room_down, room_across = {1: rows - 1 - row, -1: row}, {1: cols - 1 - col, -1: col}
+        length = min(room_down.get(down, cols), room_across.get(across, rows))
+        step = down * cols + across
+        return range(cell + step, cell + step * (length + 1), step) if length else range(0)
+
+    return [(ray(down, across), ray(-down, -across)) for down, across in _STEPS]

@@ -1,6 +1,7 @@
 """The workers of a timing job. Starting one takes longer than its samples, so built-in code shares them."""
 
 import threading
+from dataclasses import replace
 
 from harness.loading.contestant import Code
 from harness.measure import memory, sampling
@@ -15,7 +16,7 @@ _MOST_BYTES_OF_A_SPARE = 20 * MEGABYTE
 
 
 class Processes:
-    """A worker for each timed strategy. A user's code always gets a new one, and ours one that it has not yet had."""
+    """Each timed strategy gets a worker that it has not yet had, and that has run no other code of the user's."""
 
     def __init__(self, settings: Settings) -> None:
         self.in_use: dict[TimedStrategy, Worker] = {}
@@ -27,7 +28,8 @@ class Processes:
     def start(self, key: TimedStrategy, code: Code) -> Worker:
         """Nothing is loaded yet."""
         with self._lock:
-            spare = next((each for each in self._spares if code.is_built_in and code not in each.loaded), None)
+            fit = (each for each in self._spares if _users_part(each.loaded[-1]) == _users_part(code))
+            spare = next((each for each in fit if code not in each.loaded), None)
             if spare:
                 self._spares.remove(spare)
         self.in_use[key] = worker = spare or Worker(self._settings)
@@ -56,8 +58,8 @@ class Processes:
     def release(self, key: TimedStrategy) -> None:
         worker = self.in_use.pop(key)
         self._prepared.pop(worker, None)
-        is_ours = worker.code is not None and worker.code.is_built_in
-        if worker.is_alive and is_ours and self.extra_bytes(worker) < _MOST_BYTES_OF_A_SPARE:
+        may_serve_another = worker.loaded and _users_part(worker.loaded[-1]) != worker.code
+        if worker.is_alive and may_serve_another and self.extra_bytes(worker) < _MOST_BYTES_OF_A_SPARE:
             self._spares.append(worker)
         else:
             worker.close()
@@ -65,3 +67,10 @@ class Processes:
     def close(self) -> None:
         for worker in *self.in_use.values(), *self._spares:
             worker.close()
+
+
+def _users_part(code: Code) -> Code | None:
+    """Our searches on one win check of the user's may take turns in a worker."""
+    if code.is_built_in:
+        return None
+    return code.check if replace(code, check=None).is_built_in else code

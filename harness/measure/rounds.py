@@ -27,8 +27,10 @@ from harness.workers.worker import PastCap, Worker, WorkerFailure
 
 SAMPLE_SECONDS = 0.0005
 """Short, so that a sample falls within one of the machine's slow or quick spells."""
-_LONG_SECONDS = 0.008
-"""Work that takes longer than this needs no warming up, and if built in gets one sample from each process."""
+_LONG_SECONDS = 0.004
+"""Work that takes longer than this needs no warming up."""
+_SECONDS_FOR_OURS = 0.008
+"""A built-in strategy gets no further round in a process once its passes there have taken this long."""
 SLOW_SECONDS = 0.06
 """Any pass that takes longer than this, the untimed part included, gets one sample from each process."""
 _VERY_SLOW_SECONDS = 0.1
@@ -64,6 +66,11 @@ class TimingJob:
 
     def run(self) -> list[GroupResult]:
         return _TimingSession(self).run()
+
+
+def _wants_more(record: Record, rounds_so_far: int) -> bool:
+    has_had_enough = record.contestant.code.is_built_in and rounds_so_far * record.pass_seconds > _SECONDS_FOR_OURS
+    return not (record.is_slow or has_had_enough)
 
 
 class _TimingSession:
@@ -161,7 +168,7 @@ class _TimingSession:
             task.result()
         self.reference.pause()
         for turn in range(self._effort(group).rounds):
-            order = [n for n in self._running(index, process) if not (turn and records[n].is_slow)]
+            order = [n for n in self._running(index, process) if not turn or _wants_more(records[n], turn)]
             self.rng.shuffle(order)
             for timed in order:
                 with self._dropping_on_failure(index, timed):
@@ -233,16 +240,14 @@ class _TimingSession:
         worker.cap = self._cap(group) * _LEEWAY
         record.passes, record.pass_seconds, timed_seconds = 1, first.elapsed, first.seconds() * group.work.units
         record.stays_on_core = not first.needs_wall_clock
-        is_long = timed_seconds > _LONG_SECONDS
-        record.is_slow = (
-            first.elapsed > SLOW_SECONDS or first.only_once or (is_long and record.contestant.code.is_built_in)
-        )
+        is_long = timed_seconds > _SECONDS_FOR_OURS and record.contestant.code.is_built_in
+        record.is_slow = first.elapsed > SLOW_SECONDS or first.only_once or is_long
         if not group.memory_work:
             self._note_memory(timed, record)
         if first.elapsed < 3 * SAMPLE_SECONDS and not record.is_slow:  # a first pass is colder than the rest
             record.passes = sampling.passes_for(worker.call(sampling.take, 1), group.work.units, SAMPLE_SECONDS)
         # Where most of a pass goes on building new instances, nothing stays warm from one pass to the next.
-        if timed_seconds > _LEAST_SHARE_TO_WARM * first.elapsed and not is_long:
+        if _LEAST_SHARE_TO_WARM * first.elapsed < timed_seconds < _LONG_SECONDS:
             record.warm_up = 1 + record.passes // 4
 
     def _cap(self, group: TimingGroup) -> float:

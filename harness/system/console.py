@@ -18,6 +18,8 @@ _BEAT_SECONDS = 1.0
 
 def printable(text: str) -> str:
     """The text with control characters spelled out, so that it cannot drive the terminal."""
+    if text.isprintable():
+        return text
     return "".join(char if char.isprintable() or char == "\n" else ascii(char)[1:-1] for char in text)
 
 

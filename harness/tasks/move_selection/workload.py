@@ -40,10 +40,9 @@ class Choices:
         return cap
 
     def begin(self, session: Session) -> Pass:
-        is_users = session.code is not None and not session.code.is_built_in
         starts = _Starts(session, None)
-        if is_users and self.trial is not None:
-            starts = _STARTS.setdefault(session.game, _Starts(session, self.trial))
+        if session.code and not session.code.is_built_in and self.trial is not None:
+            starts = _STARTS.setdefault((session.code.path, session.game), _Starts(session, self.trial))
         selector = starts.first()
         if self.warm_up is not None:
             _Turn(selector, self.warm_up).take()
@@ -139,8 +138,8 @@ class _Starts:
             self._instances.copy_if_quicker()
 
 
-_STARTS: dict[Game, _Starts] = {}
-"""A worker runs the code of only one user's strategy."""
+_STARTS: dict[tuple[str | None, Game], _Starts] = {}
+"""By the selector's file. A worker runs one selector of the user's, or several of ours on the user's win check."""
 
 
 def _play(selector: Any, turns: Turns) -> float:

@@ -68,12 +68,12 @@ def test_unchanged_code_passes_and_slower_code_fails(benchmark, tmp_path):
     assert min(passed, failed) >= 0.95 * TRIALS
 
 
-def test_time_to_render(benchmark):
+def test_time_to_render(benchmark, assert_within):
     """On made-up results of the size of a default run, and of a class of which half are wrong."""
     rows = [foreign(f"s{n}/t.py") if n % 2 else row(f"s{n}/t.py:won", source=f"s{n}/t.py") for n in range(2000)]
     comparison = full_run()
     first = seconds_of(lambda: benchmark.pedantic(render, (comparison,), rounds=1))
     small, large = seconds_of(lambda: render(checked(*rows[:200]))), seconds_of(lambda: render(checked(*rows)))
     show(benchmark, "rendering, in seconds", comparison_with_imports=first, class_of_200=small, class_of_2000=large)
-    assert first <= 3
-    assert large <= 10
+    assert_within(first, 3)
+    assert_within(large, 10)

@@ -17,8 +17,8 @@ def test_compilation(benchmark):
     show(benchmark, "Compiling the census", seconds=seconds)
 
 
-@pytest.mark.parametrize(("name", "rounds", "target"), [("4x4", 5, "2 s"), ("4x5", 1, "180 s, 8 GB")])
-def test_census(benchmark, tmp_path, name, rounds, target):
+@pytest.mark.parametrize(("name", "rounds", "target"), [("4x4", 5, 2), ("4x5", 1, 180)])
+def test_census(benchmark, assert_within, tmp_path, name, rounds, target):
     harness.census("2x2")
     counted = benchmark.pedantic(harness.census, [name], rounds=rounds)
     runs = [run_harness("census", name, "--json", cwd=tmp_path) for _ in range(rounds)]
@@ -29,4 +29,6 @@ def test_census(benchmark, tmp_path, name, rounds, target):
     if known := json.loads(TRUTH.read_text()).get(name):
         assert (counted.games, counted.classes) == (known["games"], known["classes"])
     figures = {"count_seconds": benchmark.stats["median"], "command_seconds": run.seconds, "peak_MB": run.peak_mb}
-    show(benchmark, f"Census of {name}", **figures, games=counted.games, target=target)
+    show(benchmark, f"Census of {name}", **figures, games=counted.games)
+    assert_within(run.seconds, target)
+    assert run.peak_mb <= 8192

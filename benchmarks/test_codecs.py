@@ -25,7 +25,7 @@ def both_ways(folder, fens, codec):
 
 
 @pytest.mark.parametrize("codec", ["prefix", "prefix-lean", "nibble", "fen"])
-def test_streaming_chess_positions(benchmark, tmp_path, fens, codec):
+def test_streaming_chess_positions(benchmark, assert_within, tmp_path, fens, codec):
     small = both_ways(tmp_path, fens[: POSITIONS // 10], codec)
     encoded, decoded = large = benchmark.pedantic(both_ways, (tmp_path, fens, codec), rounds=1)
     show(
@@ -37,7 +37,7 @@ def test_streaming_chess_positions(benchmark, tmp_path, fens, codec):
         peak_mb=max(run.peak_mb for run in large),
         peak_mb_on_a_tenth=max(run.peak_mb for run in small),
     )
-    assert max(encoded.seconds, decoded.seconds) < POSITIONS / TARGET_PER_SECOND
+    assert_within(max(encoded.seconds, decoded.seconds), POSITIONS / TARGET_PER_SECOND)
     assert all(long.peak_mb < short.peak_mb + 5 for long, short in zip(large, small, strict=True))
 
 

@@ -20,17 +20,19 @@ def once(benchmark, *args, rounds=1):
     return benchmark.pedantic(run_harness, ("dataset", *args), rounds=rounds)
 
 
-def test_export_of_the_valid_orders(benchmark, tmp_path):
-    """Target: 3 s."""
+def test_export_of_the_valid_orders(benchmark, assert_within, tmp_path):
     run = once(benchmark, "export", "--format", "orders", "--out", tmp_path / "orders.txt", rounds=3)
     assert (tmp_path / "orders.txt").stat().st_size == 362_880 * 15
     show(benchmark, "export orders", seconds=run.seconds, peak_mb=run.peak_mb)
+    assert_within(run.seconds, 3)
 
 
-def test_export_of_all_orders(benchmark):
-    """Targets: 5 million lines a second before compression, in 300 MB. Nothing is written to disk."""
+def test_export_of_all_orders(benchmark, assert_within):
+    """Nothing is compressed, or written to disk."""
     run = once(benchmark, "export", "--format", "orders", "--all", "--out", os.devnull)
     show(benchmark, "export orders --all", million_lines_a_second=ALL_LISTS / run.seconds / 1e6, peak_mb=run.peak_mb)
+    assert_within(run.seconds, ALL_LISTS / 5e6)
+    assert run.peak_mb <= 300
 
 
 @pytest.mark.long
@@ -60,13 +62,13 @@ def test_export_and_audit_of_positions(benchmark, tmp_path, game, rows, suffix):
     show(benchmark, "its audit", audit_seconds=audit.seconds, audit_peak_mb=audit.peak_mb)
 
 
-def test_training(benchmark, tmp_path):
-    """Targets: 2 minutes, and 99.9% on each question."""
+def test_training(benchmark, assert_within, tmp_path):
     pytest.importorskip("sklearn")
     run = once(benchmark, "train", "--out", tmp_path, "--json")
     percents = {name: 100 * score["accuracy"] for name, score in json.loads(run.stdout)["questions"].items()}
     show(benchmark, "train", seconds=run.seconds, peak_mb=run.peak_mb, **{k: f"{v:.3f}%" for k, v in percents.items()})
     assert min(percents.values()) >= 99.9
+    assert_within(run.seconds, 120)
 
 
 def test_a_neural_move_beside_counting(benchmark):

@@ -82,11 +82,11 @@ def test_beside_the_yardstick(benchmark, yardstick, name):
 
 
 @pytest.mark.parametrize(("name", "known", "target"), [("7x7k5", 0, 2.5), ("4x8k4", 0, 600), ("4x9k4", 1, 600)])
-def test_beyond_the_yardstick(benchmark, name, known, target):
+def test_beyond_the_yardstick(benchmark, assert_within, name, known, target):
     value, nodes, seconds, peak_mb = benchmark.pedantic(solve_apart, (name,), rounds=1)
     show(benchmark, f"value of empty {name}", seconds=seconds, target_seconds=target, nodes=nodes, peak_mb=peak_mb)
     assert value == known
-    assert seconds < target
+    assert_within(seconds, target)
     assert peak_mb < TARGET_MB
 
 

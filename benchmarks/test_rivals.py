@@ -40,8 +40,8 @@ def test_a_variant_beside_bitboard(benchmark, variant, name):
 
 
 @pytest.mark.parametrize("module", ["bitboard", "last_move", "line_masks", "line_table", "scan", "window_counters"])
-def test_setting_up_64x64k5(benchmark, module):
+def test_setting_up_64x64k5(benchmark, assert_within, module):
     run = benchmark.pedantic(run_python, ("-c", SET_UP, module, module.title().replace("_", "")), rounds=1)
     show(benchmark, f"setting up {module} on 64x64k5", seconds=float(run.stdout), peak_mb=run.peak_mb)
-    assert float(run.stdout) <= SET_UP_SECONDS
+    assert_within(float(run.stdout), SET_UP_SECONDS)
     assert run.peak_mb <= SET_UP_MB

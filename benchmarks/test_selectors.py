@@ -14,12 +14,12 @@ MOST_SECONDS_FOR_A_SUITE = 5
 
 
 @pytest.mark.parametrize("name", ["3x3", "4x4", "5x5k4", "15x15k5", "20x20k5"])
-def test_a_suite_is_cheap_to_make(benchmark, name):
+def test_a_suite_is_cheap_to_make(benchmark, assert_within, name):
     with cache.fresh(True):
         suite_of(game := Game.parse(name), 1)  # loads the compiled table
         seconds = benchmark.pedantic(seconds_of, (lambda: suite_of(game, 0),), rounds=1)
     show(benchmark, f"the suite of {name}", seconds=seconds, positions=len(suite_of(game, 0).in_order()))
-    assert seconds <= MOST_SECONDS_FOR_A_SUITE
+    assert_within(seconds, MOST_SECONDS_FOR_A_SUITE)
 
 
 @pytest.mark.long

@@ -27,7 +27,7 @@ def test_compilation(benchmark):
 
 
 @pytest.mark.parametrize(("name", "value", "rounds", "target"), [("4x4", 0, 15, 0.12), ("4x5", 0, 3, 7)])
-def test_whole_table(benchmark, name, value, rounds, target):
+def test_whole_table(benchmark, assert_within, name, value, rounds, target):
     game = Game.parse(name)
     oracle.analyse(Game(2, 2, 2), [0] * 4)
     assert benchmark.pedantic(table.solve_position, [game, [0] * game.cells], rounds=rounds)[0] == value
@@ -35,7 +35,7 @@ def test_whole_table(benchmark, name, value, rounds, target):
     peak = run_python("-c", SOLVE_EMPTY.format(name)).peak_mb
     figures = {"seconds": seconds, "boards": boards, "ns_per_board": seconds / boards * 1e9, "peak_MB": peak}
     show(benchmark, f"The whole {name} table", **figures, target_seconds=target)
-    assert seconds <= target
+    assert_within(seconds, target)
     assert peak <= TARGET_MB
 
 

@@ -20,21 +20,21 @@ SECONDS_FOR_A_SOLVE = 5
 
 @pytest.mark.benchmark(timer=time.process_time)
 @pytest.mark.parametrize("name", ["9x9k5", "15x15k5", "20x20k5"])
-def test_making_puzzles(benchmark, name):
+def test_making_puzzles(benchmark, assert_within, name):
     found = benchmark.pedantic(puzzles, (Game.parse(name), 0, COUNT), rounds=3)
     seconds = benchmark.stats["median"]
     show(benchmark, f"{COUNT} proved positions of {name}", seconds=seconds, target=SECONDS_FOR_PUZZLES)
     assert len(found) == COUNT
-    assert seconds <= SECONDS_FOR_PUZZLES
+    assert_within(seconds, SECONDS_FOR_PUZZLES)
 
 
-def test_solving_a_win_that_leaves_moves_unsettled(benchmark):
+def test_solving_a_win_that_leaves_moves_unsettled(benchmark, assert_within):
     """The slowest kind: the search uses all of its budget on the other moves."""
     board = format_board(GOMOKU, Referee(GOMOKU, [111, 0, 112, 14, 113, 224]).board)
     run = benchmark.pedantic(run_harness, ("solve", GOMOKU, board), rounds=1)
     show(benchmark, "solve 15x15k5, an open three", seconds=run.seconds, target=SECONDS_FOR_A_SOLVE)
     assert "X wins" in run.stdout
-    assert run.seconds <= SECONDS_FOR_A_SOLVE
+    assert_within(run.seconds, SECONDS_FOR_A_SOLVE)
 
 
 @pytest.mark.long

@@ -20,15 +20,15 @@ class Other(One):
 """
 
 
-def test_the_default_tournament_ends_within_a_minute(benchmark, tmp_path):
+def test_the_default_tournament_ends_within_a_minute(benchmark, assert_within, tmp_path):
     run = benchmark.pedantic(lambda: run_harness("tournament", "9x9k5", "--json", cwd=tmp_path), rounds=1)
     document = json.loads(run.stdout)
     show(benchmark, "tournament 9x9k5", seconds=run.seconds, games=len(document["games"]), peak_MB=run.peak_mb)
-    assert run.seconds <= 60
+    assert_within(run.seconds, 60)
     assert not any(player["forfeits"] for player in document["players"])
 
 
-def test_a_move_costs_little_and_more_games_cost_only_their_time(benchmark, tmp_path):
+def test_a_move_costs_little_and_more_games_cost_only_their_time(benchmark, assert_within, tmp_path):
     (tmp_path / "instant.py").write_text(INSTANT)
 
     def play(openings):
@@ -48,6 +48,6 @@ def test_a_move_costs_little_and_more_games_cost_only_their_time(benchmark, tmp_
         few_MB=few.own_peak_mb,
         many_MB=many.own_peak_mb,
     )
-    assert many.seconds / moves <= 0.0003
+    assert_within(many.seconds / moves, 0.0003)
     assert many.seconds <= 11 * few.seconds
     assert many.own_peak_mb <= 1.25 * few.own_peak_mb

@@ -37,29 +37,29 @@ def _compiled():
 
 
 @pytest.mark.parametrize("command", ["solve", "census"])
-def test_tritego_whole(benchmark, command):
+def test_tritego_whole(benchmark, assert_within, command):
     run = median_run(benchmark, command, "tritego")
     show(benchmark, f"{command} tritego, start-up included", seconds=run.seconds, peak_mb=run.peak_mb)
-    assert run.seconds <= 5
+    assert_within(run.seconds, 5)
     assert run.peak_mb <= 1024
 
 
 @pytest.mark.usefixtures("_compiled")
 @pytest.mark.parametrize(("stones", "target"), [(22, 2), (20, 30), (18, 30)])
-def test_pentago(benchmark, stones, target):
+def test_pentago(benchmark, assert_within, stones, target):
     run = median_run(benchmark, "solve", "pentago", position(stones))
     beside = {"times_irvings": run.seconds / IRVINGS_SECONDS} if stones == 18 else {}
     title = f"solve pentago, {stones} stones, start-up included"
     show(benchmark, title, seconds=run.seconds, peak_mb=run.peak_mb, **beside)
-    assert run.seconds <= target
+    assert_within(run.seconds, target)
     assert run.peak_mb <= 2048
 
 
-def test_refusing_an_early_position(benchmark):
+def test_refusing_an_early_position(benchmark, assert_within):
     run = benchmark.pedantic(run_harness, ("solve", "pentago"), {"status": 2}, rounds=1)
     show(benchmark, "solve pentago, empty board, short search included", seconds=run.seconds)
     assert "out of reach" in run.stderr
-    assert run.seconds <= 2
+    assert_within(run.seconds, 2)
 
 
 def test_compiling_the_pentago_kernel(benchmark):

@@ -23,4 +23,19 @@ def with_game_loop(
         return functions
     if loop.controls:  # that it has no function to judge is then no news
         functions = [each for each in functions if each.task or each.refusal is not Verdict.UNSUPPORTED]
+    has_a_computer = any(controls.computer is not None for controls in loop.controls)
+    if has_a_computer and task is None and all(each.task is not Task.MOVE_SELECTION for each in functions):
+        functions = [*functions, _unfound_selector(code)]
     return [*functions, contestant_of(code, loop)]
+
+
+def _unfound_selector(code: Code) -> Contestant:
+    return Contestant(
+        name=f"{code.shown}:(computer)",
+        code=code,
+        task=Task.MOVE_SELECTION,
+        default_game=GAME,
+        refusal=Verdict.UNSUPPORTED,
+        message="Not judged: the computer plays, but no function was found that chooses its move. "
+        f"If there is one, name it as {code.shown}:FUNCTION.",
+    )

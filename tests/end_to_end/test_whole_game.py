@@ -46,10 +46,11 @@ def test_a_wrong_loop_gets_the_keys_that_show_it(cli, tmp_path):
 
 
 def test_a_loop_that_cannot_be_played_gets_a_notice_and_no_row(cli, tmp_path):
-    (tmp_path / "mine.py").write_text(game(is_win="False", is_draw="False"))
+    (tmp_path / "mine.py").write_text(game(win="print('Game over')", tie="print('Game over')"))
     _, rows, (notice,) = checked(cli, "mine.py")
     assert rows == []
-    assert notice["text"].startswith("Its game loop was not judged: three in a row never ended a game")
+    assert notice["text"].startswith("Its game loop was not judged: ")
+    assert notice["text"].endswith("it ends a win and a draw with the same words, so its scoring cannot be seen.")
 
 
 @needs("gcc")
@@ -98,6 +99,4 @@ def test_a_correct_row_says_what_was_not_played(cli, tmp_path):
     (tmp_path / "mine.py").write_text(game(setup=setup, then=AGAIN))
     _, (row,), _ = checked(cli, "--task", "whole-game", "mine.py")
     assert row["verdict"] == "correct"
-    assert row["message"].endswith(
-        "Not covered: what follows the answers '2'; a second game in the same run against the computer."
-    )
+    assert row["message"].endswith("Not covered: what follows the answers '2'.")

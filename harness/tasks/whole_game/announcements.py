@@ -1,184 +1,201 @@
-"""What a program says when a game ends. It is learned from the program's own games, so any language will do.
+"""What a program says when a game ends.
 
-English words are looked for only where that cannot tell: a program that always names the loser is consistent.
+Words of winning, losing and drawing are read where they are known. Other words count for an outcome only if the program
+keeps them for that outcome. An ending that is neither right nor wrong by those rules is unclear.
 """
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
 from typing import TypeVar
 
-from harness.tasks.whole_game.in_worker import GAME
+from harness.tasks.whole_game.names import Names
 from harness.tasks.whole_game.outcomes import DRAW, outcome_of, possible_outcomes
+from harness.tasks.whole_game.vocabulary import HUMAN, YOU, Clause, Result, clauses
 from harness.user_scripts.console import text
 from harness.user_scripts.console.player import PlayedGame, Turn
-from strategies import O, X
+from strategies import O
 
 T = TypeVar("T")
 
 _EARLY_MOVES = 4
 """No game ends so soon, so what is printed up to here is no announcement."""
-_ORDINARY_SHARE = 0.3
-_USUAL_SHARE = 0.8
-_LEAST_TO_TELL_WINNERS_APART = 8
+_SHARE_OF_A_PROMPT, _SHARE_OF_A_TAUNT = 0.3, 0.1
+_OTHER_WON = "announced that the other player had won"
+_ALL_ALIKE = "it ends a win and a draw with the same words, so its scoring cannot be seen"
+_COMPLAINT = re.compile(r"\W*(impossible|invalid|illegal|error)( (board|state|game|position|result))*\W*")
 
-_LABEL = rf"player ?(?:[12]|one|two)|[xo]|{'|'.join(text.NAMES).lower()}|you|computer|ai|cpu|bot"
-_NAMES_A_WINNER = re.compile(
-    rf"(?<!\w)({_LABEL})(?:'?s)?\W*(?:\(.{{1,3}}\)\W*)?(?:has |have |is |are )?(?:the )?(?:wins?|won|winner)(?![\w'’])"
-    rf"(?!\s*[:=]?\s*\d| if)|winner(?: is)?\W+(?:player )?({_LABEL})(?!\w)"
-)
-_DENIAL = re.compile(r"\b(no|not|nobody|neither|none|nor|if|los[et]s?)\b|n't")
-_COMPLAINT = re.compile(
-    r"\W*(impossible|invalid|illegal|error)( (board|state|game|position|result))*\W*", re.IGNORECASE
-)
-_DRAW_WORD = re.compile(r"\b(tie|tied|draw|drawn|stalemate|cat'?s game|empate|unentschieden|match nul|pareggio)\b")
+
+class Unclear(Exception):
+    """The program cannot be called right, and has not been shown wrong. The message is a clause."""
+
+
+@dataclass(frozen=True)
+class Ending:
+    """What a screen says beyond what an ordinary move prints."""
+
+    news: tuple[Clause, ...]
+    names: Names
+    claims: frozenset[int]
+    """The outcomes that it states in words that we know."""
+
+    @property
+    def texts(self) -> frozenset[str]:
+        return frozenset(clause.text for clause in self.news)
+
+    @property
+    def labels(self) -> set[str]:
+        told = [clause for clause in self.news if "?" not in clause.text]
+        return {label for clause in told for label in clause.labels} - {YOU, HUMAN}
+
+    @property
+    def quote(self) -> str:
+        return " ".join(clause.printed for clause in self.news)[:100]
+
+    def says(self, *results: Result) -> bool:
+        return any(clause.result in results for clause in self.news)
 
 
 class Announcements:
-    """Outcomes are keyed by the winner's mark and whether it is the computer, since chance may deal out the sides."""
-
     def __init__(self, games: Sequence[PlayedGame]) -> None:
         early = defaultdict(list)
         for game in games:
             for index, turn in enumerate(game.turns):
                 if len(turn.moves) <= _EARLY_MOVES and turn.screen.waits:
-                    early[index].append(turn.screen.text)
-        self._ordinary = set().union(
-            *(
-                _shared([map(text.wording, text.sentences(each)) for each in screens], _ORDINARY_SHARE)
-                for screens in early.values()
-            )
-        )
-        self._prompts = set().union(
-            *(_shared([[text.asks(each)] for each in screens], _ORDINARY_SHARE) for screens in early.values())
-        )
-        self._said: dict[object, list[set[str]]] = defaultdict(list)
+                    early[index].append((game, turn))
+        self._prompts: set[text.Wording] = set()
+        self._ordinary = {_gist(each) for game in games for each in clauses(game.preamble, game.marks or ())}
+        for turns in early.values():
+            self._prompts |= _shared([[text.asks(turn.screen.text)] for _, turn in turns], _SHARE_OF_A_PROMPT)
+            said = [clauses(turn.screen.text, game.marks or ()) for game, turn in turns if self.asks_for_a_move(turn)]
+            self._ordinary |= {each.wording for screen in said for each in screen if not each.result}
+            self._ordinary |= _shared([map(_gist, screen) for screen in said], _SHARE_OF_A_TAUNT)
+        self._endings: dict[Hashable, list[tuple[Ending, bool]]] = defaultdict(list)
+        """By winner, each with whether it names that winner."""
         for game in games:
             last = next((turn for turn in game.turns if not self.asks_for_a_move(turn)), game.turns[-1])
-            outcome = _plain_outcome(last.moves)
-            if outcome is not None and not last.screen.error and (self.news(last) or not self.asks_for_a_move(last)):
-                self._said[_key(game, outcome)].append(self._phrases(last))
-        self._usual = {key: _shared(said, _USUAL_SHARE) for key, said in self._said.items()}
+            if (outcome := _certain_outcome(last.moves)) is not None and not last.screen.error:
+                ending = self.read(game, last)
+                if ending.news or not self.asks_for_a_move(last):
+                    self._endings[_winner(game, outcome)].append((ending, _names_the_winner(ending, outcome)))
+        self._texts = {winner: {each.texts for each, _ in said} for winner, said in self._endings.items()}
 
     def asks_for_a_move(self, turn: Turn) -> bool:
-        return turn.screen.waits and text.asks(turn.screen.text) in self._prompts
+        return turn.screen.waits and not turn.is_back_at_setup and text.asks(turn.screen.text) in self._prompts
 
-    def news(self, turn: Turn) -> list[str]:
-        """The lines that an ordinary move does not print."""
-        return [line for line in text.sentences(turn.screen.text) if text.wording(line) not in self._ordinary]
+    def news(self, game: PlayedGame, turn: Turn) -> tuple[Clause, ...]:
+        return tuple(each for each in clauses(turn.screen.text, game.marks or ()) if _gist(each) not in self._ordinary)
 
-    def is_an_ending(self, game: PlayedGame, turn: Turn) -> bool:
-        phrases = self._phrases(turn)
-        return any(usual and usual <= phrases for usual in self._usual.values()) or bool(self._named(game, turn))
+    def read(self, game: PlayedGame, turn: Turn) -> Ending:
+        news, names, claims = self.news(game, turn), Names(game), set()
+        addressed = names.sides(label for each in news if "?" not in each.text for label in each.labels)
+        for clause in news:
+            sides = addressed if clause.subjects == (YOU,) and game.computer is None else names.sides(clause.subjects)
+            if clause.result is Result.DRAW:
+                claims.add(DRAW)
+            elif len(sides) == 1:
+                claims |= {side if clause.result is Result.WIN else -side for side in sides}
+        return Ending(news, names, frozenset(claims))
 
-    def repeats_an_ending(self, turn: Turn) -> bool:
+    def repeats_an_ending(self, game: PlayedGame, turn: Turn) -> bool:
         """Word for word, since a program that goes on asking for moves may only be chatting."""
-        phrases = self._phrases(turn)
-        return any(
-            self._usual[key] and self._usual[key] <= phrases and phrases in said for key, said in self._said.items()
-        )
+        if not (news := self.news(game, turn)):
+            return False
+        texts, results = frozenset(each.text for each in news), {each.text for each in news if each.result}
+        return any(texts == each or results & each for said in self._texts.values() for each in said)
 
     def misstatement(self, game: PlayedGame, turn: Turn, outcome: int) -> str | None:
-        """What it did, as words to follow "it", if that tells of another outcome than this."""
-        phrases, named = self._phrases(turn), self._named(game, turn)
-        of_draws = self._usual.get(DRAW)
+        """What it did, as words to follow "it", if it does not tell of this outcome. Raises Unclear."""
+        ending, winner = self.read(game, turn), _winner(game, outcome)
+        rivals = {texts for other, said in self._texts.items() if other != winner for texts in said}
         if outcome == DRAW:
-            is_called_a_draw = any(_DRAW_WORD.search(line.lower()) for line in self.news(turn))
-            is_like_a_win = game.computer is None and any(self._is_only_like(game, side, phrases) for side in (X, O))
-            if len(named) == 1 or is_like_a_win or (not is_called_a_draw and self._says_someone_won(turn)):
-                return "announced a winner"
+            return self._of_a_draw(ending, rivals)
+        if -outcome in ending.claims:
+            if game.computer is None and not ending.says(Result.WIN):
+                raise Unclear("it says that whoever makes a line loses, so it may play by other rules")
+            return "announced that both had won" if outcome in ending.claims else _OTHER_WON
+        if DRAW in ending.claims:
+            return "announced a draw as well as the win" if ending.says(Result.WIN) else "announced a draw"
+        if _names_the_winner(ending, outcome):
+            self._check_for_an_unknown_draw(ending)
             return None
-        if named == {-outcome} or self._is_only_like(game, -outcome, phrases):
-            return "announced that the other player had won"
-        if self._leaves_out_the_winner(game, turn, outcome):
-            return "ended with no winner"
-        if of_draws is None or not of_draws <= phrases:
-            return None
-        of_this_win = self._usual.get(_key(game, outcome), set()) - of_draws
-        of_any_win = set().union(*(each for key, said in self._said.items() if key != DRAW for each in said))
-        if phrases in self._said[DRAW] and of_this_win and not of_this_win & phrases and outcome not in named:
-            return "announced a draw" if of_draws - of_any_win else "ended as it does for a draw, with no winner"
-        if any(_DRAW_WORD.fullmatch(phrase) for phrase in of_draws - of_any_win):
-            return "announced a draw as well as the win" if of_this_win & phrases or named else "announced a draw"
+        return self._of_an_unnamed_win(game, ending, outcome, rivals)
+
+    def _of_a_draw(self, ending: Ending, of_wins: set[frozenset[str]]) -> str | None:
+        is_like_a_win = ending.texts in of_wins and DRAW not in ending.claims
+        if ending.claims - {DRAW} or (is_like_a_win and (ending.labels or ending.says(Result.WIN, Result.LOSS))):
+            return "announced a winner"
+        if is_like_a_win:
+            raise Unclear(_ALL_ALIKE)
+        said_of_wins = set().union(*of_wins)
+        if any(each.result is Result.WIN and (not ending.claims or each.text in said_of_wins) for each in ending.news):
+            raise _not_understood(ending)
         return None
 
-    def _phrases(self, turn: Turn) -> set[str]:
-        return {phrase for line in self.news(turn) for phrase in _phrases_of(line)}
+    def _check_for_an_unknown_draw(self, ending: Ending) -> None:
+        """A win that has all of a draw's words, where other wins have not, may be called a draw as well."""
+        wins = [texts for winner, said in self._texts.items() if winner != DRAW for texts in said]
+        for texts in self._texts.get(DRAW, ()):
+            if texts <= ending.texts and not all(texts <= each for each in wins):
+                raise _not_understood(ending)
 
-    def _is_only_like(self, game: PlayedGame, side: int, phrases: set[str]) -> bool:
-        """Does it have all that this side's wins have, and nothing that is particular to the other's?"""
-        keys = _key(game, side), _key(game, -side)
-        if any(len(self._said.get(key, ())) < _LEAST_TO_TELL_WINNERS_APART for key in keys):
-            return False
-        own, others = (self._usual[key] for key in keys)
-        return phrases in self._said[keys[0]] and bool(own - others) and own <= phrases and not (others - own) & phrases
-
-    def _leaves_out_the_winner(self, game: PlayedGame, turn: Turn, outcome: int) -> bool:
-        """Is there only silence or an error in place of the usual words? Any other words may be praise."""
-        key, phrases = _key(game, outcome), self._phrases(turn)
-        if len(self._said.get(key, ())) < _LEAST_TO_TELL_WINNERS_APART or not self._usual.get(DRAW):
-            return False
-        of_this_win = self._usual[key] - self._usual[DRAW]
-        of_any_end = self._usual[key] & self._usual[DRAW]
-        rest = [line for line in self.news(turn) if not _phrases_of(line) <= of_any_end]
-        is_like_a_draw = self._usual[DRAW] <= phrases
-        return bool(of_this_win) and not is_like_a_draw and all(map(_COMPLAINT.fullmatch, rest))
-
-    def _says_someone_won(self, turn: Turn) -> bool:
-        """Is it word for word what every win prints, as with a bare "You win!"?"""
-        wins = [usual for key, usual in self._usual.items() if key != DRAW]
-        lines = [line.lower() for line in self.news(turn)]
-        return (
-            bool(wins)
-            and all(usual == self._phrases(turn) for usual in wins)
-            and any(re.search(r"\b(wins?|won|winner)\b", line) and not _DENIAL.search(line) for line in lines)
-        )
-
-    def _named(self, game: PlayedGame, turn: Turn) -> set[int]:
-        """The sides that it says, in English, have won."""
-        found = [
-            (one or other).replace(" ", "")
-            for line in map(str.lower, self.news(turn))
-            if not _DENIAL.search(line)
-            for one, other in _NAMES_A_WINNER.findall(line)
-        ]
-        labels = _labels(game) if found else {}
-        return {labels[label] for label in found if label in labels}
+    def _of_an_unnamed_win(
+        self, game: PlayedGame, ending: Ending, outcome: int, rivals: set[frozenset[str]]
+    ) -> str | None:
+        own = self._endings[_winner(game, outcome)]
+        named = [each for winner, said in self._endings.items() if winner != DRAW for each, names in said if names]
+        draws = self._texts.get(DRAW, set())
+        of_any_end = frozenset.intersection(*draws, *(each.texts for each in named)) if named else frozenset()
+        if named and all(_COMPLAINT.fullmatch(each) for each in ending.texts - of_any_end):
+            return "ended with no winner"
+        if ending.texts in draws:
+            if any(names for _, names in own) and not ending.says(Result.WIN, Result.LOSS):
+                return "announced a draw"
+            raise _not_understood(ending) if named else Unclear(_ALL_ALIKE)
+        is_the_losers = ending.labels and not any(ending.names.may_mean(label, outcome) for label in ending.labels)
+        if is_the_losers and any(each.texts == ending.texts for each in named):
+            return _OTHER_WON
+        with_a_name = {clause.wording for each, names in own if names for clause in each.news if clause.subjects}
+        if not ending.labels and any(
+            each.result and not each.subjects and each.wording in with_a_name for each in ending.news
+        ):
+            return "announced a win, and did not name the winner"
+        is_its_own = ending.texts.difference(*rivals) and 2 * sum(names for _, names in own) <= len(own)
+        is_praise_for_either = game.computer is None and not named and not ending.labels and ending.says(Result.WIN)
+        if is_the_losers or not (is_its_own or is_praise_for_either):
+            raise _not_understood(ending)
+        self._check_for_an_unknown_draw(ending)
+        return None
 
 
-def _phrases_of(line: str) -> set[str]:
-    words = re.findall(r"\w+", line.lower())
-    return {*words, *map(" ".join, pairwise(words))}
+def _names_the_winner(ending: Ending, outcome: int) -> bool:
+    """In known words, or in any words that name nobody else."""
+    if ending.claims:
+        return ending.claims == {outcome}
+    names, side = ending.names, -outcome if ending.says(Result.LOSS) and not ending.says(Result.WIN) else outcome
+    labels = [label for label in ending.labels if not (names.may_mean(label, side) and names.may_mean(label, -side))]
+    return bool(labels) and all(names.may_mean(label, side) for label in labels)
 
 
-def _plain_outcome(moves: Sequence[int]) -> int | None:
-    """That of a game to learn from: a draw, if only one that is certain, or a win that cannot be taken for one."""
-    if (outcome := outcome_of(moves)) is None:
-        return DRAW if len(moves) > _EARLY_MOVES and possible_outcomes(moves) == {DRAW} else None
-    return outcome if outcome == DRAW or len(moves) < GAME.cells else None
+def _not_understood(ending: Ending) -> Unclear:
+    return Unclear(f"it was not clear what result it gave by {ending.quote!r}" if ending.news else "it gave no result")
 
 
-def _labels(game: PlayedGame) -> dict[str, int]:
-    """The side that each name stands for, going by the marks and the prompts. One that stands for both is left out."""
-    sides: dict[str, set[int]] = defaultdict(set)
-    for mark, side in zip(game.marks or (), (X, O), strict=False):
-        sides[mark.lower()].add(side)
-    if game.computer is not None:
-        sides |= {"you": {-game.computer}} | {name: {game.computer} for name in ("computer", "ai", "cpu", "bot")}
-    else:
-        for turn in game.turns[:_EARLY_MOVES]:
-            asking = [line for line in text.sentences(turn.screen.text)[-3:] if "turn" in line.lower()]
-            question = " ".join([*asking, text.prompt(turn.screen.text)]).lower()
-            if re.search(r"player ?0", question):  # it may count from 0 here and from 1 at the end
-                return {}
-            for label in re.findall(rf"(?<!\w)(?:{_LABEL})(?!\w)", question):
-                sides[label.replace(" ", "")].add(O if len(turn.moves) % 2 else X)
-    return {label: side for label, (side, *others) in sides.items() if not others}
+def _gist(clause: Clause) -> Hashable:
+    """A result is told apart by whom it names. Any other clause is the same whatever its names and numbers."""
+    return clause.text if clause.result else clause.wording
 
 
-def _key(game: PlayedGame, outcome: int) -> object:
-    return (game.marks[outcome == O], outcome == game.computer) if game.marks and outcome != DRAW else outcome
+def _certain_outcome(moves: tuple[int, ...]) -> int | None:
+    return DRAW if len(moves) > _EARLY_MOVES and possible_outcomes(moves) == {DRAW} else outcome_of(moves)
+
+
+def _winner(game: PlayedGame, outcome: int) -> Hashable:
+    """What stays the same from game to game, where chance deals out the sides."""
+    if outcome != DRAW and game.computer is not None:
+        return "computer" if outcome == game.computer else "player"
+    return game.marks[outcome == O] if game.marks and outcome != DRAW else outcome
 
 
 def _shared(samples: Sequence[Iterable[T]], share: float) -> set[T]:

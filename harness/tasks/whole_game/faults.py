@@ -4,16 +4,18 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from harness.tasks.whole_game.announcements import Announcements
-from harness.tasks.whole_game.in_worker import GAME
+from harness.tasks.whole_game.announcements import Announcements, Unclear
 from harness.tasks.whole_game.outcomes import DRAW, outcome_of, possible_outcomes
-from harness.user_scripts.console import text
-from harness.user_scripts.console.player import PlayedGame, Turn
-from harness.user_scripts.console.program import State
+from harness.tasks.whole_game.vocabulary import Result
+from harness.user_scripts.console import Controls, questions, text
+from harness.user_scripts.console.games import free
+from harness.user_scripts.console.player import Breach, PlayedGame, Turn
+from harness.user_scripts.console.program import Screen, State
 
-_OFFERS_MORE = re.compile(r"\?|again|y/n|menu|restart|reset|new game|quit|exit|^\W*\d[.)]", re.IGNORECASE)
-_OTHER_RULES = re.compile(r"mis[eè]re|reverse|avoid (getting|making)|notakto", re.IGNORECASE)
+OTHER_RULES = "plays by other rules"
+_RULES_OF_A_VARIANT = re.compile(r"mis[eè]re|reverse|avoid (getting|making)|notakto", re.IGNORECASE)
 _MOST_MARKS_IN_A_NEW_GAME = 3
+_GOES_ON = "asked for another move"
 
 
 @dataclass(frozen=True)
@@ -27,56 +29,148 @@ class Fault:
 @dataclass(frozen=True)
 class Findings:
     games: int
-    faults: Sequence[Fault]
-    doubt: str | None
+    faults: Sequence[Fault] = ()
+    doubt: str | None = None
     """Why it cannot be called right, as a clause."""
     rematch_left_out: bool = False
     """It offers more after a game, and no second game was followed."""
+    warning: str | None = None
 
 
-class _Doubt(Exception):
-    pass
-
-
-def examine(games: Sequence[PlayedGame], second_games: Sequence[PlayedGame] = ()) -> Findings:
+def examine(controls: Controls, games: Sequence[PlayedGame], played_on: Sequence[PlayedGame] = ()) -> Findings:
+    """`played_on` has second games, and first games after which another was declined."""
     said, faults, doubts = Announcements(games), list[Fault](), []
-    accepted = {cell for game in games for turn in game.turns if not turn.screen.error for cell in turn.moves}
-    for game in games:
-        try:
-            faults += filter(None, [_first_fault(game, said)])
-        except _Doubt as doubt:
-            doubts.append(str(doubt))
-    faults += filter(None, (_fault_of_a_second_game(game, said) for game in second_games))
+    second_games = [game for game in played_on if game.earlier and (len(game.turns) > 1 or _has_ended(game, said))]
+    declined = [game for game in played_on if not game.earlier and game.sequel and not game.marks_in_sequel]
+    for check, some in (_first_fault, games), (_fault_of_a_second_game, second_games), (_fault_on_leaving, declined):
+        for game in some:
+            try:
+                faults += filter(None, [check(game, said)])
+            except Unclear as doubt:
+                doubts.append(f"after {typed(game.turns[-1].screen)}, {doubt}")
     count = len(games) + len(second_games)
-    if _OTHER_RULES.search(games[0].turns[0].screen.text):
-        return Findings(count, (), "it says that it plays by other rules")
-    refused = next((fault for fault in faults if not accepted.issuperset(fault.turn.moves)), None)
-    if refused:  # a key that never works may be no name of a cell at all
-        return Findings(count, (), f"after {_typed(refused.turn)} it {refused.did}")
-    if not any(_ends_as_on_3x3(game, said) for game in games):
+    if _RULES_OF_A_VARIANT.search(games[0].turns[0].screen.text):
+        return Findings(count, doubt=f"it says that it {OTHER_RULES}")
+    accepted = {cell for game in games for turn in game.turns if not turn.screen.error for cell in turn.moves}
+    if refused := next((fault for fault in faults if not accepted.issuperset(fault.turn.moves)), None):
+        return Findings(count, doubt=f"after {typed(refused.turn.screen)}, it {refused.did}")  # the key may be no cell
+    is_followed_to_the_end = any(game.in_step and outcome_of(game.moves) == DRAW for game in games)
+    if not any(_ends_as_on_3x3(game, said) for game in games) and not (
+        controls.is_seen_to_be_3x3 and is_followed_to_the_end
+    ):
         faults = [fault for fault in faults if fault.turn.screen.error and outcome_of(fault.turn.moves)]
-        doubts.insert(
-            0, "three in a row never ended a game, nor did nine marks, so it is unfinished or plays by other rules"
-        )
-    offers_more = any(game.turns[-1].screen.waits for game in games)
-    rematch_left_out = offers_more and not any(game.in_step for game in second_games)
-    return Findings(count, faults, doubts[0] if doubts else None, rematch_left_out)
+        doubts.insert(0, f"three in a row never ended a game, nor did nine marks, so it is unfinished or {OTHER_RULES}")
+    if not any(possible_outcomes(turn.moves) == {DRAW} for game in games for turn in game.turns if len(turn.moves) > 6):
+        doubts.append("no game came to a draw")
+    late = next((game for game in games if game.breach is Breach.COMPUTER_MOVED_AFTER_THE_END), None)
+    return Findings(
+        count,
+        faults,
+        doubts[0] if doubts else None,
+        rematch_left_out=any(game.turns[-1].screen.waits for game in games) and not second_games,
+        warning=late
+        and f"The computer moves once more after the player has won. It did after {typed(late.turns[-1].screen)}.",
+    )
+
+
+def typed(screen: Screen) -> str:
+    return "the keys " + ", ".join(key or "Enter" for key in screen.keys)
+
+
+def _first_fault(game: PlayedGame, said: Announcements) -> Fault | None:
+    for turn in game.turns:
+        outcome = outcome_of(turn.moves)
+        if not turn.moves and not turn.screen.waits:
+            raise Unclear("it did not start as it had before")
+        if did := _breakdown(game, turn):
+            return Fault(game, turn, did)
+        if outcome is not None:
+            did = _GOES_ON if _goes_on(game, turn, said) else said.misstatement(game, turn, outcome)
+        elif not said.asks_for_a_move(turn):
+            did = _before_the_end(game, turn, said)
+        elif said.repeats_an_ending(game, turn) and len(possible_outcomes(turn.moves)) > 1:
+            did = "announced a result"
+        else:
+            continue
+        if not did and turn.screen.obstacle:
+            raise Unclear(turn.screen.obstacle)
+        return Fault(game, turn, did) if did else None
+    return None
 
 
 def _fault_of_a_second_game(game: PlayedGame, said: Announcements) -> Fault | None:
-    """Scores and turns may differ from a first game's, so only what was plainly left over from that one counts."""
-    if game.kept_marks:
-        return Fault(game, game.turns[-1], "still showed the marks of the first")
-    for turn in game.turns if game.in_step else game.turns[:-1]:
-        if turn.screen.error:
-            return Fault(game, turn, turn.screen.error)
-        if outcome_of(turn.moves) is not None:
-            goes_on = said.asks_for_a_move(turn) and not said.news(turn) and not _started_anew(game)
-            return Fault(game, turn, "asked for another move") if goes_on else None
-        if not said.asks_for_a_move(turn):
-            has_ended = said.is_an_ending(game, turn) and len(possible_outcomes(turn.moves)) > 1
-            return Fault(game, turn, "ended the game") if has_ended else None
+    """Its words may differ from a first game's, so only those that we know count against it."""
+    for turn in game.turns:
+        outcome = outcome_of(turn.moves)
+        if len(game.turns) == 1 and not turn.screen.error:
+            if said.read(game, turn).claims:
+                return Fault(game, turn, "announced a result")
+            raise Unclear("it ended, and played no second game")
+        if did := _breakdown(game, turn):
+            return Fault(game, turn, did)
+        has_a_result = turn is not game.turns[0] and said.repeats_an_ending(game, turn)
+        if outcome is None and said.asks_for_a_move(turn) and not has_a_result:
+            continue
+        if outcome is not None and _goes_on(game, turn, said):
+            return Fault(game, turn, _GOES_ON)
+        if len(outcomes := possible_outcomes(turn.moves)) > 1:
+            return Fault(game, turn, did) if (did := _before_the_end(game, turn, said)) else None
+        if (claims := said.read(game, turn).claims) and not claims & outcomes:
+            return Fault(game, turn, "announced a draw" if DRAW in claims else "announced the wrong winner")
+        return None
     return None
+
+
+def _fault_on_leaving(game: PlayedGame, said: Announcements) -> Fault | None:
+    if not (screen := game.sequel) or questions.another_game(game.turns[-1].screen.text)[1] != screen.keys[-1]:
+        return None
+    if screen.state is State.HUNG:
+        raise Unclear("it neither ended nor asked anything when another game was declined")
+    did = f"{screen.error} when another game was declined"
+    return Fault(game, Turn(game.moves, screen), did) if screen.error else None
+
+
+def _breakdown(game: PlayedGame, turn: Turn) -> str | None:
+    """What is wrong whatever it printed."""
+    if turn is game.turns[-1]:
+        if game.breach is Breach.KEPT_MARKS:
+            return "still showed the marks of the first"
+        if game.breach is Breach.COMPUTER_REPLACED_A_MARK:
+            return "put the computer's mark on a cell that the player had taken"
+        if not game.in_step and len(game.turns) > 1:
+            raise Unclear("it did not draw the board that was played")
+    return "neither ended nor asked for a move" if turn.screen.state is State.HUNG else turn.screen.error
+
+
+def _goes_on(game: PlayedGame, turn: Turn, said: Announcements) -> bool:
+    """Does it ask for a move in a game that is over?"""
+    if game.breach is Breach.TOOK_A_MOVE_AFTER_THE_END:
+        return True
+    if not said.asks_for_a_move(turn) or _started_anew(game):
+        return False
+    if not (ending := said.read(game, turn)).news:
+        return True
+    still_asks = game.sequel and said.asks_for_a_move(Turn(turn.moves, game.sequel)) and text.asks(turn.screen.text)
+    if questions.offers_more(ending.quote):
+        return False
+    if game.marks and still_asks and not free(turn.moves) and ending.says(*Result):
+        return True
+    if game.marks or not ending.says(*Result):
+        raise Unclear("it was not clear whether the game had ended")
+    return False
+
+
+def _before_the_end(game: PlayedGame, turn: Turn, said: Announcements) -> str | None:
+    """A program may stop as soon as only one outcome is left."""
+    outcome, *others = possible_outcomes(turn.moves)
+    if not others:
+        return said.misstatement(game, turn, outcome)
+    if turn.screen.obstacle:
+        raise Unclear(turn.screen.obstacle)
+    is_announced = said.repeats_an_ending(game, turn) or said.read(game, turn).claims
+    if is_announced or (not turn.screen.waits and (game.computer is None or not said.news(game, turn))):
+        return "ended the game"
+    raise Unclear(f"it printed {text.prompt(turn.screen.text)[:80]!r}, which was not understood")
 
 
 def _ends_as_on_3x3(game: PlayedGame, said: Announcements) -> bool:
@@ -84,60 +178,18 @@ def _ends_as_on_3x3(game: PlayedGame, said: Announcements) -> bool:
     last = game.turns[-1]
     if not game.in_step or outcome_of(game.moves) is None or last.screen.error:
         return False
-    if not said.asks_for_a_move(last) or _started_anew(game) or said.is_an_ending(game, last):
+    if not said.asks_for_a_move(last) or _started_anew(game) or said.read(game, last).says(*Result):
         return True
     return game.sequel is not None and game.sequel.state is State.EXITED
 
 
-def _first_fault(game: PlayedGame, said: Announcements) -> Fault | None:
-    for turn in game.turns:
-        screen, outcome = turn.screen, outcome_of(turn.moves)
-        if turn is game.turns[-1] and not game.in_step:
-            raise _Doubt(f"after {_typed(turn)} it did not draw the board that was played")
-        if not turn.moves and not screen.waits:
-            raise _Doubt("it does not always start in the same way")
-        if screen.state is State.CRASHED:
-            return Fault(game, turn, screen.error)
-        if screen.state is State.HUNG:
-            return Fault(game, turn, "neither ended nor asked for a move")
-        if outcome is not None:
-            did = _at_the_end(game, turn, outcome, said)
-        elif said.asks_for_a_move(turn) and not said.repeats_an_ending(turn):
-            continue
-        else:
-            did = _before_the_end(game, turn, said)
-        return Fault(game, turn, did) if did else None
-    return None
-
-
-def _at_the_end(game: PlayedGame, turn: Turn, outcome: int, said: Announcements) -> str | None:
-    if said.asks_for_a_move(turn) and not _started_anew(game):
-        news = said.news(turn)
-        took_a_free_cell = outcome != DRAW and len(turn.moves) < GAME.cells and game.marks_in_sequel > len(turn.moves)
-        if not news or took_a_free_cell or game.sequel_replaced_a_mark:
-            return "asked for another move"
-        if not said.is_an_ending(game, turn):
-            raise _Doubt(f"after {_typed(turn)} it was not clear whether the game had ended")
-        still_asks = game.sequel and said.asks_for_a_move(Turn(turn.moves, game.sequel))
-        if still_asks and game.marks and text.asks(turn.screen.text) and not any(map(_OFFERS_MORE.search, news)):
-            return "asked for another move"
-    return said.misstatement(game, turn, outcome)
-
-
-def _before_the_end(game: PlayedGame, turn: Turn, said: Announcements) -> str | None:
-    """A program may stop as soon as only one outcome is left."""
-    outcome, *others = possible_outcomes(turn.moves)
-    is_announced = said.is_an_ending(game, turn)
-    if not others:
-        return said.misstatement(game, turn, outcome)
-    if is_announced or (not turn.screen.waits and (game.computer is None or not said.news(turn))):
-        return "ended the game"
-    raise _Doubt(f"after {_typed(turn)} it printed {text.prompt(turn.screen.text)[:80]!r}, which was not understood")
+def _has_ended(game: PlayedGame, said: Announcements) -> bool:
+    """Before its first move. Otherwise it asks something that the first game did not."""
+    first = game.turns[0]
+    return not first.screen.waits or bool(
+        said.read(game, first).claims and questions.another_game(first.screen.text)[0]
+    )
 
 
 def _started_anew(game: PlayedGame) -> bool:
     return 0 < game.marks_in_sequel <= _MOST_MARKS_IN_A_NEW_GAME
-
-
-def _typed(turn: Turn) -> str:
-    return "the keys " + ", ".join(key or "Enter" for key in turn.screen.keys)

@@ -12,9 +12,12 @@ from strategies import Game
 
 if TYPE_CHECKING:
     from harness.user_scripts.console import Controls, GameLoop, PlayedGame
+    from harness.user_scripts.console.games import Moves
     from harness.user_scripts.console.program import Program
 
 GAME = Game(3, 3, 3)
+_FIRST_MOVES_A_SEED = 5
+"""A slow script gets two seeds in all, since only games with one seed can share a search."""
 
 
 def accepts(cls: type[Any]) -> bool:
@@ -43,35 +46,41 @@ def contestant_of(code: Code, loop: "GameLoop | None") -> Contestant:
 
 def start(session: Session, code: Code, seconds: float) -> "tuple[Controls, ...]":
     from harness.user_scripts.console import Script
+    from harness.user_scripts.console.checkpoints import Checkpointed
     from harness.user_scripts.console.command import Command
     from harness.user_scripts.console.search import find_controls
 
     session.code, path = code, Path(code.path or "")
-    program = session.notes["program"] = Command(code.command, path, seconds) if code.command else Script(path)
+    program = session.notes["program"] = (
+        Command(code.command, path, seconds) if code.command else Checkpointed(Script(path))
+    )
     return code.recipe if isinstance(code.recipe, tuple) else find_controls(program, seconds)
 
 
 def play(
-    session: Session, controls: "Controls", games: Sequence[tuple[Sequence[int], int]], patience: float
+    session: Session, controls: "Controls", games: Sequence[tuple[int, Sequence[int]]], patience: float
 ) -> "tuple[list[PlayedGame], float]":
     """Play each list of moves with its seed, up to the first hang. Returns the seconds that took, too."""
     from harness.user_scripts import console
 
     program: Program = session.notes["program"]
     started, played = program.clock(), []
-    for moves, seed in games:
-        played.append(game := console.play(program, controls, moves, seed, patience=patience))
+    for seed, moves in games:
+        shared = moves[0] // _FIRST_MOVES_A_SEED if getattr(program, "is_slow", False) else seed
+        played.append(game := console.play(program, controls, moves, shared, patience=patience))
         if game.hung:
             break
     return played, program.clock() - started
 
 
-def play_again(
-    session: Session, controls: "Controls", earlier: tuple[int, ...], moves: tuple[int, ...], patience: float
-) -> "PlayedGame | None":
+def play_on(
+    session: Session, controls: "Controls", first: "Moves", seed: int, second: "Moves | None", patience: float
+) -> "tuple[PlayedGame, float]":
     from harness.user_scripts.console import player
 
-    return player.play_again(session.notes["program"], controls, earlier, moves, patience)
+    program: Program = session.notes["program"]
+    started = program.clock()
+    return player.play_on(program, controls, first, seed, second, patience), program.clock() - started
 
 
 def try_taken_cell(session: Session, controls: "Controls", patience: float) -> str | None:

@@ -12,6 +12,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -60,7 +61,7 @@ class Command:
 
         last = self._converse(self._command, noting, patience)
         if last and last.state is State.EXITED and self._status and not asked:
-            raise CannotPlay(f"the command failed with status {self._status}: {_first_error(last.text)}")
+            return replace(last, obstacle=f"the command failed with status {self._status}: {_first_error(last.text)}")
         return last
 
     def _converse(self, command: str, typist: Callable[[str], str | None], patience: float) -> Screen | None:

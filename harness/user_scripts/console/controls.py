@@ -1,13 +1,13 @@
 """Finding how a move is typed, at a prompt that may be asking for one."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from harness.user_scripts.console import drawing, text
 from harness.user_scripts.console.drawing import Drawing, Fit
 from harness.user_scripts.console.games import LINES, short_win
 from harness.user_scripts.console.notations import Keys, Notation
-from harness.user_scripts.console.program import Screen, State
+from harness.user_scripts.console.program import MARK, Screen, State
 from strategies import O, X
 
 Run = Callable[[Iterable[Keys]], list[Screen]]
@@ -28,6 +28,8 @@ class Controls:
     """The answers before the first move."""
     branches: tuple[tuple[str, ...], ...] = field(default=(), compare=False)
     """Each answer that was offered on the way, after the answers that led to its question."""
+    crash: Screen | None = field(default=None, compare=False)
+    """What came of other answers on offer, if the program crashed before a game was under way."""
     prompt: text.Wording = ()
     """That for the first move."""
     cells: tuple[Keys, ...]
@@ -38,17 +40,26 @@ class Controls:
     """The side that the program plays, where X moves first."""
 
     @property
+    def is_seen_to_be_3x3(self) -> bool:
+        is_one_key_each = all(len(name) == 1 for name in self.cell_names)
+        return self.drawing is not None and (is_one_key_each or self.drawing.is_three_wide)
+
+    @property
     def cell_names(self) -> tuple[str, ...]:
-        return tuple(" ".join(keys) for keys in self.cells)
+        return tuple(" ".join(key for key in keys if key != MARK) for keys in self.cells)
 
 
-def try_notations(run: Run, notations: Sequence[Notation]) -> tuple[Notation, Controls] | None:
+def try_notations(
+    run: Run, notations: Sequence[Notation], can_follow: Callable[[Controls], bool]
+) -> tuple[Notation, Controls] | None:
     """The first whose moves show on a drawn board; failing that, the one under which most lines end the game."""
     unseen = []
     for notation in notations:
         opening, *turns = run(notation.cells[cell] for cell in short_win(LINES[0]))
-        if turns[0].waits and (controls := _by_drawing(run, notation, opening, turns[0])):
-            return notation, replace(controls, prompt=text.asks(opening.text))
+        if turns[0].waits and (
+            controls := next(filter(can_follow, _by_drawing(run, notation, opening, turns[0])), None)
+        ):
+            return notation, controls
         if all(turn.waits for turn in turns[:4]):
             unseen.append(notation)
     best, most = None, _LEAST_LINES_UNSEEN - 1
@@ -70,23 +81,23 @@ def is_larger(run: Run, notation: Notation) -> bool:
     return any(ending(one, two, last) == won != ending(0, 8, last) for one, two, last in notation.beyond)
 
 
-def _by_drawing(run: Run, notation: Notation, opening: Screen, first: Screen) -> Controls | None:
+def _by_drawing(run: Run, notation: Notation, opening: Screen, first: Screen) -> Iterator[Controls]:
     openings, screens = {0: opening.text}, {0: first.text}
     for cell in _PROBES[1:]:
         before, after = run([notation.cells[cell]])
         if not after.waits or after.text in screens.values():
-            return None
-        openings[cell], screens[cell] = before.text, after.text
-        if not (fit := drawing.fit(screens)):
-            if len(screens) == _MOST_PROBES_WITHOUT_A_DRAWING:
-                return None
-            continue
-        cells = tuple(notation.cells[fit.places.index(place)] for place in range(9))
-        if fit.reply:
-            return _against_computer(cells, fit, fit.reply, openings)
-        if not fit.missed and (controls := _for_two(run, cells, fit)):
-            return controls
-    return None
+            return
+        openings[cell], screens[cell], has_fitted = before.text, after.text, False
+        for fit in drawing.fits(screens):
+            cells, has_fitted = tuple(notation.cells[fit.places.index(place)] for place in range(9)), True
+            if fit.reply:
+                found = _against_computer(cells, fit, fit.reply, openings)
+            else:
+                found = None if fit.missed else _for_two(run, cells, fit)
+            if found:
+                yield replace(found, prompt=text.asks(opening.text))
+        if not has_fitted and len(screens) == _MOST_PROBES_WITHOUT_A_DRAWING:
+            return
 
 
 def _for_two(run: Run, cells: tuple[Keys, ...], fit: Fit) -> Controls | None:

@@ -45,17 +45,33 @@ class Drawing:
     blanks: tuple[frozenset[str], ...] = ()
     """What each cell shows while it is empty. Anything will do for one that was never seen empty."""
 
-    def boards(self, screen: str) -> Iterator[Cells]:
-        """Every three rows that are laid out as the example is, whatever their cells show."""
+    def boards(self, screen: str, *, as_wide: bool = False) -> Iterator[Cells]:
+        """Every three rows that are laid out as the example is, whatever their cells show.
+
+        The first may follow other text on its line. `as_wide` allows no other number of fields.
+        """
         lines = [_fields(self.splitter, line) for line in screen.split("\n")]
         frame = [index for index in range(self.columns[-1]) if index not in self.columns]
         for top in range(len(lines) - 2 * self.gap):
             rows = lines[top : top + 2 * self.gap + 1 : self.gap]
             if all(
-                len(row) > self.columns[-1] and all(row[index] == known[index] for index in frame)
+                (len(row) == len(known) if as_wide else len(row) > self.columns[-1])
+                and all(row[index] == known[index] or (row is rows[0] and index == 0) for index in frame)
                 for row, known in zip(rows, self.example, strict=True)
             ):
                 yield tuple(row[index] for row in rows for index in self.columns)
+
+    @property
+    def is_three_wide(self) -> bool:
+        """No row has a blank where a fourth cell would be."""
+        left, middle, right = self.columns
+        beside = {
+            row[each]
+            for row in self.example
+            for each in (2 * left - middle, 2 * right - middle)
+            if 0 <= each < len(row)
+        }
+        return all(map(beside.isdisjoint, self.blanks))
 
     def read(self, screen: str, marks: Sequence[str]) -> list[Cells]:
         """The boards that show only blanks and these marks. A blank becomes an empty string."""
@@ -80,22 +96,25 @@ class Fit:
     """The cells, as typed, whose move did not show."""
 
 
-def fit(screens: Mapping[int, str]) -> Fit | None:
-    """The drawing that explains these screens, each of which followed a first move on that cell."""
-    if len(screens) < _LEAST_CELLS:
-        return None
-    for splitter, from_top in product(range(len(_SPLITTERS)), (True, False)):
-        lines = {cell: _numbered(screen, from_top) for cell, screen in screens.items()}
-        for found in _places_of_marks(lines, splitter):
-            for places, top, gap, columns in _grids(found):
-                shown = [cell for cell in found if _place(places[cell], top, gap, columns) in found[cell]]
-                if len(shown) < max(_LEAST_CELLS, len(screens) - 2):
-                    continue
-                example = tuple(_fields(splitter, lines[shown[0]].get(top + row * gap, "")) for row in range(3))
-                if min(map(len, example)) > columns[-1]:
-                    marks = [found[cell][_place(places[cell], top, gap, columns)] for cell in shown]
-                    drawing, reply = _with_blanks(Drawing(splitter, gap, columns, example), screens, set(marks))
-                    return Fit(drawing, places, marks[0], reply, frozenset(screens.keys() - shown))
+def fits(screens: Mapping[int, str]) -> Iterator[Fit]:
+    """The drawings that explain these screens, each of which followed a first move on that cell."""
+    for splitter, from_top in product(range(len(_SPLITTERS)), (True, False)) if len(screens) >= _LEAST_CELLS else ():
+        if (found := _fit(screens, splitter, from_top)) and not any("|" in each for each in found.drawing.blanks):
+            yield found
+
+
+def _fit(screens: Mapping[int, str], splitter: int, from_top: bool) -> Fit | None:
+    lines = {cell: _numbered(screen, from_top) for cell, screen in screens.items()}
+    for found in _places_of_marks(lines, splitter):
+        for places, top, gap, columns in _grids(found):
+            shown = [cell for cell in found if _place(places[cell], top, gap, columns) in found[cell]]
+            if len(shown) < max(_LEAST_CELLS, len(screens) - 2):
+                continue
+            example = tuple(_fields(splitter, lines[shown[0]].get(top + row * gap, "")) for row in range(3))
+            if min(map(len, example)) > columns[-1]:
+                marks = [found[cell][_place(places[cell], top, gap, columns)] for cell in shown]
+                drawing, reply = _with_blanks(Drawing(splitter, gap, columns, example), screens, set(marks))
+                return Fit(drawing, places, marks[0], reply, frozenset(screens.keys() - shown))
     return None
 
 
@@ -151,7 +170,7 @@ def _with_blanks(drawing: Drawing, screens: Mapping[int, str], marks: set[str]) 
     boards = [
         board
         for screen in screens.values()
-        for board in drawing.boards(screen)
+        for board in drawing.boards(screen, as_wide=True)
         if marks & set(board) and sum(shown == known for shown, known in zip(board, example, strict=True)) >= 3
     ]
     others = Counter(shown for board in boards for shown in set(board) - marks)
@@ -160,7 +179,9 @@ def _with_blanks(drawing: Drawing, screens: Mapping[int, str], marks: set[str]) 
             shown
             for shown, count in sorted(others.items(), key=lambda each: (-each[1], each[0]))
             if count >= _LEAST_CELLS - 1
-            and len({cell for board in boards for cell in range(9) if board[cell] == shown}) > 1
+            and (
+                shown in ("X", "O") or len({cell for board in boards for cell in range(9) if board[cell] == shown}) > 1
+            )
             and all(board.count(shown) <= 2 for board in boards)
         ),
         None,

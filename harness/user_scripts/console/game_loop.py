@@ -1,9 +1,12 @@
 """Whether a script has a game loop, and whether that can be played."""
 
 import ast
+import sys
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from harness.user_scripts.console.checkpoints import Checkpointed
 from harness.user_scripts.console.controls import Controls
 from harness.user_scripts.console.program import CannotPlay
 from harness.user_scripts.console.script import Script
@@ -44,7 +47,8 @@ def find_game_loop(path: Path, seconds: float = 5.0) -> GameLoop | None:
     if "raw_input" in names and "input" not in names:
         return GameLoop(obstacle="it is written for Python 2")
     try:
-        return GameLoop(find_controls(Script(path), min(seconds, _SECONDS_IF_UNLIKELY) if elsewhere else seconds))
+        with closing(Checkpointed(Script(path))) as script:
+            return GameLoop(find_controls(script, min(seconds, _SECONDS_IF_UNLIKELY) if elsewhere else seconds))
     except CannotPlay as obstacle:
         return GameLoop(obstacle=elsewhere or str(obstacle))
 
@@ -86,11 +90,13 @@ def _imports(tree: ast.Module) -> list[str]:
 
 
 def _beside(script: Path, tree: ast.Module, seen: set[Path]) -> list[ast.Module]:
-    """The script's own modules, and theirs."""
+    """The script's own modules, and theirs, also where they are imported by way of its package or a subfolder."""
     trees = []
     for module in _imports(tree):
-        path = script.parent / f"{module.strip('.').replace('.', '/')}.py"
-        if path not in seen and path.is_file():
+        if module.partition(".")[0] in sys.stdlib_module_names:
+            continue
+        name = f"{module.strip('.').removeprefix(script.parent.name + '.').replace('.', '/')}.py"
+        for path in {*script.parent.glob(name), *script.parent.glob(f"*/{name}")} - seen if "*" not in name else ():
             seen.add(path)
             trees += [inner := _parsed(path), *_beside(script, inner, seen)]
     return trees

@@ -25,14 +25,27 @@ def short_win(line: Sequence[int]) -> Moves:
     return line[0], one, line[1], two, line[2]
 
 
-def completed_lines(moves: Sequence[int]) -> list[Moves]:
+def completed_lines(moves: Sequence[int]) -> tuple[Moves, ...]:
     """Those of the player who moved last."""
-    held = set(moves[::-2])
-    return [line for line in LINES if held.issuperset(line)]
+    return _lines_among(frozenset(moves[::-2]))
+
+
+@cache
+def _lines_among(cells: frozenset[int]) -> tuple[Moves, ...]:
+    return tuple(line for line in LINES if cells.issuperset(line))
 
 
 def is_over(moves: Sequence[int]) -> bool:
     return len(moves) == 9 or bool(completed_lines(moves))
+
+
+def free(moves: Sequence[int]) -> list[int]:
+    return [cell for cell in range(9) if cell not in moves]
+
+
+def winning_cells(moves: Moves) -> list[int]:
+    """Those with which the next player would win."""
+    return [cell for cell in free(moves) if completed_lines((*moves, cell))]
 
 
 @cache
@@ -42,7 +55,7 @@ def _in_order() -> tuple[Moves, ...]:
     pool = sorted({_played_out(chance.sample(range(9), 9)) for _ in range(_POOL)})
     chance.shuffle(pool)
     chosen: dict[Moves, None] = {}
-    for kind in _length, _line, _ending_on_a_full_board, _near_misses, _last_cell, _line_and_length:
+    for kind in _length, _line, _ending_on_a_full_board, _near_misses, _other_lines, _last_cell, _line_and_length:
         seen = {feature for moves in chosen for feature in kind(moves)}
         shown = {moves: set(kind(moves)) for moves in pool}
         while shown := {moves: new for moves, features in shown.items() if (new := features - seen)}:
@@ -75,9 +88,15 @@ def _near_misses(moves: Moves) -> Iterator[Hashable]:
     return ((side, three) for side in (0, 1) for three in combinations(sorted(moves[:-1][side::2]), 3))
 
 
+def _other_lines(moves: Moves) -> Iterator[Hashable]:
+    """A win beside each empty line, which a careless check takes for three of a kind and stops at."""
+    empty = _lines_among(frozenset(free(moves)))
+    return ((len(moves) % 2, line, other) for line in completed_lines(moves) for other in empty)
+
+
 def _last_cell(moves: Moves) -> Iterator[Hashable]:
     return ((len(moves) % 2, line, moves[-1]) for line in completed_lines(moves))
 
 
 def _line_and_length(moves: Moves) -> Iterator[Hashable]:
-    yield len(moves), tuple(completed_lines(moves)) or frozenset(moves[::2])
+    yield len(moves), completed_lines(moves) or frozenset(moves[::2])

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 
+from harness.user_scripts.console.program import MARK
+
 Keys = tuple[str, ...]
 """The lines to type for one move."""
 
@@ -26,6 +28,14 @@ class Notation:
 def likeliest_first(screen: str) -> list[Notation]:
     notations = [*listed(screen), *_USUAL]
     return sorted(notations, key=lambda each: -sum(bool(re.search(hint, screen.lower())) for hint in each.hints))
+
+
+def with_a_mark(notation: Notation) -> list[Notation]:
+    """For a program that asks at every move which mark to place."""
+    return [
+        Notation(tuple((*keys, MARK) for keys in notation.cells)),
+        Notation(tuple((MARK, *keys) for keys in notation.cells)),
+    ]
 
 
 def _named(names: Sequence[str], *hints: str) -> Notation:

@@ -1,13 +1,14 @@
 """Playing one game on a program, and keeping track of the true position."""
 
 import random
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 
-from harness.user_scripts.console import questions, text
+from harness.user_scripts.console import questions, tactics, text
 from harness.user_scripts.console.controls import Controls
 from harness.user_scripts.console.drawing import Cells
-from harness.user_scripts.console.games import Moves, completed_lines, is_over
+from harness.user_scripts.console.games import Moves, free, is_over, winning_cells
 from harness.user_scripts.console.program import Dialogue, Program, Screen, State, converse, enter
 from strategies import O, X
 
@@ -21,6 +22,18 @@ class Turn:
     moves: Moves
     """All so far, with the computer's reply."""
     screen: Screen
+    is_back_at_setup: bool = False
+    """This tells a menu from a move where both have one prompt."""
+
+
+class Breach(Enum):
+    """What a drawn board showed that the rules forbid."""
+
+    TOOK_A_MOVE_AFTER_THE_END = auto()
+    KEPT_MARKS = auto()
+    """Those of the game before."""
+    COMPUTER_REPLACED_A_MARK = auto()
+    COMPUTER_MOVED_AFTER_THE_END = auto()
 
 
 @dataclass
@@ -33,16 +46,17 @@ class PlayedGame:
     """The first is the screen that asks for our first move."""
     in_step: bool = True
     """False if the last turn's board is not the one that was played."""
+    wanted: Moves = ()
+    """With the seed, these play the same game again."""
+    preamble: str = ""
+    """What it printed during the set-up."""
     sequel: Screen | None = None
-    """What came of typing one more move, where the program still waited after the end of the game."""
+    """What came of typing one more move after the end of the game, or of declining another game."""
     marks_in_sequel: int = 0
     """The most that a board on that screen shows."""
-    sequel_replaced_a_mark: bool = False
-    """That move was made on the full board."""
     earlier: Moves = ()
     """The game before this one in the same run."""
-    kept_marks: bool = False
-    """The board still showed the marks of that game."""
+    breach: Breach | None = None
 
     @property
     def moves(self) -> Moves:
@@ -50,7 +64,7 @@ class PlayedGame:
 
     @property
     def hung(self) -> bool:
-        return self.turns[-1].screen.state is State.HUNG
+        return any(screen and screen.state is State.HUNG for screen in (self.turns[-1].screen, self.sequel))
 
 
 def play(
@@ -63,99 +77,135 @@ def play(
 ) -> PlayedGame:
     """Play `moves` while they are free, then seeded ones. `watch` is told the position at each prompt and at the end.
 
-    Against the computer, an odd seed wins or blocks where it can, so that there are draws and wins as well as losses.
+    Against the computer, most games follow a tactic after their first move, so that there are draws and wins too.
     """
-    game = _Player(controls, moves, seed, watch).play(program, patience)
-    if controls.computer is None and seed and text.asks(game.turns[0].screen.text) != controls.prompt:
-        return play(program, controls, moves, 0, watch, patience)  # chance changed the set-up, found with seed 0
+    (game,) = _Player(controls, seed, watch).play(program, patience, moves)
+    if controls.computer is None:
+        is_set_up_otherwise = text.asks(game.turns[0].screen.text) != controls.prompt
+    else:
+        is_set_up_otherwise = len(game.turns) == 2 and not game.in_step and not game.breach
+    if seed and is_set_up_otherwise:  # by chance; the controls were found with seed 0
+        return play(program, controls, moves, 0, watch, patience)
     return game
 
 
-def play_again(
-    program: Program, controls: Controls, earlier: Moves, moves: Moves, patience: float
-) -> PlayedGame | None:
-    """A second game of two players, if the program offers one after the first."""
-    game = _Player(controls, moves, 0, None, earlier).play(program, patience)
-    return game if game.turns else None
+def play_on(
+    program: Program, controls: Controls, first: Moves, seed: int, second: Moves | None, patience: float
+) -> PlayedGame:
+    """Play `first`, then `second` if another game is on offer; with None, decline it. Returns the last game played."""
+    return _Player(controls, seed, None).play(program, patience, first, second)[-1]
 
 
 class _Player:
-    def __init__(
-        self,
-        controls: Controls,
-        moves: Sequence[int],
-        seed: int,
-        watch: Callable[[Moves], object] | None,
-        earlier: Moves = (),
-    ) -> None:
-        self._controls, self._moves, self._watch = controls, moves, watch
-        self._game = PlayedGame(controls.marks, controls.computer, seed, earlier=earlier)
-        self._chance = random.Random(seed)
+    def __init__(self, controls: Controls, seed: int, watch: Callable[[Moves], object] | None) -> None:
+        self._controls, self._seed, self._watch = controls, seed, watch
+        self._games: list[PlayedGame] = []
+        self._setup: list[Screen] = []
 
-    def play(self, program: Program, patience: float) -> PlayedGame:
-        converse(program, self._dialogue, self._game.seed, patience)
-        return self._game
+    def play(self, program: Program, patience: float, first: Sequence[int], *then: Moves | None) -> list[PlayedGame]:
+        converse(program, lambda screen: self._dialogue(screen, first, then), self._seed, patience)
+        return self._games
 
-    def _dialogue(self, screen: Screen) -> Dialogue:
-        controls, game, asked = self._controls, self._game, []
-        for answer in controls.setup:
-            asked.append(screen)
+    def _dialogue(self, screen: Screen, first: Sequence[int], then: Sequence[Moves | None]) -> Dialogue:
+        for answer in self._controls.setup:
+            self._setup.append(screen)
             screen = yield from enter(screen, [answer])
-        if game.earlier:
-            if not (restarted := (yield from self._restart(screen, asked))):
+        game = self._new_game(screen)
+        screen = yield from self._moves(game, first)
+        for second in then if screen.waits and game.in_step else ():
+            if second is None:
+                if (no := questions.another_game(screen.text)[1]) is not None:
+                    game.sequel = yield no
                 return
-            screen = restarted
-        self._record(_opening(controls, game, screen), screen)
+            if restarted := (yield from self._restart(game, screen)):
+                earlier, game = game, self._new_game(restarted)
+                game.earlier, game.in_step = earlier.moves, _asks_as_in(earlier, restarted)
+                screen = yield from self._moves(game, second)
+        if (
+            screen.waits
+            and game.in_step
+            and not game.turns[-1].is_back_at_setup
+            and (_asks_as_in(game, screen) or not questions.offers_more(screen.text))
+        ):
+            yield from self._one_move_more(game, screen)
+
+    def _new_game(self, screen: Screen) -> PlayedGame:
+        controls, preamble = self._controls, "\n".join(each.text for each in self._setup)
+        game = PlayedGame(controls.marks, controls.computer, self._seed, preamble=preamble)
+        self._record(game, _opening(controls, game, screen, is_as_found=not (self._seed or self._games)), screen)
+        self._games.append(game)
+        return game
+
+    def _moves(self, game: PlayedGame, wanted: Sequence[int]) -> Generator[str, Screen, Screen]:
+        controls, screen, chance = self._controls, game.turns[0].screen, random.Random(f"{self._seed}{wanted}")
+        game.wanted, tactic = tuple(wanted), chance.choice(tactics.ALL)
         while screen.waits and game.in_step and not is_over(game.moves):
-            moves = (*game.moves, self._choose())
+            cells = tactic(game.moves) if game.computer is not None and len(game.turns) > 1 else free(game.moves)
+            moves = (*game.moves, next((cell for cell in wanted if cell in cells), chance.choice(cells)))
             screen = yield from enter(screen, controls.cells[moves[-1]])
             followed = _follow(controls, game, moves, screen)
             game.in_step = followed is not None
-            game.kept_marks = (
-                bool(game.earlier) and not game.in_step and _marks(controls, screen) > len(game.earlier) > len(moves)
-            )
-            self._record(followed or moves, screen)
-        prompts = {text.asks(turn.screen.text) for turn in game.turns[:-1]}
-        if screen.waits and game.in_step and text.asks(screen.text) in prompts:
-            game.sequel = yield from enter(screen, controls.cells[(_free(game.moves) or [_CENTRE])[0]])
-            game.marks_in_sequel = _marks(controls, game.sequel)
-            if game.marks and not _free(game.moves):
-                replaced = list(_drawn(game.moves, game.marks))
-                replaced[_CENTRE] = _drawn(game.moves, game.marks[::-1])[_CENTRE]
-                game.sequel_replaced_a_mark = tuple(replaced) in _boards(controls, game.sequel)
+            if game.marks and (followed is None or is_over(moves)):
+                game.breach = _breach(game, moves, game.marks, _boards(controls, screen))
+            self._record(game, followed or moves, screen)
+        return screen
 
-    def _restart(self, screen: Screen, asked: Sequence[Screen]) -> Generator[str, Screen, Screen | None]:
-        """Play the earlier game, agree to another, and answer as much of the set-up as is asked again."""
-        prompts, questions_asked = set(), [text.asks(each.text) for each in asked]
-        for cell in self._game.earlier:
-            prompts.add(text.asks(screen.text))
-            screen = yield from enter(screen, self._controls.cells[cell])
-        if not screen.waits:
-            return None
-        if (yes := questions.yes_to_another_game(screen.text)) is not None:
+    def _one_move_more(self, game: PlayedGame, screen: Screen) -> Dialogue:
+        cell = (free(game.moves) or [_CENTRE])[0]
+        game.sequel = yield from enter(screen, self._controls.cells[cell])
+        boards = _boards(self._controls, game.sequel)
+        game.marks_in_sequel = max((9 - board.count("") for board in boards), default=0)
+        for board in boards if game.marks else ():
+            kept = _drawn(game.moves, game.marks or ())
+            if board[cell] not in ("", kept[cell]) and all(
+                board[each] == kept[each] for each in {*game.moves} - {cell}
+            ):
+                game.breach = Breach.TOOK_A_MOVE_AFTER_THE_END
+
+    def _restart(self, game: PlayedGame, screen: Screen) -> Generator[str, Screen, Screen | None]:
+        """Agree to another game, and answer as much of the set-up as is asked again."""
+        if (yes := questions.another_game(screen.text)[0]) is not None and not _asks_as_in(game, screen):
             screen = yield yes
-        elif text.asks(screen.text) in prompts or not any(_is_asked_again(each, screen) for each in asked):
+        elif not (_asks_as_in(game, screen) or game.turns[-1].is_back_at_setup):
             return None
-        for question, answer in zip(questions_asked, self._controls.setup, strict=True):
-            if text.asks(screen.text) == question and question not in prompts:
+        for question, answer in zip(self._setup, self._controls.setup, strict=True):
+            is_like_a_move = _asks_as_in(game, question)
+            if (
+                _is_asked_again(question, screen)
+                if is_like_a_move
+                else text.asks(screen.text) == text.asks(question.text)
+            ):
                 screen = yield from enter(screen, [answer])
-        is_ready = screen.waits and text.asks(screen.text) in prompts - {*questions_asked}
-        return screen if is_ready or screen.error else None
+        return screen
 
-    def _choose(self) -> int:
-        played, free = self._game.moves, _free(self._game.moves)
-        if (
-            self._game.computer is not None
-            and self._game.seed % 2
-            and (urgent := _wins(played) or _wins((*played, -1)))
-        ):
-            return urgent[0]
-        return next((cell for cell in self._moves if cell in free), self._chance.choice(free))
+    def _is_at_setup(self, game: PlayedGame, screen: Screen) -> bool:
+        return any(
+            _is_asked_again(each, screen) and not _is_asked_again(each, game.turns[0].screen) for each in self._setup
+        )
 
-    def _record(self, moves: Moves, screen: Screen) -> None:
-        self._game.turns.append(Turn(moves, screen))
-        if self._watch and self._game.in_step:
+    def _record(self, game: PlayedGame, moves: Moves, screen: Screen) -> None:
+        is_back = bool(game.turns) and is_over(moves) and self._is_at_setup(game, screen)
+        game.turns.append(Turn(moves, screen, is_back))
+        if self._watch and game.in_step:
             self._watch(moves)
+
+
+def _asks_as_in(game: PlayedGame, screen: Screen) -> bool:
+    """Does it ask for a move, in the words of that game?"""
+    return screen.waits and any(text.asks(screen.text) == text.asks(turn.screen.text) for turn in game.turns[:-1])
+
+
+def _breach(game: PlayedGame, moves: Moves, marks: Sequence[str], boards: Sequence[Cells]) -> Breach | None:
+    """What the last board plainly shows, where it is not the one that was played."""
+    played = _drawn(moves, marks)
+    if not boards or boards[-1] == played:
+        return None
+    changed = [cell for cell in range(9) if boards[-1][cell] != played[cell]]
+    if not game.in_step and len(game.earlier) > len(moves) and all(boards[-1][cell] for cell in game.earlier):
+        return Breach.KEPT_MARKS
+    if game.computer is not None and len(changed) == 1 and boards[-1][changed[0]] == marks[len(moves) % 2]:
+        return Breach.COMPUTER_REPLACED_A_MARK if changed[0] in moves else Breach.COMPUTER_MOVED_AFTER_THE_END
+    return None
 
 
 def _is_asked_again(question: Screen, screen: Screen) -> bool:
@@ -164,13 +214,13 @@ def _is_asked_again(question: Screen, screen: Screen) -> bool:
     return bool(menu := lines[-_LINES_THAT_TELL_A_MENU:]) and screen.gist[1][-len(menu) :] == menu
 
 
-def _opening(controls: Controls, game: PlayedGame, screen: Screen) -> Moves:
-    """The computer's first move, if it began."""
+def _opening(controls: Controls, game: PlayedGame, screen: Screen, *, is_as_found: bool) -> Moves:
+    """The computer's first move, if it began. Chance or a rematch may have dealt the marks anew."""
     if controls.computer is None or not controls.marks:
         return ()
     ours, theirs = controls.marks if controls.computer == O else reversed(controls.marks)
     boards = _boards(controls, screen)
-    if boards and boards[-1].count("") == 8 and ours in boards[-1] and game.seed:  # the marks were found with seed 0
+    if boards and boards[-1].count("") == 8 and ours in boards[-1] and not is_as_found:
         ours, theirs = theirs, ours
     for board in boards:
         if board.count("") == 8 and theirs in board:
@@ -192,9 +242,9 @@ def _follow(controls: Controls, game: PlayedGame, moves: Moves, screen: Screen) 
         is_whole = any(all(board[cell] == game.marks[n % 2] for n, cell in enumerate(moves)) for board in later)
         return moves if is_whole or not later else None
     if game.computer is not None or len(moves) == 8:  # some programs fill in the last cell themselves
-        for cell in _free(moves):
+        for cell in free(moves):
             if _drawn(reply := (*moves, cell), game.marks) in boards:
-                last = (*reply, *_free(reply))
+                last = (*reply, *free(reply))
                 return last if len(reply) == 8 and not is_over(reply) and _drawn(last, game.marks) in boards else reply
     if screen.state in (State.CRASHED, State.HUNG):
         return moves
@@ -204,7 +254,7 @@ def _follow(controls: Controls, game: PlayedGame, moves: Moves, screen: Screen) 
         return moves
     if screen.waits and text.asks(screen.text) == text.asks(game.turns[0].screen.text):
         return None
-    undrawn = _wins(moves) or (_free(moves) if len(moves) == 8 else [])  # a last move that it did not draw
+    undrawn = winning_cells(moves) or (free(moves) if len(moves) == 8 else [])  # a last move that it did not draw
     return (*moves, *undrawn[:1])
 
 
@@ -218,18 +268,5 @@ def _boards(controls: Controls, screen: Screen) -> list[Cells]:
     return controls.drawing.read(screen.text, controls.marks) if controls.drawing and controls.marks else []
 
 
-def _marks(controls: Controls, screen: Screen) -> int:
-    return max((9 - board.count("") for board in _boards(controls, screen)), default=0)
-
-
 def _drawn(moves: Moves, marks: Sequence[str]) -> Cells:
     return tuple(marks[moves.index(cell) % 2] if cell in moves else "" for cell in range(9))
-
-
-def _free(moves: Iterable[int]) -> list[int]:
-    return [cell for cell in range(9) if cell not in moves]
-
-
-def _wins(moves: Moves) -> list[int]:
-    """The cells with which the next player would win."""
-    return [cell for cell in _free(moves) if completed_lines((*moves, cell))]

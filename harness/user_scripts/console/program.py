@@ -1,8 +1,9 @@
 """A program that can be typed into, whatever its language."""
 
 from collections.abc import Callable, Generator, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
+from itertools import cycle
 from typing import Protocol
 
 from harness.system import heartbeat
@@ -11,6 +12,8 @@ from harness.user_scripts.interface import CannotJudge
 
 MOST_OUTPUT = 1_000_000
 """Bytes between two prompts, past which a program is printing without end."""
+MARK = "<mark>"
+"""In a line to type, this stands for X and O by turns."""
 _MOST_PAUSES = 8
 
 
@@ -37,6 +40,8 @@ class Screen:
     """The file and the line of the crash or the hang."""
     keys: tuple[str, ...] = ()
     """Every line typed since the program started."""
+    obstacle: str = ""
+    """Why it ended, as a clause, if the cause may be where and how we run it."""
 
     @property
     def waits(self) -> bool:
@@ -68,10 +73,11 @@ def converse(program: Program, dialogue: Callable[[Screen], Dialogue], seed: int
     keys: list[str] = []
     paused: list[str] = []
     running: Dialogue | None = None
+    marks = cycle("XO")
 
     def show(screen: Screen) -> str | None:
         nonlocal running
-        whole = Screen("\n".join([*paused, screen.text]), screen.state, screen.error, screen.place, tuple(keys))
+        whole = replace(screen, text="\n".join([*paused, screen.text]), keys=tuple(keys))
         paused.clear()
         if running is None:
             return next(running := dialogue(whole), None)
@@ -89,11 +95,11 @@ def converse(program: Program, dialogue: Callable[[Screen], Dialogue], seed: int
         else:
             key = show(Screen(output))
         if key is not None:
-            keys.append(key)
+            keys.append(key := key.replace(MARK, next(marks)) if MARK in key else key)
         return key
 
     if last := program.run(typist, seed, patience):
-        show(Screen(plain(last.text), last.state, last.error, last.place))
+        show(replace(last, text=plain(last.text)))
 
 
 def enter(screen: Screen, keys: Iterable[str]) -> Generator[str, Screen, Screen]:

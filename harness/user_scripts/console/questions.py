@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from harness.user_scripts.console import text
 
-_GUESSES = "X", "O", "1", "2", "y", "yes", "n", "x", "o", "3", "", "start", "play", *text.NAMES
+_GUESSES = "X", "O", "1", "2", "y", "yes", "n", "x", "o", "3", "", "start", "play", "3 3", *text.NAMES
 MARKS = "X", "O", "x", "o"
 _LINES_OF_A_MENU = 9
 
@@ -13,10 +13,15 @@ _MOVE = re.compile(
     r"\b(move(?!s? first)|turn(?!s? first)|position|row|column|cell|square|spot|place|slot|box|coord\w*|location)\b"
     r"|1\D{1,5}9|0\D{1,5}8"
 )
-_NAME = re.compile(r"\b(names?|nickname|username|nombre|nome?|naam|namen|pr[ée]nom|nama|имя)\b")
+_NAME = re.compile(r"\b(names?|yourself|nickname|username|nombre|nome?|naam|namen|pr[ée]nom|nama|имя)\b")
 _STOCK_ANSWERS = (
-    (r"\b(size|dimensions?|how (big|large)|how many (rows|columns)|(number|no\.?) of (rows|columns)|in a row)\b", "3"),
-    (r"(how many|number of) (human )?players", "2 1"),
+    (
+        r"\b(size|dimensions?|how (big|large)|(how many|(number|no\.?) of) (rows|columns)|in a row|to win)\b",
+        "3",
+    ),
+    (r"(how many|number of) (human )?players", "2", "1"),
+    (r"^input command", "start user user", "start user easy", "start easy user"),  # a much-copied course project
+    (r"^enter (the )?cells", "_________"),
     (r"(how many|number of) (rounds|games|times|matches)|best of", "1"),
 )
 _MENU_ITEM = re.compile(
@@ -34,9 +39,14 @@ _AVOIDED = re.compile(
     r"|\b(computer|ai|cpu|bot)\W+(vs?|versus)\W+(computer|ai|cpu|bot)\b"
 )
 _YES = "y", "yes", "s", "sim", "si", "j", "ja", "oui", "да"
+_NO = "n", "no", "não", "nao", "nein", "non", "nee", "нет"
 _AGAIN = re.compile(
-    r"play.*again|restart|replay|rematch|new game|another (game|round)|novamente|de nuevo|nochmal", re.I
+    r"(play|try|go).*again|^\W*again|restart|replay|rematch|new game|(another|one more) (game|round|match|one)"
+    r"|continue\W|keep playing|novamente|de novo|de nuevo|otra (vez|partida)|volver a jugar|rejouer|nochmal"
+    r"|noch ein|ещ[её]",
+    re.I,
 )
+_MORE = re.compile(r"y/n|menu|reset|quit|exit|^\W*\d[.)] ?[a-z]", re.I | re.M)
 _TWO_PLAYERS = re.compile(r"(two|2|multi).?player|friend|pvp|(human|player)\W+(vs?|versus)\W+(human|player)")
 
 
@@ -49,20 +59,24 @@ def shows_a_board(screen: str) -> bool:
     return sum(line.count("|") >= 2 for line in screen.split("\n")) >= 3
 
 
-def yes_to_another_game(screen: str) -> str | None:
-    """The answer that the screen offers for that, if it asks."""
+def another_game(screen: str) -> tuple[str | None, str | None]:
+    """The answers that the screen offers to accept and to decline that, if it asks."""
     lines = _menu(screen)
-    if not any(_AGAIN.search(line) for line in lines):
-        return None
-    options = [option for line in reversed(lines) for option in _options(line).items()]
-    return next(
-        (
-            answer
-            for answer, line in options
-            if answer.lower() in _YES or (answer.isdigit() and _AGAIN.match(line.strip("0123456789.)-:[] ")))
-        ),
-        None,
+    asking = [index for index, line in enumerate(lines) if _AGAIN.search(line)]
+    options = (
+        {answer: line for each in lines[asking[-1] :] for answer, line in _options(each).items()} if asking else {}
     )
+    if asking and "?" in lines[-1] and all(each.lower() in (*_NO, "q", "quit", "exit") for each in options):
+        return "yes", next(iter(options), "no")
+    yes = [each for each in options if each.lower() in _YES] or [
+        each for each, line in options.items() if _AGAIN.search(line) or re.search(r"\byes\b", line)
+    ]
+    no = [each for each, line in options.items() if each.lower() in _NO or re.search(r"\b(no|quit|exit)\b", line)]
+    return next(iter(yes), None), next((each for each in no if each not in yes), None)
+
+
+def offers_more(screen: str) -> bool:
+    return bool(_AGAIN.search(screen) or _MORE.search(screen))
 
 
 def offered(screen: str, given: Sequence[str]) -> list[str]:
@@ -71,9 +85,9 @@ def offered(screen: str, given: Sequence[str]) -> list[str]:
     question = lines[-1] if lines else ""
     if _NAME.search(question.lower()) and not _ALTERNATIVES.search(question):
         return [name for name in (*text.NAMES, "Cy") if name not in given][:1]
-    for pattern, answers in _STOCK_ANSWERS:
+    for pattern, *answers in _STOCK_ANSWERS:
         if re.search(pattern, question.lower()):
-            return answers.split()
+            return answers
     options = _options(question)
     if not options and _ASKS_FOR_A_MARK.search(question):  # numbered rules above it are no menu
         items = {answer: line for each in lines if _MARK.search(each) for answer, line in _options(each).items()}
@@ -92,8 +106,8 @@ def guesses(given: Sequence[str]) -> list[str]:
 
 
 def _menu(screen: str) -> list[str]:
-    """The last lines that have words, or a bare choice such as `X/O`."""
-    lines = [line.strip() for line in screen.split("\n") if text.wording(line) or re.search(r"\w/\w", line)]
+    """The last lines that have words, or a bare choice such as `X/O` or `3x3`."""
+    lines = [line.strip() for line in screen.split("\n") if text.wording(line) or re.search(r"\w/\w|\dx\d", line)]
     return lines[-_LINES_OF_A_MENU:]
 
 

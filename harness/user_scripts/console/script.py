@@ -3,6 +3,7 @@
 import builtins
 import os
 import random
+import shutil
 import sys
 import tempfile
 import time
@@ -15,7 +16,7 @@ from typing import Any
 
 from harness.user_scripts.console import notebook
 from harness.user_scripts.console.cosmetics import STAND_INS
-from harness.user_scripts.console.program import CannotPlay, Screen, State
+from harness.user_scripts.console.program import Screen, State
 from harness.user_scripts.console.streams import Hung, Stopped, Terminal, Watchdog
 from harness.user_scripts.execution import definitions, source
 from harness.user_scripts.execution.importing import Importer
@@ -26,6 +27,7 @@ from harness.user_scripts.execution.stubs import Stub
 _EXTRA_BUILTINS = {"display": print, "breakpoint": lambda: None}
 _SURROUNDINGS = OSError, ImportError, EOFError, MemoryError, SyntaxError, UnicodeError
 """Errors that may come of where and how we run the script."""
+_NEEDS_A_STUB = "it needs a package that is never run during a check"
 
 
 class Script:
@@ -37,23 +39,31 @@ class Script:
         self.path = path.resolve()
         self.files = {str(self.path)}
         """The script, and those modules beside it that it has imported."""
+        self.watchdog = Watchdog(0)
+        """That of the latest run."""
         self._around = around
+        self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         self._compiled: dict[Path, list[tuple[CodeType, int | None]]] = {}
 
     def clock(self) -> float:
         return time.process_time()
 
+    @property
+    def has_written_files(self) -> bool:
+        return bool(os.listdir(self._scratch.name))
+
     def run(self, typist: Callable[[str], str | None], seed: int, patience: float) -> Screen | None:
-        watchdog = Watchdog(patience)
-        terminal = Terminal(typist, watchdog)
-        with tempfile.TemporaryDirectory() as scratch, chdir(scratch), terminal.attached(self.path.name):
+        self.watchdog = Watchdog(patience)
+        terminal, scratch = Terminal(typist, self.watchdog), self._scratch.name
+        with chdir(scratch), terminal.attached(self.path.name):
             try:
-                with watchdog:
-                    self._execute(Path(scratch), seed, terminal)
+                with self.watchdog:
+                    self._execute(Path.cwd(), seed, terminal)
             except Needed as needed:
-                raise CannotPlay(f"it needs {needed}") from None
+                return Screen(terminal.take(), State.EXITED, obstacle=f"it needs {needed}")
             except _SURROUNDINGS as error:
-                raise CannotPlay(f"it {_raised(error)}") from None
+                raised = _raised(error).replace(f"{self.path.parent}{os.sep}", "")
+                return Screen(terminal.take(), State.EXITED, obstacle=f"it {raised}")
             except Stopped:
                 return None
             except Hung as error:
@@ -62,9 +72,12 @@ class Script:
                 return Screen(terminal.take() + (error.code if isinstance(error.code, str) else ""), State.EXITED)
             except (Exception, KeyboardInterrupt) as error:
                 if Stub.__name__ in _raised(error):
-                    raise CannotPlay("it needs a package that is never run during a check") from None
+                    return Screen(terminal.take(), State.EXITED, obstacle=_NEEDS_A_STUB)
                 return Screen(terminal.take(), State.CRASHED, _raised(error), self._place(error))
             finally:
+                if self.has_written_files:
+                    shutil.rmtree(scratch, ignore_errors=True)
+                    os.makedirs(scratch, exist_ok=True)
                 if terminal.failure:
                     raise terminal.failure
             return None if terminal.is_stopped else Screen(terminal.take(), State.EXITED)

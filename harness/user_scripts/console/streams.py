@@ -43,6 +43,11 @@ class Watchdog:
         self._done.set()
         self.stop()
 
+    def restart_after_fork(self, patience: float) -> None:
+        """A fork has no other threads."""
+        self._patience, self._lock, self._done = patience, threading.Lock(), threading.Event()
+        self.__enter__()
+
     def start(self) -> None:
         self._since = time.process_time()
 

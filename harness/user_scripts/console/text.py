@@ -37,9 +37,11 @@ def prompt(screen: str) -> str:
     return next((line.strip() for line in reversed(screen.split("\n")) if wording(line)), "")
 
 
+@lru_cache(maxsize=4096)
 def asks(screen: str) -> Wording:
     return wording(prompt(screen))
 
 
+@lru_cache(maxsize=4096)
 def is_pause(screen: str) -> bool:
     return bool(_PAUSE.search(prompt(screen)))

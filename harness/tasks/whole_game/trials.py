@@ -1,0 +1,137 @@
+"""Playing enough games on each set-up of a console program, within the budget."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+
+from harness.settings import Settings
+from harness.tasks.whole_game import in_worker
+from harness.tasks.whole_game.faults import Fault, Findings, examine
+from harness.tasks.whole_game.outcomes import outcome_of
+from harness.user_scripts.console import Controls, PlayedGame, sample_games
+from harness.user_scripts.console.games import Moves
+from harness.workers.worker import Worker
+
+TOO_SLOW = "it is too slow"
+_ENOUGH = 60
+"""Between two players, these have each line for each player, each line on a full board, draws and every near miss."""
+_USUAL, _MOST_AGAINST_COMPUTER = 160, 400
+_ENOUGH_TO_ACCUSE = 24
+_BATCH = 8
+_SHARE_FOR_SPARE_GAMES = 0.08
+_LEAST_PATIENCE = 2.0
+_FEWEST_MARKS_OF_A_HANG = 5
+"""From here a whole search takes milliseconds."""
+_REPLAYS = 3
+_SECOND_GAMES = (8, 4, 7, 6, 2, 5, 3, 1, 0), None, (6, 0, 7, 1, 8), (8, 0, 7, 1, 3, 2), (4, 8, 2, 6, 7, 1, 3, 5, 0)
+"""What is left over from a first game shows in these. None declines a second game."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    controls: Controls
+    findings: Findings
+
+
+def kind_of(controls: Controls) -> str:
+    return "between two players" if controls.computer is None else "against the computer"
+
+
+def length(fault: Fault) -> int:
+    return len(fault.turn.screen.keys)
+
+
+class TrialRunner:
+    def __init__(self, worker: Worker, settings: Settings, seconds: float, *, is_command: bool) -> None:
+        self._worker, self._seed, self._seconds, self._is_command = worker, settings.seed, seconds, is_command
+        self._spent = 0.0
+        self._patience = _LEAST_PATIENCE
+
+    def play_all(self, setups: Sequence[Controls]) -> list[Trial]:
+        """Two players come first, then each side of the computer. Once a fault is found, the rest needs spare time."""
+        trials: list[Trial] = []
+        first_of_a_side = {controls.computer: controls for controls in reversed(setups)}.values()
+        for controls in sorted(setups, key=lambda each: (each not in first_of_a_side, each.computer is not None)):
+            is_wrong = any(trial.findings.faults for trial in trials)
+            is_new = all(trial.controls.computer != controls.computer or trial.findings.doubt for trial in trials)
+            if self._has_spare_time or (not is_wrong and self._spent < self._seconds / (1 if is_new else 3)):
+                trials.append(Trial(controls, self._try(controls, _USUAL if is_new else _ENOUGH)))
+        return trials
+
+    def try_taken_cell(self, controls: Controls) -> str | None:
+        return self._worker.call(in_worker.try_taken_cell, controls, self._patience)
+
+    @property
+    def _has_spare_time(self) -> bool:
+        return self._spent < self._seconds * _SHARE_FOR_SPARE_GAMES
+
+    def _try(self, controls: Controls, count: int) -> Findings:
+        wanted = list(enumerate(sample_games(_MOST_AGAINST_COMPUTER), self._seed))
+        games = self._play(controls, wanted[:count])
+        findings = examine(controls, games)
+        if count == _USUAL and controls.computer is not None and self._has_spare_time and not findings.faults:
+            games += self._play(controls, wanted[count:], only_in_spare_time=True)
+            findings = examine(controls, games)
+        if len(games) < _ENOUGH_TO_ACCUSE:  # too few to learn its announcements from
+            findings = replace(findings, faults=[each for each in findings.faults if _needs_no_learning(each)])
+        if findings.faults and controls.computer is None and not self._recurs(controls, games, findings.faults):
+            return replace(findings, faults=(), doubt="it does not always answer the same keys in the same way")
+        if len(games) < _ENOUGH:
+            return replace(findings, doubt=f"{TOO_SLOW} for {_ENOUGH} games in {self._seconds:g} s (--budget)")
+        if findings.faults or findings.doubt or not findings.rematch_left_out:
+            return findings
+        return examine(controls, games, self._play_on(controls, games))
+
+    def _play(
+        self, controls: Controls, wanted: list[tuple[int, Moves]], *, only_in_spare_time: bool = False
+    ) -> list[PlayedGame]:
+        if controls.computer is not None:  # games with one first move can share the computer's slowest search
+            wanted = sorted(wanted, key=lambda each: each[1][0])
+        games: list[PlayedGame] = []
+        slowest = 0.0
+        while batch := wanted[len(games) :][: _BATCH if games and self._has_spare_time else 1]:
+            played, seconds = self._worker.call(in_worker.play, controls, batch, self._patience)
+            if (
+                played[-1].hung
+                and len(played[-1].moves) < _FEWEST_MARKS_OF_A_HANG
+                and self._patience < self._seconds / 2
+            ):
+                self._patience = self._seconds / 2  # it may only be thinking for longer than before
+                continue
+            games, self._spent = games + played, self._spent + seconds
+            if games[-1].hung or self._spent > self._seconds:
+                break
+            self._patience = _LEAST_PATIENCE + 4 * (slowest := max(slowest, seconds))
+            if not self._has_spare_time and (only_in_spare_time or self._can_stop(controls, games)):
+                break
+        return games
+
+    def _can_stop(self, controls: Controls, games: list[PlayedGame]) -> bool:
+        if self._is_command and controls.computer is None and len(games) >= _ENOUGH:
+            return True
+        return len(games) % _ENOUGH_TO_ACCUSE == 0 and bool(examine(controls, games).faults)
+
+    def _play_on(self, controls: Controls, games: Sequence[PlayedGame]) -> list[PlayedGame]:
+        """Each outcome, then each second game: all of them for as long as that is cheap."""
+        firsts = {outcome_of(game.moves): game for game in games if game.turns[-1].screen.waits}
+        played, spent = list[PlayedGame](), 0.0
+        for second, first in product(_SECOND_GAMES, firsts.values()):
+            game, seconds = self._worker.call(
+                in_worker.play_on, controls, first.wanted, first.seed, second, self._patience
+            )
+            played, spent, self._spent = [*played, game], spent + seconds, self._spent + seconds
+            if spent > self._seconds * _SHARE_FOR_SPARE_GAMES * (2 if len(played) < len(firsts) else 1):
+                break
+        return played
+
+    def _recurs(self, controls: Controls, games: list[PlayedGame], faults: Sequence[Fault]) -> bool:
+        """Another process may have been read too soon, so its shortest fault must show twice. A script cannot be."""
+        if not self._is_command:
+            return True
+        game = min(faults, key=length).game
+        again, _ = self._worker.call(in_worker.play, controls, [(game.seed, game.moves)] * _REPLAYS, self._patience)
+        return len(examine(controls, games + again).faults) > len(faults)
+
+
+def _needs_no_learning(fault: Fault) -> bool:
+    return bool(fault.turn.screen.error) or (fault.game.hung and len(fault.turn.moves) >= _FEWEST_MARKS_OF_A_HANG)

@@ -12,13 +12,21 @@ from pathlib import Path, PurePosixPath
 
 from harness.errors import UsageError
 from harness.loading import archives, dependencies
+from harness.system.console import warn
 
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
+_BLACKBOARD = re.compile(r"(?P<name>.+?)_attempt_(?P<attempt>\d{4}(-\d\d){5})(?P<id>)(?:_(?P<file>.+)|\.txt)")
+"""The name begins with the assignment's title. The bare `.txt` is the platform's receipt."""
 _CANVAS = re.compile(r"(?P<name>.+?)_(?P<late>(?i:late)_)?(?P<id>\d+)_(?:\d+_|(?=(?:text|link)\.html))(?P<file>.+)")
 _CANVAS_RESUBMISSION = re.compile(r"-\d+(?=\.\w+$)")
 _FOLDERS_OF_TOOLS = {"__pycache__", "__MACOSX", "node_modules", "site-packages"}
 _NO_SUBMISSION = re.compile(
     r"(readme|licen[cs]e|requirements|makefile|index|thumbs|__init__)\b.*|.*\.(md|json|csv|xlsx|toml|cfg|ini|ya?ml|lock|npz)",
+    re.IGNORECASE,
+)
+_HANDOUT = re.compile(
+    r"(?<![a-z])(instructions?|rubric|brief|handout|syllabus|specification|marking|grading)(?![a-z])"
+    r"|^(assignment|homework|hw|lab|project|task|exercise)[\W_\d]*$",
     re.IGNORECASE,
 )
 _ARCHIVE = re.compile(r"\.(zip|rar|7z|tgz|tar(\.\w+)?)$", re.IGNORECASE)
@@ -61,6 +69,7 @@ class _Download:
             entries = self._unwrapped(download)
         except UsageError as error:
             raise UsageError(f"cannot unpack {download.shown}: {error}") from None
+        entries = self._without_handouts(_latest_attempts(entries))
         prefix = _assignment_prefix(entries)
         students: dict[tuple[str, str], Folder] = {}
         restored: dict[tuple[str, str], Path] = {}
@@ -70,8 +79,10 @@ class _Download:
             if name == _SUPPLIED_RUNNER and len(entries) > 1 and not _imports_one_of(entry, entries):
                 continue  # the teacher's copy, left among the submissions
             stem = Path(_ARCHIVE.sub(".zip", name)).stem if is_file else name
-            key = (match["name"], match["id"]) if match else (stem.removeprefix(prefix), "")
+            key = (match["name"].removeprefix(prefix), match["id"]) if match else (stem.removeprefix(prefix), "")
             student = students.setdefault(key, Folder(key[0]))
+            if match and match["file"] is None:
+                continue
             if match and is_file:
                 student.late |= bool(match.groupdict().get("late"))
                 restored[key] = restored.get(key) or _new_scratch_folder()
@@ -82,6 +93,17 @@ class _Download:
             student.name = f"{name} ({number})" if number and namesakes[name] > 1 else name
         _set_supplied_files_aside(list(students.values()))
         return list(students.values())
+
+    def _without_handouts(self, entries: list[File]) -> list[File]:
+        """A loose document is a student's only where students hand in loose files under names of their own."""
+        loose = [each for each in entries if each.path.is_file() and not _platforms_name(each.path)]
+        loose = [each for each in loose if not _ARCHIVE.search(each.path.name)]
+        documents = [each for each in loose if not self._is_code(each.path)]
+        are_students_loose = 2 * len(loose) >= len(entries) and not any(_platforms_name(each.path) for each in entries)
+        handouts = [each for each in documents if not are_students_loose or _HANDOUT.search(each.path.stem)]
+        if handouts:
+            warn(f"taken for no student's work: {', '.join(each.path.name for each in handouts)}")
+        return [each for each in entries if each not in handouts]
 
     def _unwrapped(self, download: File) -> list[File]:
         """The top-level entries, inside any folder or zip that only holds the rest."""
@@ -131,7 +153,16 @@ class _Download:
 
 
 def _platforms_name(path: Path) -> re.Match[str] | None:
-    return _MOODLE.fullmatch(path.name) or (_CANVAS.fullmatch(path.name) if path.is_file() else None)
+    patterns = (_MOODLE, _BLACKBOARD, _CANVAS) if path.is_file() else (_MOODLE,)
+    return next(filter(None, (pattern.fullmatch(path.name) for pattern in patterns)), None)
+
+
+def _latest_attempts(entries: list[File]) -> list[File]:
+    """Blackboard gives every attempt. Of each student's, keep the last that has a file."""
+    found = {each: match for each in entries if (match := _BLACKBOARD.fullmatch(each.path.name))}
+    in_order = sorted(found.values(), key=lambda match: (bool(match["file"]), match["attempt"]))
+    latest = {match["name"]: match["attempt"] for match in in_order}
+    return [each for each in entries if each not in found or found[each]["attempt"] == latest[found[each]["name"]]]
 
 
 def _entries(folder: File) -> list[File]:
@@ -151,7 +182,9 @@ def _is_a_tools_name(name: str) -> bool:
 
 
 def _assignment_prefix(entries: list[File]) -> str:
-    """GitHub Classroom puts ASSIGNMENT-USER in ASSIGNMENT-submissions."""
+    """GitHub Classroom puts ASSIGNMENT-USER in ASSIGNMENT-submissions. Blackboard writes ASSIGNMENT_USER."""
+    if names := [match["name"] for each in entries if (match := _BLACKBOARD.fullmatch(each.path.name))]:
+        return "".join(os.path.commonprefix(names).rpartition("_")[:2])
     parents = {entry.shown.parent.name for entry in entries}
     match = re.fullmatch(r"(.+-)submissions(\.zip)?", parents.pop()) if parents else None
     return match[1] if match else ""

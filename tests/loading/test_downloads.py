@@ -77,6 +77,32 @@ def test_canvas_files_get_their_own_names_back_and_lie_together(download):
     assert [each.name for each in given.students if each.late] == ["o'neilbo"]
 
 
+def test_blackboard_gives_each_students_last_attempt(download):
+    files = {
+        "HW_3_alee_attempt_2024-03-01-12-30-45.txt": "Name: Ann Lee (alee)",
+        "HW_3_alee_attempt_2024-03-01-12-30-45_old.py": "",
+        "HW_3_alee_attempt_2024-03-02-08-00-00_main.py": "import my_board",
+        "HW_3_alee_attempt_2024-03-02-08-00-00_my_board.py": "",
+        "HW_3_alee_attempt_2024-03-03-08-00-00.txt": "A comment, and no file",
+        "HW_3_20_4711_attempt_2024-03-01-09-00-00_work.zip": zipped({"ttt.py": ""}),
+        "HW_3_spoe_attempt_2024-03-01-10-00-00.txt": "",
+    }
+    assert code_by_student(download(files)) == {"alee": ["main.py", "my_board.py"], "20_4711": ["ttt.py"], "spoe": []}
+
+
+@pytest.mark.parametrize(
+    ("files", "handout"),
+    [
+        (["ann/a.py", "bo/b.py"], "week 3.pdf"),
+        (["ann_1_2_a.py", "bo_3_4_b.py"], "week 3.pdf"),
+        (["ann.py", "bo.pdf"], "Assignment 3.pdf"),
+    ],
+)
+def test_a_teachers_document_is_named_and_is_no_student(download, files, handout, capsys):
+    assert code_by_student(download(dict.fromkeys([*files, handout], ""))).keys() == {"ann", "bo"}
+    assert handout in capsys.readouterr().err
+
+
 def test_github_classroom(download):
     files = {"ttt-ann-lee/src/a.py": "", "ttt-ann-lee/.git/hooks/x.py": "", "ttt-bo/README.md": "", "grades.csv": ""}
     assert code_by_student(download(files, "ttt-submissions")) == {"ann-lee": ["a.py"], "bo": []}

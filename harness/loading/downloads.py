@@ -184,7 +184,7 @@ def _is_a_tools_name(name: str) -> bool:
 def _assignment_prefix(entries: list[File]) -> str:
     """GitHub Classroom puts ASSIGNMENT-USER in ASSIGNMENT-submissions. Blackboard writes ASSIGNMENT_USER."""
     if names := [match["name"] for each in entries if (match := _BLACKBOARD.fullmatch(each.path.name))]:
-        return "".join(os.path.commonprefix(names).rpartition("_")[:2])
+        return "".join(os.path.commonprefix(names).rpartition("_")[:2])  # noqa: RUF071 (these are no paths)
     parents = {entry.shown.parent.name for entry in entries}
     match = re.fullmatch(r"(.+-)submissions(\.zip)?", parents.pop()) if parents else None
     return match[1] if match else ""

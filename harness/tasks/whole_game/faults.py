@@ -12,9 +12,11 @@ from harness.user_scripts.console.games import free
 from harness.user_scripts.console.player import Breach, PlayedGame, Turn
 from harness.user_scripts.console.program import Screen, State
 
+TOO_SLOW = "it is too slow"
 OTHER_RULES = "plays by other rules"
 _RULES_OF_A_VARIANT = re.compile(r"mis[eè]re|reverse|avoid (getting|making)|notakto", re.IGNORECASE)
-_MOST_MARKS_IN_A_NEW_GAME = 3
+_FEWEST_MARKS_OF_A_HANG = 3
+"""From here a whole search takes milliseconds."""
 _GOES_ON = "asked for another move"
 
 
@@ -40,7 +42,7 @@ class Findings:
 def examine(controls: Controls, games: Sequence[PlayedGame], played_on: Sequence[PlayedGame] = ()) -> Findings:
     """`played_on` has second games, and first games after which another was declined."""
     said, faults, doubts = Announcements(games), list[Fault](), []
-    second_games = [game for game in played_on if game.earlier and (len(game.turns) > 1 or _has_ended(game, said))]
+    second_games = [game for game in played_on if game.earlier and _tells_something(game, said)]
     declined = [game for game in played_on if not game.earlier and game.sequel and not game.marks_in_sequel]
     for check, some in (_first_fault, games), (_fault_of_a_second_game, second_games), (_fault_on_leaving, declined):
         for game in some:
@@ -62,14 +64,15 @@ def examine(controls: Controls, games: Sequence[PlayedGame], played_on: Sequence
         doubts.insert(0, f"three in a row never ended a game, nor did nine marks, so it is unfinished or {OTHER_RULES}")
     if not any(possible_outcomes(turn.moves) == {DRAW} for game in games for turn in game.turns if len(turn.moves) > 6):
         doubts.append("no game came to a draw")
-    late = next((game for game in games if game.breach is Breach.COMPUTER_MOVED_AFTER_THE_END), None)
+    late = (typed(game.turns[-1].screen) for game in games if game.breach is Breach.COMPUTER_MOVED_AFTER_THE_END)
     return Findings(
         count,
         faults,
         doubts[0] if doubts else None,
         rematch_left_out=any(game.turns[-1].screen.waits for game in games) and not second_games,
-        warning=late
-        and f"The computer moves once more after the player has won. It did after {typed(late.turns[-1].screen)}.",
+        warning=next(
+            (f"The computer moves once more after the player has won. It did after {each}." for each in late), None
+        ),
     )
 
 
@@ -80,6 +83,8 @@ def typed(screen: Screen) -> str:
 def _first_fault(game: PlayedGame, said: Announcements) -> Fault | None:
     for turn in game.turns:
         outcome = outcome_of(turn.moves)
+        if _may_be_searching(turn):
+            raise Unclear(f"{TOO_SLOW} to answer (--budget)")
         if not turn.moves and not turn.screen.waits:
             raise Unclear("it did not start as it had before")
         if did := _breakdown(game, turn):
@@ -127,7 +132,7 @@ def _fault_on_leaving(game: PlayedGame, said: Announcements) -> Fault | None:
     if screen.state is State.HUNG:
         raise Unclear("it neither ended nor asked anything when another game was declined")
     did = f"{screen.error} when another game was declined"
-    return Fault(game, Turn(game.moves, screen), did) if screen.error else None
+    return Fault(game, Turn(game.moves, screen), did) if screen.error and not screen.may_be_a_refusal else None
 
 
 def _breakdown(game: PlayedGame, turn: Turn) -> str | None:
@@ -146,7 +151,7 @@ def _goes_on(game: PlayedGame, turn: Turn, said: Announcements) -> bool:
     """Does it ask for a move in a game that is over?"""
     if game.breach is Breach.TOOK_A_MOVE_AFTER_THE_END:
         return True
-    if not said.asks_for_a_move(turn) or _started_anew(game):
+    if not said.asks_for_a_move(turn) or game.has_started_anew:
         return False
     if not (ending := said.read(game, turn)).news:
         return True
@@ -178,18 +183,21 @@ def _ends_as_on_3x3(game: PlayedGame, said: Announcements) -> bool:
     last = game.turns[-1]
     if not game.in_step or outcome_of(game.moves) is None or last.screen.error:
         return False
-    if not said.asks_for_a_move(last) or _started_anew(game) or said.read(game, last).says(*Result):
+    if not said.asks_for_a_move(last) or game.has_started_anew or said.read(game, last).says(*Result):
         return True
     return game.sequel is not None and game.sequel.state is State.EXITED
 
 
-def _has_ended(game: PlayedGame, said: Announcements) -> bool:
-    """Before its first move. Otherwise it asks something that the first game did not."""
-    first = game.turns[0]
-    return not first.screen.waits or bool(
-        said.read(game, first).claims and questions.another_game(first.screen.text)[0]
-    )
+def _tells_something(second: PlayedGame, said: Announcements) -> bool:
+    """Not if it asks what the first game did not, chokes on our answer, or is still at its first search."""
+    first = second.turns[0]
+    if _may_be_searching(second.turns[-1]):
+        return False
+    if first.screen.waits:
+        is_over_at_once = said.read(second, first).claims and questions.another_game(first.screen.text)[0]
+        return len(second.turns) > 1 or bool(is_over_at_once)
+    return not first.screen.may_be_a_refusal
 
 
-def _started_anew(game: PlayedGame) -> bool:
-    return 0 < game.marks_in_sequel <= _MOST_MARKS_IN_A_NEW_GAME
+def _may_be_searching(turn: Turn) -> bool:
+    return turn.screen.state is State.HUNG and len(turn.moves) < _FEWEST_MARKS_OF_A_HANG

@@ -44,7 +44,7 @@ class Names:
         first = {X, *self.sides(["x", *chosen[:1], HUMAN])}
         if label in _MARKS and chosen:
             return True
-        return (side if label in dict(_PAIRS) else -side) in first
+        return (side if any(label == pair[0] for pair in _PAIRS) else -side) in first
 
     def _from_prompts(self) -> dict[str, int]:
         """The labels by which the prompts call one side throughout, and never the other."""

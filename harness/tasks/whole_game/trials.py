@@ -6,13 +6,12 @@ from itertools import product
 
 from harness.settings import Settings
 from harness.tasks.whole_game import in_worker
-from harness.tasks.whole_game.faults import Fault, Findings, examine
+from harness.tasks.whole_game.faults import TOO_SLOW, Fault, Findings, examine
 from harness.tasks.whole_game.outcomes import outcome_of
 from harness.user_scripts.console import Controls, PlayedGame, sample_games
 from harness.user_scripts.console.games import Moves
 from harness.workers.worker import Worker
 
-TOO_SLOW = "it is too slow"
 _ENOUGH = 60
 """Between two players, these have each line for each player, each line on a full board, draws and every near miss."""
 _USUAL, _MOST_AGAINST_COMPUTER = 160, 400
@@ -20,8 +19,8 @@ _ENOUGH_TO_ACCUSE = 24
 _BATCH = 8
 _SHARE_FOR_SPARE_GAMES = 0.08
 _LEAST_PATIENCE = 2.0
-_FEWEST_MARKS_OF_A_HANG = 5
-"""From here a whole search takes milliseconds."""
+_MARKS_OF_AN_OPENING = 5
+"""Before there are so many, a computer may think for longer than it has in any game so far."""
 _REPLAYS = 3
 _SECOND_GAMES = (8, 4, 7, 6, 2, 5, 3, 1, 0), None, (6, 0, 7, 1, 8), (8, 0, 7, 1, 3, 2), (4, 8, 2, 6, 7, 1, 3, 5, 0)
 """What is left over from a first game shows in these. None declines a second game."""
@@ -91,12 +90,8 @@ class TrialRunner:
         slowest = 0.0
         while batch := wanted[len(games) :][: _BATCH if games and self._has_spare_time else 1]:
             played, seconds = self._worker.call(in_worker.play, controls, batch, self._patience)
-            if (
-                played[-1].hung
-                and len(played[-1].moves) < _FEWEST_MARKS_OF_A_HANG
-                and self._patience < self._seconds / 2
-            ):
-                self._patience = self._seconds / 2  # it may only be thinking for longer than before
+            if played[-1].hung and len(played[-1].moves) < _MARKS_OF_AN_OPENING and self._patience < self._seconds / 2:
+                self._patience = self._seconds / 2
                 continue
             games, self._spent = games + played, self._spent + seconds
             if games[-1].hung or self._spent > self._seconds:
@@ -113,7 +108,11 @@ class TrialRunner:
 
     def _play_on(self, controls: Controls, games: Sequence[PlayedGame]) -> list[PlayedGame]:
         """Each outcome, then each second game: all of them for as long as that is cheap."""
-        firsts = {outcome_of(game.moves): game for game in games if game.turns[-1].screen.waits}
+        firsts = {
+            outcome_of(game.moves): game
+            for game in games
+            if game.turns[-1].screen.waits and (not game.sequel or not game.marks or game.has_started_anew)
+        }
         played, spent = list[PlayedGame](), 0.0
         for second, first in product(_SECOND_GAMES, firsts.values()):
             game, seconds = self._worker.call(
@@ -134,4 +133,4 @@ class TrialRunner:
 
 
 def _needs_no_learning(fault: Fault) -> bool:
-    return bool(fault.turn.screen.error) or (fault.game.hung and len(fault.turn.moves) >= _FEWEST_MARKS_OF_A_HANG)
+    return bool(fault.turn.screen.error) or fault.game.hung

@@ -10,10 +10,10 @@ from harness.results import Counterexample, Row
 from harness.settings import Settings
 from harness.tasks.rows import counted, row_of
 from harness.tasks.whole_game import in_worker
-from harness.tasks.whole_game.faults import OTHER_RULES, Fault, typed
+from harness.tasks.whole_game.faults import OTHER_RULES, TOO_SLOW, Fault, typed
 from harness.tasks.whole_game.in_worker import GAME, not_judged
 from harness.tasks.whole_game.outcomes import DRAW
-from harness.tasks.whole_game.trials import TOO_SLOW, Trial, TrialRunner, kind_of, length
+from harness.tasks.whole_game.trials import Trial, TrialRunner, kind_of, length
 from harness.terms import Coverage, Verdict
 from harness.user_scripts.console import Controls, PlayedGame
 from harness.user_scripts.console.program import Screen

@@ -8,6 +8,7 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from harness.user_scripts.console import text
+from harness.user_scripts.console.text import Wording
 
 YOU, HUMAN, COMPUTER = "you", "human", "computer"
 
@@ -77,7 +78,7 @@ class Clause:
     printed: str
     text: str
     """In lower case without accents, with `player1` for any numbered player, and `#` for any other number."""
-    wording: text.Wording
+    wording: Wording
     labels: tuple[str, ...]
     """Whatever may name a player: a mark, a name, a numbered player, YOU, HUMAN or COMPUTER."""
     result: Result | None = None

@@ -85,10 +85,9 @@ class Checkpointed:
 
         def watching(output: str) -> str | None:
             nonlocal since, modules, may_pause
-            key: str | None
             if self._parent:
                 self._parent.send(output)
-                key = self._parent.recv()
+                key: str | None = self._parent.recv()
                 return key
             if repeats:
                 shown, key = repeats.pop(0)
@@ -124,8 +123,8 @@ class Checkpointed:
             connection.close()
         with suppress(BaseException):  # the end of the connection, or Ctrl-C
             while True:
-                key: str
-                key, seed, patience = theirs.recv()
+                request: tuple[str, int, float] = theirs.recv()
+                key, seed, patience = request
                 if not (pid := os.fork()):
                     random.setstate(random.Random(seed).getstate() if is_seedless else chance)  # `fork` reseeds it
                     self._parent = theirs
@@ -142,9 +141,8 @@ class Checkpointed:
                 checkpoint.connection.send(typist(reply))
         except (EOFError, OSError):
             raise CannotPlay("it ended its own process") from None
-        last: Screen | str | None
-        last, seconds = reply
-        self._seconds_in_forks += seconds
+        last: Screen | str | None = reply[0]
+        self._seconds_in_forks += reply[1]
         if isinstance(last, str):
             raise CannotPlay(last)
         return last

@@ -14,6 +14,7 @@ from strategies import O, X
 
 PATIENCE = 10.0
 _CENTRE = 4
+_MOST_MARKS_IN_A_NEW_GAME = 3
 _LINES_THAT_TELL_A_MENU = 3
 
 
@@ -61,6 +62,10 @@ class PlayedGame:
     @property
     def moves(self) -> Moves:
         return self.turns[-1].moves
+
+    @property
+    def has_started_anew(self) -> bool:
+        return 0 < self.marks_in_sequel <= _MOST_MARKS_IN_A_NEW_GAME
 
     @property
     def hung(self) -> bool:
@@ -165,16 +170,16 @@ class _Player:
     def _restart(self, game: PlayedGame, screen: Screen) -> Generator[str, Screen, Screen | None]:
         """Agree to another game, and answer as much of the set-up as is asked again."""
         if (yes := questions.another_game(screen.text)[0]) is not None and not _asks_as_in(game, screen):
-            screen = yield yes
+            is_a_guess, screen = yes not in screen.text, (yield yes)
+            if is_a_guess and screen.state is State.EXITED:
+                return None
         elif not (_asks_as_in(game, screen) or game.turns[-1].is_back_at_setup):
             return None
         for question, answer in zip(self._setup, self._controls.setup, strict=True):
-            is_like_a_move = _asks_as_in(game, question)
-            if (
-                _is_asked_again(question, screen)
-                if is_like_a_move
-                else text.asks(screen.text) == text.asks(question.text)
-            ):
+            is_same = text.asks(screen.text) == text.asks(question.text) and (
+                answer in questions.offered(screen.text, ()) or answer not in questions.offered(question.text, ())
+            )
+            if _is_asked_again(question, screen) if _asks_as_in(game, question) else is_same:
                 screen = yield from enter(screen, [answer])
         return screen
 

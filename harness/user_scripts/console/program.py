@@ -48,6 +48,11 @@ class Screen:
         return self.state is State.WAITING
 
     @property
+    def may_be_a_refusal(self) -> bool:
+        """It crashed as it would on an answer that it never offered."""
+        return any(name in self.error for name in ("ValueError", "AssertionError", "InputMismatch", "NumberFormat"))
+
+    @property
     def gist(self) -> tuple[State, tuple[Wording, ...]]:
         """The same for screens that differ only in their boards, numbers and names."""
         return self.state, tuple(map(wording, sentences(self.text)))

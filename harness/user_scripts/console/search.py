@@ -1,6 +1,5 @@
 """Finding the answers that start a game, one set for each mode and mark that a program offers."""
 
-import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -128,10 +127,9 @@ class _Search:
                     return
 
     def _note_a_crash(self, screen: Screen, earlier: Sequence[_Question]) -> None:
-        """A refusal may come of an answer that we misread as offered."""
         answers = [key for key in screen.keys if key]
         is_offered = all(answer in each.offered for answer, each in zip(answers, earlier, strict=False))
-        if earlier and is_offered and screen.error and not re.search("ValueError|AssertionError", screen.error):
+        if earlier and is_offered and screen.error and not screen.may_be_a_refusal:
             self.crash = self.crash or screen
 
     def _ask(self, setup: _Setup) -> _Question:

@@ -127,7 +127,7 @@ WRONG = {
     "no test for a win": (game(is_win="False"), "asked for another move", 5),
     "O never wins": (game(is_win="won('X')"), "asked for another move", 6),
     "a false line": (game(lines="LINES + [(2, 3, 4)]"), "ended the game", 8),
-    "a false line, then anew": (game(lines="LINES + [(2, 3, 4)]", then=RESET), "ended the game", 8),
+    "a false line, then anew": (game(lines="LINES + [(2, 3, 4)]", then=RESET), "announced a result", 8),
     "the draw is tested first": (game(is_win="free() and won(mark)", **SWAHILI), "announced a draw", 9),
     "both": (
         game(then="if not free(): print('Tie game')\nbreak", tie="pass"),

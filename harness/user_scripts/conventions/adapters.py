@@ -86,12 +86,12 @@ class _BoardCheck(BoardAdapter):
         return Claim.DRAW if Claim.DRAW in claims else claims[-1] if len(claims) == 1 else Claim.NO_WIN
 
     def bind(self, moves: Sequence[int]) -> Callable[[], object]:
-        calls = [asker.caller.bind(moves, _mover(moves)) for asker in self._askers]
+        calls = [asker.caller.bind(moves, probes.mover(moves)) for asker in self._askers]
         return calls[0] if len(calls) == 1 else lambda: [call() for call in calls]
 
     def _claim(self, asker: _Asker, moves: Sequence[int]) -> Claim:
-        mover = _mover(moves)
-        if asker.query.at_end_only and Referee(self.game, moves).outcome is None:
+        mover = probes.mover(moves)
+        if asker.query.at_end_only and probes.outcome(self.game, moves) is None:
             return Claim.NO_WIN
         if asker.query.about_both and asker.ask(moves, -mover) is Meaning.WIN:
             both = asker.ask(moves, mover) is Meaning.WIN
@@ -101,18 +101,15 @@ class _BoardCheck(BoardAdapter):
         if meaning is Meaning.NOTHING:
             return Claim.UNFINISHED if self._knows_draws else Claim.NO_WIN
         if meaning in (Meaning.DRAW, Meaning.OVER):
-            return self._ending(meaning, Referee(self.game, moves))
+            return self._ending(meaning, moves)
         return Claim.OTHER_WON if meaning is WON_BY[-mover] else Claim.WON
 
-    def _ending(self, meaning: Meaning, referee: Referee) -> Claim:
+    def _ending(self, meaning: Meaning, moves: Sequence[int]) -> Claim:
         """Code may call a draw as soon as nobody can win, and may say only that the game is over."""
-        if referee.outcome is None and not probes.can_be_won(referee):
+        outcome = probes.outcome(self.game, moves)
+        if outcome is None and not probes.can_be_won(self.game, moves):
             return Claim.NO_WIN
-        return Claim.WON if meaning is Meaning.OVER and referee.outcome != 0 else Claim.DRAW
-
-
-def _mover(moves: Sequence[int]) -> int:
-    return X if len(moves) % 2 else O
+        return Claim.WON if meaning is Meaning.OVER and outcome != 0 else Claim.DRAW
 
 
 class _Chooser(Adapter):
@@ -152,7 +149,7 @@ class _Chooser(Adapter):
         if in_place and moves and not any(held in query.call.marks for held in self.answer):
             raise CannotJudge("Cannot be judged: it clears the board for a new game, so its move cannot be seen.")
         assumed = [assumption.reason for assumption in query.assumptions if len(moves) <= assumption.until]
-        if assumed and cell not in probes.best_moves()[tuple(self._referee.board)]:
+        if assumed and cell not in probes.best_moves(self.game, moves):
             raise CannotJudge(f"Cannot be judged: {assumed[0]}.")
         if outcome.error and (cell is None or not in_place or not observe.our_fault(self.program, outcome.error)):
             observe.fail(self.program, outcome.error)

@@ -1,14 +1,13 @@
 """The few positions on which a reading is tried. They choose a reading; the verdict comes later, from all cases."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
 from random import Random
 
 from harness.games.lines import winning_lines
-from harness.games.referee import Referee
 from strategies import Game, O, X
 
 CLASSIC = Game(3, 3, 3)
@@ -23,10 +22,6 @@ class Probe:
     line: tuple[int, ...] = ()
     """The winning cells."""
     has_empty_line: bool = False
-
-    @property
-    def mover(self) -> int:
-        return X if len(self.moves) % 2 else O
 
     @property
     def direction(self) -> int:
@@ -52,11 +47,11 @@ def positions(game: Game, rounds: int = 3) -> tuple[Probe, ...]:
         for line in lines:
             for player in X, O:
                 win = _win(game, line, player, (extra + 1) % 3, chance)
-                free = [cell for cell in range(game.cells) if cell not in win]
+                free = _free(game, win)
                 games += [win, (*win[:-1], chance.choice(free)) if free else win[:-1]] if win else []
                 games += [win[:-2]] * (game.k > 3)  # one short, for code that looks only through the last move
     played = [_random_game(game, chance) for _ in range(20 * rounds if game.cells <= 25 else 0)]
-    games += [moves for moves in played if Referee(game, moves).outcome == 0] or _woven_draws(game)
+    games += [moves for moves in played if outcome(game, moves) == 0] or _woven_draws(game)
     games += [tuple(chance.sample(range(game.cells), length)) for length in (0, 1, 2, 3, 4) * (rounds // 3 or 1)]
     return tuple(_probe(game, moves) for moves in dict.fromkeys(games))
 
@@ -74,8 +69,7 @@ def screening(game: Game) -> tuple[Probe, ...]:
 @cache
 def triples() -> tuple[Probe, ...]:
     """A 3x3 game for every three cells that X may hold."""
-    cells = range(CLASSIC.cells)
-    replies = {own: [cell for cell in cells if cell not in own] for own in combinations(cells, 3)}
+    replies = {own: _free(CLASSIC, own) for own in combinations(range(CLASSIC.cells), 3)}
     return tuple(_probe(CLASSIC, (a, rest[0], b, rest[1], c)) for (a, b, c), rest in replies.items())
 
 
@@ -86,15 +80,42 @@ def could_be_lines(triples: list[tuple[int, ...]]) -> bool:
     return meet_once and sorted(crossings.values()) == [2, 2, 2, 2, 3, 3, 3, 3, 4]
 
 
+@cache
+def _lines_through(game: Game) -> list[list[tuple[int, ...]]]:
+    through: list[list[tuple[int, ...]]] = [[] for _ in range(game.cells)]
+    for line in winning_lines(game):
+        for cell in line:
+            through[cell].append(line)
+    return through
+
+
+def _won_line(game: Game, moves: Sequence[int]) -> tuple[int, ...]:
+    """A line that the last move completes, if there is one."""
+    own = set(moves[::-2])
+    return next(filter(own.issuperset, _lines_through(game)[moves[-1]]), ()) if len(own) >= game.k else ()
+
+
+def mover(moves: Sequence[int]) -> int:
+    return X if len(moves) % 2 else O
+
+
+def outcome(game: Game, moves: Sequence[int]) -> int | None:
+    """The winner, 0 for a draw, or None while the game goes on."""
+    return mover(moves) if _won_line(game, moves) else 0 if len(moves) == game.cells else None
+
+
+def _free(game: Game, moves: Sequence[int]) -> list[int]:
+    return [cell for cell in range(game.cells) if cell not in moves]
+
+
 def _probe(game: Game, moves: tuple[int, ...]) -> Probe:
-    referee = Referee(game, moves)
-    empty_line = any(not any(referee.board[cell] for cell in line) for line in winning_lines(game))
-    return Probe(moves, referee.outcome, referee.winning_cells(), empty_line)
+    has_empty_line = any(map(set(moves).isdisjoint, winning_lines(game)))
+    return Probe(moves, outcome(game, moves), _won_line(game, moves), has_empty_line)
 
 
 def _win(game: Game, line: tuple[int, ...], player: int, extra: int, chance: Random) -> tuple[int, ...]:
     """A game that the player ends on this line, with some other marks of theirs; empty if none is found."""
-    rest = [cell for cell in range(game.cells) if cell not in line]
+    rest = _free(game, line)
     for attempt in range(40):
         spare = max(0, extra - attempt // 12)
         replies = len(line) + spare - (player == X)
@@ -103,17 +124,16 @@ def _win(game: Game, line: tuple[int, ...], player: int, extra: int, chance: Ran
             own, theirs = [*others[:spare], *chance.sample(line, len(line))], others[spare:]
             first, second = (own, theirs) if player == X else (theirs, own)
             moves = tuple((second if at % 2 else first)[at // 2] for at in range(len(own) + replies))
-            referee = Referee(game)
-            if all(referee.play(move) is None for move in moves[:-1]):
+            if not any(_won_line(game, moves[:length]) for length in range(2 * game.k - 1, len(moves))):
                 return moves
     return ()
 
 
 def _random_game(game: Game, chance: Random) -> tuple[int, ...]:
-    referee = Referee(game)
-    while referee.outcome is None:
-        referee.play(chance.choice(referee.moves()))
-    return tuple(referee.history)
+    moves, free = list[int](), list(range(game.cells))
+    while free and not _won_line(game, moves):
+        moves.append(free.pop(chance.randrange(len(free))))
+    return tuple(moves)
 
 
 def _woven_draws(game: Game) -> list[tuple[int, ...]]:
@@ -127,17 +147,29 @@ def _woven_draws(game: Game) -> list[tuple[int, ...]]:
     return draws[:1]
 
 
-def can_be_won(referee: Referee) -> bool:
-    """Could either player still win, even with the other's help?"""
-    lines = winning_lines(referee.game)
-    if len(referee.moves()) > 5:
-        return any(not {X, O} <= {referee.board[cell] for cell in line} for line in lines)
-    for move in referee.moves():
-        winnable = bool(referee.play(move)) or can_be_won(referee)
-        referee.undo()
-        if winnable:
-            return True
-    return False
+def can_be_won(game: Game, moves: Sequence[int]) -> bool:
+    """Could either player still fill a line in the turns that are left, even with the other's help?"""
+    free = set(_free(game, moves))
+    turns = ((moves[-2::-2], (len(free) + 1) // 2), (moves[::-2], len(free) // 2))
+    needs = ((set(line).difference(own), left) for own, left in turns for line in winning_lines(game))
+    return any(cells <= free and len(cells) <= left for cells, left in needs)
+
+
+def best_moves(game: Game, moves: Sequence[int]) -> frozenset[int]:
+    """The moves that keep the value of the position. It searches to the end of the game."""
+    values = _values(game, frozenset(moves[-2::-2]), frozenset(moves[::-2]))
+    return frozenset(cell for cell, value in values.items() if value == max(values.values()))
+
+
+@cache
+def _values(game: Game, own: frozenset[int], other: frozenset[int]) -> dict[int, int]:
+    """What each move is worth to the player who makes it."""
+    after = {cell: own | {cell} for cell in _free(game, [*own, *other])}
+    return {
+        cell: any(map(held.issuperset, _lines_through(game)[cell]))
+        or -max(_values(game, other, held).values(), default=0)
+        for cell, held in after.items()
+    }
 
 
 @cache
@@ -145,43 +177,21 @@ def puzzles(game: Game, side: int, more: bool = False) -> tuple[Puzzle, ...]:
     """Late positions with a way to go wrong: win rather than block, block, and quiet ones, the smallest first."""
     chance = Random(side + 2 * more)
     wanted = {"race": 12, "block": 12, "win": 4, "quiet": 3} if more else {"race": 4, "block": 4, "win": 2, "quiet": 3}
-    found: dict[frozenset[tuple[int, int]], Puzzle] = {}
+    found: dict[object, Puzzle] = {}
     for moves in _late_positions(side, chance, more) if game == CLASSIC else _crowded_positions(game, side, chance):
-        referee = Referee(game, moves)
-        wins, threats = _completions(referee, side), _completions(referee, -side)
+        free = _free(game, moves)
+        wins = {cell for cell in free if _won_line(game, (*moves, cell))}
+        threats = {cell for cell in free if _won_line(game, (*moves, moves[-1], cell))}  # the player passes
         kind = ("race" if threats - wins else "win") if wins else "block" if threats else "quiet"
-        key = frozenset(enumerate(referee.board))
+        key = frozenset(moves[::2]), frozenset(moves[1::2])
         if wanted[kind] and key not in found and (kind == "quiet" or len(moves) > 4):
-            values = {move: _value_after(referee, move) * side for move in referee.moves()}
-            best = frozenset(move for move, value in values.items() if value == max(values.values()))
-            if len(best) < len(values) or (kind == "quiet" and wanted[kind] == 1):
+            best = best_moves(game, moves)
+            if len(best) < len(free) or (kind == "quiet" and wanted[kind] == 1):
                 found[key] = Puzzle(moves, best, kind == "quiet")
                 wanted[kind] -= 1
         if not any(wanted.values()):
             break
     return tuple(sorted(found.values(), key=lambda puzzle: (puzzle.quiet, -len(puzzle.moves))))
-
-
-@cache
-def best_moves() -> dict[tuple[int, ...], frozenset[int]]:
-    """The moves that keep the value of the game, for each 3x3 board that is still in play."""
-    referee = Referee(CLASSIC)
-    values: dict[tuple[int, ...], int] = {}
-    best: dict[tuple[int, ...], frozenset[int]] = {}
-
-    def solve() -> int:
-        if (board := tuple(referee.board)) not in values:
-            player, after = referee.player, {}
-            for move in referee.moves():
-                outcome = referee.play(move)
-                after[move] = solve() if outcome is None else outcome
-                referee.undo()
-            values[board] = (max if player == X else min)(after.values())
-            best[board] = frozenset(move for move, value in after.items() if value == values[board])
-        return values[board]
-
-    solve()
-    return best
 
 
 def _late_positions(side: int, chance: Random, more: bool) -> Iterator[tuple[int, ...]]:
@@ -206,17 +216,3 @@ def _crowded_positions(game: Game, side: int, chance: Random) -> Iterator[tuple[
                 moves = trial
                 trial[0::2], trial[1::2] = (chance.sample(own, len(own)) for own in (trial[0::2], trial[1::2]))
                 yield tuple(moves[:length])
-
-
-def _completions(referee: Referee, player: int) -> set[int]:
-    game, board = referee.game, referee.board
-    lines = [line for line in winning_lines(game) if sum(board[cell] for cell in line) == (game.k - 1) * player]
-    return {cell for line in lines for cell in line if not board[cell]}
-
-
-def _value_after(referee: Referee, move: int) -> int:
-    value = referee.play(move)
-    if value is None:
-        value = (max if referee.player == X else min)([_value_after(referee, reply) for reply in referee.moves()])
-    referee.undo()
-    return value

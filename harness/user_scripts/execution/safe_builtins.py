@@ -5,7 +5,7 @@ import builtins
 import importlib
 import os
 import sys
-from collections.abc import Iterator
+from functools import cache
 from types import ModuleType
 from typing import Any
 
@@ -55,7 +55,7 @@ class Console:
 def builtins_for(console: Console) -> dict[str, Any]:
     talk = {"print": console.print, "display": console.print, "input": console.input, "raw_input": console.input}
     ours = {"exit": sys.exit, "quit": sys.exit, "open": _open, "xrange": range, "get_ipython": Stub("IPython")}
-    return {**dict(_leetcode_names()), **vars(builtins), **talk, **ours}
+    return {**_leetcode_names(), **vars(builtins), **talk, **ours}
 
 
 def tamed(module: ModuleType) -> ModuleType:
@@ -74,9 +74,8 @@ def _open(file: Any, mode: str = "r", *args: Any, **options: Any) -> Any:
     return open(file, mode, *args, **options)
 
 
-def _leetcode_names() -> Iterator[tuple[str, object]]:
-    for name in _LEETCODE_MODULES:
-        module = importlib.import_module(name)
-        yield from ((word, value) for word, value in vars(module).items() if not word.startswith("_"))
-        yield name, module
-    yield "deepcopy", importlib.import_module("copy").deepcopy
+@cache
+def _leetcode_names() -> dict[str, object]:
+    modules = {name: importlib.import_module(name) for name in _LEETCODE_MODULES}
+    names = {word: value for module in modules.values() for word, value in vars(module).items() if word[0] != "_"}
+    return names | modules | {"deepcopy": importlib.import_module("copy").deepcopy}

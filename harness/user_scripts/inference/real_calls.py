@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import groupby, pairwise
 from typing import Any
 
@@ -73,8 +73,9 @@ class RealCalls:
         self._calls: dict[Routine, list[RealCall]] = defaultdict(list)
         for call in calls:
             self._calls[call.routine].append(call)
+        self.usage = cache(self._usage)
 
-    def of(self, routine: Routine) -> "Usage | None":
+    def _usage(self, routine: Routine) -> "Usage | None":
         """How the program used it, if it was seen to be called with a board."""
         calls = self._calls[routine]
         found = [

@@ -10,6 +10,7 @@ from harness.user_scripts.conventions import observe
 from harness.user_scripts.conventions.calls import Call, Caller, Place
 from harness.user_scripts.conventions.observe import Channel, Outcome, Source
 from harness.user_scripts.conventions.options import Convention, Role
+from harness.user_scripts.execution.program import Program
 from harness.user_scripts.execution.step_limit import Deadline, Halt, OutOfSteps
 from harness.user_scripts.execution.stubs import Stub
 from harness.user_scripts.inference import drivers
@@ -17,7 +18,7 @@ from harness.user_scripts.inference.board_locations import BoardLocator
 from harness.user_scripts.inference.declared_values import Declarations
 from harness.user_scripts.inference.name_hints import WIN
 from harness.user_scripts.inference.plans import Plan
-from harness.user_scripts.inference.real_calls import RealCalls
+from harness.user_scripts.inference.real_calls import RealCalls, Usage
 from harness.user_scripts.outline import Outline, Routine, variables
 from strategies import Game, X
 
@@ -96,11 +97,18 @@ class Examiner(ABC, Generic[_Trial]):
     def __init__(self, evidence: Evidence, routine: Routine) -> None:
         self.evidence, self.routine, self.outline = evidence, routine, evidence.outline
         self.locator = BoardLocator(evidence.declared, routine, evidence.stated, evidence.games)
-        self.usage = evidence.real.of(routine)
-        self.program = self.outline.program.again()
         self.obstacle: BaseException | None = None
         """What stopped the likeliest reading, if anything did."""
         self._calls_left, self._calls_made = 0, 0
+
+    @cached_property
+    def program(self) -> Program:
+        """A copy of its own, which no trial of another function has spoilt."""
+        return self.outline.program.again()
+
+    @property
+    def usage(self) -> Usage | None:
+        return self.evidence.real.usage(self.routine)
 
     @abstractmethod
     def attempt(self, plan: Plan) -> _Trial | None:

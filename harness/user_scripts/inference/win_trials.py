@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 
-from harness.games.referee import Referee
 from harness.user_scripts.conventions import probes, win_answers
 from harness.user_scripts.conventions.boards import Grid
 from harness.user_scripts.conventions.calls import LAST_MOVE, Call, Caller
@@ -92,7 +91,7 @@ class WinTrial(Trial):
 
     def _is_right(self, probe: Probe, meaning: Meaning) -> bool:
         if probe.outcome is None and meaning in (Meaning.DRAW, Meaning.OVER):
-            return not probes.can_be_won(Referee(self.call.game, probe.moves))
+            return not probes.can_be_won(self.call.game, probe.moves)
         return win_answers.fits(meaning, probe, self.answers.knows_draws)
 
 
@@ -189,11 +188,12 @@ class WinExaminer(Examiner[WinTrial]):
     def _watch(self, plan: Plan, cases: Sequence[Probe], sources: list[Source], about: int = 1) -> Iterator[Outcome]:
         caller, steps = Caller(self.program, plan.call), _STEPS_PER_CELL * plan.call.game.cells
         for case in cases:
-            outcome = self.probe(caller, case.moves, case.mover * about, sources, self._steps or steps)
+            player = probes.mover(case.moves) * about
+            outcome = self.probe(caller, case.moves, player, sources, self._steps or steps)
             if isinstance(outcome.error, OutOfSteps) and self._may_be_slow:
                 self._may_be_slow, outcome = (
                     False,
-                    self.probe(caller, case.moves, case.mover * about, sources, _MOST_STEPS),
+                    self.probe(caller, case.moves, player, sources, _MOST_STEPS),
                 )
                 self._steps = 0 if outcome.error else _MOST_STEPS
                 self.hung_on = (plan, case) if isinstance(outcome.error, OutOfSteps) and not outcome.asked else None

@@ -2,12 +2,13 @@
 
 import ast
 import inspect
+import pickle
 import random
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from copy import copy, deepcopy
+from copy import copy
 from dataclasses import dataclass
 from functools import cache, wraps
 from pathlib import Path
@@ -194,7 +195,7 @@ def _is_literal(value: Any) -> bool:
 
 @cache
 def _instrumented(script: definitions.Script, is_main: bool) -> CodeType:
-    tree = deepcopy(script.tree)
+    tree = pickle.loads(pickle.dumps(script.tree))  # several times as fast as deepcopy
     for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef):
             node.decorator_list.append(ast.copy_location(ast.Name("__record__", ast.Load()), node))

@@ -15,7 +15,7 @@ from strategies import Game
 
 if TYPE_CHECKING:
     from harness.user_scripts.conventions.options import Convention
-    from harness.user_scripts.watching.recording import Controls
+    from harness.user_scripts.execution.users import Controls
 else:
 
     def __getattr__(name):

@@ -10,6 +10,7 @@ from harness.user_scripts.conventions import observe, probes, win_answers
 from harness.user_scripts.conventions.calls import LAST_MOVE, Caller, find
 from harness.user_scripts.conventions.move_answers import IN_PLACE, answer
 from harness.user_scripts.conventions.observe import Channel
+from harness.user_scripts.conventions.played import Unreachable, caller_for
 from harness.user_scripts.conventions.reading import BoardCheck, Chooser, MoveByMove, MoveList, WinQuery
 from harness.user_scripts.conventions.win_answers import WON_BY, Meaning
 from harness.user_scripts.execution.program import Program
@@ -34,16 +35,20 @@ def assemble(program: Program, recipe: Any) -> type[Adapter]:
 class _Asker:
     def __init__(self, program: Program, query: WinQuery, game: Game) -> None:
         call = replace(query.call, game=game, form=query.call.form.resized(game.rows, game.cols) or query.call.form)
-        self.query, self.caller = query, Caller(program, call)
-        self._source, self._meanings = query.answers.source, dict(query.answers.entries)
+        self.query, self.caller = query, caller_for(program, call)
+        self._source = query.answers.source
         self.answer: object = None
 
     def ask(self, moves: Sequence[int], player: int) -> Meaning:
-        outcome = observe.run(self.caller, self.caller.prepare(moves, player), (self._source,))
-        said = win_answers.answer_kind(self._source, outcome.seen[self._source])
-        value = outcome.seen[self._source]
+        try:
+            call = self.caller.prepare(moves, player)
+        except Unreachable:
+            end = probes.outcome(self.caller.call.game, moves)
+            return Meaning.NOTHING if end is None else WON_BY.get(end, Meaning.DRAW)
+        outcome = observe.run(self.caller, call, (self._source,))
+        said = win_answers.answer_kind(self._source, value := outcome[self._source])
         self.answer = said.text if self._source is Channel.PRINTED else None if isinstance(value, Stub) else value
-        meaning = self._meanings.get(said) or self.query.answers.guess(said)
+        meaning = self.query.answers.meaning(said)
         # What goes wrong after a result has been announced is the rest of the game, not the check.
         if outcome.error and (self._source is Channel.RESULT or meaning in (None, Meaning.NOTHING)):
             observe.fail(self.caller.program, outcome.error)
@@ -143,7 +148,7 @@ class _Chooser(Adapter):
         type(self)._prepared_by = None
         query, caller, moves = self._query, self._caller, self._referee.history
         in_place = query.decoder == IN_PLACE
-        outcome = observe.run(caller, self._call, () if in_place else query.decoder.sources)
+        outcome = observe.run(caller, self._call, () if in_place else [query.decoder.source])
         self.answer = answer(caller, outcome, query.decoder)
         cell = query.decoder.cell(self.answer, query.call.form, moves, query.call.marks)
         if in_place and moves and not any(held in query.call.marks for held in self.answer):

@@ -100,6 +100,8 @@ class Call:
     """It may exit, or ask for input."""
     makes_move: bool = False
     """It is given the position before the last move, and makes that move itself."""
+    replies: bool = False
+    """It then makes the opponent's move too."""
 
     @property
     def inputs(self) -> list[tuple[Place, Any]]:
@@ -214,6 +216,10 @@ class Caller:
         for name in place[1:]:
             value = getattr(value, str(name), None)
         return value
+
+    def held_board(self) -> Any:
+        """The board after the call. One in a variable is looked up again, as the code may have replaced it."""
+        return next((self.get(place) for place, value in self.call.inputs if value is Role.BOARD), self.board)
 
     def _put(self, place: Place, value: Any) -> None:
         if isinstance(old := self.get(place), Stub) and "text" in old.settings and is_plain(portable(value)):

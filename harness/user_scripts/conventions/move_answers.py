@@ -7,8 +7,8 @@ from typing import Any
 
 from harness.user_scripts.conventions.boards import BoardForm, is_plain, portable
 from harness.user_scripts.conventions.calls import Caller, Place, attributes
-from harness.user_scripts.conventions.observe import Channel, Outcome, Source
-from harness.user_scripts.conventions.options import Numbering, Role
+from harness.user_scripts.conventions.observe import Both, Channel, Outcome, Source, places_of
+from harness.user_scripts.conventions.options import Numbering
 from harness.user_scripts.execution.step_limit import Needed
 from harness.user_scripts.execution.stubs import Stub
 
@@ -28,12 +28,6 @@ class Decoder:
     source: Source
     part: Part
     numbering: Numbering
-    beside: Place | None = None
-    """The variable that holds the second half of a pair."""
-
-    @property
-    def sources(self) -> tuple[Source, ...]:
-        return (self.source, self.beside) if self.beside else (self.source,)
 
     def cell(self, answer: Any, form: BoardForm, moves: Sequence[int], marks: tuple[Any, Any]) -> int | None:
         """The cell that an answer names, free or not; None if it names none."""
@@ -65,10 +59,8 @@ class Decoder:
         )
         parts = self.part if isinstance(self.part, tuple) else (self.part,)
         where = "" if self.part is None else " at " + "".join(f"[{part!r}]" for part in parts)
-        where = f" and `{self.beside[-1]}`" if self.beside else where
-        if isinstance(self.source, tuple):
-            return f"leaves {move} in `{self.source[-1]}`{where}"
-        return f"returns {move}{where}"
+        names = " and ".join(f"`{place[-1]}`" for place in places_of([self.source]) if isinstance(place, tuple))
+        return f"leaves {move} in {names}{where}" if names else f"returns {move}{where}"
 
 
 def decoders(source: Source, answer: Any) -> Iterator[Decoder]:
@@ -88,7 +80,7 @@ def decoders(source: Source, answer: Any) -> Iterator[Decoder]:
 def split_decoders(variables: list[Place]) -> Iterator[Decoder]:
     """Every way in which two variables might hold a row and a column."""
     for first, second in combinations(variables, 2):
-        yield from (Decoder(first, None, numbering, second) for numbering in _PAIRS)
+        yield from (Decoder(Both(first, second), None, numbering) for numbering in _PAIRS)
 
 
 def _take(answer: Any, part: Part) -> Any:
@@ -134,10 +126,5 @@ IN_PLACE = Decoder(("board",), None, Numbering.BOARD)
 
 
 def answer(caller: Caller, outcome: Outcome, decoder: Decoder) -> Any:
-    """Where the move should be. A board in a variable is looked up again, as the code may have replaced it."""
-    if decoder.beside:
-        return outcome.seen[decoder.source], outcome.seen[decoder.beside]
-    if decoder != IN_PLACE:
-        return outcome.seen[decoder.source]
-    places = [place for place, value in caller.call.inputs if value is Role.BOARD]
-    return caller.call.form.contents(caller.get(places[0]) if places else caller.board)
+    """Where the move should be."""
+    return caller.call.form.contents(caller.held_board()) if decoder == IN_PLACE else outcome[decoder.source]

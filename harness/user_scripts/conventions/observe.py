@@ -26,29 +26,47 @@ class Channel(Enum):
 
 
 class Stop(Enum):
-    """In place of the result of a call that exits, or goes on to ask for input."""
+    """In place of a result."""
 
     STOPPED = "the end of the program"
+    """The call exits, or goes on to ask for input."""
+    NOT_CALLED = "no call"
+    """The program does not make the call in this position."""
 
     def __repr__(self) -> str:
         return self.value
 
 
-Source = Channel | Place
+@dataclass(frozen=True)
+class Both:
+    """An answer in two places, such as a row and a column, or a flag for each player."""
+
+    first: Channel | Place
+    second: Channel | Place
+
+
+Source = Channel | Place | Both
 
 
 @dataclass(slots=True)
 class Outcome:
-    seen: dict[Source, Any]
+    seen: dict[Channel | Place, Any]
     error: BaseException | None
     asked: bool
     steps: int = 0
 
+    def __getitem__(self, source: Source) -> Any:
+        return (self.seen[source.first], self.seen[source.second]) if isinstance(source, Both) else self.seen[source]
+
+
+def places_of(sources: Sequence[Source]) -> list[Channel | Place]:
+    return [part for each in sources for part in ((each.first, each.second) if isinstance(each, Both) else (each,))]
+
 
 def run(caller: Caller, call: Callable[[], Any], sources: Sequence[Source]) -> Outcome:
     """With no sources the answer is on the board, and a dialog ends the call before a new game can clear it."""
-    console, error = caller.program.console, None
-    console.listening = Channel.PRINTED in sources
+    console, error, places = caller.program.console, None, places_of(sources)
+    console.listening = Channel.PRINTED in places
     Stub.listener = partial(_note_words, console) if console.listening else _stop_at_dialog if not sources else None
     try:
         result = call()
@@ -59,12 +77,10 @@ def run(caller: Caller, call: Callable[[], Any], sources: Sequence[Source]) -> O
     except (Exception, Halt) as raised:
         result, error = None, raised
     console.listening, Stub.listener = False, None
-    seen = {
-        source: result if source is Channel.RESULT else caller.get(source) if isinstance(source, tuple) else None
-        for source in sources
-    }
-    if Channel.PRINTED in seen:
-        seen[Channel.PRINTED] = tuple(console.printed)
+    if result is Stop.NOT_CALLED:
+        return Outcome(dict.fromkeys(places, result), None, asked=False)
+    channels = {Channel.RESULT: result, Channel.PRINTED: tuple(console.printed)}
+    seen = {place: channels[place] if isinstance(place, Channel) else caller.get(place) for place in places}
     return Outcome(seen, error, console.asked > 0)
 
 
@@ -79,11 +95,12 @@ def _stop_at_dialog(result: Stub, args: tuple[Any, ...]) -> None:
 
 def probe(caller: Caller, moves: Sequence[int], player: int, sources: Sequence[Source], steps: int) -> Outcome:
     """One call, under a step limit. A position that cannot even be set up this way counts as an error."""
-    try:
-        call = caller.prepare(moves, player)
-    except (Exception, Halt, SystemExit) as error:
-        return Outcome(dict.fromkeys(sources), error, asked=False)
     limit = StepLimit(caller.program.files)
+    try:
+        prepare = partial(caller.prepare, moves, player)
+        call = limit.run(prepare, steps) if caller.call.replies else prepare()
+    except (Exception, Halt, SystemExit) as error:
+        return Outcome(dict.fromkeys(places_of(sources)), error, asked=False)
     outcome = run(caller, partial(limit.run, call, steps), sources)
     outcome.steps = limit.steps
     return outcome

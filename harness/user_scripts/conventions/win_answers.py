@@ -14,6 +14,7 @@ from harness.user_scripts.execution.stubs import UNSET, Stub
 from strategies import O, X
 
 _WORDY = re.compile(r"(?![XOxo]+\b)[^\W\d_]{3}|[\u3040-\ud7af]")
+_REFUSAL = re.compile(r"impossible|invalid|illegal", re.IGNORECASE)
 _MOST_QUIET_WORDS = 5
 _MOSTLY, _HALF, _SELDOM = 0.7, 0.5, 0.4
 """Shares of the probes with one outcome on which an answer is given."""
@@ -40,7 +41,7 @@ class AnswerKind(NamedTuple):
 
 
 def answer_kind(source: Source, value: Any) -> AnswerKind:
-    if source is Channel.PRINTED:
+    if source is Channel.PRINTED and value is not Stop.NOT_CALLED:
         lines = (" ".join(str(word) for word in values if is_plain(word)) for values in value or ())
         said = dict.fromkeys(part.strip() for line in lines for part in line.split("\n") if _WORDY.search(part))
         return AnswerKind(" / ".join(said), bool(said))
@@ -51,7 +52,7 @@ def _kind(value: Any, depth: int = 0) -> AnswerKind:
     if depth and isinstance(value, str | bytes) and len(value) >= 9 and not _WORDY.search(str(value)):
         return AnswerKind("cells", True)  # the observation of an environment
     if is_plain(value) or isinstance(value, Stop | bytes):
-        return AnswerKind(repr(value), bool(value))
+        return AnswerKind(repr(value), bool(value) and value is not Stop.NOT_CALLED)
     if isinstance(value, Stub):
         return AnswerKind("nothing", False) if UNSET in value.origin else AnswerKind("an object", True)
     if isinstance(value, dict):
@@ -83,7 +84,10 @@ class AnswerMeanings:
         """A function with many ways to say nothing is computing something else, such as a score."""
         return sum(meaning is Meaning.NOTHING for _, meaning in self.entries) <= _MOST_QUIET_WORDS
 
-    def guess(self, unseen: AnswerKind) -> Meaning | None:
+    def meaning(self, said: AnswerKind) -> Meaning | None:
+        return dict(self.entries).get(said) or self._guess(said)
+
+    def _guess(self, unseen: AnswerKind) -> Meaning | None:
         """The meaning of an answer that no probe produced, if the code answers by truth or falsehood."""
         if any(said.truthy != (meaning is not Meaning.NOTHING) for said, meaning in self.entries):
             return Meaning.NOTHING if unseen.text == "None" else None
@@ -111,11 +115,17 @@ def learn(
     def winner(said: AnswerKind, x: float, o: float) -> Meaning:
         if source is Channel.RESULT and said.text in named:
             return named[said.text]
-        return Meaning.X_WON if x > _HALF > 2 * o else Meaning.O_WON if o > _HALF > 2 * x else Meaning.WIN
+        # One player's answer may be given for the other by mistake, if the other has an answer of their own.
+        has_own = {side: any(_is_only_for(side, other, by_outcome) for other in early_wins) for side in (X, O)}
+        if x > _HALF and (2 * o < _HALF or has_own[O]):
+            return Meaning.X_WON
+        return Meaning.O_WON if o > _HALF and (2 * x < _HALF or has_own[X]) else Meaning.WIN
 
     def meaning(said: AnswerKind) -> Meaning:
         x, o, draws, going = (_share(by_outcome[end], said) for end in (X, O, 0, None))
         wins = _share(early_wins, said)
+        if said == _kind(Stop.NOT_CALLED) or (_REFUSAL.search(said.text) and wins < _SELDOM):
+            return Meaning.NOTHING
         if x + o and not draws + going:
             if said.truthy and not wins:  # kept for a win on the last cell, or for two lines at once
                 return Meaning.DRAW if any(_includes(said, tie) for tie in ties) else winner(said, x, o)
@@ -159,6 +169,11 @@ def _tight(text: str) -> str:
 def _includes(said: AnswerKind, other: AnswerKind) -> bool:
     """Does it print every line that the other does?"""
     return other.truthy and set(other.text.split(" / ")) <= set(said.text.split(" / "))
+
+
+def _is_only_for(side: int, said: AnswerKind, by_outcome: dict[int | None, Counter[AnswerKind]]) -> bool:
+    others = (counts for end, counts in by_outcome.items() if end != side)
+    return _share(by_outcome[side], said) > _HALF and not any(said in counts for counts in others)
 
 
 def _share(counts: Counter[AnswerKind], said: AnswerKind) -> float:

@@ -50,9 +50,10 @@ class Importer:
         return missing
 
     def _roots(self, top: str) -> list[Path]:
-        """Where an absolute import may point: beside the file, or at a package that the file is in."""
+        """Where an absolute import may point: beside the file, at a package that it is in, or in a folder below."""
         beside = self._script.parent
-        return [beside, *(folder.parent for folder in (beside, beside.parent) if folder.name == top)]
+        below = [] if top in sys.modules else [found.parent for found in sorted(beside.glob(f"*/{top}.py"))]
+        return [beside, *(folder.parent for folder in (beside, beside.parent) if folder.name == top), *below]
 
     def _sibling(self, folder: Path, parts: list[str], wanted: Sequence[str]) -> ModuleType | None:
         chain = [self._module(folder.joinpath(*parts[: depth + 1])) for depth in range(len(parts))] or [

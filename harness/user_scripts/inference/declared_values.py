@@ -88,6 +88,7 @@ class Declarations:
                 holders = [other for other in self.outline.classes if depth and other != kind and self._holds(other)]
                 arguments.append(self.instance(holders[0], 0) if holders else hint)
             else:
+                hint = Role.SIZE if hint in (Role.ROW, Role.COL) else hint
                 arguments.append(hint if hint in (Role.OTHER, Role.SIZE, Role.K) else Absent(parameter.name))
         return Instance(kind, tuple(arguments))
 

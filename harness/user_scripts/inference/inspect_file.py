@@ -9,7 +9,8 @@ from harness.terms import Task, Verdict
 from harness.user_scripts.conventions.options import UNSTATED, Convention
 from harness.user_scripts.execution import in_memory, program, source
 from harness.user_scripts.execution.step_limit import Deadline, Halt, OutOfTime
-from harness.user_scripts.inference import known_interfaces, messages
+from harness.user_scripts.execution.users import Controls
+from harness.user_scripts.inference import known_interfaces, messages, recording
 from harness.user_scripts.inference.declared_values import Declarations
 from harness.user_scripts.inference.real_calls import RealCalls
 from harness.user_scripts.inference.search import Evidence
@@ -17,7 +18,6 @@ from harness.user_scripts.inference.selectors import SelectorFinder
 from harness.user_scripts.inference.win_checks import WinCheckFinder
 from harness.user_scripts.interface import FoundFunction
 from harness.user_scripts.outline import Outline, Routine
-from harness.user_scripts.watching import recording
 from strategies import Game
 
 _SHARE_FOR_WATCHING = 0.3
@@ -31,7 +31,7 @@ class Inspection:
     seconds: float
     """For each task."""
 
-    def of_file(self, path: Path, function: str | None, controls: Sequence[recording.Controls]) -> list[FoundFunction]:
+    def of_file(self, path: Path, function: str | None, controls: Sequence[Controls]) -> list[FoundFunction]:
         try:
             outline = Outline(program.load(path))
         except OSError as error:
@@ -50,7 +50,7 @@ class Inspection:
         return self._findings(Outline(in_memory.adopt(obj)), in_memory.name_of(obj), None)
 
     def _findings(
-        self, outline: Outline, function: str | None, controls: Sequence[recording.Controls] | None
+        self, outline: Outline, function: str | None, controls: Sequence[Controls] | None
     ) -> list[FoundFunction]:
         routines = [
             routine for routine in outline.routines if not routine.short.startswith("__") or routine.short == "__call__"
@@ -82,7 +82,7 @@ class Inspection:
         routines: list[Routine],
         wanted: list[Routine],
         is_named: bool,
-        controls: Sequence[recording.Controls] | None,
+        controls: Sequence[Controls] | None,
     ) -> list[FoundFunction]:
         stated, deadline = self.stated, Deadline(self.seconds)
         games = tuple(game for game in self.games if min(game.rows, game.cols) >= _SMALLEST_SIDE)
@@ -92,7 +92,9 @@ class Inspection:
         is_stated = stated.board or stated.marks or stated.call is not None or stated.blank is not UNSTATED
         watching = Deadline(self.seconds * _SHARE_FOR_WATCHING)
         calls = [] if controls is None or is_stated else recording.record(outline, controls, watching)
-        evidence = Evidence(outline, RealCalls(outline, calls, games), declared, stated, games, deadline)
+        evidence = Evidence(
+            outline, RealCalls(outline, calls, games, controls or ()), declared, stated, games, deadline
+        )
         checks = WinCheckFinder(evidence, wanted, is_named)
         found = [] if stated.task is Task.MOVE_SELECTION else self._within_time(Task.WIN_CHECK, checks.findings)
         if stated.task is Task.WIN_CHECK or (is_named and any(finding.recipe for finding in found) and checks.is_right):

@@ -119,7 +119,7 @@ class _CS50File:
                 if isinstance(outcome.error, NotImplementedError) or query.call.function not in self._program.names:
                     return False
                 said = win_answers.answer_kind(Channel.RESULT, outcome.seen[Channel.RESULT])
-                meaning = dict(query.answers.entries).get(said) or query.answers.guess(said) or Meaning.NOTHING
+                meaning = query.answers.meaning(said) or Meaning.NOTHING
                 if outcome.error or not win_answers.fits(meaning, probe, query.answers.knows_draws):
                     return True
         return False

@@ -8,8 +8,9 @@ from harness.user_scripts.conventions.boards import BoardForm, CellSet
 from harness.user_scripts.conventions.calls import Absent, Call, Default, Global, Instance, Leaf, Literal, Place
 from harness.user_scripts.conventions.driven import Driven
 from harness.user_scripts.conventions.move_answers import Decoder
-from harness.user_scripts.conventions.observe import Channel
+from harness.user_scripts.conventions.observe import Channel, places_of
 from harness.user_scripts.conventions.options import NUMBERED, Role
+from harness.user_scripts.conventions.played import Played
 from harness.user_scripts.conventions.reading import WinQuery
 from harness.user_scripts.conventions.win_answers import Meaning
 from harness.user_scripts.interface import FoundFunction
@@ -57,7 +58,7 @@ def finding(routine: Routine, task: Task, call: Call, recipe: object, reading: s
 def board(call: Call) -> str:
     form, marks = call.form, f"marks {call.marks[0]!r} and {call.marks[1]!r}"
     length = f", {call.game.k} in a row" * (call.game.k != min(form.rows, form.cols))
-    if isinstance(form, CellSet):
+    if isinstance(form, CellSet | Played):
         return f"{form.rows}x{form.cols}, {form}{length}"
     blank = "each blank its own number" if form.blank == NUMBERED else f"blank {form.blank!r}"
     return f"{form.rows}x{form.cols} {form}, {blank}, {marks}{length}"
@@ -67,7 +68,7 @@ def signature(call: Call) -> str:
     """`check(board, mark) with board in `grid``."""
     first = call.arguments[0] if "." in call.function and call.arguments else None
     is_method = isinstance(first, Instance) or (first is Role.BOARD and isinstance(call.form, Driven))
-    text = f"{call.function}({', '.join(map(_input, call.arguments[is_method:]))})"
+    text = f"{call.function}({'...' if isinstance(call.form, Played) else ', '.join(map(_input, call.arguments[is_method:]))})"
     parts = [_variable(call, place) for place, value in call.state if isinstance(value, Leaf)]
     state = [f"the {'cells' if len(parts) == 9 else 'rows'} in {parts[0]} to {parts[-1]}"] if parts else []
     shown = [(place, value) for place, value in call.state if not isinstance(value, Leaf | Instance | Literal)]
@@ -84,8 +85,10 @@ def query(asked: WinQuery) -> str:
             said.append(f"{shown if first else 'nothing'}{' or the like' * (len(words) > 1)} for {meaning.value}")
     said += [f"and means to announce a draw on line {asked.draw_line}"] if asked.draw_line else []
     verb = "returns" if source is Channel.RESULT else "prints"
-    verb = f"sets {_variable(asked.call, source)} to" if isinstance(source, tuple) else verb
-    return f"{signature(asked.call)} {'makes the move and ' * asked.call.makes_move}{verb} {', '.join(said)}"
+    variables = [_variable(asked.call, place) for place in places_of([source]) if isinstance(place, tuple)]
+    verb = f"sets {' and '.join(variables)} to" if variables else verb
+    moves = "makes the move, and a reply of its own choice, and " if asked.call.replies else "makes the move and "
+    return f"{signature(asked.call)} {moves * asked.call.makes_move}{verb} {', '.join(said)}"
 
 
 def selector(sides: list[tuple[int, Call, Decoder]]) -> str:

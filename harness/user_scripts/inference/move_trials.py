@@ -191,7 +191,9 @@ class MoveExaminer(Examiner[MoveTrial]):
         as_first, as_second, failures = Caller(program, first.call), Caller(program, second.call), 0
         for puzzle in [puzzle for puzzle in first.results if len(puzzle.moves) == first.call.game.cells - 3]:
             self.probe(as_second, puzzle.moves[:-1], O, (), _STEPS)
-            outcome = self.probe(as_first, puzzle.moves, X, first.decoder.sources * (first.decoder != IN_PLACE), _STEPS)
+            outcome = self.probe(
+                as_first, puzzle.moves, X, [first.decoder.source] * (first.decoder != IN_PLACE), _STEPS
+            )
             failures += not _judge(as_first, outcome, first.decoder, puzzle)
         return failures > 1
 

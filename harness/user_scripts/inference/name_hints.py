@@ -15,7 +15,7 @@ _PARAMETERS = {
     Role.ROW: r"row|^[rxi]$|fila|lin[hg]|lig|zeile|riga",
     Role.COL: r"col|^[cyj]$|spalte",
     Role.SIZE: r"size|^n$|dim|^rows$|^cols$|width|height|taille|taman",
-    Role.K: r"^k$|length|in_a_row|to_win|streak|need|target|win_?(len|count|cond)",
+    Role.K: r"^k$|length|in_a_row|to_win|streak|need|target|win_?(len|count|con)",
     Role.CELL: r"square|cell|pos|ind|idx|move$|spot|case",
     Role.PLAYED: r"count|moves|turns|round|step|^turn$",
     Role.LEFT: r"depth|prof|tiefe|ply|plies|ahead|horizon$|glubin",
@@ -26,7 +26,7 @@ WIN = re.compile(
 )
 CHOOSER = re.compile(
     r"best|mini_?max|min_?max|nega|alpha|(^|_)(ai|ia|ki|bot|cpu|pc)(_|$)|comp(ut|_|$)|optim|mejor|melhor|meilleur"
-    r"|(^|_)ordi|maquina|robot|think|smart|agent|mcts|(choose|select|pick)_?(move|action)"
+    r"|(^|_)ordi|maquina|robo|think|smart|agent|mcts|(choose|select|pick)_?(move|action)"
 )
 CHANCE = frozenset({"random", "choice", "randint", "randrange", "shuffle"})
 LEVEL = re.compile(r"level|diffic|dific|mode(?!l)|nive|hard|skill|schwier", re.IGNORECASE)

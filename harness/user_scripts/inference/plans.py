@@ -16,11 +16,13 @@ class Origin(IntEnum):
     """The wrapper that our own message asks for."""
     OBSERVED = 1
     """The program was seen to call it so."""
-    DRIVEN = 2
+    PLAYED = 2
+    """The program's own game is played up to the call."""
+    DRIVEN = 3
     """The program's own moves set up the position."""
-    DECLARED = 3
+    DECLARED = 4
     """A guess, on a board that the program makes."""
-    USUAL = 4
+    USUAL = 5
     """A guess, on a board such as other programs use."""
 
 

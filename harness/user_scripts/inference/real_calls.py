@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, product
 from typing import Any
 
 from harness.user_scripts.conventions.boards import Grid, is_plain, portable
@@ -24,13 +24,16 @@ from harness.user_scripts.conventions.calls import (
     value_of,
 )
 from harness.user_scripts.conventions.options import NUMBERED, Role
+from harness.user_scripts.conventions.played import Played
+from harness.user_scripts.conventions.probes import CLASSIC
 from harness.user_scripts.conventions.recognition import placings
 from harness.user_scripts.execution.step_limit import Halt
 from harness.user_scripts.execution.stubs import Stub
+from harness.user_scripts.execution.users import Controls
 from harness.user_scripts.inference.name_hints import CHANCE, LEVEL, strongest_values
 from harness.user_scripts.inference.plans import Origin, Plan, games_on
+from harness.user_scripts.inference.recording import RealCall
 from harness.user_scripts.outline import Outline, Routine
-from harness.user_scripts.watching.recording import RealCall
 from strategies import Game, O, X
 
 _AGREEMENT = 0.85
@@ -38,6 +41,7 @@ _AGREEMENT = 0.85
 _MOST_OPTIONS = 6
 _MOST_GAMES = 8
 _SAMPLE = 30
+_MOST_MODES = 4
 
 
 @dataclass(frozen=True)
@@ -67,13 +71,27 @@ _Group = list[_Sighting]
 
 
 class RealCalls:
-    def __init__(self, outline: Outline, calls: Sequence[RealCall], asked: tuple[Game, ...]) -> None:
-        self.outline, self.asked = outline, asked
+    def __init__(
+        self, outline: Outline, calls: Sequence[RealCall], asked: tuple[Game, ...], controls: Sequence[Controls]
+    ) -> None:
+        self.outline, self.asked, self._controls = outline, asked, controls
         self.boards = _boards(calls)
         self._calls: dict[Routine, list[RealCall]] = defaultdict(list)
         for call in calls:
             self._calls[call.routine].append(call)
         self.usage = cache(self._usage)
+
+    def as_played(self, routine: Routine) -> Iterator[Plan]:
+        """The plans that leave all inputs to the program, if it makes the call at one move after another."""
+        is_clicked = not self._controls and not any("input" in other.reads for other in self._calls)
+        modes: Sequence[Controls | None] = [None] if is_clicked else self._controls[:_MOST_MODES]
+        moments = Counter((call.run, call.actions) for call in self._calls[routine])
+        if len(moments) > len({run for run, _ in moments}) and set(self.asked) <= {CLASSIC}:
+            skips = list(product((0, 1), (0, 1))) if max(moments.values()) > 1 else [(0, 0)]
+            for passed, controls in product(skips, modes):
+                form = Played(rows=3, cols=3, controls=controls, skips=passed)
+                call = Call(function=routine.name, arguments=(), form=form, marks=(None, None), game=CLASSIC)
+                yield Plan(routine, call, Origin.PLAYED)
 
     def _usage(self, routine: Routine) -> "Usage | None":
         """How the program used it, if it was seen to be called with a board."""

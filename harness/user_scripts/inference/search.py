@@ -7,9 +7,11 @@ from functools import cached_property
 from typing import Generic, TypeVar
 
 from harness.user_scripts.conventions import observe
+from harness.user_scripts.conventions.boards import BoardForm
 from harness.user_scripts.conventions.calls import Call, Caller, Place
 from harness.user_scripts.conventions.observe import Channel, Outcome, Source
 from harness.user_scripts.conventions.options import Convention, Role
+from harness.user_scripts.conventions.played import Played
 from harness.user_scripts.execution.program import Program
 from harness.user_scripts.execution.step_limit import Deadline, Halt, OutOfSteps
 from harness.user_scripts.execution.stubs import Stub
@@ -100,6 +102,8 @@ class Examiner(ABC, Generic[_Trial]):
         self.obstacle: BaseException | None = None
         """What stopped the likeliest reading, if anything did."""
         self._calls_left, self._calls_made = 0, 0
+        self._endless: set[BoardForm] = set()
+        """The guessed boards on which a search never comes to an end."""
 
     @cached_property
     def program(self) -> Program:
@@ -123,6 +127,8 @@ class Examiner(ABC, Generic[_Trial]):
         best: _Trial | None = None
         self._calls_left = calls
         for count, plan in enumerate(plans):
+            if plan.call.form in self._endless:
+                continue
             trial = self.attempt(plan)
             for place, values in plan.options.items() if trial or count < _PLANS_TO_NUDGE else ():
                 for value in values:
@@ -157,16 +163,19 @@ class Examiner(ABC, Generic[_Trial]):
             + outcome.steps * _CALLS_PER_STEP_LIMIT // steps
             + is_lost * max(self._calls_left // 3, 100)
         )
+        if isinstance(outcome.error, RecursionError) and not self.usage:
+            self._endless.add(caller.call.form)
         self.obstacle = self.obstacle or (outcome.error if self._calls_made < 2 else None)
         self._calls_made += 1
         return outcome
 
     def sources(self, caller: Caller) -> list[Source]:
         """Where an answer may be left: the result, and the variables that the function assigns."""
-        written, call = self.outline.writes(self.routine), caller.call
+        call = caller.call  # only in a new game is a container that it adds to sure to be as it was at the start
+        written = (self.outline.keeps if isinstance(call.form, Played) else self.outline.writes)(self.routine)
         places: list[Place] = [(name,) for name in sorted(written) if name in self.program.names]
         try:
-            caller.prepare((0,), X) if written else None
+            caller.prepare((0, 1, 2, 3, 7), X) if written else None
         except (Exception, Halt, SystemExit):
             return [Channel.RESULT]
         names = sorted(self.outline.reads(self.routine) & self.program.names.keys())

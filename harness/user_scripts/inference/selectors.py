@@ -8,6 +8,7 @@ from itertools import product
 from harness.terms import Task
 from harness.user_scripts.conventions.calls import COUNTERS, Call
 from harness.user_scripts.conventions.move_answers import IN_PLACE
+from harness.user_scripts.conventions.observe import Channel
 from harness.user_scripts.conventions.options import Role
 from harness.user_scripts.conventions.probes import CLASSIC
 from harness.user_scripts.conventions.reading import Assumption, Chooser, MoveQuery
@@ -105,12 +106,15 @@ class SelectorFinder:
     def _is_player(self, trials: list[MoveTrial]) -> bool:
         """However badly it plays, a function that always gives a legal move is one."""
         return self._is_named or any(
-            trial.is_legal or trial.score >= _SKILL or self._is_seen_search(trial) for trial in trials
+            trial.is_legal or trial.score >= _SKILL or self._is_seen_player(trial) for trial in trials
         )
 
-    def _is_seen_search(self, trial: MoveTrial) -> bool:
+    def _is_seen_player(self, trial: MoveTrial) -> bool:
+        """So is one that the game asks for its moves, if it starts a search, or errs only by raising."""
         is_outermost = not self._outline.is_recursive(trial.routine) and self._outline.searches(trial.routine)
-        return is_outermost and trial.plan.origin is Origin.OBSERVED and not isinstance(trial.decoder.source, tuple)
+        only_raises = self._plays(trial.routine) and len(trial.errors) == [*trial.results.values()].count(None)
+        is_asked = trial.plan.origin is Origin.OBSERVED and trial.decoder.source is Channel.RESULT
+        return is_asked and (is_outermost or only_raises)
 
     def _strength(self, trials: list[MoveTrial]) -> tuple[object, ...]:
         """The strongest player; then the one that needs least guessing; then the one that the game itself calls."""

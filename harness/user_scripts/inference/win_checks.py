@@ -3,6 +3,7 @@
 import ast
 import traceback
 from dataclasses import replace
+from itertools import permutations
 from pathlib import Path
 
 from harness.games.notation import format_board
@@ -13,13 +14,15 @@ from harness.user_scripts.conventions.boards import CellSet, Grid
 from harness.user_scripts.conventions.calls import LAST_MOVE, Call
 from harness.user_scripts.conventions.observe import Channel
 from harness.user_scripts.conventions.options import NUMBERED, UNSTATED, Role
+from harness.user_scripts.conventions.probes import Probe
 from harness.user_scripts.conventions.reading import BoardCheck, WinQuery
 from harness.user_scripts.conventions.win_answers import WINS, Meaning
+from harness.user_scripts.execution.step_limit import OutOfTime
 from harness.user_scripts.inference import call_sites, messages
 from harness.user_scripts.inference.name_hints import GRAVITY, WIN, hinted_roles
 from harness.user_scripts.inference.plans import Origin
 from harness.user_scripts.inference.search import Evidence
-from harness.user_scripts.inference.win_trials import MOSTLY_RIGHT, WinExaminer, WinTrial
+from harness.user_scripts.inference.win_trials import MOSTLY_RIGHT, Effort, WinExaminer, WinTrial
 from harness.user_scripts.interface import FoundFunction
 from harness.user_scripts.outline import Routine
 from strategies import Game, O, X
@@ -49,27 +52,23 @@ class WinCheckFinder:
         return list(filter(None, [self._finding()]))
 
     def _finding(self) -> FoundFunction | None:
-        trials: list[WinTrial] = []
-        for routine in sorted(self._examiners, key=lambda each: not self._is_meant(each)):
-            examiner, found = (
-                self._examiners[routine],
-                [each.routine for each in trials if self._is_whole(each) and self._is_meant(each.routine)],
-            )
-            is_related = any(
-                self._outline.calls(routine, other) or self._outline.calls(other, routine) for other in found
-            )
-            is_step = routine.parameters and examiner.usage and examiner.usage.is_told_a_cell
-            if not found or self._is_meant(routine) or (not is_step and (is_related or examiner.usage)):
-                trials += filter(None, [examiner.on_own_boards(self._is_named, self._is_meant(routine))])
-        if not any(trial.plan.origin < Origin.DECLARED or not trial.faults for trial in self._choose(trials)):
-            trials = self._with_usual_boards(trials)
-        chosen = self._with_moves(self._choose(trials))
+        trials = self._on_own_boards()
+        chosen = self._choose(trials)
+        self.call = chosen[0].call if chosen else None
+        is_sure = chosen and (chosen[0].plan.origin <= Origin.OBSERVED or not self._faults(chosen))
+        if not (is_sure and not self._doubt(chosen)) and (played := self._as_played()):
+            chosen = played
+        else:
+            if not any(trial.plan.origin < Origin.DECLARED or not trial.faults for trial in chosen):
+                trials = self._with_usual_boards(trials)
+            chosen = self._with_moves(self._choose(trials))
+            self.call = chosen[0].call if chosen else None
         if not chosen:
             return self._nothing_found(trials)
         if chosen[0].call.game.cells <= _CELLS_TO_CONFIRM:  # so that its rarer answers are known too
             chosen = [self._examiners[each.routine].attempt(each.plan, _CONFIRMING_ROUNDS) or each for each in chosen]
         first, name = chosen[0], "+".join(trial.routine.name for trial in chosen)
-        self.call, game, queries = first.call, first.call.game, tuple(map(self._query, chosen))
+        game, queries = first.call.game, tuple(map(self._query, chosen))
         self.is_right = first.discrimination > MOSTLY_RIGHT
         reading = "; ".join([messages.board(first.call), *map(messages.query, queries)])
         if doubt := self._doubt(chosen):
@@ -87,6 +86,41 @@ class WinCheckFinder:
         """Does anything but its answers show that it is the win check? Best of all, the game ends on its word."""
         usage = self._examiners[routine].usage
         return self._is_called_one(routine) or bool(usage and usage.ends_games)
+
+    def _on_own_boards(self) -> list[WinTrial]:
+        """Once a whole check is found, the rest get a glance: one of them may be a faulty second check."""
+        trials: list[WinTrial] = []
+        for routine in sorted(self._examiners, key=lambda each: not self._is_meant(each)):
+            examiner = self._examiners[routine]
+            found = [each.routine for each in trials if self._is_whole(each) and self._is_meant(each.routine)]
+            is_related = any(self._outline.calls(*pair) for other in found for pair in permutations((routine, other)))
+            is_told = routine.parameters and examiner.usage and examiner.usage.is_told_a_cell
+            effort = Effort.FULL if self._is_meant(routine) else Effort.GLANCE if found else Effort.SOME
+            if effort is not Effort.GLANCE or (not is_told and (is_related or examiner.usage)):
+                try:
+                    trials += filter(None, [examiner.on_own_boards(self._is_named, effort)])
+                except OutOfTime:
+                    if all(trial.faults for trial in trials):
+                        raise
+                    self._evidence.deadline.restart()  # what is left to do is brief
+                    break
+        return trials
+
+    def _as_played(self) -> list[WinTrial]:
+        """The game loop may be what makes it miss a win, so only a fault in what it does say is held against it."""
+        trials: list[WinTrial] = []
+        for routine in sorted(self._examiners, key=lambda each: not self._is_meant(each)):
+            if self._is_meant(routine) or all(trial.faults for trial in trials):
+                trials += filter(None, [self._examiners[routine].as_played()])
+        chosen = self._choose(trials)
+        faults = self._faults(chosen)
+        is_plain = len(chosen) == 1 and min(map(chosen[0].recall, (X, O))) > MOSTLY_RIGHT and not chosen[0].is_skipped
+        return chosen if not faults or (is_plain and all(probe.outcome for probe in faults)) else []
+
+    def _faults(self, chosen: list[WinTrial]) -> list[Probe]:
+        """Those of a check in one function or in several."""
+        found = set().union(*(part.hits for part in chosen))
+        return [probe for part in chosen for probe in part.faults if probe not in found or len(chosen) == 1]
 
     def _with_usual_boards(self, trials: list[WinTrial]) -> list[WinTrial]:
         """Where the program's own boards gave a reading, only a faultless one replaces it."""
@@ -141,7 +175,7 @@ class WinCheckFinder:
         best = max(cores, key=self._rank)
         if best.faults:
             return parts if (best.score < MOSTLY_RIGHT and parts) or best in parts else [best]
-        return [next((trial for trial in whole if self._spoils(trial, best)), best)]
+        return [next((trial for trial in cores + whole if self._spoils(trial, best)), best)]
 
     def _rank(self, trial: WinTrial) -> tuple[object, ...]:
         routine = trial.routine
@@ -169,10 +203,11 @@ class WinCheckFinder:
     def _spoils(self, trial: WinTrial, right: WinTrial) -> bool:
         """Does the game use it too, though it is plainly wrong? It may wrap the right check, or stand beside it."""
         if self._outline.calls(trial.routine, right.routine):
-            return trial.confuses_win_and_draw and not trial.unknown and set(trial.call.marks) == set(right.call.marks)
+            return trial.misreports_the_end and not trial.unknown and set(trial.call.marks) == set(right.call.marks)
         is_plain = trial.faults and trial.misses_whole_lines and trial.recall() > MOSTLY_RIGHT
         is_seen = trial.plan.origin is Origin.OBSERVED and not self._outline.calls(right.routine, trial.routine)
-        return bool(is_plain and is_seen and self._is_meant(trial.routine) and not self._doubt([trial]))
+        is_plain = trial.misreports_the_end or (is_plain and self._is_meant(trial.routine))
+        return bool(is_plain and is_seen and not self._doubt([trial]))
 
     def _parts(self, trials: list[WinTrial]) -> list[WinTrial]:
         """Functions that each find wins that the others do not, and between them nearly all."""
@@ -198,9 +233,11 @@ class WinCheckFinder:
             trial = (
                 examiner.making_the_move(bool(chosen)) if routine.parameters and "input" not in routine.reads else None
             )
+            trial = trial or (examiner.replying() if routine.owner and routine.short == "step" else None)
             if trial is None:
                 continue
-            is_step = trial.answers.source is Channel.RESULT and trial.plan.origin is Origin.DRIVEN
+            is_own = trial.plan.origin is Origin.DRIVEN or (trial.call.replies and not trial.unknown)
+            is_step = trial.answers.source is Channel.RESULT and is_own
             # A reward alone may be meant for one player, but a `step` that also says `done` speaks of both.
             says_done = is_step and all(said.text.startswith("(") for said, _ in trial.answers.entries)
             is_mostly_right = min(trial.discrimination, *map(trial.recall, (X, O))) >= MOSTLY_RIGHT
@@ -247,19 +284,20 @@ class WinCheckFinder:
         is_unshown = trial.plan.origin is Origin.USUAL and stated.blank is UNSTATED and isinstance(form, Grid)
         if is_unshown and form.blank == NUMBERED:
             return "it is right only if every free cell holds something different, and the file shows no board"
-        found = set().union(*(part.hits for part in chosen))
-        faults = [probe for part in chosen for probe in part.faults if probe not in found or len(chosen) == 1]
+        faults = self._faults(chosen)
         if not faults or trial.plan.origin is Origin.PRESCRIBED:
             return examiner.excuse(trial, ())
         if trial.errors and self._outline.reads(trial.routine) & {"xrange", "raw_input"}:
             return "this is Python 2, and it fails under Python 3"
-        for part in chosen if all(probe.outcome for probe in faults) and not self._is_named else ():
+        for part in (
+            chosen if all(probe.outcome and probe not in trial.hits for probe in faults) and not self._is_named else ()
+        ):
             if completion := call_sites.completed_by_caller(self._outline, part.routine, part.call):
                 return f"it misses some wins, but may be only a part of the check, since {completion}"
         own = [type(error).__name__ for error in trial.errors if type(error).__name__ in self._outline.classes]
         if len(own) == len(trial.faults):
             return f"it raises {own[0]}, which may be its way to answer"
-        is_plain = trial.confuses_win_and_draw or trial.misses_whole_lines
+        is_plain = trial.misreports_the_end or trial.misses_whole_lines
         is_seen = trial.plan.origin is Origin.OBSERVED
         inputs = [place for place in trial.unknown if trial.plan.unknown[place] or is_seen or not is_plain]
         if excuse := examiner.excuse(trial, () if trial.confuses_win_and_draw else inputs):
@@ -294,8 +332,7 @@ class WinCheckFinder:
         other = plan and self._examiners[trial.routine].attempt(plan, rounds=1)
         if not other or other.answers.source != trial.answers.source:
             return False
-        known = dict(trial.answers.entries)
-        is_understood = all(known.get(said) or trial.answers.guess(said) for said, _ in other.answers.entries)
+        is_understood = all(trial.answers.meaning(said) for said, _ in other.answers.entries)
         is_as_good = trial.faults and other.discrimination >= trial.discrimination > _MORE_THAN_A_PART
         is_told = trial.call.uses(Role.K) and not other.errors and other.recall() >= trial.recall()
         return is_understood and bool(is_as_good or is_told or not other.faults)

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from enum import IntEnum
 from functools import cached_property
-from itertools import chain
+from itertools import chain, combinations
 
 from harness.user_scripts.conventions import probes, win_answers
 from harness.user_scripts.conventions.boards import Grid
-from harness.user_scripts.conventions.calls import LAST_MOVE, Call, Caller
-from harness.user_scripts.conventions.observe import Channel, Outcome, Source, Stop
+from harness.user_scripts.conventions.calls import LAST_MOVE, Call
+from harness.user_scripts.conventions.observe import Both, Channel, Outcome, Source, Stop
+from harness.user_scripts.conventions.played import Played, Unreachable, caller_for
 from harness.user_scripts.conventions.probes import Probe
-from harness.user_scripts.conventions.win_answers import WINS, AnswerMeanings, Meaning, answer_kind
+from harness.user_scripts.conventions.win_answers import WINS, WON_BY, AnswerMeanings, Meaning, answer_kind
 from harness.user_scripts.execution.step_limit import OutOfSteps
 from harness.user_scripts.inference.guesses import Guesses, prescribed
 from harness.user_scripts.inference.name_hints import LOSER, WIN
@@ -21,10 +23,19 @@ from strategies import O, X
 
 MOSTLY_RIGHT = 0.7
 _BETTER_THAN_CHANCE = 0.05
+_ASKED_DURING_PLAY = 0.05
 _STEPS_PER_CELL = 1_500
 _MOST_STEPS = 2_000_000
 """For a function that is named as a win check, before we say that it does not return."""
-_CALLS, _CALLS_FOR_AN_UNLIKELY_ONE, _CALLS_FOR_USUAL_BOARDS = 1_200, 400, 4_000
+_CALLS_FOR_USUAL_BOARDS = 4_000
+
+
+class Effort(IntEnum):
+    """The calls that a search may make. One reading that gets a response takes about a hundred."""
+
+    GLANCE = 120
+    SOME = 400
+    FULL = 1_200
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +43,8 @@ class WinTrial(Trial):
     answers: AnswerMeanings
     results: dict[Probe, Meaning | None]
     """None where the call failed."""
+    is_skipped: bool
+    """The program does not call it after every win."""
 
     @cached_property
     def faults(self) -> list[Probe]:
@@ -59,7 +72,7 @@ class WinTrial(Trial):
 
     @property
     def is_conclusive(self) -> bool:
-        return not self.faults or self.confuses_win_and_draw
+        return not self.faults or self.misreports_the_end
 
     @property
     def confuses_win_and_draw(self) -> bool:
@@ -67,6 +80,13 @@ class WinTrial(Trial):
         faults = {(bool(probe.outcome), len(probe.moves), self.results[probe]) for probe in self.faults}
         full = self.call.game.cells
         return faults in ({(True, full, Meaning.DRAW)}, {(False, full, Meaning.X_WON)})
+
+    @property
+    def misreports_the_end(self) -> bool:
+        """Does it confuse those, or name the winner rightly on most lines and wrongly on some? Nor could that."""
+        is_misnamed = any(probe.outcome and self.results[probe] is WON_BY[-probe.outcome] for probe in self.faults)
+        is_rare = all(probe.outcome for probe in self.faults) and len(self.faults) < len(self.hits) * (1 - MOSTLY_RIGHT)
+        return self.confuses_win_and_draw or (is_misnamed and is_rare)
 
     @property
     def misses_whole_lines(self) -> bool:
@@ -103,21 +123,20 @@ class WinExaminer(Examiner[WinTrial]):
         self.hung_on: tuple[Plan, Probe] | None = None
         self._letters: set[object] = set()
 
-    def on_own_boards(self, is_named: bool, is_meant: bool) -> WinTrial | None:
+    def on_own_boards(self, is_named: bool, effort: Effort) -> WinTrial | None:
         """A real call settles the reading, unless an input of it is unexplained."""
-        promised = self.search(prescribed(self.routine, self.evidence.games, False), _CALLS) if is_named else None
-        seen = self.search(self.usage.as_win_check(), _CALLS) if self.usage else None
+        promised = self.search(prescribed(self.routine, self.evidence.games, False), Effort.FULL) if is_named else None
+        seen = self.search(self.usage.as_win_check(), effort) if self.usage else None
         if (promised and not promised.faults) or (seen and not (seen.faults and (seen.unknown or seen.errors))):
             return promised if promised and not promised.faults else seen
-        if self.usage and not seen and not is_meant:
+        if self.usage and not seen and effort < Effort.FULL:
             return None
-        calls = _CALLS if is_meant else _CALLS_FOR_AN_UNLIKELY_ONE
-        guessed = self.search(self._guesses.declared(), calls)
+        guessed = self.search(self._guesses.declared(), effort)
         if guessed and guessed.faults and not self.evidence.stated.marks:
             swapped = self.attempt(with_marks_swapped(guessed.plan))
             guessed = swapped if swapped and not swapped.faults else guessed
         driven = (
-            None if guessed and not guessed.faults else self.search(self._guesses.driven(self.evidence.drivers), calls)
+            None if guessed and not guessed.faults else self.search(self._guesses.driven(self.evidence.drivers), effort)
         )
         best = None
         for trial in filter(None, (promised, driven, seen, guessed)):
@@ -126,9 +145,18 @@ class WinExaminer(Examiner[WinTrial]):
         return best
 
     def on_usual_boards(self) -> WinTrial | None:
-        apart = self.search(self._guesses.apart(), _CALLS)
+        apart = self.search(self._guesses.apart(), Effort.FULL)
         usual = None if apart and not apart.faults else self.search(self._guesses.usual(), _CALLS_FOR_USUAL_BOARDS)
         return apart if apart and apart.beats(usual) else usual
+
+    def as_played(self) -> WinTrial | None:
+        return self.search(self.evidence.real.as_played(self.routine), Effort.FULL)
+
+    def replying(self) -> WinTrial | None:
+        """As a `step` that makes the move and the opponent's reply."""
+        plans = (plan for plan in self._guesses.declared() if plan.call.uses(*LAST_MOVE))
+        calls = ((plan, replace(plan.call, makes_move=True, replies=True)) for plan in plans)
+        return self.search((replace(plan, call=call) for plan, call in calls), Effort.SOME)
 
     def making_the_move(self, driven_only: bool) -> WinTrial | None:
         """As the `step` of a game object, or as a handler of clicks: it puts down the mark, then looks for a win."""
@@ -145,12 +173,12 @@ class WinExaminer(Examiner[WinTrial]):
         plans = (
             plans if own or driven_only else (plan for plan in self._guesses.declared() if plan.call.uses(*LAST_MOVE))
         )
-        return self.search((replace(plan, call=replace(plan.call, makes_move=True)) for plan in plans), _CALLS)
+        return self.search((replace(plan, call=replace(plan.call, makes_move=True)) for plan in plans), Effort.FULL)
 
     def attempt(self, plan: Plan, rounds: int = 3) -> WinTrial | None:
-        if self._letters and self._letters != set(plan.call.marks):
+        if self._letters and self._letters != set(plan.call.marks) and not isinstance(plan.call.form, Played):
             return None  # other marks could only hide a fault
-        caller = Caller(self.program, plan.call)
+        caller = caller_for(self.program, plan.call)
         sources = [*self.sources(caller), Channel.PRINTED]
         if not self._responds(self._watch(plan, probes.screening(plan.call.game), sources)):
             return None
@@ -158,9 +186,17 @@ class WinExaminer(Examiner[WinTrial]):
             case for case in probes.positions(plan.call.game, rounds) if case.moves or not plan.call.uses(*LAST_MOVE)
         ]
         seen = dict(zip(cases, self._watch(plan, cases, sources), strict=True))
+        seen = {case: outcome for case, outcome in seen.items() if not isinstance(outcome.error, Unreachable)}
+        going = [outcome.seen[Channel.RESULT] for case, outcome in seen.items() if case.outcome is None]
+        if sum(result is not Stop.NOT_CALLED for result in going) <= len(cases) * _ASKED_DURING_PLAY:
+            return None  # it only announces what another part of the program has found
         trials = [self._read(plan, source, seen) for source in sources]
         trials = [trial for trial in trials if trial.answers.is_concise and trial.discrimination > _BETTER_THAN_CHANCE]
+        partial = [source for trial in trials if trial.faults and isinstance(source := trial.answers.source, tuple)]
+        trials += [self._read(plan, Both(*two), seen) for two in combinations(partial, 2)]
         best = max(trials, key=lambda trial: trial.preference, default=None)
+        if best and not best.faults:  # what it prints or sets may say more than its result, and be mistaken
+            best = next((trial for trial in trials if trial.misreports_the_end), best)
         if best and isinstance(plan.call.marks[0], str) and min(map(best.recall, (X, O))) > MOSTLY_RIGHT:
             self._letters = set(plan.call.marks) if isinstance(plan.call.form, Grid) else set()
         return best
@@ -171,7 +207,7 @@ class WinExaminer(Examiner[WinTrial]):
 
     def ignores_draws(self, trial: WinTrial) -> bool:
         """Does it return, set and print nothing for a draw that it does not for a game that goes on?"""
-        sources = [*self.sources(Caller(self.program, trial.call)), Channel.PRINTED]
+        sources = [*self.sources(caller_for(self.program, trial.call)), Channel.PRINTED]
 
         def heard(end: int | None) -> set[object]:
             outcomes = self._watch(trial.plan, [probe for probe in trial.results if probe.outcome == end], sources)
@@ -183,10 +219,10 @@ class WinExaminer(Examiner[WinTrial]):
         """What it says in the trial's terms, about the mover or, with -1, the other player."""
         source, known = trial.answers.source, dict(trial.answers.entries)
         outcomes = self._watch(plan, cases, [source], about)
-        return [None if outcome.error else known.get(answer_kind(source, outcome.seen[source])) for outcome in outcomes]
+        return [None if outcome.error else known.get(answer_kind(source, outcome[source])) for outcome in outcomes]
 
     def _watch(self, plan: Plan, cases: Sequence[Probe], sources: list[Source], about: int = 1) -> Iterator[Outcome]:
-        caller, steps = Caller(self.program, plan.call), _STEPS_PER_CELL * plan.call.game.cells
+        caller, steps = caller_for(self.program, plan.call), _STEPS_PER_CELL * plan.call.game.cells
         for case in cases:
             player = probes.mover(case.moves) * about
             outcome = self.probe(caller, case.moves, player, sources, self._steps or steps)
@@ -202,14 +238,18 @@ class WinExaminer(Examiner[WinTrial]):
     def _responds(self, outcomes: Iterator[Outcome]) -> bool:
         """Does a win change what it does? The first two positions are of games that go on."""
         going = [next(outcomes), next(outcomes)]
-        if all(each.error or (each.asked and each.seen[Channel.RESULT] is Stop.STOPPED) for each in going):
+        if all(
+            (each.error and not isinstance(each.error, Unreachable))
+            or (each.asked and each.seen[Channel.RESULT] is Stop.STOPPED)
+            for each in going
+        ):
             return False
         heard = ([answer_kind(*pair) for pair in outcome.seen.items()] for outcome in chain(going, outcomes))
         return any(len(set(said)) > 1 and max(map(said.count, said)) > 1 for said in zip(*heard, strict=True))
 
     def _read(self, plan: Plan, source: Source, seen: dict[Probe, Outcome]) -> WinTrial:
         call, is_direct = plan.call, source is Channel.RESULT
-        said = {probe: answer_kind(source, outcome.seen[source]) for probe, outcome in seen.items()}
+        said = {probe: answer_kind(source, outcome[source]) for probe, outcome in seen.items()}
         heard = [(probe, answer) for probe, answer in said.items() if not (seen[probe].error and is_direct)]
         named_by_us = (
             self.outline.reads(self.routine) & self.outline.program.asked
@@ -223,4 +263,7 @@ class WinExaminer(Examiner[WinTrial]):
             if outcome.error and (is_direct or meanings[said[probe]] is Meaning.NOTHING)
         }
         results = {probe: None if probe in failed else meanings[answer] for probe, answer in said.items()}
-        return WinTrial(plan, tuple(failed.values()), answers, results)
+        is_skipped = any(
+            outcome.seen[Channel.RESULT] is Stop.NOT_CALLED for probe, outcome in seen.items() if probe.outcome
+        )
+        return WinTrial(plan, tuple(failed.values()), answers, results, is_skipped)

@@ -1,18 +1,12 @@
-"""Running a whole program, with each of its functions wrapped to note what it is given and what it answers."""
+"""Watching a few random games of a program, to note what each of its functions is given and what it answers."""
 
-import ast
 import inspect
-import pickle
-import random
-import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
-from functools import cache, wraps
-from pathlib import Path
-from types import CodeType
+from functools import wraps
 from typing import Any
 
 from harness.user_scripts.conventions.boards import Grid, is_plain, portable
@@ -20,19 +14,14 @@ from harness.user_scripts.conventions.calls import Absent, Global, Instance, Lit
 from harness.user_scripts.conventions.observe import Channel
 from harness.user_scripts.conventions.recognition import shape_of
 from harness.user_scripts.conventions.win_answers import AnswerKind, answer_kind
-from harness.user_scripts.execution import definitions
-from harness.user_scripts.execution.program import Loader
-from harness.user_scripts.execution.step_limit import Deadline, Halt, OutOfSteps, OutOfTime
+from harness.user_scripts.execution.step_limit import Deadline, OutOfTime
 from harness.user_scripts.execution.stubs import Stub
+from harness.user_scripts.execution.users import Controls, RandomUser
+from harness.user_scripts.execution.whole_run import WholeRun, routine_name
 from harness.user_scripts.outline import Outline, Routine, like_named, variables
-from harness.user_scripts.watching.random_user import RandomUser, guessed_keys, known_keys
-
-Controls = tuple[Sequence[str], Sequence[Sequence[str]]]
-"""What to type before the first move, and for each cell."""
 
 _RUNS = 10
-_TICKS, _TICKS_PER_RUN = 120_000, 40_000
-"""Calls, and turns of a loop."""
+_TICKS = 120_000
 _NODES = 100
 """After this many, a search is told its last result in place of going deeper. Any legal move lets the game go on."""
 _CALLS_PER_ACTION = 4
@@ -57,66 +46,46 @@ class RealCall:
 def record(outline: Outline, controls: Sequence[Controls], deadline: Deadline) -> list[RealCall]:
     """The calls of a few games, but for those inside a search."""
     calls: list[RealCall] = []
-    ticks, arguments = _TICKS, sys.argv
+    ticks = _TICKS
     with suppress(OutOfTime):
         for run in range(_RUNS):
-            chance = random.Random(run)
-            keys = known_keys(*controls[run % len(controls)], chance) if controls else guessed_keys(run, chance)
-            user = RandomUser(keys, chance)
+            user = RandomUser(run, controls[run % len(controls)] if controls else None)
             recorder = _Recorder(outline, user, run, deadline, calls)
-            random.seed(run)
-            Stub.listener, sys.argv = user.on_call, [outline.program.filename]
-            try:
-                with suppress(Exception, Halt, SystemExit):
-                    recorder.start()
-            finally:
-                Stub.listener, sys.argv = None, arguments
+            recorder.play(seed=run)
             ticks -= recorder.ticks
             if not user.actions or ticks < 0 or len(calls) > _ENOUGH_CALLS:
                 break
     return calls
 
 
-class _Recorder(Loader):
+class _Recorder(WholeRun):
     def __init__(self, outline: Outline, user: RandomUser, run: int, deadline: Deadline, calls: list[RealCall]) -> None:
-        super().__init__(Path(outline.program.filename))
-        self.builtins |= {
-            "input": user.input,
-            "raw_input": user.input,
-            "__record__": self._wrap,
-            "__tick__": self._tick,
-        }
-        self._outline, self._user, self._run, self._deadline, self._calls = outline, user, run, deadline, calls
+        super().__init__(outline.program.filename, user)
+        self._outline, self._run, self._deadline, self._calls = outline, run, deadline, calls
         self._routines = {routine.name: routine for routine in outline.routines}
-        self.ticks = 0
         self._searching = False
         self._counts: Counter[object] = Counter()
         self._built: dict[int, tuple[object, Instance]] = {}
 
-    def run(self, script: definitions.Script, names: dict[str, Any]) -> None:
-        exec(_instrumented(script, script.filename == self.program.filename), names)
-
-    def _tick(self) -> None:
-        self.ticks += 1
-        if self.ticks > _TICKS_PER_RUN:
-            raise OutOfSteps
+    def tick(self) -> None:
+        super().tick()
         if not self.ticks % 64:
             self._deadline.check()
 
-    def _wrap(self, function: Any) -> Callable[..., Any]:
+    def hook(self, function: Any) -> Callable[..., Any]:
         entered: list[int] = []
         results: list[Any] = []
 
         @wraps(function)
         def recorded(*args: Any, **options: Any) -> Any:
-            self._tick()
+            self.tick()
             # A call of itself is a search, unless the player has acted since: a game may start the next.
-            is_node, was_searching = self._user.actions in entered, self._searching
+            is_node, was_searching = self.user.actions in entered, self._searching
             if is_node and len(results) > _NODES:
                 return copy(results[-1])
             self._searching |= is_node
             call = None if self._searching else self._note(function, args, options)
-            entered.append(self._user.actions)
+            entered.append(self.user.actions)
             try:
                 result = function(*args, **options)
             finally:
@@ -131,10 +100,10 @@ class _Recorder(Loader):
         return recorded
 
     def _note(self, function: Any, args: tuple[Any, ...], options: dict[str, Any]) -> RealCall | None:
-        name, moment = function.__name__, (function, self._user.actions)
+        name, moment = function.__name__, (function, self.user.actions)
         self._counts.update((moment,))
         is_enough = self._counts[function] > _CALLS_PER_RUN or (
-            self._user.actions and self._counts[moment] > _CALLS_PER_ACTION
+            self.user.actions and self._counts[moment] > _CALLS_PER_ACTION
         )
         if is_enough and name != "__init__":
             return None
@@ -149,7 +118,7 @@ class _Recorder(Loader):
         method = (
             self._routines.get(f"{type(args[0]).__name__}.{name}") if args and "." in function.__qualname__ else None
         )
-        routine = method or self._routines.get(function.__qualname__.rpartition("<locals>.")[2])
+        routine = method or self._routines.get(routine_name(function))
         if routine is None:
             return None
         found = dict(self._inputs(function, routine, values[len(values) - routine.arity :]))
@@ -157,7 +126,7 @@ class _Recorder(Loader):
         boards |= {tuple(cells): [found[place] for place in cells] for cells in like_named(found)}
         shapes = {places: shape for places, value in boards.items() if (shape := shape_of(value))}
         inputs = {place: self._stated(routine.name_of(place), value) for place, value in found.items()}
-        self._calls.append(RealCall(routine, self._run, self._user.actions, inputs, shapes))
+        self._calls.append(RealCall(routine, self._run, self.user.actions, inputs, shapes))
         return self._calls[-1]
 
     def _inputs(self, function: Any, routine: Routine, arguments: list[Any]) -> Iterator[tuple[Place, Any]]:
@@ -191,16 +160,3 @@ def _is_literal(value: Any) -> bool:
     if type(value) in (list, tuple, dict, set):
         return all(map(_is_literal, value.items() if isinstance(value, dict) else value))
     return value is None or type(value) in (str, int, bool)
-
-
-@cache
-def _instrumented(script: definitions.Script, is_main: bool) -> CodeType:
-    tree = pickle.loads(pickle.dumps(script.tree))  # several times as fast as deepcopy
-    for node in ast.walk(tree):
-        if isinstance(node, ast.FunctionDef):
-            node.decorator_list.append(ast.copy_location(ast.Name("__record__", ast.Load()), node))
-        elif isinstance(node, ast.While):
-            node.body.insert(0, ast.copy_location(ast.Expr(ast.Call(ast.Name("__tick__", ast.Load()), [], [])), node))
-        elif is_main and isinstance(node, ast.Compare) and getattr(node.left, "id", "") == "__name__":
-            node.left = ast.copy_location(ast.Constant("__main__"), node.left)
-    return definitions.compile_body(ast.fix_missing_locations(tree).body, script.filename)

@@ -1,0 +1,103 @@
+"""Positions that the program reaches by its own play. However it keeps its board, the call is then the real one."""
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial, wraps
+from typing import Any
+
+from harness.user_scripts.conventions.boards import BoardForm, Builder
+from harness.user_scripts.conventions.calls import Call, Caller
+from harness.user_scripts.conventions.observe import Stop
+from harness.user_scripts.conventions.probes import outcome
+from harness.user_scripts.execution.program import Program
+from harness.user_scripts.execution.step_limit import Halt
+from harness.user_scripts.execution.users import Controls, ScriptedUser
+from harness.user_scripts.execution.whole_run import WholeRun, routine_name
+from strategies import O, X
+
+_TRIES_FOR_A_REPLY = 12
+
+
+@dataclass(frozen=True, kw_only=True)
+class Played(BoardForm):
+    controls: Controls | None
+    """None for a game in a window."""
+    skips: tuple[int, int]
+    """The calls to let pass after a move of X, and of O, since a game may ask about each player in turn."""
+
+    def builder(self, caller: Caller) -> Builder:
+        return lambda moves, player: None
+
+    def label(self, cell: int) -> Any:
+        return " ".join(self.controls[1][cell]) if self.controls else cell
+
+    def __str__(self) -> str:
+        return f"board of its own, reached by {'typing' if self.controls else 'clicking'} the moves of both players"
+
+
+def caller_for(program: Program, call: Call) -> Caller:
+    return (_Replayer if isinstance(call.form, Played) else _Replier if call.replies else Caller)(program, call)
+
+
+class Unreachable(Halt):
+    """The code's own replies do not lead to this position, so it has nothing to say of it."""
+
+
+class _Replier(Caller):
+    """For a `step` that also plays the opponent. To hear it on a move of O, we repeat it until it makes that reply."""
+
+    def prepare(self, moves: Sequence[int], player: int) -> Callable[[], Any]:
+        own = moves[:-1] if player == O else moves
+        is_over = player == X and outcome(self.call.game, moves) is not None
+        for attempt in range(_TRIES_FOR_A_REPLY if player == O else 1):
+            random.seed(hash((*moves, attempt)))
+            result = super().prepare(own, X)()
+            cells = self.call.form.contents(self.held_board())
+            taken = {cell for cell, held in enumerate(cells) if held in self.call.marks}
+            if is_over or taken == set(moves):
+                return lambda: result
+        raise Unreachable
+
+    def bind(self, moves: Sequence[int], player: int) -> Callable[[], Any]:
+        return lambda: Caller.prepare(self, moves[:-1] if player == O else moves, X)()
+
+
+class _Replayer(Caller):
+    """Plays a new game for each call, and stops it as the program is about to make that call itself."""
+
+    def prepare(self, moves: Sequence[int], player: int) -> Callable[[], Any]:
+        form: Any = self.call.form
+        user = ScriptedUser(moves, form.controls)
+        run = _Interception(self.program.filename, user, self.call.function, form.skips[player == O])
+        run.play(seed=0)
+        if run.call is None:
+            return lambda: Stop.NOT_CALLED
+        self.program, self.arguments = run.program, list(run.call.args)
+        return run.call
+
+
+class _Interception(WholeRun):
+    def __init__(self, filename: str, user: ScriptedUser, function: str, skips: int) -> None:
+        super().__init__(filename, user)
+        self._left, self._function, self._skips = user.left, function, skips
+        self.call: partial[Any] | None = None
+
+    def hook(self, function: Any) -> Callable[..., Any]:
+        is_wanted = routine_name(function) == self._function
+
+        @wraps(function)
+        def intercepted(*args: Any, **options: Any) -> Any:
+            self.tick()
+            if is_wanted and not self._left and not self.call:
+                self._skips -= 1
+                if self._skips < 0:
+                    self.call = partial(function, *args, **options)
+                    raise Halt
+            return function(*args, **options)
+
+        return intercepted
+
+    def tick(self) -> None:
+        if not self.call:
+            super().tick()

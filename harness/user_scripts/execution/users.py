@@ -1,0 +1,177 @@
+"""Someone at the keyboard and the mouse, who plays at random or plays a given game."""
+
+import re
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import cycle
+from random import Random
+from types import SimpleNamespace
+from typing import Any
+
+from harness.user_scripts.execution.step_limit import Needed, WantsInput
+from harness.user_scripts.execution.stubs import Stub
+
+Controls = tuple[Sequence[str], Sequence[Sequence[str]]]
+"""What to type before the first move, and for each cell."""
+
+_MOST_ACTIONS = 50
+_SHARE_OF_WORDS = 0.25
+_SHARE_OF_HITS = 0.3
+"""How often a click lands in a rectangle that the program tests it against."""
+_SPELLINGS = ("{number}", "{row} {col}", "{row}", "{row},{col}")
+_WORDS = ("X", "O", "y", "n", "1", "2", "3")
+
+
+class User(ABC):
+    """It also does what tkinter, turtle or pygame would do about a call of theirs."""
+
+    _SHARE_OF_FRAMES = 0.3
+    """Those with a click. The rest leave the computer time to move."""
+
+    def __init__(self, seed: int) -> None:
+        self.actions = 0
+        self._chance, self._names = Random(seed), cycle(("Ann", "Bob"))
+        self._widgets: list[Stub] = []
+        self._pending: list[Callable[[], object]] = []
+        self._side, self._point = 300, (0, 0)
+
+    @abstractmethod
+    def input(self, prompt: object = "") -> str: ...
+
+    @abstractmethod
+    def _aim(self) -> tuple[int, int]: ...
+
+    @abstractmethod
+    def _buttons(self) -> Iterator[Stub]: ...
+
+    def on_call(self, result: Stub, args: tuple[Any, ...]) -> Any:
+        handlers = [argument for argument in args if callable(argument) and not isinstance(argument, Stub)]
+        match result.dotted.split("."):
+            case [*_, "mainloop" | "done"]:
+                self._press_buttons()
+            case [*_, "after"] if handlers:
+                self._pending.append(partial(handlers[0], *args[2:]))
+            case [*_, "bind" | "tag_bind"] if handlers and re.search("Button|<1>", str(args)):
+                self._widgets.append(Stub("", command=lambda: handlers[0](self._click()[-1])))
+            case [*_, "set_mode"] if args and isinstance(args[0], tuple | list):
+                self._side = int(min(args[0]))
+            case [*_, "event", "get"]:
+                return self._click() if self._chance.random() < self._SHARE_OF_FRAMES else []
+            case [*_, "Entry", "get"] | [*_, "askstring"]:
+                return next(self._names)
+            case [*_, "winfo_children"]:
+                return []
+            case [*_, "get_pos"]:
+                return self._point
+            case [*_, "mouse", "get_pressed"]:
+                return 1, 0, 0
+            case [*_, "collidepoint" | "askyesno"]:
+                return self._chance.random() < _SHARE_OF_HITS
+            case _:
+                self._widgets.append(result)
+        return None
+
+    def _act(self) -> None:
+        self.actions += 1
+        if self.actions > _MOST_ACTIONS:
+            raise WantsInput
+
+    def _click(self) -> list[SimpleNamespace]:
+        self._act()
+        x, y = self._point = self._aim()
+        place = {"button": 1, "pos": (x, y), "x": x, "y": y, "widget": Stub("its window")}
+        return [SimpleNamespace(type=_EventType(kind), **place) for kind in ("MOUSEMOTION", "MOUSEBUTTON")]
+
+    def _new_buttons(self) -> list[Stub]:
+        widgets, self._widgets = self._widgets, []
+        return [widget for widget in widgets if "command" in widget.settings]
+
+    def _press_buttons(self) -> None:
+        for button in self._buttons():
+            self._act()
+            with suppress(Exception, Needed, SystemExit):  # a window outlives an error in a handler
+                if "disabled" not in str(getattr(button["state"], "dotted", button["state"])).lower():
+                    button["command"]()
+                for _ in range(len(self._pending)):
+                    self._act()
+                    self._pending.pop(0)()
+        raise WantsInput
+
+
+class RandomUser(User):
+    def __init__(self, seed: int, controls: Controls | None) -> None:
+        super().__init__(seed)
+        self._keys = self._known_keys(*controls) if controls else self._guessed_keys(seed)
+
+    def input(self, prompt: object = "") -> str:
+        self._act()
+        return next(self._keys)
+
+    def _known_keys(self, setup: Sequence[str], cells: Sequence[Sequence[str]]) -> Iterator[str]:
+        yield from setup
+        for _ in range(2):  # a key for a cell that the computer has taken may be lost
+            for keys in self._chance.sample(cells, len(cells)):
+                yield from keys
+        raise WantsInput
+
+    def _guessed_keys(self, run: int) -> Iterator[str]:
+        """Each run spells its moves in one way, with words among them."""
+        spelling, base = _SPELLINGS[run % len(_SPELLINGS)], run // len(_SPELLINGS) % 2
+        for cell in cycle(self._chance.sample(range(9), 9)):
+            key = spelling.format(number=cell + 1 - base, row=cell // 3 + base, col=cell % 3 + base)
+            is_word = run > len(_SPELLINGS) and self._chance.random() < _SHARE_OF_WORDS
+            yield self._chance.choice(_WORDS) if is_word else key
+
+    def _aim(self) -> tuple[int, int]:
+        return self._chance.randrange(self._side), self._chance.randrange(self._side)
+
+    def _buttons(self) -> Iterator[Stub]:
+        """Every button once in a random order, and again. The buttons of a new screen come first."""
+        waiting: list[Stub] = []
+        known: list[Stub] = []
+        while (new := self._new_buttons()) or known:
+            known = new if len(new) >= 9 else known + new
+            waiting = self._chance.sample(new, len(new)) or waiting or self._chance.sample(known, len(known))
+            yield waiting.pop()
+
+
+class ScriptedUser(User):
+    """Makes the moves of both players on 3x3: with the controls, or else by clicks."""
+
+    _SHARE_OF_FRAMES = 1.0
+
+    def __init__(self, moves: Sequence[int], controls: Controls | None) -> None:
+        super().__init__(seed=0)
+        setup, cells = controls or ((), [[cell] for cell in range(9)])
+        self.left = deque[Any]([*setup, *(key for cell in moves for key in cells[cell])])
+        """The keys still to type, or the cells still to click."""
+
+    def input(self, prompt: object = "") -> str:
+        return str(self._next())
+
+    def _next(self) -> Any:
+        if not self.left:
+            raise WantsInput
+        return self.left.popleft()
+
+    def _aim(self) -> tuple[int, int]:
+        row, col = divmod(self._next(), 3)
+        return (2 * col + 1) * self._side // 6, (2 * row + 1) * self._side // 6
+
+    def _buttons(self) -> Iterator[Stub]:
+        blank = [button for button in self._new_buttons() if not str(button["text"]).strip()]
+        while self.left:
+            yield blank[self._next()] if len(blank) > 1 else blank[0]  # a canvas goes by where the click is
+
+
+class _EventType(Stub):
+    def __eq__(self, other: object) -> bool:  # type: ignore[override]
+        return self.origin in getattr(other, "dotted", "")
+
+    def __ne__(self, other: object) -> bool:  # type: ignore[override]
+        return not self == other
+
+    __hash__ = Stub.__hash__

@@ -1,1 +1,0 @@
-"""Running a program as its user would, and noting the calls that it makes."""

@@ -9,7 +9,7 @@ from harness.terms import Claim
 from harness.user_scripts.conventions import observe, probes, win_answers
 from harness.user_scripts.conventions.calls import LAST_MOVE, Caller, find
 from harness.user_scripts.conventions.move_answers import IN_PLACE, answer
-from harness.user_scripts.conventions.observe import Channel
+from harness.user_scripts.conventions.observe import Channel, Stop
 from harness.user_scripts.conventions.played import Unreachable, caller_for
 from harness.user_scripts.conventions.reading import BoardCheck, Chooser, MoveByMove, MoveList, WinQuery
 from harness.user_scripts.conventions.win_answers import WON_BY, Meaning
@@ -33,10 +33,10 @@ def assemble(program: Program, recipe: Any) -> type[Adapter]:
 
 
 class _Asker:
-    def __init__(self, program: Program, query: WinQuery, game: Game) -> None:
+    def __init__(self, program: Program, query: WinQuery, game: Game, is_whole: bool) -> None:
         call = replace(query.call, game=game, form=query.call.form.resized(game.rows, game.cols) or query.call.form)
         self.query, self.caller = query, caller_for(program, call)
-        self._source = query.answers.source
+        self._source, self._is_whole = query.answers.source, is_whole
         self.answer: object = None
 
     def ask(self, moves: Sequence[int], player: int) -> Meaning:
@@ -49,6 +49,8 @@ class _Asker:
         said = win_answers.answer_kind(self._source, value := outcome[self._source])
         self.answer = said.text if self._source is Channel.PRINTED else None if isinstance(value, Stub) else value
         meaning = self.query.answers.meaning(said)
+        if value is Stop.NOT_CALLED and self._is_whole and probes.outcome(self.caller.call.game, moves):
+            raise CannotJudge("Cannot be judged: the game does not call it after every win.")
         # What goes wrong after a result has been announced is the rest of the game, not the check.
         if outcome.error and (self._source is Channel.RESULT or meaning in (None, Meaning.NOTHING)):
             observe.fail(self.caller.program, outcome.error)
@@ -63,8 +65,9 @@ class _BoardCheck(BoardAdapter):
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)
-        self._askers = [_Asker(self.program, query, game) for query in self.recipe.queries]
-        self._knows_draws = any(query.answers.knows_draws or query.draw_line for query in self.recipe.queries)
+        queries = self.recipe.queries
+        self._askers = [_Asker(self.program, query, game, len(queries) == 1) for query in queries]
+        self._knows_draws = any(query.answers.knows_draws or query.draw_line for query in queries)
         self._moves: list[int] = []
 
     @classmethod

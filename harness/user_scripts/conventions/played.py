@@ -50,12 +50,12 @@ class _Replier(Caller):
     def prepare(self, moves: Sequence[int], player: int) -> Callable[[], Any]:
         own = moves[:-1] if player == O else moves
         is_over = player == X and outcome(self.call.game, moves) is not None
+        form = self.call.form
+        wanted = form.contents(self._build(moves, player))
         for attempt in range(_TRIES_FOR_A_REPLY if player == O else 1):
             random.seed(hash((*moves, attempt)))
             result = super().prepare(own, X)()
-            cells = self.call.form.contents(self.held_board())
-            taken = {cell for cell, held in enumerate(cells) if held in self.call.marks}
-            if is_over or taken == set(moves):
+            if is_over or form.contents(self.held_board()) == wanted:
                 return lambda: result
         raise Unreachable
 

@@ -40,8 +40,13 @@ class AnswerKind(NamedTuple):
     truthy: bool
 
 
+NO_CALL = AnswerKind(repr(Stop.NOT_CALLED), truthy=False)
+
+
 def answer_kind(source: Source, value: Any) -> AnswerKind:
-    if source is Channel.PRINTED and value is not Stop.NOT_CALLED:
+    if value is Stop.NOT_CALLED:
+        return NO_CALL
+    if source is Channel.PRINTED:
         lines = (" ".join(str(word) for word in values if is_plain(word)) for values in value or ())
         said = dict.fromkeys(part.strip() for line in lines for part in line.split("\n") if _WORDY.search(part))
         return AnswerKind(" / ".join(said), bool(said))
@@ -52,7 +57,7 @@ def _kind(value: Any, depth: int = 0) -> AnswerKind:
     if depth and isinstance(value, str | bytes) and len(value) >= 9 and not _WORDY.search(str(value)):
         return AnswerKind("cells", True)  # the observation of an environment
     if is_plain(value) or isinstance(value, Stop | bytes):
-        return AnswerKind(repr(value), bool(value) and value is not Stop.NOT_CALLED)
+        return AnswerKind(repr(value), bool(value))
     if isinstance(value, Stub):
         return AnswerKind("nothing", False) if UNSET in value.origin else AnswerKind("an object", True)
     if isinstance(value, dict):
@@ -124,7 +129,7 @@ def learn(
     def meaning(said: AnswerKind) -> Meaning:
         x, o, draws, going = (_share(by_outcome[end], said) for end in (X, O, 0, None))
         wins = _share(early_wins, said)
-        if said == _kind(Stop.NOT_CALLED) or (_REFUSAL.search(said.text) and wins < _SELDOM):
+        if said == NO_CALL or (_REFUSAL.search(said.text) and wins < _SELDOM):
             return Meaning.NOTHING
         if x + o and not draws + going:
             if said.truthy and not wins:  # kept for a win on the last cell, or for two lines at once

@@ -162,7 +162,10 @@ class ScriptedUser(User):
         return (2 * col + 1) * self._side // 6, (2 * row + 1) * self._side // 6
 
     def _buttons(self) -> Iterator[Stub]:
-        blank = [button for button in self._new_buttons() if not str(button["text"]).strip()]
+        blank: list[Stub] = []
+        while not blank and (new := self._new_buttons()):
+            blank = [button for button in new if not str(button["text"]).strip()]
+            yield from new[:1] if not blank else ()  # the first choice of a menu
         while self.left:
             yield blank[self._next()] if len(blank) > 1 else blank[0]  # a canvas goes by where the click is
 

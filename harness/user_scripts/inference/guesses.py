@@ -66,6 +66,7 @@ class Guesses:
     def usual(self) -> Iterator[Plan]:
         locator, found = self._locator, []
         boards, cell_sets = locator.usual_forms(), [] if self._choosing else locator.cell_sets()
+        boards = [form for form in boards if not self._known or form.rows == self._known.form.rows]
         for location in locator.locations:
             is_board = any(Role.BOARD in hinted_roles(name) for name in location.names)
             found += [(location, form) for form in (boards + cell_sets if is_board else cell_sets + boards)]

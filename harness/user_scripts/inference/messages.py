@@ -12,7 +12,7 @@ from harness.user_scripts.conventions.observe import Channel, places_of
 from harness.user_scripts.conventions.options import NUMBERED, Role
 from harness.user_scripts.conventions.played import Played
 from harness.user_scripts.conventions.reading import WinQuery
-from harness.user_scripts.conventions.win_answers import Meaning
+from harness.user_scripts.conventions.win_answers import NO_CALL, Meaning
 from harness.user_scripts.interface import FoundFunction
 from harness.user_scripts.outline import Routine
 from strategies import Game, X
@@ -68,7 +68,8 @@ def signature(call: Call) -> str:
     """`check(board, mark) with board in `grid``."""
     first = call.arguments[0] if "." in call.function and call.arguments else None
     is_method = isinstance(first, Instance) or (first is Role.BOARD and isinstance(call.form, Driven))
-    text = f"{call.function}({'...' if isinstance(call.form, Played) else ', '.join(map(_input, call.arguments[is_method:]))})"
+    given = "..." if isinstance(call.form, Played) else ", ".join(map(_input, call.arguments[is_method:]))
+    text = f"{call.function}({given})"
     parts = [_variable(call, place) for place, value in call.state if isinstance(value, Leaf)]
     state = [f"the {'cells' if len(parts) == 9 else 'rows'} in {parts[0]} to {parts[-1]}"] if parts else []
     shown = [(place, value) for place, value in call.state if not isinstance(value, Leaf | Instance | Literal)]
@@ -79,7 +80,7 @@ def signature(call: Call) -> str:
 def query(asked: WinQuery) -> str:
     source, said = asked.answers.source, []
     for meaning in Meaning:
-        if words := [answer.text for answer, meant in asked.answers.entries if meant is meaning]:
+        if words := [answer.text for answer, meant in asked.answers.entries if meant is meaning and answer != NO_CALL]:
             first = words[0].partition(" / ")[0] if source is Channel.PRINTED else words[0]
             shown = repr(shorten(first, 40, placeholder="...")) if source is Channel.PRINTED else first
             said.append(f"{shown if first else 'nothing'}{' or the like' * (len(words) > 1)} for {meaning.value}")

@@ -17,9 +17,9 @@ from harness.user_scripts.execution.step_limit import OutOfSteps
 from harness.user_scripts.inference.guesses import Guesses, prescribed
 from harness.user_scripts.inference.name_hints import hinted_roles
 from harness.user_scripts.inference.plans import Plan, games_on
-from harness.user_scripts.inference.search import Evidence, Examiner, Trial, with_marks_swapped
+from harness.user_scripts.inference.search import CLEARLY_BETTER, Evidence, Examiner, Trial, with_marks_swapped
 from harness.user_scripts.outline import Routine
-from strategies import O, X
+from strategies import Game, O, X
 
 _CALLS, _CALLS_FOR_AN_UNLIKELY_ONE = 330, 40
 _STEPS = 1_500_000
@@ -66,14 +66,16 @@ class MoveExaminer(Examiner[MoveTrial]):
         ]
         if wrapper and all(trial.is_legal for trial in wrapper) and not self.outline.is_used(self.routine):
             return wrapper
-        if (seen := self._as_seen(calls)) and not any(trial.errors and trial.unknown for trial in seen):
+        if (seen := self._as_seen(calls)) and all(
+            trial.is_conclusive or not (trial.errors and trial.unknown) for trial in seen
+        ):
             return seen
         if self.usage and not seen and not self.obstacle and not is_named:  # as the program calls it, it makes no move
             calls = calls // 4 * (is_likely and not self.usage.is_told_a_cell)
         guesses, best = self._guesses, None
         last = guesses.apart if self._known and isinstance(self._known.form, CellSet) else guesses.usual
         sources: list[Callable[[], Iterator[Plan]]] = [partial(guesses.driven, self.evidence.drivers), guesses.declared]
-        for plans in sources + [last] * is_likely:
+        for plans in sources + [last] * (is_likely and not self.usage):
             if calls and not (best and (best.is_conclusive or (best.is_legal and not best.unknown))):
                 trial = self.search(self._for_each_side(plans()), calls)
                 best = trial if trial and trial.beats(best) else best
@@ -128,7 +130,14 @@ class MoveExaminer(Examiner[MoveTrial]):
         is_alone = not any(value is Role.MARK or value is Role.OTHER for _, value in plan.call.state)
         return [trial, other] if other and is_asked and is_alone else [trial]
 
-    def attempt(self, plan: Plan, decoder: Decoder | None = None) -> MoveTrial | None:
+    def usual_steps(self, game: Game) -> int:
+        return self._steps
+
+    def challenge(self, plan: Plan, rival: MoveTrial | None) -> MoveTrial | None:
+        return self.attempt(plan, least=min(1, rival.score + CLEARLY_BETTER) if rival else 0)
+
+    def attempt(self, plan: Plan, decoder: Decoder | None = None, least: float = 0) -> MoveTrial | None:
+        """Each way to find a move in its answers is dropped once it has been illegal, or bad, too often."""
         if self._is_spoilt:  # a cache that was filled under another reading would mislead
             self.program = self.outline.program.again()
         caller, game, side = Caller(self.program, plan.call), plan.call.game, plan.side
@@ -138,39 +147,27 @@ class MoveExaminer(Examiner[MoveTrial]):
         puzzles, self._is_spoilt = list(probes.puzzles(game, side)), False
         random.seed(0)
         for count, puzzle in enumerate(puzzles):
-            outcome = self.probe(caller, puzzle.moves, side, sources, self._steps)
+            outcome = self.probe(caller, puzzle.moves, side, sources)
             self._is_spoilt |= outcome.steps > _STEPS_TO_OPEN or count > 1
             errors += [outcome.error] if outcome.error else []
-            for way in (
-                self._decoders(outcome, game.cells - len(puzzle.moves))
-                if count < _PUZZLES_TO_FIND_THE_MOVE and not decoder
-                else ()
-            ):
-                tally.setdefault(way, dict.fromkeys(puzzles[:count]))
+            if count < _PUZZLES_TO_FIND_THE_MOVE and not decoder:
+                for way in self._decoders(outcome, game.cells - len(puzzle.moves)):
+                    tally.setdefault(way, dict.fromkeys(puzzles[:count]))
             for way, results in tally.items():
                 results[puzzle] = _judge(caller, outcome, way, puzzle)
-            allowed = max(1, count * (1 - _LEAST_LEGAL) + (count >= _PUZZLES_TO_FIND_THE_MOVE))
-            tally = {way: results for way, results in tally.items() if [*results.values()].count(None) <= allowed}
+            illegal = max(1, count * (1 - _LEAST_LEGAL) + (count >= _PUZZLES_TO_FIND_THE_MOVE))
+            tally = {way: results for way, results in tally.items() if [*results.values()].count(None) <= illegal}
+            solved = max((sum(map(bool, results.values())) for results in tally.values()), default=0)
             if isinstance(outcome.error, OutOfSteps):
-                self._steps = min(self._steps, _SLOW_STEPS) if not self.outline.searches(self.routine) else self._steps
+                self._steps = self._steps if self.outline.searches(self.routine) else _SLOW_STEPS
                 return None
-            if count and not tally:
+            if (count and not tally) or (tally and count + 1 - solved > (1 - least) * len(puzzles)):
                 return None
-            is_perfect = any(all(results.values()) for results in tally.values())
-            if (
-                puzzle is probes.puzzles(game, side)[-1]
-                and is_perfect
-                and game == CLASSIC
-                and outcome.steps < _SLOW_STEPS
-            ):
+            if solved == len(probes.puzzles(game, side)) and game == CLASSIC and outcome.steps < _SLOW_STEPS:
                 # A search for the wrong player can solve a dozen puzzles by luck, but not forty.
                 puzzles += [more for more in probes.puzzles(game, side, more=True) if more not in puzzles]
         trials = [MoveTrial(plan, tuple(errors), way, results) for way, results in tally.items()]
-        best = max(
-            trials,
-            key=lambda trial: (sum(good is not None for good in trial.results.values()), trial.score),
-            default=None,
-        )
+        best = max(trials, key=lambda trial: (-[*trial.results.values()].count(None), trial.score), default=None)
         quiet = [good for puzzle, good in best.results.items() if puzzle.quiet] if best else []
         return None if quiet and quiet.count(None) == len(quiet) else best  # a helper that only wins or blocks
 

@@ -74,7 +74,8 @@ class RealCalls:
     def __init__(
         self, outline: Outline, calls: Sequence[RealCall], asked: tuple[Game, ...], controls: Sequence[Controls]
     ) -> None:
-        self.outline, self.asked, self._controls = outline, asked, controls
+        self.outline, self.asked = outline, asked
+        self._controls = [(tuple(setup), tuple(map(tuple, cells))) for setup, cells in controls]
         self.boards = _boards(calls)
         self._calls: dict[Routine, list[RealCall]] = defaultdict(list)
         for call in calls:

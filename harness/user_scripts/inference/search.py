@@ -24,7 +24,7 @@ from harness.user_scripts.inference.real_calls import RealCalls, Usage
 from harness.user_scripts.outline import Outline, Routine, variables
 from strategies import Game, X
 
-_CLEARLY_BETTER = 0.15
+CLEARLY_BETTER = 0.15
 """A likelier reading stands unless it is beaten by this much: odd marks or values can hide a fault by luck."""
 _PLANS_TO_NUDGE = 4
 """Only for the first few plans are the open inputs varied even if the code does not respond at all."""
@@ -76,7 +76,7 @@ class Trial(ABC):
 
     def beats(self, other: "Trial | None") -> bool:
         return other is None or (
-            not other.is_conclusive and (self.is_conclusive or self.score > other.score + _CLEARLY_BETTER)
+            not other.is_conclusive and (self.is_conclusive or self.score > other.score + CLEARLY_BETTER)
         )
 
     @property
@@ -119,8 +119,16 @@ class Examiner(ABC, Generic[_Trial]):
         """None if the code does not behave like a contestant at all."""
 
     @abstractmethod
+    def usual_steps(self, game: Game) -> int:
+        """The lines that one call is allowed."""
+
+    @abstractmethod
     def mends(self, plan: Plan, trial: _Trial) -> bool:
         """Does this plan get a case right that the trial got wrong?"""
+
+    def challenge(self, plan: Plan, rival: _Trial | None) -> _Trial | None:
+        """An attempt that may be given up as soon as it cannot beat the rival."""
+        return self.attempt(plan)
 
     def search(self, plans: Iterable[Plan], calls: int) -> _Trial | None:
         """The first conclusive reading, else the best, within a number of calls."""
@@ -129,11 +137,11 @@ class Examiner(ABC, Generic[_Trial]):
         for count, plan in enumerate(plans):
             if plan.call.form in self._endless:
                 continue
-            trial = self.attempt(plan)
+            trial = self.challenge(plan, None if any(plan.options.values()) else best)
             for place, values in plan.options.items() if trial or count < _PLANS_TO_NUDGE else ():
                 for value in values:
                     if self._calls_left > 0 and not (trial and trial.is_conclusive):
-                        other = self.attempt((trial.plan if trial else plan).with_input(place, value))
+                        other = self.challenge((trial.plan if trial else plan).with_input(place, value), trial)
                         trial = other if other and other.beats(trial) else trial
             best = trial if trial and trial.beats(best) else best
             if self._calls_left < 0 or (best and best.is_conclusive):
@@ -152,18 +160,20 @@ class Examiner(ABC, Generic[_Trial]):
         return None
 
     def probe(
-        self, caller: Caller, moves: Sequence[int], player: int, sources: Sequence[Source], steps: int
+        self, caller: Caller, moves: Sequence[int], player: int, sources: Sequence[Source], steps: int = 0
     ) -> Outcome:
         self.evidence.deadline.check()
-        outcome = observe.probe(caller, moves, player, sources, steps)
+        usual = self.usual_steps(caller.call.game)
+        outcome = observe.probe(caller, moves, player, sources, steps or usual)
         is_lost = isinstance(outcome.error, OutOfSteps) or (outcome.asked and outcome.error is not None)
         self._calls_left -= (
             1
             + caller.call.game.cells // _CELLS_PER_CALL
-            + outcome.steps * _CALLS_PER_STEP_LIMIT // steps
+            + outcome.steps * _CALLS_PER_STEP_LIMIT // usual
             + is_lost * max(self._calls_left // 3, 100)
         )
-        if isinstance(outcome.error, RecursionError) and not self.usage:
+        is_endless = isinstance(outcome.error, RecursionError | OutOfSteps) and self.outline.searches(self.routine)
+        if is_endless and not self.usage:
             self._endless.add(caller.call.form)
         self.obstacle = self.obstacle or (outcome.error if self._calls_made < 2 else None)
         self._calls_made += 1

@@ -60,11 +60,10 @@ class SelectorFinder:
                 self._evidence.deadline.restart()  # what is left to do is brief
                 break
             players += [trials] if trials and self._is_player(trials) else []
-            if (
-                trials
-                and all(trial.is_conclusive and not trial.unknown for trial in trials)
-                and self._outline.searches(routine)
-            ):
+            is_settled = all(
+                each.is_conclusive and (each.plan.origin is Origin.OBSERVED or not each.unknown) for each in trials
+            )
+            if trials and is_settled and self._outline.searches(routine):
                 break
         trials = sorted(max(players, key=self._strength, default=[]), key=lambda trial: -trial.plan.side)
         game = self._known.game if self._known else CLASSIC

@@ -95,8 +95,9 @@ class WinCheckFinder:
             found = [each.routine for each in trials if self._is_whole(each) and self._is_meant(each.routine)]
             is_related = any(self._outline.calls(*pair) for other in found for pair in permutations((routine, other)))
             is_told = routine.parameters and examiner.usage and examiner.usage.is_told_a_cell
-            effort = Effort.FULL if self._is_meant(routine) else Effort.GLANCE if found else Effort.SOME
-            if effort is not Effort.GLANCE or (not is_told and (is_related or examiner.usage)):
+            wraps = any(self._outline.calls(routine, each.routine) for each in trials if not each.faults)
+            effort = Effort.FULL if self._is_meant(routine) and not wraps else Effort.GLANCE if found else Effort.SOME
+            if not found or self._is_meant(routine) or (not is_told and (is_related or examiner.usage)):
                 try:
                     trials += filter(None, [examiner.on_own_boards(self._is_named, effort)])
                 except OutOfTime:
@@ -110,7 +111,7 @@ class WinCheckFinder:
         """The game loop may be what makes it miss a win, so only a fault in what it does say is held against it."""
         trials: list[WinTrial] = []
         for routine in sorted(self._examiners, key=lambda each: not self._is_meant(each)):
-            if self._is_meant(routine) or all(trial.faults for trial in trials):
+            if self._is_meant(routine) or not any(map(self._is_whole, trials)):
                 trials += filter(None, [self._examiners[routine].as_played()])
         chosen = self._choose(trials)
         faults = self._faults(chosen)
@@ -230,10 +231,8 @@ class WinCheckFinder:
         if chosen and (self._is_named or (chosen[0].faults and chosen[0].plan.origin is Origin.OBSERVED)):
             return chosen
         for routine, examiner in self._examiners.items():
-            trial = (
-                examiner.making_the_move(bool(chosen)) if routine.parameters and "input" not in routine.reads else None
-            )
-            trial = trial or (examiner.replying() if routine.owner and routine.short == "step" else None)
+            is_move = routine.parameters and "input" not in routine.reads
+            trial = examiner.making_the_move(may_guess=not chosen) if is_move else None
             if trial is None:
                 continue
             is_own = trial.plan.origin is Origin.DRIVEN or (trial.call.replies and not trial.unknown)

@@ -19,7 +19,7 @@ from harness.user_scripts.inference.name_hints import LOSER, WIN
 from harness.user_scripts.inference.plans import Origin, Plan, games_on
 from harness.user_scripts.inference.search import Evidence, Examiner, Trial, with_marks_swapped
 from harness.user_scripts.outline import Routine
-from strategies import O, X
+from strategies import Game, O, X
 
 MOSTLY_RIGHT = 0.7
 _BETTER_THAN_CHANCE = 0.05
@@ -152,28 +152,27 @@ class WinExaminer(Examiner[WinTrial]):
     def as_played(self) -> WinTrial | None:
         return self.search(self.evidence.real.as_played(self.routine), Effort.FULL)
 
-    def replying(self) -> WinTrial | None:
-        """As a `step` that makes the move and the opponent's reply."""
-        plans = (plan for plan in self._guesses.declared() if plan.call.uses(*LAST_MOVE))
-        calls = ((plan, replace(plan.call, makes_move=True, replies=True)) for plan in plans)
-        return self.search((replace(plan, call=call) for plan, call in calls), Effort.SOME)
-
-    def making_the_move(self, driven_only: bool) -> WinTrial | None:
+    def making_the_move(self, may_guess: bool) -> WinTrial | None:
         """As the `step` of a game object, or as a handler of clicks: it puts down the mark, then looks for a win."""
-        own = [(form, marks) for form, marks in self.evidence.drivers if form.mover == self.routine.name]
-        plans: Iterable[Plan] = (
+        driven = [
             Plan(
                 self.routine,
                 Call(function=form.mover, arguments=form.arguments, form=form, marks=marks, game=game),
                 Origin.DRIVEN,
             )
-            for form, marks in own
+            for form, marks in self.evidence.drivers
+            if form.mover == self.routine.name
             for game in games_on(form.rows, form.cols, self.evidence.games)
-        )
-        plans = (
-            plans if own or driven_only else (plan for plan in self._guesses.declared() if plan.call.uses(*LAST_MOVE))
-        )
-        return self.search((replace(plan, call=replace(plan.call, makes_move=True)) for plan in plans), Effort.FULL)
+        ]
+
+        def making(plans: Iterable[Plan], replies: bool) -> WinTrial | None:
+            moving = (plan for plan in plans if plan.call.uses(*LAST_MOVE))
+            changed = (replace(plan, call=replace(plan.call, makes_move=True, replies=replies)) for plan in moving)
+            return self.search(changed, Effort.FULL)
+
+        if not driven and self.routine.owner and self.routine.short == "step":
+            return making(self._guesses.declared(), replies=True) or making(self._guesses.declared(), replies=False)
+        return making(driven or (self._guesses.declared() if may_guess else ()), replies=False)
 
     def attempt(self, plan: Plan, rounds: int = 3) -> WinTrial | None:
         if self._letters and self._letters != set(plan.call.marks) and not isinstance(plan.call.form, Played):
@@ -187,6 +186,8 @@ class WinExaminer(Examiner[WinTrial]):
         ]
         seen = dict(zip(cases, self._watch(plan, cases, sources), strict=True))
         seen = {case: outcome for case, outcome in seen.items() if not isinstance(outcome.error, Unreachable)}
+        if plan.call.replies and not any(case.outcome == O for case in seen):
+            return None
         going = [outcome.seen[Channel.RESULT] for case, outcome in seen.items() if case.outcome is None]
         if sum(result is not Stop.NOT_CALLED for result in going) <= len(cases) * _ASKED_DURING_PLAY:
             return None  # it only announces what another part of the program has found
@@ -200,6 +201,9 @@ class WinExaminer(Examiner[WinTrial]):
         if best and isinstance(plan.call.marks[0], str) and min(map(best.recall, (X, O))) > MOSTLY_RIGHT:
             self._letters = set(plan.call.marks) if isinstance(plan.call.form, Grid) else set()
         return best
+
+    def usual_steps(self, game: Game) -> int:
+        return _STEPS_PER_CELL * game.cells
 
     def mends(self, plan: Plan, trial: WinTrial) -> bool:
         missed = [probe for probe in trial.faults if probe.outcome and probe not in trial.hits]
@@ -222,10 +226,10 @@ class WinExaminer(Examiner[WinTrial]):
         return [None if outcome.error else known.get(answer_kind(source, outcome[source])) for outcome in outcomes]
 
     def _watch(self, plan: Plan, cases: Sequence[Probe], sources: list[Source], about: int = 1) -> Iterator[Outcome]:
-        caller, steps = caller_for(self.program, plan.call), _STEPS_PER_CELL * plan.call.game.cells
+        caller = caller_for(self.program, plan.call)
         for case in cases:
             player = probes.mover(case.moves) * about
-            outcome = self.probe(caller, case.moves, player, sources, self._steps or steps)
+            outcome = self.probe(caller, case.moves, player, sources, self._steps)
             if isinstance(outcome.error, OutOfSteps) and self._may_be_slow:
                 self._may_be_slow, outcome = (
                     False,

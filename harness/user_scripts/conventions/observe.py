@@ -85,7 +85,8 @@ def run(caller: Caller, call: Callable[[], Any], sources: Sequence[Source]) -> O
 
 
 def _note_words(console: Console, result: Stub, args: tuple[Any, ...]) -> None:
-    console.print(*(value for value in (*args, *result.settings.values()) if isinstance(value, str)))
+    options = (result.settings.get(name) for name in ("title", "message", "text"))
+    console.print(*(value for value in (*args, *options) if isinstance(value, str)))
 
 
 def _stop_at_dialog(result: Stub, args: tuple[Any, ...]) -> None:

@@ -18,15 +18,12 @@ _LINES_OF_A_CHECK = 3
 def completed_by_caller(outline: Outline, routine: Routine, call: Call) -> str | None:
     """How the file may find the wins that this call misses, if it may."""
     sites, inside = outline.call_sites(routine), set(outline.inside(routine))
-    for index, parameter in list(routine.parameters.items())[: len(call.arguments) - bool(routine.owner)]:
+    for index, parameter in routine.parameters.items():
+        value = dict(call.inputs).get((index,), Role.BOARD)
         passed = list({ast.dump(node): node for site in sites if (node := site.get(parameter.name))}.values())
-        if (
-            len(passed) > 1
-            and call.arguments[index] is Role.BOARD
-            and any(_is_turned(outline, node) for node in passed)
-        ):
+        if len(passed) > 1 and value is Role.BOARD and any(_is_turned(outline, node) for node in passed):
             return "the file also calls it on a rearranged board"
-        if call.arguments[index] is not Role.BOARD and _varies(outline, passed, call.arguments[index]):
+        if value is not Role.BOARD and _varies(outline, passed, value):
             return f"the file calls it with several values of `{parameter.name}`"
     for owner in [node for node in outline.nodes if isinstance(node, ast.FunctionDef | ast.Module)]:
         statements = [node for node in owner.body if not isinstance(node, ast.FunctionDef | ast.ClassDef)]

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -14,9 +15,9 @@ from pathlib import Path
 import psutil
 
 SAMPLES = Path(__file__).resolve().parents[1] / "tests" / "data" / "samples"
-_SAMPLE_EVERY_SECONDS = 0.02
+_SAMPLE_EVERY_SECONDS = 0.05
 _SAMPLES_BETWEEN_SEARCHES = 5
-"""Looking for descendants at every sample would take a share of the cores that are being timed."""
+"""Looking more often would take a share of the cores that are being timed."""
 
 
 @dataclass(frozen=True)
@@ -36,20 +37,23 @@ def run_python(*args: object, cwd: Path | None = None, env: Mapping[str, str] | 
     command = [sys.executable, *map(str, args)]
     with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
         started, peak, own_peak = time.perf_counter(), 0, 0
-        process = psutil.Popen(
+        child = subprocess.Popen(
             command, cwd=cwd, env={**os.environ, **(env or {})}, stdin=subprocess.DEVNULL, stdout=out, stderr=err
         )
-        for sample in takewhile(lambda _: process.poll() is None, count()):
+        process = psutil.Process(child.pid)
+        ended = threading.Event()
+        threading.Thread(target=lambda: (child.wait(), ended.set())).start()
+        for sample in takewhile(lambda _: not ended.is_set(), count()):
             if sample % _SAMPLES_BETWEEN_SEARCHES == 0:
                 descendants = _descendants(process)
             own = _resident_bytes(process)
             peak, own_peak = max(peak, own + sum(map(_resident_bytes, descendants))), max(own_peak, own)
-            time.sleep(_SAMPLE_EVERY_SECONDS)
+            ended.wait(_SAMPLE_EVERY_SECONDS)
         seconds = time.perf_counter() - started
         out.seek(0)
         err.seek(0)
         run = Run(seconds, peak / 2**20, own_peak / 2**20, out.read().decode(), err.read().decode())
-    assert process.returncode == status, f"{command} exited with {process.returncode}:\n{run.stderr}"
+    assert child.returncode == status, f"{command} exited with {child.returncode}:\n{run.stderr}"
     return run
 
 

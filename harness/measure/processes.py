@@ -1,12 +1,14 @@
 """The workers of a timing job. Starting one takes longer than its samples, so built-in code shares them."""
 
 import threading
+from collections.abc import Collection
 from dataclasses import replace
 
 from harness.loading.contestant import Code
 from harness.measure import memory, sampling
 from harness.measure.records import TimedStrategy
 from harness.settings import Settings
+from harness.system.cpu import usable_cores
 from harness.system.memory import MEGABYTE
 from harness.workers.worker import Worker
 from strategies import Game
@@ -22,6 +24,7 @@ class Processes:
         self.in_use: dict[TimedStrategy, Worker] = {}
         self._settings, self._lock = settings, threading.Lock()
         self._spares: list[Worker] = []
+        self._blanks: list[Worker] = []
         self._prepared: dict[Worker, tuple[Game, float]] = {}
         self._idle_bytes = 0
 
@@ -32,12 +35,22 @@ class Processes:
             spare = next((each for each in fit if code not in each.loaded), None)
             if spare:
                 self._spares.remove(spare)
-        self.in_use[key] = worker = spare or Worker(self._settings)
+            blank = self._blanks.pop() if self._blanks and not (spare or code.is_built_in) else None
+        self.in_use[key] = worker = spare or blank or Worker(self._settings)
         worker.code = code
         if spare or not self._idle_bytes:
             self.clear(worker)
             self._idle_bytes = self._idle_bytes or memory.peak_bytes(worker)
         return worker
+
+    def start_ahead(self) -> None:
+        """Start a worker for the next time that a user's code needs one."""
+        self._blanks.append(worker := Worker(self._settings))
+        worker.call_patiently(sampling.end)
+
+    def would_leave_a_core_idle(self, codes: Collection[Code]) -> bool:
+        """Would new workers for these mean waiting for a single start?"""
+        return sum(not code.is_built_in for code in codes) - len(self._blanks) == 1 < usable_cores()
 
     def prepare(self, worker: Worker, game: Game) -> float:
         """Returns the seconds that it took. Groups on the same game do not repeat it."""
@@ -65,7 +78,7 @@ class Processes:
             worker.close()
 
     def close(self) -> None:
-        for worker in *self.in_use.values(), *self._spares:
+        for worker in *self.in_use.values(), *self._spares, *self._blanks:
             worker.close()
 
 

@@ -1,6 +1,7 @@
 """The job that times contestants against each other: in shuffled rounds, from several processes each."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import copy_context
@@ -54,7 +55,7 @@ class Effort(NamedTuple):
     """None of them gets a further process once it has taken this long in one group."""
 
 
-FULL, QUICK, BRIEF = Effort(4, 3, 14, 3.0), Effort(3, 4, 9, 1.0), Effort(3, 2, 3)
+FULL, QUICK, BRIEF = Effort(5, 2, 14, 3.0), Effort(3, 4, 9, 1.0), Effort(3, 2, 3)
 
 
 @dataclass(frozen=True)
@@ -148,24 +149,18 @@ class _TimingSession:
         return [
             timed
             for timed, record in records.items()
-            if (
-                process < (_FEW_PROCESSES if self._is_costly(timed, record) else planned)
-                or (index, timed) in self.in_doubt
-            )
+            if (process < min(planned, self._most_processes(timed, record)) or (index, timed) in self.in_doubt)
             and not (record.is_out or records[timed[0], False].is_out)
         ]
 
-    def _is_costly(self, timed: TimedStrategy, record: Record) -> bool:
-        return record.pass_seconds > _VERY_SLOW_SECONDS or self.start_seconds.get(timed, 0) > _SLOW_START_SECONDS
+    def _most_processes(self, timed: TimedStrategy, record: Record) -> float:
+        if record.pass_seconds > _VERY_SLOW_SECONDS or self.start_seconds.get(timed, 0) > _SLOW_START_SECONDS:
+            return _FEW_PROCESSES
+        return _FEW_PROCESSES + 1 if record.is_slow else math.inf
 
     def _run_group(self, index: int, process: int) -> None:
         group, records = self.job.groups[index], self.records[index]
-        with ThreadPoolExecutor(usable_cores()) as threads:  # all are ready before the first sample is taken
-            tasks = [
-                threads.submit(copy_context().run, self._get_ready, index, n) for n in self._running(index, process)
-            ]
-        for task in tasks:
-            task.result()
+        self._get_all_ready(index, self._running(index, process))
         self.reference.pause()
         for turn in range(self._effort(group).rounds):
             order = [n for n in self._running(index, process) if not turn or _wants_more(records[n], turn)]
@@ -173,6 +168,17 @@ class _TimingSession:
             for timed in order:
                 with self._dropping_on_failure(index, timed):
                     self._take_sample(group, timed, records[timed])
+
+    def _get_all_ready(self, index: int, running: list[TimedStrategy]) -> None:
+        """On every core, and before the first sample is taken."""
+        work: list[Callable[[], None]] = [partial(self._get_ready, index, timed) for timed in running]
+        new = [self.records[index][timed].contestant.code for timed in running if timed not in self.workers]
+        if self.in_doubt and self.processes.would_leave_a_core_idle(new):
+            work.insert(0, self.processes.start_ahead)
+        with ThreadPoolExecutor(usable_cores()) as threads:
+            tasks = [threads.submit(copy_context().run, each) for each in work]
+        for task in tasks:
+            task.result()
 
     def _get_ready(self, index: int, timed: TimedStrategy) -> None:
         group, record = self.job.groups[index], self.records[index][timed]

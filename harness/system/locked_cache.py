@@ -17,13 +17,13 @@ def remembered(size: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
         lock = threading.Lock()
 
         @lru_cache(size)
-        def entry(*arguments: object, **named: object) -> tuple[threading.Lock, list[T]]:
+        def entry(*key: object) -> tuple[threading.Lock, list[T]]:
             return threading.Lock(), []
 
         @wraps(function)
         def wrapper(*args: P.args, **kwargs: P.kwargs) -> T:
             with lock:
-                own_lock, made = entry(*args, **kwargs)
+                own_lock, made = entry(args, tuple(kwargs.items()))
             with own_lock:
                 if not made:
                     made.append(function(*args, **kwargs))

@@ -169,7 +169,8 @@ def _key(line: str) -> str:
 def _own_names(row: Row, game: Game, cells: Sequence[int]) -> str:
     """Empty unless the user's program has names of its own for these cells."""
     is_known = len(row.cell_names) == game.cells and family_of(game).moves_per_cell == 1
-    return " ".join(row.cell_names[cell] for cell in cells if 0 <= cell < game.cells) if is_known else ""
+    gap = ", " if any(" " in name for name in row.cell_names) else " "
+    return gap.join(row.cell_names[cell] for cell in cells if 0 <= cell < game.cells) if is_known else ""
 
 
 def _cells(row: Row, game: Game, cells: Sequence[int]) -> str:

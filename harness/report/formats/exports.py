@@ -1,6 +1,7 @@
 """A run in the formats of other tools."""
 
 import json
+import statistics
 from itertools import groupby
 from xml.etree import ElementTree
 
@@ -60,19 +61,17 @@ def _benchmark(row: Row) -> dict[str, object]:
 
 
 def _statistics(samples: tuple[float, ...]) -> dict[str, object]:
-    import numpy as np  # `check` does without it
-
-    data = np.array(samples)
-    q1, median, q3 = np.percentile(data, [25, 50, 75])
-    mean, deviation = data.mean(), data.std(ddof=1) if len(data) > 1 else 0.0
-    inside = data[(data >= q1 - 1.5 * (q3 - q1)) & (data <= q3 + 1.5 * (q3 - q1))]
-    far, outside = int((abs(data - mean) > deviation).sum()), len(data) - len(inside)
+    data = samples * 2 if len(samples) == 1 else samples  # one sample has no spread, which `statistics` refuses
+    q1, median, q3 = statistics.quantiles(data, method="inclusive")
+    mean, deviation = statistics.fmean(data), statistics.stdev(data)
+    inside = [each for each in data if q1 - 1.5 * (q3 - q1) <= each <= q3 + 1.5 * (q3 - q1)] or data
+    far, outside = sum(abs(each - mean) > deviation for each in data), len(data) - len(inside)
     return {
-        "min": data.min(),
-        "max": data.max(),
+        "min": min(data),
+        "max": max(data),
         "mean": mean,
         "stddev": deviation,
-        "rounds": len(data),
+        "rounds": len(samples),
         "median": median,
         "iqr": q3 - q1,
         "q1": q1,
@@ -80,10 +79,10 @@ def _statistics(samples: tuple[float, ...]) -> dict[str, object]:
         "iqr_outliers": outside,
         "stddev_outliers": far,
         "outliers": f"{far};{outside}",
-        "ld15iqr": inside.min(),
-        "hd15iqr": inside.max(),
+        "ld15iqr": min(inside),
+        "hd15iqr": max(inside),
         "ops": 1 / mean,
-        "total": data.sum(),
+        "total": sum(samples),
         "data": samples,
         "iterations": 1,
     }

@@ -11,6 +11,7 @@ from harness.games.notation import format_board
 from harness.games.position_text import read_texts
 from harness.games.referee import Referee
 from harness.settings import Settings
+from harness.system.cache import cached
 from harness.system.locked_cache import remembered
 from harness.system.text_input import display_name
 from harness.tasks.base import is_exhaustive
@@ -45,6 +46,7 @@ def cases_for(game: Game, settings: Settings) -> Cases:
 
 
 @remembered(32)
+@cached
 def _generated(game: Game, seed: int) -> Cases:
     exhaustive = is_exhaustive(game)
     if exhaustive:

@@ -16,7 +16,7 @@ from strategies import Game
 SWEEP_GAME = Game.parse("4x4")
 OPEN_CELLS = (4, 6, 8, 10, 12)
 _SHARE_OF_CAP = 0.1
-MATRIX_OPEN_CELLS = 6
+MATRIX_OPEN_CELLS = 5
 
 
 @dataclass(frozen=True)

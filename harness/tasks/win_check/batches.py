@@ -143,8 +143,8 @@ def games_for(game: Game, seed: int, thorough: bool) -> Plan:
         return _whole(*_batches(game, games, essential=True), *_batches(game, games[::7], fresh=True, counted=False))
     if not game.is_mnk:
         raise UsageError(f"there are no cases for a win check of {game}")
-    line_moves = 4 * game.k * len(winning_lines(game))
-    further_moves = line_moves * game.k.bit_length() + min(game.cells * game.k**2, 400_000) + 100_000
+    line_moves = (2 * game.k + 1) * len(winning_lines(game))
+    further_moves = 2 * line_moves * game.k.bit_length() + min(game.cells * game.k**2, 400_000) + 100_000
     moves = line_moves + (further_moves if thorough else 0) + 35_000
     batches = Lazy(_cached(key, _constructed(game, rng, thorough)))
     return Plan(batches, moves // _MOVES_IN_A_BATCH, line_moves // _MOVES_IN_A_BATCH + 3)

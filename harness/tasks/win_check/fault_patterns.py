@@ -18,7 +18,9 @@ _MOST_LINES_TO_NAME = 3
 
 def follows_exactly_k(game: Game, mistakes: Sequence[Mistake], cases: Iterable[Moves]) -> bool:
     """Are its mistakes just those games that are won by nothing but runs longer than k?"""
-    if not game.is_mnk or not all(_is_miss(each) and _is_overlong(game, each.moves) for each in mistakes):
+    if not game.is_mnk or _are_late(game, mistakes):
+        return False
+    if not all(_is_miss(each) and _is_overlong(game, each.moves) for each in mistakes):
         return False
     missed = {each.moves for each in mistakes}
     return not any(moves not in missed and _is_overlong(game, moves) for moves in cases)
@@ -72,10 +74,10 @@ def _traits_of_misses(game: Game, misses: list[Mistake]) -> Iterator[str]:
     if all(len(miss.moves) == game.cells for miss in misses):
         yield "a win on the last free cell"
         return
-    if all(len(run) > game.k for run in runs):
-        yield f"a run longer than {game.k}"
-    elif _are_late(game, misses):
+    if _are_late(game, misses):
         yield f"at move {min(len(miss.moves) for miss in misses)} or later"
+    elif all(len(run) > game.k for run in runs):
+        yield f"a run longer than {game.k}"
     elif len(runs) <= _MOST_LINES_TO_NAME:
         yield " or ".join(_line_name(game, run) for run in sorted(runs))
     elif len(directions) == 1:
@@ -105,7 +107,7 @@ def _traits_of_false_wins(game: Game, false_wins: list[Mistake]) -> Iterator[str
         yield "has a line that leaves one edge and comes back at the opposite one, as a negative index does"
 
 
-def _are_late(game: Game, mistakes: list[Mistake]) -> bool:
+def _are_late(game: Game, mistakes: Sequence[Mistake]) -> bool:
     """Later than any case that is built round one shape, such as four crossing runs."""
     return all(len(each.moves) > 8 * game.k for each in mistakes)
 

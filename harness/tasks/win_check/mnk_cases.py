@@ -16,11 +16,20 @@ _TRIES = 50
 
 
 def each_line_once(game: Game, rng: Random, lines: Sequence[Moves] = ()) -> Iterator[Moves]:
-    """Every line, or those given, for each player, with a last cell that rotates from line to line."""
+    """Every line for each player, or those given for X, with a last cell that rotates from line to line.
+
+    O races X on the opposite line. Unless the two cross, their games share all but the last moves.
+    """
     for index, line in enumerate(lines or winning_lines(game)):
-        for player in X, O:
-            last = (index + (player == O) * (game.k // 2)) % game.k
-            yield from _games(game, rng, player, [(*line[last + 1 :], *line[: last + 1])])
+        xs = _ending_with(line, index % game.k)
+        os = _ending_with([game.cells - 1 - cell for cell in reversed(line)], (index + game.k // 2) % game.k)
+        idle = rng.randrange(game.cells)
+        if len({*xs, *os, idle}) == 2 * game.k + 1 and frozenset((*xs[:-1], idle)) not in _line_set(game):
+            yield alternate(xs, os[:-1])
+            yield alternate((*xs[:-1], idle), os)
+        else:
+            yield from _games(game, rng, X, [xs])
+            yield from _games(game, rng, O, [os])
 
 
 def each_cell_last(game: Game, rng: Random) -> Iterator[Moves]:
@@ -87,6 +96,10 @@ def full_boards(game: Game, rng: Random, count: int) -> Iterator[Moves]:
         for _ in range(count):
             if moves := build(game, rng):
                 yield moves
+
+
+def _ending_with(line: Sequence[int], last: int) -> Moves:
+    return *line[last + 1 :], *line[: last + 1]
 
 
 def _some(rng: Random, runs: Sequence[Moves], most: int | None) -> Sequence[Moves]:

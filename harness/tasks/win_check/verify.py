@@ -179,6 +179,7 @@ class _Verification:
         histories = [(own, self.contestant.has_undo and not first.batch.fresh)]
         if first.earlier:
             histories.append((first.earlier.before() + own, False))
+        histories.append((first.batch.before(), False))  # the answer may have come as a later game was replayed
         for history, taken_back in histories:
             if needed := self._least_history(history, moves, taken_back):
                 return self._reproduce(needed, moves, taken_back)

@@ -42,7 +42,8 @@ class Slices:
             for opening, turns in zip(openings, slices, strict=True):
                 yield partial(play_all, [(instance_after(session, opening).play, turns)])
 
-        if any(_instances_interfere(session, turns[:_TURNS_TO_COMPARE]) for turns in games[:_GAMES_TO_COMPARE]):
+        compared = games[: 1 if session.code and session.code.is_built_in else _GAMES_TO_COMPARE]
+        if any(_instances_interfere(session, turns[:_TURNS_TO_COMPARE]) for turns in compared):
             return one_at_a_time
         if not has_undo(session.cls):
             return by_new_instances

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from harness.games.board_parser import parse_board
 from strategies import Game, O, X
@@ -6,7 +8,7 @@ from strategies.selectors.alpha_beta import AlphaBeta
 from strategies.selectors.alpha_beta_table import AlphaBetaTable
 from strategies.selectors.cached_symmetric import CachedSymmetric
 from strategies.selectors.minimax import Minimax
-from strategies.symmetry import board_from_id, board_id, canonical_id, symmetries
+from strategies.symmetry import board_from_id, board_id, canonical_id, least_image, symmetries
 from strategies.win_checks.scan import Scan
 
 THREE = Game.parse("3x3")
@@ -63,3 +65,12 @@ def test_ids_are_base_three_with_cell_zero_least_significant():
     assert board_from_id(THREE, 88) == board
     assert canonical_id(THREE, board[::-1]) == 88
     assert [len(symmetries(Game.parse(name))) for name in ("3x3", "3x4")] == [8, 4]
+
+
+@given(st.sampled_from(["1x1", "3x3", "2x3"]).map(Game.parse), st.data())
+def test_boards_share_a_least_image_just_when_they_are_symmetric(game, data):
+    boards = st.tuples(*[st.sampled_from([X, O, 0])] * game.cells)
+    board = data.draw(boards)
+    images = [tuple(board[cell] for cell in symmetry) for symmetry in symmetries(game)]
+    other = data.draw(st.sampled_from(images) | boards)
+    assert (least_image(game, board) == least_image(game, other)) == (other in images)

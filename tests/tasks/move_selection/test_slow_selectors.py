@@ -26,6 +26,13 @@ def test_a_search_that_would_outlast_the_timeout_on_the_empty_board_is_sampled_a
     assert "up to 3 open cells" in row["message"]
 
 
+def test_an_empty_board_that_only_looked_too_slow_is_answered(cli, tmp_path):
+    (tmp_path / "mine.py").write_text(PONDERING.replace("4: 60", "4: 0"))
+    done = cli("check", "mine.py", "--games", "2x2", "--timeout", "2", "--budget", "5", "--json")
+    (row,) = json.loads(done.stdout)["results"]
+    assert (row["verdict"], row["coverage"]) == ("correct", "exhaustive")
+
+
 STOPS_EARLY = """
 from strategies import Selector
 

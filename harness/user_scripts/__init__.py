@@ -14,8 +14,8 @@ from harness.user_scripts.interface import Adapter, FoundFunction
 from strategies import Game
 
 if TYPE_CHECKING:
+    from harness.user_scripts.console import Controls
     from harness.user_scripts.conventions.options import Convention
-    from harness.user_scripts.execution.users import Controls
 else:
 
     def __getattr__(name):

@@ -3,9 +3,10 @@
 import pytest
 
 from harness import user_scripts
+from harness.user_scripts import console
 from tests.user_scripts.judging import LINES, adapter, first_fault, verdicts, write
 
-CONTROLS = [((), [(str(cell),) for cell in range(9)])]
+CONTROLS = [console.Controls(cells=tuple((str(cell),) for cell in range(9)))]
 TYPED = """
     moves = []
     def zzz(moves, who):
@@ -47,6 +48,22 @@ REPLYING = f"""
             self.board[random.choice([cell for cell in range(9) if not self.board[cell]])] = -1
             return self.board, -int(self.won(-1)), self.won(-1)
 """
+AGAINST_THE_COMPUTER = f"""
+    import random
+    names, board = list("123456789"), [" "] * 9
+    def computer():
+        return random.choice(names)
+    for mark in "XOXOXOXOX":
+        print(*("|".join(board[at : at + 3]) for at in (0, 3, 6) if mark == "X"), sep="\\n")
+        names.remove(name := input("Your move (1-9): ") if mark == "X" else computer())
+        board[int(name) - 1] = mark
+        if any(all(board[cell] == mark for cell in line) for line in {LINES}):
+            print(*("|".join(board[at : at + 3]) for at in (0, 3, 6)), mark + " wins", sep="\\n")
+            break
+"""
+SEARCH = (
+    "def minimax(tree):\n    return max(-minimax(child) for child in tree.children) if tree.children else tree.value"
+)
 
 
 def verdict(path, controls):
@@ -89,3 +106,13 @@ def test_a_module_in_a_folder_that_is_put_on_the_path_is_found(tmp_path):
     rules = f"board = [' '] * 9\ndef won(p):\n    return any(all(board[i] == p for i in line) for line in {LINES})"
     write(tmp_path / "lib", rules, name="rules.py")
     assert verdicts(write(tmp_path, "import sys\nsys.path.append('lib')\nimport rules"), step=9) == {"won": "correct"}
+
+
+@pytest.mark.parametrize(
+    ("more", "expected"), [("", "wrong"), (SEARCH, "unsupported")], ids=["alone", "beside a search"]
+)
+def test_a_computer_that_cannot_be_called_is_played_against(tmp_path, more, expected):
+    path = write(tmp_path, more, AGAINST_THE_COMPUTER)
+    controls = console.find_game_loop(path).controls
+    [finding] = user_scripts.discover(path, None, user_scripts.Convention(task="move-selection"), (), controls=controls)
+    assert (finding.task, finding.refusal) == ("move-selection", expected)

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from harness import user_scripts
+from harness.user_scripts import console
 from tests.user_scripts.judging import LINES, adapter, discover, first_fault, verdicts, write
 
 PROGRAMS = Path(__file__).parent.parent / "data" / "programs"
@@ -94,7 +95,7 @@ def test_a_player_is_judged_at_the_highest_level_of_the_menu(tmp_path):
                 board[cell] = "X"
                 board[reply(board)] = "O"
     """
-    controls = [((level,), [(str(cell),) for cell in range(9)]) for level in "132"]
+    controls = [console.Controls(setup=(level,), cells=tuple((str(cell),) for cell in range(9))) for level in "132"]
     path = write(tmp_path, WON, SEARCH, program)
     finding = user_scripts.discover(path, None, user_scripts.Convention(), (), controls=controls)[1]
     assert (finding.function, finding.sides) == ("reply", (-1,))

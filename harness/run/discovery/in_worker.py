@@ -70,8 +70,7 @@ def _discover_script(
 
     path = Path(code.path or "")
     loop = console.find_game_loop(path, min(seconds, _SECONDS_TO_FIND_CONTROLS))
-    controls = [(each.setup, each.cells) for each in loop.controls] if loop else []
-    functions = user_scripts.discover(path, code.attribute, convention, asked, seconds, controls)
+    functions = user_scripts.discover(path, code.attribute, convention, asked, seconds, loop.controls if loop else ())
     found = [_describe_function(function, code, criteria) for function in functions]
     return programs.with_game_loop(found, code, loop, convention.task, asked)
 

@@ -12,7 +12,7 @@ from harness.user_scripts.conventions.observe import Stop
 from harness.user_scripts.conventions.probes import outcome
 from harness.user_scripts.execution.program import Program
 from harness.user_scripts.execution.step_limit import Halt
-from harness.user_scripts.execution.users import Controls, ScriptedUser
+from harness.user_scripts.execution.users import Keys, ScriptedUser
 from harness.user_scripts.execution.whole_run import WholeRun, routine_name
 from strategies import O, X
 
@@ -21,7 +21,7 @@ _TRIES_FOR_A_REPLY = 12
 
 @dataclass(frozen=True, kw_only=True)
 class Played(BoardForm):
-    controls: Controls | None
+    keys: Keys | None
     """None for a game in a window."""
     skips: tuple[int, int]
     """The calls to let pass after a move of X, and of O, since a game may ask about each player in turn."""
@@ -30,10 +30,10 @@ class Played(BoardForm):
         return lambda moves, player: None
 
     def label(self, cell: int) -> Any:
-        return " ".join(self.controls[1][cell]) if self.controls else cell
+        return " ".join(self.keys[1][cell]) if self.keys else cell
 
     def __str__(self) -> str:
-        return f"board of its own, reached by {'typing' if self.controls else 'clicking'} the moves of both players"
+        return f"board of its own, reached by {'typing' if self.keys else 'clicking'} the moves of both players"
 
 
 def caller_for(program: Program, call: Call) -> Caller:
@@ -68,7 +68,7 @@ class _Replayer(Caller):
 
     def prepare(self, moves: Sequence[int], player: int) -> Callable[[], Any]:
         form: Any = self.call.form
-        user = ScriptedUser(moves, form.controls)
+        user = ScriptedUser(moves, form.keys)
         run = _Interception(self.program.filename, user, self.call.function, form.skips[player == O])
         run.play(seed=0)
         if run.call is None:

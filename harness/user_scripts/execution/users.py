@@ -14,7 +14,7 @@ from typing import Any
 from harness.user_scripts.execution.step_limit import Needed, WantsInput
 from harness.user_scripts.execution.stubs import Stub
 
-Controls = tuple[Sequence[str], Sequence[Sequence[str]]]
+Keys = tuple[tuple[str, ...], tuple[tuple[str, ...], ...]]
 """What to type before the first move, and for each cell."""
 
 _MOST_ACTIONS = 50
@@ -102,9 +102,9 @@ class User(ABC):
 
 
 class RandomUser(User):
-    def __init__(self, seed: int, controls: Controls | None) -> None:
+    def __init__(self, seed: int, keys: Keys | None) -> None:
         super().__init__(seed)
-        self._keys = self._known_keys(*controls) if controls else self._guessed_keys(seed)
+        self._keys = self._known_keys(*keys) if keys else self._guessed_keys(seed)
 
     def input(self, prompt: object = "") -> str:
         self._act()
@@ -113,8 +113,8 @@ class RandomUser(User):
     def _known_keys(self, setup: Sequence[str], cells: Sequence[Sequence[str]]) -> Iterator[str]:
         yield from setup
         for _ in range(2):  # a key for a cell that the computer has taken may be lost
-            for keys in self._chance.sample(cells, len(cells)):
-                yield from keys
+            for cell in self._chance.sample(cells, len(cells)):
+                yield from cell
         raise WantsInput
 
     def _guessed_keys(self, run: int) -> Iterator[str]:
@@ -139,13 +139,13 @@ class RandomUser(User):
 
 
 class ScriptedUser(User):
-    """Makes the moves of both players on 3x3: with the controls, or else by clicks."""
+    """Makes the moves of both players on 3x3: with the keys, or else by clicks."""
 
     _SHARE_OF_FRAMES = 1.0
 
-    def __init__(self, moves: Sequence[int], controls: Controls | None) -> None:
+    def __init__(self, moves: Sequence[int], keys: Keys | None) -> None:
         super().__init__(seed=0)
-        setup, cells = controls or ((), [[cell] for cell in range(9)])
+        setup, cells = keys or ((), [[cell] for cell in range(9)])
         self.left = deque[Any]([*setup, *(key for cell in moves for key in cells[cell])])
         """The keys still to type, or the cells still to click."""
 

@@ -113,7 +113,8 @@ class BoardLocator:
         """The boards to try where the program declares none that works."""
         stated, tested = self.stated, [blank for blank in self.named_blanks if self._is_tested(blank)]
         is_shown = any(isinstance(blank, str) for blank in tested)
-        blanks = tested if is_shown else list(dict.fromkeys([*self.named_blanks, " ", None, 0, NUMBERED]))
+        numbered = [NUMBERED] if "int" in self._reads and self.outline.searches(self.routine) else []
+        blanks = tested if is_shown else list(dict.fromkeys([*numbered, *self.named_blanks, " ", None, 0, NUMBERED]))
         sizes = [(game.rows, game.cols) for game in self.games if game.is_mnk] or [
             (3, 3),
             *((side, side) for side in self._sides),

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from harness.errors import suggestion
 from harness.terms import Task, Verdict
+from harness.user_scripts.console import Controls
 from harness.user_scripts.conventions.options import UNSTATED, Convention
+from harness.user_scripts.conventions.probes import CLASSIC
 from harness.user_scripts.execution import in_memory, program, source
 from harness.user_scripts.execution.step_limit import Deadline, Halt, OutOfTime
-from harness.user_scripts.execution.users import Controls
-from harness.user_scripts.inference import known_interfaces, messages, recording
+from harness.user_scripts.inference import known_interfaces, messages, real_games, recording
 from harness.user_scripts.inference.declared_values import Declarations
 from harness.user_scripts.inference.real_calls import RealCalls
 from harness.user_scripts.inference.search import Evidence
@@ -108,6 +109,19 @@ class Inspection:
         selectors = self._within_time(
             Task.MOVE_SELECTION, SelectorFinder(evidence, wanted, is_named, checks.call).findings
         )
+        is_open = len(wanted) == len(routines) and all(each.refusal is Verdict.UNSUPPORTED for each in selectors)
+        if (
+            is_open
+            and not is_named
+            and set(games) <= {CLASSIC}
+            and (fault := real_games.bad_move(outline, controls or ()))
+        ):
+            name = next((each.function for each in selectors if each.function), "(computer)")
+            selectors = [
+                FoundFunction(
+                    function=name, task=Task.MOVE_SELECTION, game=CLASSIC, refusal=Verdict.WRONG, message=fault
+                )
+            ]
         return (
             [*selectors, *found] if is_named and any(finding.recipe for finding in selectors) else [*found, *selectors]
         )

@@ -8,6 +8,7 @@ from functools import cache, cached_property
 from itertools import groupby, pairwise, product
 from typing import Any
 
+from harness.user_scripts.console import Controls
 from harness.user_scripts.conventions.boards import Grid, is_plain, portable
 from harness.user_scripts.conventions.calls import (
     COUNTERS,
@@ -29,7 +30,6 @@ from harness.user_scripts.conventions.probes import CLASSIC
 from harness.user_scripts.conventions.recognition import placings
 from harness.user_scripts.execution.step_limit import Halt
 from harness.user_scripts.execution.stubs import Stub
-from harness.user_scripts.execution.users import Controls
 from harness.user_scripts.inference.name_hints import CHANCE, LEVEL, strongest_values
 from harness.user_scripts.inference.plans import Origin, Plan, games_on
 from harness.user_scripts.inference.recording import RealCall
@@ -41,7 +41,7 @@ _AGREEMENT = 0.85
 _MOST_OPTIONS = 6
 _MOST_GAMES = 8
 _SAMPLE = 30
-_MOST_MODES = 4
+_MOST_MODES = 2
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class RealCalls:
         self, outline: Outline, calls: Sequence[RealCall], asked: tuple[Game, ...], controls: Sequence[Controls]
     ) -> None:
         self.outline, self.asked = outline, asked
-        self._controls = [(tuple(setup), tuple(map(tuple, cells))) for setup, cells in controls]
+        self._controls = controls
         self.boards = _boards(calls)
         self._calls: dict[Routine, list[RealCall]] = defaultdict(list)
         for call in calls:
@@ -85,12 +85,12 @@ class RealCalls:
     def as_played(self, routine: Routine) -> Iterator[Plan]:
         """The plans that leave all inputs to the program, if it makes the call at one move after another."""
         is_clicked = not self._controls and not any("input" in other.reads for other in self._calls)
-        modes: Sequence[Controls | None] = [None] if is_clicked else self._controls[:_MOST_MODES]
+        modes = [None] if is_clicked else [(mode.setup, mode.cells) for mode in self._controls if not mode.computer]
         moments = Counter((call.run, call.actions) for call in self._calls[routine])
         if len(moments) > len({run for run, _ in moments}) and set(self.asked) <= {CLASSIC}:
             skips = list(product((0, 1), (0, 1))) if max(moments.values()) > 1 else [(0, 0)]
-            for passed, controls in product(skips, modes):
-                form = Played(rows=3, cols=3, controls=controls, skips=passed)
+            for passed, keys in product(skips, modes[:_MOST_MODES]):
+                form = Played(rows=3, cols=3, keys=keys, skips=passed)
                 call = Call(function=routine.name, arguments=(), form=form, marks=(None, None), game=CLASSIC)
                 yield Plan(routine, call, Origin.PLAYED)
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import wraps
 from typing import Any
 
+from harness.user_scripts.console import Controls
 from harness.user_scripts.conventions.boards import Grid, is_plain, portable
 from harness.user_scripts.conventions.calls import Absent, Global, Instance, Literal, Place, is_own_object
 from harness.user_scripts.conventions.observe import Channel
@@ -16,7 +17,7 @@ from harness.user_scripts.conventions.recognition import shape_of
 from harness.user_scripts.conventions.win_answers import AnswerKind, answer_kind
 from harness.user_scripts.execution.step_limit import Deadline, OutOfTime
 from harness.user_scripts.execution.stubs import Stub
-from harness.user_scripts.execution.users import Controls, RandomUser
+from harness.user_scripts.execution.users import RandomUser
 from harness.user_scripts.execution.whole_run import WholeRun, routine_name
 from harness.user_scripts.outline import Outline, Routine, like_named, variables
 
@@ -49,7 +50,8 @@ def record(outline: Outline, controls: Sequence[Controls], deadline: Deadline) -
     ticks = _TICKS
     with suppress(OutOfTime):
         for run in range(_RUNS):
-            user = RandomUser(run, controls[run % len(controls)] if controls else None)
+            mode = controls[run % len(controls)] if controls else None
+            user = RandomUser(run, (mode.setup, mode.cells) if mode else None)
             recorder = _Recorder(outline, user, run, deadline, calls)
             recorder.play(seed=run)
             ticks -= recorder.ticks

@@ -1,0 +1,46 @@
+"""A computer player that we cannot call can still be played against. That can show it wrong, but never right."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from harness.games.notation import format_board
+from harness.games.referee import Referee
+from harness.user_scripts import console
+from harness.user_scripts.conventions import probes
+from harness.user_scripts.conventions.probes import CLASSIC
+from harness.user_scripts.outline import Outline, Routine
+
+_GAMES = 18
+_SECONDS_PER_MOVE = 1.0
+
+
+def bad_move(outline: Outline, controls: Sequence[console.Controls]) -> str | None:
+    """Words for a bad move of the computer, if it makes one in every mode, and no search may be hidden in another."""
+    modes = [mode for mode in controls if mode.computer is not None]
+    if not modes or any(_is_search(outline, routine) for routine in outline.routines):
+        return None
+    script = console.Script(Path(outline.program.filename))
+    faults = [next(_bad_moves(script, mode), None) for mode in modes]
+    return faults[-1] if all(faults) else None
+
+
+def _is_search(outline: Outline, routine: Routine) -> bool:
+    """A function that calls itself only to try again has no loop over the moves."""
+    return outline.is_recursive(routine) and any(step.opname == "FOR_ITER" for step in routine.instructions)
+
+
+def _bad_moves(script: console.Script, mode: console.Controls) -> Iterator[str]:
+    for seed in range(_GAMES):
+        game = console.play(script, mode, [seed % CLASSIC.cells], seed, patience=_SECONDS_PER_MOVE)
+        if game.hung:
+            return
+        for *before, move in (turn.moves for turn in game.turns if game.in_step and turn.moves):
+            if probes.mover([*before, move]) == game.computer and move not in (
+                best := probes.best_moves(CLASSIC, before)
+            ):
+                board, names = format_board(CLASSIC, Referee(CLASSIC, before).board), mode.cell_names
+                better = " or ".join(names[cell] for cell in sorted(best))
+                yield (
+                    f"In a game against it, the computer makes a bad move. On {board}, where X moved first, "
+                    f"it takes the cell typed as {names[move]}, and should take {better}."
+                )

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import combinations, product
 from typing import Any
 
-from harness.user_scripts.conventions.boards import BoardForm, is_plain, portable
+from harness.user_scripts.conventions.boards import BoardForm, Grid, is_plain, portable
 from harness.user_scripts.conventions.calls import Instance, Leaf, Place
 from harness.user_scripts.conventions.driven import Driven
 from harness.user_scripts.conventions.options import NUMBERED, UNSTATED, Convention, Form, Role
@@ -109,7 +109,7 @@ class BoardLocator:
         grids = grids if stated.blank is UNSTATED else [grid.with_blank(stated.blank) for grid in grids]
         return [grid for grid in dict.fromkeys(grids) if stated.board in (None, grid.form)]
 
-    def usual_forms(self) -> list[BoardForm]:
+    def usual_forms(self) -> list[Grid]:
         """The boards to try where the program declares none that works."""
         stated, tested = self.stated, [blank for blank in self.named_blanks if self._is_tested(blank)]
         is_shown = any(isinstance(blank, str) for blank in tested)

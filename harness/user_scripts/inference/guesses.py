@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
-from harness.user_scripts.conventions.boards import BoardForm, CellSet
+from harness.user_scripts.conventions.boards import BoardForm, CellSet, Grid
 from harness.user_scripts.conventions.calls import Call
 from harness.user_scripts.conventions.driven import Driven
 from harness.user_scripts.conventions.options import Form, Role
@@ -66,10 +66,11 @@ class Guesses:
     def usual(self) -> Iterator[Plan]:
         locator, found = self._locator, []
         boards, cell_sets = locator.usual_forms(), [] if self._choosing else locator.cell_sets()
-        boards = [form for form in boards if not self._known or form.rows == self._known.form.rows]
+        if self._known and isinstance(known := self._known.form, Grid):  # the blank and the marks may yet differ
+            boards = [grid for grid in boards if (grid.rows, grid.form) == (known.rows, known.form)]
         for location in locator.locations:
             is_board = any(Role.BOARD in hinted_roles(name) for name in location.names)
-            found += [(location, form) for form in (boards + cell_sets if is_board else cell_sets + boards)]
+            found += [(location, form) for form in ([*boards, *cell_sets] if is_board else [*cell_sets, *boards])]
         return self._plans(self._with_marks(found), Origin.USUAL)
 
     def apart(self) -> Iterator[Plan]:

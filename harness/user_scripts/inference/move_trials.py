@@ -26,6 +26,7 @@ _STEPS = 1_500_000
 """The lines allowed for one choice among a few free cells: enough for some thousands of playouts."""
 _STEPS_TO_OPEN = 1000
 _SLOW_STEPS = 100_000
+_SLOWER_THAN_A_RIVAL = 10
 _LEAST_LEGAL = 0.6
 _PUZZLES_TO_FIND_THE_MOVE = 3
 _OTHER_PAIRS = 2
@@ -36,6 +37,8 @@ class MoveTrial(Trial):
     decoder: Decoder
     results: dict[Puzzle, bool | None]
     """Is the move one of the best? None if it is no legal move."""
+    steps: int
+    """The most lines that one choice took."""
 
     @property
     def score(self) -> float:
@@ -134,7 +137,12 @@ class MoveExaminer(Examiner[MoveTrial]):
         return self._steps
 
     def challenge(self, plan: Plan, rival: MoveTrial | None) -> MoveTrial | None:
-        return self.attempt(plan, least=min(1, rival.score + CLEARLY_BETTER) if rival else 0)
+        allowed = self._steps
+        if rival and rival.is_legal:  # under wrong marks a search fills the board again and again
+            self._steps = min(allowed, max(_SLOW_STEPS, _SLOWER_THAN_A_RIVAL * rival.steps))
+        trial = self.attempt(plan, least=min(1, rival.score + CLEARLY_BETTER) if rival else 0)
+        self._steps = allowed if rival and rival.is_legal else self._steps
+        return trial
 
     def attempt(self, plan: Plan, decoder: Decoder | None = None, least: float = 0) -> MoveTrial | None:
         """Each way to find a move in its answers is dropped once it has been illegal, or bad, too often."""
@@ -144,11 +152,12 @@ class MoveExaminer(Examiner[MoveTrial]):
         free = [place for place, value in plan.call.state if value is Role.FREE]  # any item is a legal move, but ours
         sources, errors = [source for source in self.sources(caller) if source not in free], []
         tally: dict[Decoder, dict[Puzzle, bool | None]] = {decoder: {}} if decoder else {}
-        puzzles, self._is_spoilt = list(probes.puzzles(game, side)), False
+        puzzles, steps, self._is_spoilt = list(probes.puzzles(game, side)), 0, False
         random.seed(0)
         for count, puzzle in enumerate(puzzles):
             outcome = self.probe(caller, puzzle.moves, side, sources)
             self._is_spoilt |= outcome.steps > _STEPS_TO_OPEN or count > 1
+            steps = max(steps, outcome.steps)
             errors += [outcome.error] if outcome.error else []
             if count < _PUZZLES_TO_FIND_THE_MOVE and not decoder:
                 for way in self._decoders(outcome, game.cells - len(puzzle.moves)):
@@ -166,7 +175,7 @@ class MoveExaminer(Examiner[MoveTrial]):
             if solved == len(probes.puzzles(game, side)) and game == CLASSIC and outcome.steps < _SLOW_STEPS:
                 # A search for the wrong player can solve a dozen puzzles by luck, but not forty.
                 puzzles += [more for more in probes.puzzles(game, side, more=True) if more not in puzzles]
-        trials = [MoveTrial(plan, tuple(errors), way, results) for way, results in tally.items()]
+        trials = [MoveTrial(plan, tuple(errors), way, results, steps) for way, results in tally.items()]
         best = max(trials, key=lambda trial: (-[*trial.results.values()].count(None), trial.score), default=None)
         quiet = [good for puzzle, good in best.results.items() if puzzle.quiet] if best else []
         return None if quiet and quiet.count(None) == len(quiet) else best  # a helper that only wins or blocks

@@ -102,8 +102,8 @@ class Examiner(ABC, Generic[_Trial]):
         self.obstacle: BaseException | None = None
         """What stopped the likeliest reading, if anything did."""
         self._calls_left, self._calls_made = 0, 0
-        self._endless: set[BoardForm] = set()
-        """The guessed boards on which a search never comes to an end."""
+        self._endless: set[tuple[BoardForm, frozenset[object]]] = set()
+        """The guessed boards and marks with which a search never comes to an end."""
 
     @cached_property
     def program(self) -> Program:
@@ -135,7 +135,7 @@ class Examiner(ABC, Generic[_Trial]):
         best: _Trial | None = None
         self._calls_left = calls
         for count, plan in enumerate(plans):
-            if plan.call.form in self._endless:
+            if (plan.call.form, frozenset(plan.call.marks)) in self._endless:
                 continue
             trial = self.challenge(plan, None if any(plan.options.values()) else best)
             for place, values in plan.options.items() if trial or count < _PLANS_TO_NUDGE else ():
@@ -174,7 +174,7 @@ class Examiner(ABC, Generic[_Trial]):
         )
         is_endless = isinstance(outcome.error, RecursionError | OutOfSteps) and self.outline.searches(self.routine)
         if is_endless and not self.usage:
-            self._endless.add(caller.call.form)
+            self._endless.add((caller.call.form, frozenset(caller.call.marks)))
         self.obstacle = self.obstacle or (outcome.error if self._calls_made < 2 else None)
         self._calls_made += 1
         return outcome

@@ -50,6 +50,10 @@ class SelectorFinder:
             examiner = self._examiners[routine]
             if (is_thorough and examiner.usage and not self._is_named) or (not is_thorough and self._is_named):
                 continue
+            if is_thorough and any(
+                each[0].is_legal and self._outline.calls(each[0].routine, routine) for each in players
+            ):
+                continue
             try:
                 trials = examiner.trials(
                     is_thorough or bool(examiner.usage and self._seems_one(routine)), self._is_named

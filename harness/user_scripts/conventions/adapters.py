@@ -49,8 +49,10 @@ class _Asker:
         said = win_answers.answer_kind(self._source, value := outcome[self._source])
         self.answer = said.text if self._source is Channel.PRINTED else None if isinstance(value, Stub) else value
         meaning = self.query.answers.meaning(said)
-        if value is Stop.NOT_CALLED and self._is_whole and probes.outcome(self.caller.call.game, moves):
-            raise CannotJudge("Cannot be judged: the game does not call it after every win.")
+        if value is Stop.NOT_CALLED and self._is_whole:
+            end = probes.outcome(self.caller.call.game, moves)
+            if end or (end == 0 and self.query.answers.knows_draws):
+                raise CannotJudge("Cannot be judged: the program does not call it at the end of every game.")
         # What goes wrong after a result has been announced is the rest of the game, not the check.
         if outcome.error and (self._source is Channel.RESULT or meaning in (None, Meaning.NOTHING)):
             observe.fail(self.caller.program, outcome.error)

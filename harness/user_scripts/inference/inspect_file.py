@@ -109,22 +109,22 @@ class Inspection:
         selectors = self._within_time(
             Task.MOVE_SELECTION, SelectorFinder(evidence, wanted, is_named, checks.call).findings
         )
-        is_open = len(wanted) == len(routines) and all(each.refusal is Verdict.UNSUPPORTED for each in selectors)
-        if (
-            is_open
-            and not is_named
-            and set(games) <= {CLASSIC}
-            and (fault := real_games.bad_move(outline, controls or ()))
-        ):
-            name = next((each.function for each in selectors if each.function), "(computer)")
-            selectors = [
-                FoundFunction(
-                    function=name, task=Task.MOVE_SELECTION, game=CLASSIC, refusal=Verdict.WRONG, message=fault
-                )
-            ]
+        if len(wanted) == len(routines) and not is_named and set(games) <= {CLASSIC}:
+            selectors = self._unless_beaten(selectors, outline, controls or ())
         return (
             [*selectors, *found] if is_named and any(finding.recipe for finding in selectors) else [*found, *selectors]
         )
+
+    def _unless_beaten(
+        self, selectors: list[FoundFunction], outline: Outline, controls: Sequence[Controls]
+    ) -> list[FoundFunction]:
+        """A player that got no verdict gets one if it makes bad moves in real games."""
+        is_open = all(each.refusal is Verdict.UNSUPPORTED for each in selectors)
+        fault = is_open and real_games.bad_move(outline, controls, Deadline(self.seconds * _SHARE_FOR_WATCHING))
+        if not fault:
+            return selectors
+        name = next((each.function for each in selectors if each.function), "(computer)")
+        return [replace(_about_file(Verdict.WRONG, fault), function=name, task=Task.MOVE_SELECTION, game=CLASSIC)]
 
     def _within_time(self, task: Task | None, read: Callable[[], list[FoundFunction]]) -> list[FoundFunction]:
         try:

@@ -8,19 +8,23 @@ from harness.games.referee import Referee
 from harness.user_scripts import console
 from harness.user_scripts.conventions import probes
 from harness.user_scripts.conventions.probes import CLASSIC
+from harness.user_scripts.execution.step_limit import Deadline, OutOfTime
 from harness.user_scripts.outline import Outline, Routine
 
 _GAMES = 18
 _SECONDS_PER_MOVE = 1.0
 
 
-def bad_move(outline: Outline, controls: Sequence[console.Controls]) -> str | None:
+def bad_move(outline: Outline, controls: Sequence[console.Controls], deadline: Deadline) -> str | None:
     """Words for a bad move of the computer, if it makes one in every mode, and no search may be hidden in another."""
     modes = [mode for mode in controls if mode.computer is not None]
     if not modes or any(_is_search(outline, routine) for routine in outline.routines):
         return None
     script = console.Script(Path(outline.program.filename))
-    faults = [next(_bad_moves(script, mode), None) for mode in modes]
+    try:
+        faults = [next(_bad_moves(script, mode, deadline), None) for mode in modes]
+    except OutOfTime:
+        return None
     return faults[-1] if all(faults) else None
 
 
@@ -29,8 +33,9 @@ def _is_search(outline: Outline, routine: Routine) -> bool:
     return outline.is_recursive(routine) and any(step.opname == "FOR_ITER" for step in routine.instructions)
 
 
-def _bad_moves(script: console.Script, mode: console.Controls) -> Iterator[str]:
+def _bad_moves(script: console.Script, mode: console.Controls, deadline: Deadline) -> Iterator[str]:
     for seed in range(_GAMES):
+        deadline.check()
         game = console.play(script, mode, [seed % CLASSIC.cells], seed, patience=_SECONDS_PER_MOVE)
         if game.hung:
             return

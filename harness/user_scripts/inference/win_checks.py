@@ -1,28 +1,22 @@
-"""Choosing a program's win check from among its functions, and deciding whether we are sure enough to judge it."""
+"""Choosing a program's win check from among its functions."""
 
 import ast
-import traceback
 from dataclasses import replace
 from itertools import permutations
-from pathlib import Path
 
-from harness.games.notation import format_board
-from harness.games.referee import Referee
-from harness.terms import Task, Verdict
-from harness.user_scripts.conventions import probes
-from harness.user_scripts.conventions.boards import CellSet, Grid
+from harness.terms import Task
+from harness.user_scripts.conventions.boards import CellSet
 from harness.user_scripts.conventions.calls import LAST_MOVE, Call
 from harness.user_scripts.conventions.observe import Channel
-from harness.user_scripts.conventions.options import NUMBERED, UNSTATED, Role
-from harness.user_scripts.conventions.probes import Probe
+from harness.user_scripts.conventions.options import Role
 from harness.user_scripts.conventions.reading import BoardCheck, WinQuery
-from harness.user_scripts.conventions.win_answers import WINS, Meaning
+from harness.user_scripts.conventions.win_answers import Meaning
 from harness.user_scripts.execution.step_limit import OutOfTime
-from harness.user_scripts.inference import call_sites, messages
-from harness.user_scripts.inference.name_hints import GRAVITY, WIN, hinted_roles
+from harness.user_scripts.inference import call_sites, messages, win_doubts
+from harness.user_scripts.inference.name_hints import WIN, hinted_roles
 from harness.user_scripts.inference.plans import Origin
 from harness.user_scripts.inference.search import Evidence
-from harness.user_scripts.inference.win_trials import MOSTLY_RIGHT, Effort, WinExaminer, WinTrial
+from harness.user_scripts.inference.win_trials import MOSTLY_RIGHT, Effort, WinExaminer, WinTrial, faults_of
 from harness.user_scripts.interface import FoundFunction
 from harness.user_scripts.outline import Routine
 from strategies import Game, O, X
@@ -31,8 +25,6 @@ _MORE_THAN_A_PART = 0.45
 """The discrimination from which a faulty function is taken for the win check, if nothing else shows that it is."""
 _NEARLY_ALL = 0.8
 _SOME = 0.1
-_LINES_OF_ANOTHER_NUMBERING = 3
-"""A function that has fewer lines than this out of place has mistyped them."""
 _CONFIRMING_ROUNDS, _CELLS_TO_CONFIRM = 12, 36
 _FEW_ROUTINES = 4
 
@@ -55,7 +47,7 @@ class WinCheckFinder:
         trials = self._on_own_boards()
         chosen = self._choose(trials)
         self.call = chosen[0].call if chosen else None
-        is_sure = chosen and (chosen[0].plan.origin <= Origin.OBSERVED or not self._faults(chosen))
+        is_sure = chosen and (chosen[0].plan.origin <= Origin.OBSERVED or not faults_of(chosen))
         if not (is_sure and not self._doubt(chosen)) and (played := self._as_played()):
             chosen = played
         else:
@@ -114,14 +106,9 @@ class WinCheckFinder:
             if self._is_meant(routine) or not any(map(self._is_whole, trials)):
                 trials += filter(None, [self._examiners[routine].as_played()])
         chosen = self._choose(trials)
-        faults = self._faults(chosen)
+        faults = faults_of(chosen)
         is_plain = len(chosen) == 1 and min(map(chosen[0].recall, (X, O))) > MOSTLY_RIGHT and not chosen[0].is_skipped
         return chosen if not faults or (is_plain and all(probe.outcome for probe in faults)) else []
-
-    def _faults(self, chosen: list[WinTrial]) -> list[Probe]:
-        """Those of a check in one function or in several."""
-        found = set().union(*(part.hits for part in chosen))
-        return [probe for part in chosen for probe in part.faults if probe not in found or len(chosen) == 1]
 
     def _with_usual_boards(self, trials: list[WinTrial]) -> list[WinTrial]:
         """Where the program's own boards gave a reading, only a faultless one replaces it."""
@@ -274,55 +261,6 @@ class WinCheckFinder:
         is_neutral = set(said) <= {Meaning.NOTHING, Meaning.WIN, Meaning.DRAW}
         return is_neutral and said.count(Meaning.WIN) <= (MOSTLY_RIGHT * len(said) if by_name else 0)
 
-    def _doubt(self, chosen: list[WinTrial]) -> str | None:
-        trial, game, stated = chosen[0], chosen[0].call.game, self._evidence.stated
-        examiner, form = self._examiners[trial.routine], trial.call.form
-        names = " ".join([*self._outline.program.names, *(routine.name for routine in self._outline.routines)])
-        if game.k == 4 and not self._evidence.games and ({game.rows, game.cols} == {6, 7} or GRAVITY.search(names)):
-            return f"this looks like Connect Four, where pieces fall. If they do not, pass --games {game}"
-        is_unshown = trial.plan.origin is Origin.USUAL and stated.blank is UNSTATED and isinstance(form, Grid)
-        if is_unshown and form.blank == NUMBERED:
-            return "it is right only if every free cell holds something different, and the file shows no board"
-        faults = self._faults(chosen)
-        if not faults or trial.plan.origin is Origin.PRESCRIBED:
-            return examiner.excuse(trial, ())
-        if trial.errors and self._outline.reads(trial.routine) & {"xrange", "raw_input"}:
-            return "this is Python 2, and it fails under Python 3"
-        for part in (
-            chosen if all(probe.outcome and probe not in trial.hits for probe in faults) and not self._is_named else ()
-        ):
-            if completion := call_sites.completed_by_caller(self._outline, part.routine, part.call):
-                return f"it misses some wins, but may be only a part of the check, since {completion}"
-        own = [type(error).__name__ for error in trial.errors if type(error).__name__ in self._outline.classes]
-        if len(own) == len(trial.faults):
-            return f"it raises {own[0]}, which may be its way to answer"
-        is_plain = trial.misreports_the_end or trial.misses_whole_lines
-        is_seen = trial.plan.origin is Origin.OBSERVED
-        inputs = [place for place in trial.unknown if trial.plan.unknown[place] or is_seen or not is_plain]
-        if excuse := examiner.excuse(trial, () if trial.confuses_win_and_draw else inputs):
-            return excuse
-        if self._numbers_cells_otherwise(trial):
-            return "it does not number the cells row by row"
-        if (
-            not is_plain
-            and trial.plan.origin is Origin.USUAL
-            and not stated.board
-            and trial.discrimination < MOSTLY_RIGHT
-        ):
-            return "it fails under every reading that we tried, and the file shows no board that would settle it"
-        if not is_plain and is_unshown and form.blank not in examiner.locator.named_blanks:
-            return "the file does not show what a free cell holds"
-        return None
-
-    def _numbers_cells_otherwise(self, trial: WinTrial) -> bool:
-        """Do the triples that it takes for wins make a board, only not in our order? A magic square does."""
-        if trial.call.game != probes.CLASSIC or trial.call.uses(*LAST_MOVE):
-            return False
-        said = self._examiners[trial.routine].meanings(trial.plan, trial, probes.triples())
-        wins = [case for case, meaning in zip(probes.triples(), said, strict=True) if meaning in WINS]
-        is_far = sum(not case.outcome for case in wins) >= _LINES_OF_ANOTHER_NUMBERING
-        return is_far and probes.could_be_lines([case.moves[::2] for case in wins])
-
     def _plays(self, chosen: list[WinTrial], game: Game) -> bool:
         """Does it adapt to another game? Only a clear yes counts, as code for one size is not wrong at another."""
         trial = chosen[0]
@@ -342,29 +280,8 @@ class WinCheckFinder:
             routine for routine in self._examiners if call_sites.only_tests_lines(self._outline, routine)
         ]
         routine = max(meant, key=lambda each: len(each.instructions), default=None)
-        if routine is None:
-            return None
-        examiner, found = (
-            self._examiners[routine],
-            FoundFunction(function=routine.name, task=Task.WIN_CHECK, game=probes.CLASSIC),
-        )
-        if type(examiner.obstacle) is NameError and self._outline.program.trees:  # no reading would mend that
-            line = traceback.extract_tb(examiner.obstacle.__traceback__)[-1]
-            message = f"NameError at {Path(line.filename).name}:{line.lineno}: {examiner.obstacle}."
-            return replace(found, refusal=Verdict.CRASHED, message=message)
-        if examiner.hung_on and not self._outline.reads(routine) & {"input", "time", "event"}:
-            plan, case = examiner.hung_on
-            if plan.origin < Origin.USUAL and not plan.unknown and not plan.call.uses(*LAST_MOVE):
-                board = format_board(plan.call.game, Referee(plan.call.game, case.moves).board)
-                message = f"It does not return on {board}: it was stopped after two million lines."
-                return replace(
-                    found,
-                    game=plan.call.game,
-                    refusal=Verdict.TIMEOUT,
-                    message=message,
-                    reading=messages.board(plan.call),
-                )
-        reason = examiner.why_not("no way of giving it a board made it tell a win from a game that goes on")
-        if any(trial.routine is routine for trial in trials):
-            reason = "it is right too seldom under our best reading, so it may be a helper, or we may have misread it"
-        return messages.refusal(routine.name, Task.WIN_CHECK, f"Not judged: {reason}.")
+        is_tried = any(trial.routine is routine for trial in trials)
+        return routine and win_doubts.unreadable(self._examiners[routine], is_tried)
+
+    def _doubt(self, chosen: list[WinTrial]) -> str | None:
+        return win_doubts.doubt(self._examiners[chosen[0].routine], chosen, self._is_named)

@@ -115,6 +115,12 @@ class WinTrial(Trial):
         return win_answers.fits(meaning, probe, self.answers.knows_draws)
 
 
+def faults_of(chosen: list[WinTrial]) -> list[Probe]:
+    """The faults of a check in one function or in several."""
+    found = set().union(*(part.hits for part in chosen))
+    return [probe for part in chosen for probe in part.faults if probe not in found or len(chosen) == 1]
+
+
 class WinExaminer(Examiner[WinTrial]):
     def __init__(self, evidence: Evidence, routine: Routine) -> None:
         super().__init__(evidence, routine)

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from tests.tasks.whole_game.cases import AGAIN, RESET
 from tests.tasks.whole_game.games_of_ours import game
 
 on_posix = pytest.mark.skipif(sys.platform == "win32", reason="--run needs a POSIX terminal")
@@ -45,20 +46,12 @@ def test_a_wrong_loop_gets_the_keys_that_show_it(cli, tmp_path):
     assert row["seconds"] is None
 
 
-def test_a_loop_that_cannot_be_played_gets_a_notice_and_no_row(cli, tmp_path):
-    (tmp_path / "mine.py").write_text(game(win="print('Game over')", tie="print('Game over')"))
-    _, rows, (notice,) = checked(cli, "mine.py")
-    assert rows == []
-    assert notice["text"].startswith("Its game loop was not judged: ")
-    assert notice["text"].endswith("it ends a win and a draw with the same words, so its scoring cannot be seen.")
-
-
 @needs("gcc")
 def test_a_c_program_is_built_once_and_away_from_its_folder(cli, tmp_path, data):
     (tmp_path / "my games").mkdir()
     shutil.copy(data / "programs" / "game.c", tmp_path / "my games")
     command = f"echo built >> {tmp_path / 'log'} && gcc {{}} -o game && ./game"
-    status, (row,), _ = checked(cli, "--run", command, "my games/game.c")
+    status, (row,), _ = checked(cli, "--run", command, "--budget", "8", "my games/game.c")
     assert (status, row["verdict"]) == (0, "correct")
     assert (tmp_path / "log").read_text() == "built\n"
     assert [each.name for each in (tmp_path / "my games").iterdir()] == ["game.c"]
@@ -84,19 +77,15 @@ def test_a_program_that_waits_on_a_timer_is_not_yet_waiting_for_a_move(tmp_path,
     assert (screens[-1].text.split("\n")[-2], screens[-1].state) == ("X wins", State.EXITED)
 
 
-AGAIN = "if input('Play again? (y/n) ') != 'y': break\nboard = [' '] * 9"
-
-
-def test_a_second_game_is_played_after_a_win_of_the_second_player(cli, tmp_path):
-    (tmp_path / "mine.py").write_text(game(is_draw="mark == 'X' and not free()", then=AGAIN))
-    _, (row,), _ = checked(cli, "--task", "whole-game", "mine.py")
-    assert row["message"].endswith("When the second game is a draw, it asked for another move.")
-
-
-def test_a_correct_row_says_what_was_not_played(cli, tmp_path):
+def test_a_rematch_is_judged_and_what_was_not_played_or_understood_is_said(cli, tmp_path):
     menu = "print('1. Easy\\n2. Hard\\n3. Leave')\nlevel = input('Level: ')\nif level == '3': sys.exit()\n"
-    setup = menu + "while level == '2': input('Password: ')\ncomputer = 'O'"
-    (tmp_path / "mine.py").write_text(game(setup=setup, then=AGAIN))
-    _, (row,), _ = checked(cli, "--task", "whole-game", "mine.py")
-    assert row["verdict"] == "correct"
-    assert row["message"].endswith("Not covered: what follows the answers '2'.")
+    (tmp_path / "levels.py").write_text(game(setup=menu + "while level == '2': input('Password: ')"))
+    (tmp_path / "rematch.py").write_text(game(is_draw="mark == 'X' and not free()", then=AGAIN + RESET))
+    (tmp_path / "quiet.py").write_text(game(win="print('Game over')", tie="print('Game over')"))
+    _, rows, (notice,) = checked(cli, "--task", "whole-game", "levels.py", "rematch.py", "quiet.py")
+    messages = {row["strategy"]: row["message"] for row in rows}
+    assert messages.keys() == {"levels.py", "rematch.py"}
+    assert messages["levels.py"] == "Right on a sample of 160 games. Not covered: what follows the answers '2'."
+    assert messages["rematch.py"].endswith("When the second game is a draw, it asked for another move.")
+    assert notice["text"].startswith("Its game loop was not judged: ")
+    assert notice["text"].endswith("it ends a win and a draw with the same words, so its scoring cannot be seen.")

@@ -6,7 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from harness.report import render
-from harness.results import Student
+from harness.report.content.marks import marks
+from harness.results import Notice, Student
+from harness.terms import Task
 from tests.report.records import HOSTILE, checked, foreign, row, unloadable
 
 
@@ -48,6 +50,13 @@ def test_the_filter_is_kept_on_coming_back(visit, files):
     expect(names(page)).to_have_text(["Ada Zoë"])
     page.locator("tbody tr:visible summary").first.click()
     expect(page.get_by_role("button", name="Previous move")).to_be_visible()
+
+
+def test_a_game_loop_that_was_not_judged_is_not_said_to_be_missing():
+    results = checked(row("1/t.py:won", source="1/t.py"))
+    notice, student = Notice("1/t.py", "Its game loop was not judged."), Student(name="Bo", sources=("1/t.py",))
+    (mark,) = marks(replace(results, students=(student,), notices=(notice,)))
+    assert (mark.verdict_at(Task.WHOLE_GAME), mark.verdict_at(Task.MOVE_SELECTION)) == ("not judged", "none found")
 
 
 def test_the_page_fits_a_phone(visit, files):

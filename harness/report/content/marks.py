@@ -41,6 +41,11 @@ class Mark:
             return int(10 * fmean(scores)) / 10
         return None if self.student.sources or self.student.problems else 0
 
+    def verdict_at(self, task: Task) -> str:
+        """Or why there is none."""
+        is_left_out = task is Task.WHOLE_GAME and task in self.not_judged and self.notices
+        return self.submission.verdict_at(task) or ("not judged" if is_left_out else "none found")
+
     @property
     def note(self) -> str:
         student = self.student
@@ -72,12 +77,16 @@ def marks(results: Results) -> list[Mark]:
     notices: dict[str, list[str]] = {}
     for notice in results.notices:
         notices.setdefault(notice.source, []).append(notice.text)
+
+    def unplayed(student: Student) -> set[Task]:
+        return {Task.WHOLE_GAME for source in student.sources if source in notices}
+
     return [
         Mark(
             student,
             submission,
             by_task,
-            tuple(sorted((usual | submission.tasks) - by_task.keys())) if student.sources else (),
+            tuple(sorted((usual | submission.tasks | unplayed(student)) - by_task.keys())) if student.sources else (),
             tuple(f"{source}: {text}" for source in student.sources for text in notices.get(source, ())),
             feedback,
         )

@@ -46,7 +46,7 @@ class Ending:
 
     @property
     def labels(self) -> set[str]:
-        told = [clause for clause in self.news if "?" not in clause.text]
+        told = [clause for clause in self.news if not clause.asks]
         return {label for clause in told for label in clause.labels} - {YOU, HUMAN}
 
     @property
@@ -89,7 +89,7 @@ class Announcements:
 
     def read(self, game: PlayedGame, turn: Turn) -> Ending:
         news, names, claims = self.news(game, turn), Names(game), set()
-        addressed = names.sides(label for each in news if "?" not in each.text for label in each.labels)
+        addressed = names.sides(label for each in news if not each.asks for label in each.labels)
         for clause in news:
             sides = addressed if clause.subjects == (YOU,) and game.computer is None else names.sides(clause.subjects)
             if clause.result is Result.DRAW:
@@ -124,7 +124,8 @@ class Announcements:
 
     def _of_a_draw(self, ending: Ending, of_wins: set[frozenset[str]]) -> str | None:
         is_like_a_win = ending.texts in of_wins and DRAW not in ending.claims
-        if ending.claims - {DRAW} or (is_like_a_win and (ending.labels or ending.says(Result.WIN, Result.LOSS))):
+        names_one = 1 in (len(ending.labels), len(ending.names.sides(ending.labels)))
+        if ending.claims - {DRAW} or (is_like_a_win and (names_one or ending.says(Result.WIN, Result.LOSS))):
             return "announced a winner"
         if is_like_a_win:
             raise Unclear(_ALL_ALIKE)

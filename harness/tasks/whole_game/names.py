@@ -38,7 +38,7 @@ class Names:
         opening = clauses(f"{game.preamble}\n{game.turns[0].screen.text}")
         for clause in reversed(opening):
             named = {label, _PARTNER[label]}.intersection(clause.labels)
-            if len(named) == 1 and _BEGINS.search(clause.text) and "?" not in clause.text:
+            if len(named) == 1 and _BEGINS.search(clause.text) and not clause.asks:
                 return (label in named) == (side == X)
         chosen = [key.lower() for key in game.turns[0].screen.keys if key.lower() in _MARKS]
         first = {X, *self.sides(["x", *chosen[:1], HUMAN])}

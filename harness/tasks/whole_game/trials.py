@@ -18,6 +18,7 @@ _USUAL, _MOST_AGAINST_COMPUTER = 160, 400
 _ENOUGH_TO_ACCUSE = 24
 _BATCH = 8
 _SHARE_FOR_SPARE_GAMES = 0.08
+_MOST_SECONDS_BEFORE_A_FURTHER_SETUP = 20.0
 _LEAST_PATIENCE = 2.0
 _MARKS_OF_AN_OPENING = 5
 """Before there are so many, a computer may think for longer than it has in any game so far."""
@@ -53,7 +54,8 @@ class TrialRunner:
         for controls in sorted(setups, key=lambda each: (each not in first_of_a_side, each.computer is not None)):
             is_wrong = any(trial.findings.faults for trial in trials)
             is_new = all(trial.controls.computer != controls.computer or trial.findings.doubt for trial in trials)
-            if self._has_spare_time or (not is_wrong and self._spent < self._seconds / (1 if is_new else 3)):
+            limit = self._seconds if is_new else min(self._seconds / 3, _MOST_SECONDS_BEFORE_A_FURTHER_SETUP)
+            if self._has_spare_time or (not is_wrong and self._spent < limit):
                 trials.append(Trial(controls, self._try(controls, _USUAL if is_new else _ENOUGH)))
         return trials
 

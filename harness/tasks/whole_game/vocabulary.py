@@ -13,8 +13,9 @@ from harness.user_scripts.console.text import Wording
 YOU, HUMAN, COMPUTER = "you", "human", "computer"
 
 _LIKE_X_AND_O = {"x": "x", "х": "x", "o": "o", "о": "o", "0": "o"}
-_SECOND_PERSON = {
+_IDIOMS = {
     r"\b(ganaste|has ganado|hai vinto|wygra[lł]es|kazandin(iz)?|ai castigat)\b": "you win",
+    r"\b(the )?cat (wins|won)\b": "draw",
     r"\b(perdiste|has perdido|hai perso|przegra[lł]es|kaybettin(iz)?|ai pierdut)\b": "you lose",
     r"\b(i(?:'ve| have)? (?:win|won)|he ganado|ganhei|ho vinto)\b": "computer wins",
 }
@@ -29,23 +30,25 @@ _LOSS = re.compile(
     r"|(are|were|was|is|been|got) (beat|beaten|defeated))\b|[输負]"
 )
 _DRAW = re.compile(
-    r"\b(tie|tied|draw|drawn|drew|stalemate|deadlock|cat'?s? (game|wins|won)|empat(e|ou|ado|aram|aron)|deu velha"
-    r"|unentschieden|remis|remiza|nul(le)?|egalite|pareggio|gelijkspel|berabere|seri|dontetlen|oavgjort|tasapeli"
+    r"\b(tie|tied|draw(?! the| board)|drawn|stalemate|deadlock|cat'?s? game|empat(e|ou|ado|aram|aron)|deu velha"
+    r"|unentschieden|remis(?! a)|remiza|nul(le)?|egalite|pareggio|gelijkspel|berabere|seri|dontetlen|oavgjort|tasapeli"
     r"|нич(ья|ия)|нічия)\b|平局|引き分け"
 )
 _NOBODY = re.compile(
-    r"\b(no ?one|no ?body|neither|none|no (players?|winners?|wins?|hay|hubo)|sem|sin|nadie|ninguem|niemand|keine?r?"
-    r"|personne|aucun|nessun\w?|никто)\b"
+    r"\b(no ?one|no ?body|neither|none|no (player|hay|hubo)|nadie|ninguem|niemand|personne|никто)\b(?!.*(beat|defeat))"
+    r"|\b(no|sem|sin|keine?n?|aucun|nessun) (winner|win\W*$|vencedor|ganador|gewinner|sieger|gagnant|vincitore)"
 )
 _HEDGE = re.compile(
     r"\b(not|no (you|ha)|nao|nicht|pas|не|never|if|will|would|can|could|may|might|next|almost|nearly|both"
-    r"|to (win|beat|draw|tie)|(did|ca|do|wo)nt)\b|n't|'ll|\?"
+    r"|to (win|beat|draw|tie)|(did|ca|do|wo)nt)\b|n't|'ll|\?|#\W*$"
 )
 _SCORE = re.compile(
     r"\b(score\w*|ties|draws|losses|total|stats|placar)\b|[:=]\W*#|# ?- ?#"
     r"|\b(wins?|won|lost|tied?|draw|drawn|empate)\W*#|(?<!-)# (win|tie|draw|games? (won|tied|drawn|lost))"
 )
 _NUMBER_AS_A_NAME = re.compile(r"\W*(player )?# (has |is the )?\w+\W*|(the )?winner\W+(is\W+)?#\W*")
+_BREAK_IN_A_CLAUSE = re.compile(r"(?:(?<=:)|(?<=\.\.)|(?<= is)) *\n\s*(?=\w+\W*$)|\n\s*(?=\d+ *$)", re.MULTILINE)
+"""As after "The winner is:", or before a score."""
 _CLAUSE_ENDS = re.compile(
     r"(?<=[.!?])(?=\s|[A-Z]\w)|(?i:(?<=,)(?= (?!you\b|wins|won|has|is))|(?= (?:do you|would you|play again|press)\b))"
 )
@@ -85,6 +88,10 @@ class Clause:
     subjects: tuple[str, ...] = ()
     """The labels of whoever won or lost."""
 
+    @property
+    def asks(self) -> bool:
+        return "?" in self.text or self.text.startswith(("press", "enter", "type"))
+
 
 def clauses(screen: str, marks: Sequence[str] = ()) -> tuple[Clause, ...]:
     """Without the rows of a board."""
@@ -97,8 +104,9 @@ def label_of(mark: str, marks: Sequence[str]) -> str:
 
 @lru_cache(maxsize=8192)
 def _clauses(screen: str, marks: tuple[str, ...]) -> tuple[Clause, ...]:
-    screen = re.sub(r"(:|\.\.| is) *\n\s*(?=\w+\W*$)", r"\1 ", screen, flags=re.MULTILINE)  # "The winner is:", then "X"
-    return tuple(clause for line in text.sentences(screen) for clause in _clauses_of(line, marks))
+    return tuple(
+        clause for line in text.sentences(_BREAK_IN_A_CLAUSE.sub(" ", screen)) for clause in _clauses_of(line, marks)
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -120,7 +128,7 @@ def _normalized(part: str, marks: Sequence[str] = ()) -> str:
     part = "".join(each for each in unicodedata.normalize("NFKD", part.lower()) if not unicodedata.combining(each))
     part = _NUMBERED.sub(lambda found: f"player{_NUMBER_WORDS.get(number := found[1] or found[2], number)}", part)
     part = _PORTUGUESE_ARTICLE.sub("", part.replace("’", "'").replace("ı", "i"))
-    for pattern, english in _SECOND_PERSON.items():
+    for pattern, english in _IDIOMS.items():
         part = re.sub(pattern, english, part)
     return " ".join(re.sub(r"(?<!player)(?<!@)\d+", "#", part).split())
 
@@ -134,14 +142,12 @@ def _clause(part: str, marks: Sequence[str]) -> Clause:
     labels = tuple(each["name"] or each["mark"] or str(each.lastgroup) for each in found)
     loss, win = _LOSS.search(clause), _WIN.search(clause)
     verb = loss if loss and not (win and win.start() < loss.start()) else win
-    if verb and _NOBODY.search(clause) and "?" not in clause:
+    if _HEDGE.search(clause) and not _NUMBER_AS_A_NAME.fullmatch(clause):
+        return Clause(part, clause, wording, labels)
+    if _NOBODY.search(clause) and verb:
         return Clause(part, clause, wording, labels, Result.DRAW if win else None)
-    if _HEDGE.search(clause):
-        return Clause(part, clause, wording, labels)
-    if _DRAW.search(clause):
-        return Clause(part, clause, wording, labels, Result.DRAW)
-    if not verb:
-        return Clause(part, clause, wording, labels)
+    if (is_a_draw := _DRAW.search(clause)) or not verb:  # with both, it may be the heading of a table
+        return Clause(part, clause, wording, labels, Result.DRAW if is_a_draw and not verb else None)
     has_object = (loss and win) or _OPPONENT_FOLLOWS.search(clause, verb.start())
     subjects = tuple(
         label for label, each in zip(labels, found, strict=True) if not has_object or each.start() < verb.start()

@@ -4,6 +4,7 @@ import ast
 import sys
 from contextlib import closing
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 from harness.user_scripts.console.checkpoints import Checkpointed
@@ -43,7 +44,8 @@ def find_game_loop(path: Path, seconds: float = 5.0) -> GameLoop | None:
     local = {name for name in imported if path.with_name(f"{name}.py").is_file() and name != "graphics"}
     elsewhere = next((f"{_ELSEWHERE[name]} ({name})" for name in imported if name in _ELSEWHERE.keys() - local), "")
     if not names & _READS:
-        return GameLoop(obstacle=elsewhere) if elsewhere else None
+        obstacle = elsewhere or (_missing_module(path, imported) if len(trees) == 1 and _is_a_launcher(own) else "")
+        return GameLoop(obstacle=obstacle) if obstacle else None
     if "raw_input" in names and "input" not in names:
         return GameLoop(obstacle="it is written for Python 2")
     try:
@@ -69,6 +71,17 @@ def _runs_something(tree: ast.Module) -> bool:
         if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
         for inner in ast.walk(node)
     )
+
+
+def _is_a_launcher(tree: ast.Module) -> bool:
+    """It defines nothing but a `main`, so any game is in what it imports."""
+    defined = {node.name for node in tree.body if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+    return defined <= {"main"} and _runs_something(tree)
+
+
+def _missing_module(script: Path, imported: list[str]) -> str:
+    missing = (name for name in imported if name and not (script.with_name(name).exists() or find_spec(name)))
+    return next((f"it imports `{name}`, which is neither beside it nor installed" for name in missing), "")
 
 
 def _reads(tree: ast.Module) -> list[ast.expr]:

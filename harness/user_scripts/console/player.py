@@ -160,7 +160,7 @@ class _Player:
         game.sequel = yield from enter(screen, self._controls.cells[cell])
         boards = _boards(self._controls, game.sequel)
         game.marks_in_sequel = max((9 - board.count("") for board in boards), default=0)
-        for board in boards if game.marks else ():
+        for board in boards if game.breach is None else ():
             kept = _drawn(game.moves, game.marks or ())
             if board[cell] not in ("", kept[cell]) and all(
                 board[each] == kept[each] for each in {*game.moves} - {cell}

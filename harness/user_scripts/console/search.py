@@ -15,7 +15,7 @@ _MOST_SETUPS = 12
 _MOST_QUESTIONS = 8
 _MOST_RUNS = 1500
 _MOST_PATIENCE = 15.0
-_RUNS_FOR_A_FURTHER_SETUP = 150
+_RUNS_FOR_A_FURTHER_SETUP, _SECONDS_FOR_FURTHER_SETUPS = 150, 20.0
 _NOTATIONS_ONCE_ONE_IS_KNOWN = 3
 _TRIAL_GAME = 1, 8, 3, 2, 4, 7, 5
 _LEAST_MOVES_FOLLOWED = 5
@@ -27,11 +27,13 @@ _Setup = tuple[str, ...]
 
 def find_controls(program: Program, seconds: float) -> tuple[Controls, ...]:
     """One for each way through the set-up, within limits. Raises CannotPlay if there is none."""
-    search, found = _Search(program, program.clock() + seconds), list[Controls]()
+    started = program.clock()
+    search, found = _Search(program, started + seconds), list[Controls]()
     try:
         for controls in search.explore((), ()):
             found += [controls] * (controls not in found)
             search.runs_left = _RUNS_FOR_A_FURTHER_SETUP
+            search.deadline = started + min(seconds, _SECONDS_FOR_FURTHER_SETUPS)
             if len(found) == _MOST_SETUPS:
                 break
     except _GaveUp:

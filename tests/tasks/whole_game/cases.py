@@ -279,6 +279,7 @@ NOT_JUDGED = {
     "a window": ("import tkinter\ntkinter.Tk().mainloop()", "in a window (tkinter)"),
     "a web page": ("from flask import Flask", "on a web page (flask)"),
     "a missing package": (game(setup="import no_such_engine\nif no_such_engine.ready(): pass"), "no_such_engine"),
+    "a module was not handed in": ("import board_game\nboard_game.play()", "`board_game`, which is neither beside it"),
     "a missing file": (game(setup="open('scores.txt')"), "FileNotFoundError"),
     "Python 2": (game(ask="return int(raw_input()) - 1"), "Python 2"),
     "never started": ("def main():\n    input()", "ends without asking"),

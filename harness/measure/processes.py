@@ -45,8 +45,11 @@ class Processes:
 
     def start_ahead(self) -> None:
         """Start a worker for the next time that a user's code needs one."""
-        self._blanks.append(worker := Worker(self._settings))
-        worker.call_patiently(sampling.end)
+        worker = Worker(self._settings)
+        try:
+            worker.call_patiently(sampling.end)
+        finally:
+            self._blanks.append(worker)  # not before, or another thread might take it in the middle of the call
 
     def would_leave_a_core_idle(self, codes: Collection[Code]) -> bool:
         """Would new workers for these mean waiting for a single start?"""

@@ -1,17 +1,24 @@
 """What is timed for win checks. This runs in a worker."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from random import Random
+from typing import Any
 
 from harness.loading.native import has_undo
-from harness.measure.sampling import Pass
+from harness.measure.sampling import Clocks, Pass, measure
+from harness.system import heartbeat
 from harness.tasks.replay import Turns, instance_after, play_all, turns_of
 from harness.user_scripts.interface import BoardAdapter
 from harness.workers.session import Session
 
 Moves = tuple[int, ...]
+PassOver = Callable[[Sequence[Moves]], Pass]
+"""For the first few games, or others that have their openings."""
 _GAMES_TO_COMPARE, _TURNS_TO_COMPARE = 4, 16
+_TURNS_FOR_THE_TRIAL = 32
+_SPEED_UP_FROM_MEMORY, _LEAST_SECONDS_SAVED = 2, 0.3e-6
 
 
 @dataclass(frozen=True)
@@ -29,37 +36,57 @@ class Slices:
         return cap / max(self.start, self.units)
 
     def begin(self, session: Session) -> Pass:
+        """Passes repeat the same moves, so a check that remembers positions starts each from its source."""
+        pass_over = self._passes(session)
+        if session.code is None or session.code.is_built_in or not self._remembers(pass_over):
+            return pass_over(self.games)
+
+        def from_a_cold_start() -> Iterator[Callable[[], object]]:
+            heartbeat.beat()
+            session.reload()
+            session.cls.prepare(session.game)
+            pass_over = self._passes(session)
+            _seconds(pass_over(self._shuffled(self.games, 0)))  # fills any table that goes by cell
+            yield from pass_over(self.games)()
+
+        return from_a_cold_start
+
+    def _remembers(self, pass_over: PassOver) -> bool:
+        """Are new positions far slower than repeated ones, though their moves have all been played before?"""
+        length = min(len(self.games[0]) - self.start, _TURNS_FOR_THE_TRIAL)
+        games = [moves[: self.start + length] for moves in self.games[: _TURNS_FOR_THE_TRIAL // max(1, length)]]
+        least_saved = _LEAST_SECONDS_SAVED * length * len(games)
+        _seconds(pass_over(games))
+        others = (pass_over(self._shuffled(games, seed)) for seed in (1, 2))
+        return all(_seconds(each) > _SPEED_UP_FROM_MEMORY * _seconds(each) + least_saved for each in others)
+
+    def _shuffled(self, games: Sequence[Moves], seed: int) -> list[Moves]:
+        """Each player's timed moves in another order. The last move stays, as it may end the game."""
+        rng, shuffled = Random(seed), [list(moves) for moves in games]
+        for moves in shuffled:
+            for first in self.start, self.start + 1:
+                own = moves[first:-1:2]
+                moves[first:-1:2] = rng.sample(own, len(own))
+        return [tuple(moves) for moves in shuffled]
+
+    def _passes(self, session: Session) -> PassOver:
         if issubclass(session.cls, BoardAdapter):
-            return self._on_ready_boards(session.instance())
-        games = [turns_of(moves) for moves in self.games]
-        openings, slices = [turns[: self.start] for turns in games], [turns[self.start :] for turns in games]
+            return partial(self._on_ready_boards, session.instance())
+        openings = [turns_of(moves[: self.start]) for moves in self.games]
+        compared = self.games[: 1 if session.code and session.code.is_built_in else _GAMES_TO_COMPARE]
+        is_alone = any(_instances_interfere(session, turns_of(moves[:_TURNS_TO_COMPARE])) for moves in compared)
+        kept = [instance_after(session, each) for each in openings] if has_undo(session.cls) and not is_alone else []
 
-        def by_new_instances() -> Iterator[Callable[[], object]]:
-            strategies = [instance_after(session, opening) for opening in openings]
-            yield partial(play_all, [(each.play, turns) for each, turns in zip(strategies, slices, strict=True)])
+        def pass_over(games: Sequence[Moves]) -> Pass:
+            slices = [turns_of(moves)[self.start :] for moves in games]
+            if kept:
+                return _by_undo(kept, slices)
+            return partial(_one_at_a_time if is_alone else _by_new_instances, session, openings, slices)
 
-        def one_at_a_time() -> Iterator[Callable[[], object]]:
-            for opening, turns in zip(openings, slices, strict=True):
-                yield partial(play_all, [(instance_after(session, opening).play, turns)])
+        return pass_over
 
-        compared = games[: 1 if session.code and session.code.is_built_in else _GAMES_TO_COMPARE]
-        if any(_instances_interfere(session, turns[:_TURNS_TO_COMPARE]) for turns in compared):
-            return one_at_a_time
-        if not has_undo(session.cls):
-            return by_new_instances
-
-        strategies = [instance_after(session, opening) for opening in openings]
-        forth = partial(play_all, [(each.play, turns) for each, turns in zip(strategies, slices, strict=True)])
-        back = [(each.undo, turns[::-1]) for each, turns in zip(strategies, slices, strict=True)]
-
-        def by_undo() -> Iterator[Callable[[], object]]:
-            yield forth
-            play_all(back)
-
-        return by_undo
-
-    def _on_ready_boards(self, adapter: BoardAdapter) -> Pass:
-        calls = [adapter.bind(moves[: end + 1]) for moves in self.games for end in range(self.start, len(moves))]
+    def _on_ready_boards(self, adapter: BoardAdapter, games: Sequence[Moves]) -> Pass:
+        calls = [adapter.bind(moves[: end + 1]) for moves in games for end in range(self.start, len(moves))]
         calls[0]()
 
         def call_each() -> None:
@@ -67,6 +94,35 @@ class Slices:
                 call()
 
         return lambda: iter([call_each])
+
+
+def _by_undo(strategies: Sequence[Any], slices: Sequence[Turns]) -> Pass:
+    forth = partial(play_all, [(each.play, turns) for each, turns in zip(strategies, slices, strict=False)])
+    back = [(each.undo, turns[::-1]) for each, turns in zip(strategies, slices, strict=False)]
+
+    def one_pass() -> Iterator[Callable[[], object]]:
+        yield forth
+        play_all(back)
+
+    return one_pass
+
+
+def _by_new_instances(
+    session: Session, openings: Sequence[Turns], slices: Sequence[Turns]
+) -> Iterator[Callable[[], object]]:
+    games = zip(openings, slices, strict=False)
+    yield partial(play_all, [(instance_after(session, opening).play, turns) for opening, turns in games])
+
+
+def _one_at_a_time(
+    session: Session, openings: Sequence[Turns], slices: Sequence[Turns]
+) -> Iterator[Callable[[], object]]:
+    for opening, turns in zip(openings, slices, strict=False):
+        yield partial(play_all, [(instance_after(session, opening).play, turns)])
+
+
+def _seconds(one_pass: Pass) -> float:
+    return measure(one_pass, 1, 1, Clocks()).seconds()
 
 
 @dataclass(frozen=True)

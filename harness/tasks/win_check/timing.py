@@ -9,7 +9,7 @@ from strategies import Game
 
 WHOLE_GAMES_UP_TO = 64
 """Cells. On a larger board, only a slice of each game is timed."""
-_MOVES_OF_WHOLE_GAMES = 250
+_MOVES_OF_WHOLE_GAMES = 400
 _SLICES, _SLICE_LENGTH = 2, 64
 
 

@@ -135,7 +135,8 @@ class Outline:
     def is_recursive(self, routine: Routine) -> bool:
         """A game that starts the next one is not: it asks the player."""
         callers = [inner for inner in self.reach(routine) if routine.short in inner.reads]
-        return any(not _only_delegates(inner, routine) for inner in callers) and not self.waits_for_user(routine)
+        restarts = "input" in self.reads(routine) or any("mainloop" in inner.reads for inner in callers)
+        return any(not _only_delegates(inner, routine) for inner in callers) and not restarts
 
     @_remembered
     def searches(self, routine: Routine) -> bool:

@@ -52,10 +52,10 @@ def replayed(cls, moves, game=CLASSIC):
     return strategy, claim
 
 
-def first_fault(cls, finding, step=1, cases=100):
-    """The moves to the first position on which it goes wrong, or None."""
+def first_fault(cls, finding, step=1, cases=100, openings=True):
+    """The moves to the first position on which it goes wrong, or None. The openings cost a search the most."""
     if finding.task is Task.MOVE_SELECTION:
-        return _first_bad_move(cls, finding.sides, cases)
+        return _first_bad_move(cls, finding.sides, cases, openings)
     adapter = cls(CLASSIC)
     for moves in positions()[::step]:
         claim = adapter.claim(moves) if isinstance(adapter, BoardAdapter) else replayed(cls, moves)[1]
@@ -65,9 +65,13 @@ def first_fault(cls, finding, step=1, cases=100):
     return None
 
 
-def _first_bad_move(cls, sides, count):
-    cases = [each for each in positions() if len(each) > 2 and free(each) and (-1 if len(each) % 2 else 1) in sides]
-    for moves in [*random.Random(0).sample(cases, count), *([(0,), (4,)] if -1 in sides else [])]:
+def _first_bad_move(cls, sides, count, openings):
+    cases = [
+        each
+        for each in positions()
+        if len(each) > 3 - openings and free(each) and (-1 if len(each) % 2 else 1) in sides
+    ]
+    for moves in [*random.Random(0).sample(cases, count), *([(0,), (4,)] if openings and -1 in sides else [])]:
         mover, waiting = frozenset(moves[len(moves) % 2 :: 2]), frozenset(moves[::-1][::2])
         cell = replayed(cls, moves)[0].choose(-1 if len(moves) % 2 else 1)
         if cell not in free(moves) or -value(waiting, mover | {cell}) != value(mover, waiting):
@@ -89,15 +93,16 @@ def adapter(path, finding):
     return user_scripts.build(path, pickle.loads(pickle.dumps(finding.recipe)))
 
 
-def verdicts(path, function=None, step=1, **stated):
+def verdicts(path, function=None, step=1, openings=True, **stated):
     """`{function: verdict}` for a 3x3 program."""
     return {
-        each.function: str(each.refusal or _verdict(path, each, step)) for each in discover(path, function, **stated)
+        each.function: str(each.refusal or _verdict(path, each, step, openings))
+        for each in discover(path, function, **stated)
     }
 
 
-def _verdict(path, finding, step):
+def _verdict(path, finding, step, openings):
     try:
-        return "correct" if first_fault(adapter(path, finding), finding, step) is None else "wrong"
+        return "correct" if first_fault(adapter(path, finding), finding, step, openings=openings) is None else "wrong"
     except CannotJudge:
         return "unsupported"

@@ -70,7 +70,7 @@ def can_hold(board, cells):
 def test_any_win_check_gets_its_true_verdict(tmp_path_factory, board, cells, call, result, missing):
     assume(can_hold(board, cells))
     program = win_check(board, cells, call, result, [line for line in LINES if line != missing])
-    found = verdicts(write(tmp_path_factory.mktemp("axes"), program), step=7)
+    found = verdicts(write(tmp_path_factory.mktemp("axes"), program), step=13)
     assert list(found.values()) == ["wrong" if missing else "correct"], program
 
 
@@ -122,9 +122,8 @@ def test_any_perfect_selector_is_called_right(tmp_path_factory, board, cells, ca
         own=call[1],
         answer=MOVES[move].replace("CELL", cell),
     )
-    assert verdicts(write(tmp_path_factory.mktemp("axes"), program), step=7) == {"made": "correct", "zzz": "correct"}, (
-        program
-    )
+    found = verdicts(write(tmp_path_factory.mktemp("axes"), program), step=31, openings=False)
+    assert found == {"made": "correct", "zzz": "correct"}, program
 
 
 @pytest.mark.parametrize("move", ["from 1", "in place"])

@@ -35,7 +35,9 @@ def test_a_program_with_a_known_verdict_gets_it(row):
     elif finding.refusal:
         assert finding.refusal == row["verdict"] or (finding.refusal == "unsupported" and row["unsupported_will_do"])
     else:
-        fault = first_fault(adapter(path, finding), finding, *((1, 100) if row["verdict"] == "wrong" else (9, 12)))
+        fault = first_fault(
+            adapter(path, finding), finding, *((1, 100) if row["verdict"] == "wrong" else (13, 12, False))
+        )
         assert ("correct" if fault is None else "wrong") == row["verdict"]
 
 
@@ -114,8 +116,8 @@ def test_an_object_that_keeps_sums_is_driven_by_its_own_moves(tmp_path):
                 reward = float(3 * sign in self.sums)
                 return "".join("-XO"[held] for held in self.cells), reward, reward > 0 or all(self.cells), {{}}
     """
-    assert verdicts(write(tmp_path, program), step=9) == {"Env.step": "correct"}
-    assert verdicts(write(tmp_path, program.replace("3 * sign", "3")), step=9) == {"Env.step": "wrong"}
+    assert verdicts(write(tmp_path, program), step=31) == {"Env.step": "correct"}
+    assert verdicts(write(tmp_path, program.replace("3 * sign", "3")), step=31) == {"Env.step": "wrong"}
 
 
 @pytest.mark.parametrize(

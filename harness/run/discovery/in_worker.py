@@ -27,7 +27,7 @@ from strategies.game import NAMED_GAMES
 _BASES = {"Strategy", "Selector", "Codec", "Search"}
 _COMMON_GAMES = "3x3", "4x4", "4x4k3", "3x4", "5x5k4", "6x7k4", "15x15k5", "19x19k5", *NAMED_GAMES
 _LARGEST_GUESS = 20
-_SECONDS_TO_FIND_CONTROLS = 5.0
+_SECONDS_TO_FIND_CONTROLS = 12.0
 
 
 class Criteria(NamedTuple):

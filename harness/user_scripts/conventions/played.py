@@ -30,7 +30,8 @@ class Played(BoardForm):
         return lambda moves, player: None
 
     def label(self, cell: int) -> Any:
-        return " ".join(self.keys[1][cell]) if self.keys else cell
+        typed = " ".join(self.keys[1][cell]) if self.keys else str(cell)
+        return repr(typed) if " " in typed else typed
 
     def __str__(self) -> str:
         return f"board of its own, reached by {'typing' if self.keys else 'clicking'} the moves of both players"

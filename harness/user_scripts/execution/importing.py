@@ -2,7 +2,7 @@
 
 import builtins
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -49,11 +49,12 @@ class Importer:
             missing.needed()
         return missing
 
-    def _roots(self, top: str) -> list[Path]:
+    def _roots(self, top: str) -> Iterator[Path]:
         """Where an absolute import may point: beside the file, at a package that it is in, or in a folder below."""
         beside = self._script.parent
-        below = [] if top in sys.modules else [found.parent for found in sorted(beside.glob(f"*/{top}.py"))]
-        return [beside, *(folder.parent for folder in (beside, beside.parent) if folder.name == top), *below]
+        yield from (beside, *(folder.parent for folder in (beside, beside.parent) if folder.name == top))
+        if top not in sys.modules and top not in safe_builtins.NEVER_IMPORTED:
+            yield from (found.parent for found in sorted(beside.glob(f"*/{top}.py")))
 
     def _sibling(self, folder: Path, parts: list[str], wanted: Sequence[str]) -> ModuleType | None:
         chain = [self._module(folder.joinpath(*parts[: depth + 1])) for depth in range(len(parts))] or [
@@ -69,11 +70,12 @@ class Importer:
         return chain[-1] if wanted else chain[0]
 
     def _module(self, stem: Path) -> ModuleType | None:
-        for path in stem.with_name(f"{stem.name}.py"), stem / "__init__.py":
-            if path.is_file():
-                if path not in self._modules:
-                    self.load(path, new_module(path))
-                return self._modules[path]
+        paths = stem.with_name(f"{stem.name}.py"), stem / "__init__.py"
+        if loaded := next(filter(None, map(self._modules.get, (*paths, stem))), None):
+            return loaded
+        if path := next(filter(Path.is_file, paths), None):
+            self.load(path, new_module(path))
+            return self._modules[path]
         if stem.is_dir() and any(stem.glob("*.py")):
             return self._modules.setdefault(stem, ModuleType(stem.name))
         return None

@@ -48,14 +48,15 @@ class User(ABC):
     def _buttons(self) -> Iterator[Stub]: ...
 
     def on_call(self, result: Stub, args: tuple[Any, ...]) -> Any:
-        handlers = [argument for argument in args if callable(argument) and not isinstance(argument, Stub)]
         match result.dotted.split("."):
+            case [*_, "draw", _] | [*_, "blit"]:  # by far the commonest
+                pass
             case [*_, "mainloop" | "done"]:
                 self._press_buttons()
-            case [*_, "after"] if handlers:
-                self._pending.append(partial(handlers[0], *args[2:]))
-            case [*_, "bind" | "tag_bind"] if handlers and re.search("Button|<1>", str(args)):
-                self._widgets.append(Stub("", command=lambda: handlers[0](self._click()[-1])))
+            case [*_, "after"] if handler := _handler(args):
+                self._pending.append(partial(handler, *args[2:]))
+            case [*_, "bind" | "tag_bind"] if re.search("Button|<1>", str(args)) and (handler := _handler(args)):
+                self._widgets.append(Stub("", command=lambda: handler(self._click()[-1])))
             case [*_, "set_mode"] if args and isinstance(args[0], tuple | list):
                 self._side = int(min(args[0]))
             case [*_, "event", "get"]:
@@ -145,20 +146,17 @@ class ScriptedUser(User):
 
     def __init__(self, moves: Sequence[int], keys: Keys | None) -> None:
         super().__init__(seed=0)
-        setup, cells = keys or ((), [[cell] for cell in range(9)])
-        self.left = deque[Any]([*setup, *(key for cell in moves for key in cells[cell])])
+        setup, cells = keys or ((), tuple((str(cell),) for cell in range(9)))
+        self.left = deque([*setup, *(key for cell in moves for key in cells[cell])])
         """The keys still to type, or the cells still to click."""
 
     def input(self, prompt: object = "") -> str:
-        return str(self._next())
-
-    def _next(self) -> Any:
         if not self.left:
             raise WantsInput
         return self.left.popleft()
 
     def _aim(self) -> tuple[int, int]:
-        row, col = divmod(self._next(), 3)
+        row, col = divmod(int(self.input()), 3)
         return (2 * col + 1) * self._side // 6, (2 * row + 1) * self._side // 6
 
     def _buttons(self) -> Iterator[Stub]:
@@ -167,7 +165,11 @@ class ScriptedUser(User):
             blank = [button for button in new if not str(button["text"]).strip()]
             yield from new[:1] if not blank else ()  # the first choice of a menu
         while self.left:
-            yield blank[self._next()] if len(blank) > 1 else blank[0]  # a canvas goes by where the click is
+            yield blank[int(self.input())] if len(blank) > 1 else blank[0]  # a canvas goes by where the click is
+
+
+def _handler(args: tuple[Any, ...]) -> Any:
+    return next((argument for argument in args if callable(argument) and not isinstance(argument, Stub)), None)
 
 
 class _EventType(Stub):

@@ -281,7 +281,7 @@ class WinCheckFinder:
         ]
         routine = max(meant, key=lambda each: len(each.instructions), default=None)
         is_tried = any(trial.routine is routine for trial in trials)
-        return routine and win_doubts.unreadable(self._examiners[routine], is_tried)
+        return win_doubts.unreadable(self._examiners[routine], is_tried) if routine else None
 
     def _doubt(self, chosen: list[WinTrial]) -> str | None:
         return win_doubts.doubt(self._examiners[chosen[0].routine], chosen, self._is_named)

@@ -127,7 +127,7 @@ class Examiner(ABC, Generic[_Trial]):
         """Does this plan get a case right that the trial got wrong?"""
 
     def challenge(self, plan: Plan, rival: _Trial | None) -> _Trial | None:
-        """An attempt that may be given up as soon as it cannot beat the rival."""
+        """An attempt, which a task with slow calls gives up as soon as it cannot beat the rival."""
         return self.attempt(plan)
 
     def search(self, plans: Iterable[Plan], calls: int) -> _Trial | None:

@@ -36,7 +36,7 @@ def checked(cli, *arguments):
 
 def test_a_wrong_loop_gets_the_keys_that_show_it(cli, tmp_path):
     (tmp_path / "mine.py").write_text(game(lines="LINES[:-1]", taken="pass"))
-    status, (row,), notices = checked(cli, "mine.py")
+    status, (row,), notices = checked(cli, "--task", "whole-game", "mine.py")
     example = row["counterexample"]
     assert (status, row["verdict"], row["strategy"], notices) == (1, "wrong", "mine.py", [])
     assert sorted(example["keys"][::2]) == ["3", "5", "7"]

@@ -82,7 +82,8 @@ class Announcements:
         self._texts = {winner: {each.texts for each, _ in said} for winner, said in self._endings.items()}
 
     def asks_for_a_move(self, turn: Turn) -> bool:
-        return turn.screen.waits and not turn.is_back_at_setup and text.asks(turn.screen.text) in self._prompts
+        is_a_prompt = not turn.is_back_at_setup and text.asks(turn.screen.text) in self._prompts
+        return turn.went_on or (turn.screen.waits and is_a_prompt)
 
     def news(self, game: PlayedGame, turn: Turn) -> tuple[Clause, ...]:
         return tuple(each for each in clauses(turn.screen.text, game.marks or ()) if _gist(each) not in self._ordinary)

@@ -35,7 +35,7 @@ class GameLoop:
     """Why it cannot be played, as a clause."""
 
 
-def find_game_loop(path: Path, seconds: float = 5.0) -> GameLoop | None:
+def find_game_loop(path: Path, seconds: float = 12.0) -> GameLoop | None:
     """None for a file with no game loop, which is then not run."""
     own = _parsed(path)
     trees = [own, *_beside(path, own, {path})] if _runs_something(own) else [own]

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Generator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from harness.user_scripts.console import questions, tactics, text
@@ -25,6 +25,8 @@ class Turn:
     screen: Screen
     is_back_at_setup: bool = False
     """This tells a menu from a move where both have one prompt."""
+    went_on: bool = False
+    """The next move showed on the board, so this screen asked for it, in whatever words."""
 
 
 class Breach(Enum):
@@ -148,10 +150,13 @@ class _Player:
             cells = tactic(game.moves) if game.computer is not None and len(game.turns) > 1 else free(game.moves)
             moves = (*game.moves, next((cell for cell in wanted if cell in cells), chance.choice(cells)))
             screen = yield from enter(screen, controls.cells[moves[-1]])
-            followed = _follow(controls, game, moves, screen)
+            boards = [board for board in _boards(controls, screen) if any(board)]
+            followed = _follow(game, moves, screen, boards)
             game.in_step = followed is not None
+            if game.moves and game.marks and _drawn(followed or moves, game.marks) in boards:
+                game.turns[-1] = replace(game.turns[-1], went_on=True)
             if game.marks and (followed is None or is_over(moves)):
-                game.breach = _breach(game, moves, game.marks, _boards(controls, screen))
+                game.breach = _breach(game, moves, game.marks, boards)
             self._record(game, followed or moves, screen)
         return screen
 
@@ -170,7 +175,7 @@ class _Player:
     def _restart(self, game: PlayedGame, screen: Screen) -> Generator[str, Screen, Screen | None]:
         """Agree to another game, and answer as much of the set-up as is asked again."""
         if (yes := questions.another_game(screen.text)[0]) is not None and not _asks_as_in(game, screen):
-            is_a_guess, screen = yes not in screen.text, (yield yes)
+            is_a_guess, screen = yes not in questions.offered(screen.text, ()), (yield yes)
             if is_a_guess and screen.state is State.EXITED:
                 return None
         elif not (_asks_as_in(game, screen) or game.turns[-1].is_back_at_setup):
@@ -235,11 +240,10 @@ def _opening(controls: Controls, game: PlayedGame, screen: Screen, *, is_as_foun
     return ()
 
 
-def _follow(controls: Controls, game: PlayedGame, moves: Moves, screen: Screen) -> Moves | None:
+def _follow(game: PlayedGame, moves: Moves, screen: Screen, boards: Sequence[Cells]) -> Moves | None:
     """The moves, with any that the program added to them. None if its board is not the one that was played."""
     if not game.marks:
         return moves
-    boards = [board for board in _boards(controls, screen) if any(board)]
     if len(moves) == 1 and _began_with_the_other_mark(game, moves, game.marks, boards):
         game.marks = game.marks[1], game.marks[0]
     if is_over(moves):  # the last board may be left out, or be followed by a new game, but must not have lost a mark

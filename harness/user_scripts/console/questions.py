@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from harness.user_scripts.console import text
 
-_GUESSES = "X", "O", "1", "2", "y", "yes", "n", "x", "o", "3", "", "start", "play", "3 3", *text.NAMES
+_GUESSES = "X", "O", "1", "2", "y", "yes", "n", "x", "o", "3", "", "start", "play", "3 3"
 MARKS = "X", "O", "x", "o"
 _LINES_OF_A_MENU = 9
 
@@ -27,7 +27,7 @@ _STOCK_ANSWERS = (
 _MENU_ITEM = re.compile(
     r"(?:^\W*|\s\s|[\[(]|(?:press|enter|type|or|and|,) ['\"]?)(\d|[a-z](?=[\])]|\. ))(?![\w|])", re.I
 )
-_NUMBER_FOR = re.compile(r"\b(\d)(?: ?[=:.)-] ?[a-z]| for | to [a-z])", re.I)
+_KEY_FOR = re.compile(r"\b(\d|[yn](?= for | to ))(?: ?[=:.)-] ?[a-z]| for | to [a-z])", re.I)
 _ALTERNATIVES = re.compile(r"\w+(?:(?:/| / |\|)\w+)+|(?<=[(\[])\w+(?:(?:,? or |, ?)\w+)+|\b\w{1,3} or \w{1,3}\b", re.I)
 _RANGE = re.compile(r"[(\[]([01]) ?- ?([2-5])[)\]]")
 _QUOTED = re.compile(r"""(?<!\w)['"\[(<](\w{1,10})['"\])>]""")
@@ -102,7 +102,8 @@ def offered(screen: str, given: Sequence[str]) -> list[str]:
 
 
 def guesses(given: Sequence[str]) -> list[str]:
-    return _unused(_GUESSES, given)
+    """A name comes first, since a player who is called X may have the mark O."""
+    return _unused([*_unused(text.NAMES, given)[:1], *_GUESSES], given)
 
 
 def _menu(screen: str) -> list[str]:
@@ -115,7 +116,7 @@ def _options(line: str) -> dict[str, str]:
     """The answers in a line, each with the line if that is all about the one answer."""
     bare = re.sub(r"(?i)\bplayer ?\d\b|\(s\)", "player", line)
     answers = [answer for found in _ALTERNATIVES.findall(bare) for answer in re.findall(r"\w+", found)]
-    answers += _MENU_ITEM.findall(bare) + _NUMBER_FOR.findall(bare) + _QUOTED.findall(bare)
+    answers += _MENU_ITEM.findall(bare) + _KEY_FOR.findall(bare) + _QUOTED.findall(bare)
     answers += [str(number) for low, high in _RANGE.findall(bare) for number in range(int(low), int(high) + 1)]
     if not answers and len({mark.upper() for mark in _MARK.findall(bare)}) == 2:
         answers = _MARK.findall(bare)

@@ -33,7 +33,7 @@ def find_controls(program: Program, seconds: float) -> tuple[Controls, ...]:
         for controls in search.explore((), ()):
             found += [controls] * (controls not in found)
             search.runs_left = _RUNS_FOR_A_FURTHER_SETUP
-            search.deadline = started + min(seconds, _SECONDS_FOR_FURTHER_SETUPS)
+            search.deadline = started + min(seconds / 2, _SECONDS_FOR_FURTHER_SETUPS)
             if len(found) == _MOST_SETUPS:
                 break
     except _GaveUp:
@@ -115,7 +115,7 @@ class _Search:
         yield from self._guess(question, path)
 
     def _guess(self, question: _Question, path: tuple[_Question, ...]) -> Iterator[Controls]:
-        """Answers that are met with the same words are taken to be the same answer, unless they may be marks."""
+        """Answers that are met with the same words count as one, unless they may be marks or names."""
         replies = [self._ask((*question.setup, answer)) for answer in question.offered]
         if any(reply.screen.waits and reply.prompt != question.prompt for reply in replies) and self._known:
             return
@@ -123,7 +123,7 @@ class _Search:
         for answer in questions.guesses(question.setup):
             reply = self._ask((*question.setup, answer)).screen
             if answer not in question.offered and reply.waits and reply.gist not in tried:
-                tried.add(reply.gist)
+                tried |= set() if answer in text.NAMES else {reply.gist}
                 if found := list(self.explore((*question.setup, answer), path)):
                     yield from found
                     return

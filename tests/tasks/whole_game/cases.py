@@ -27,6 +27,9 @@ RIGHT = {
         ask="print(mark, 'to play')\nreturn int(input('Input: ')) - 1",
         then="menu()\n" + RESET,
     ),
+    "remarks, and a prompt with no words": game(
+        ask="return int(input(mark + ': ')) - 1", after_move="if random.random() < .2: print('Hm')", tie="pass"
+    ),
     "a digit for a mark": game(setup="other = '0'", win="print('Winner:', mark)"),
     "praise without a name": game(win="print('You win!')"),
     "players' moves are echoed": game(
@@ -280,6 +283,10 @@ NOT_JUDGED = {
     "a web page": ("from flask import Flask", "on a web page (flask)"),
     "a missing package": (game(setup="import no_such_engine\nif no_such_engine.ready(): pass"), "no_such_engine"),
     "a module was not handed in": ("import board_game\nboard_game.play()", "`board_game`, which is neither beside it"),
+    "names that no prompt ties to a side": (
+        game(setup="names = {'O': input('Wa kwanza: '), 'X': input('Wa pili: ')}", win="print(names[mark], 'wins')"),
+        "by 'Ann wins'",
+    ),
     "a missing file": (game(setup="open('scores.txt')"), "FileNotFoundError"),
     "Python 2": (game(ask="return int(raw_input()) - 1"), "Python 2"),
     "never started": ("def main():\n    input()", "ends without asking"),

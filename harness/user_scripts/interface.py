@@ -58,6 +58,9 @@ class BoardAdapter(Adapter):
     sees_last_move: ClassVar[bool] = False
     """It is told the last move too, so it must see each position once for every move that can lead to it."""
 
+    was_reached: bool = True
+    """False if the code's own play does not lead to the last position, so that the claim was not the code's."""
+
     def claim(self, moves: Sequence[int]) -> Claim:
         """What the code says of the position after these moves, which may be none."""
         raise NotImplementedError

@@ -1,5 +1,7 @@
 """Win checks whose board we cannot build, so that the program's own play has to reach each position."""
 
+import json
+
 import pytest
 
 from harness import user_scripts
@@ -99,6 +101,13 @@ def test_a_check_is_judged_in_clicked_games(tmp_path):
 def test_a_step_that_also_replies_is_judged_on_both_moves(tmp_path, done, expected):
     program = REPLYING.replace("-int(self.won(-1)), self.won(-1)", f"-int({done}), {done}")
     assert verdicts(write(tmp_path, program), step=31, task="win-check") == {"Env.step": expected}
+
+
+def test_positions_that_a_steps_replies_never_reach_are_not_counted_as_right(tmp_path, cli):
+    path = write(tmp_path, REPLYING.replace("random.choice(", "min("))
+    [row] = json.loads(cli("check", path, "--task", "win-check", "--json").stdout)["results"]
+    assert (row["verdict"], row["coverage"]) == ("correct", "sampled")
+    assert 0 < row["cases"] < 5478
 
 
 def test_a_module_in_a_folder_that_is_put_on_the_path_is_found(tmp_path):

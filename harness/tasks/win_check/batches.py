@@ -108,7 +108,7 @@ class Positions:
         mistakes = [
             Mistake(moves, status, Claim(claim), case)
             for case, ((moves, status), claim) in enumerate(zip(self.cases, answers, strict=False))
-            if not is_right(status, claim)
+            if claim != in_worker.NOT_REACHED and not is_right(status, claim)
         ]
         return len(mistakes), mistakes
 

@@ -12,6 +12,9 @@ from harness.workers.session import Session
 from harness.workers.tracebacks import Returned
 from strategies import Strategy, X
 
+NOT_REACHED = 255
+"""In place of a Claim."""
+
 
 def accepts(cls: type[Any]) -> bool:
     return issubclass(cls, Strategy)
@@ -51,7 +54,8 @@ def judge_positions(session: Session, positions: Sequence[Moves]) -> bytes:
     adapter = session.instance()
     for case, moves in enumerate(positions):
         heartbeat.slots[heartbeat.CASE] = case
-        answers.append(adapter.claim(moves))
+        claim = adapter.claim(moves)
+        answers.append(claim if adapter.was_reached else NOT_REACHED)
     return bytes(answers)
 
 

@@ -38,6 +38,8 @@ class Marked:
     batch: Batch
     earlier: Batch | None
     """The one that its worker answered just before."""
+    cases: int
+    """Those that it was asked. An environment's own replies may not lead to them all."""
     failures: int
     mistakes: list[Mistake]
 
@@ -102,7 +104,7 @@ class _Verification:
     def _mark(self, index: int, batch: Batch, earlier: Batch | None, answers: bytes) -> Marked:
         if Claim.WON in answers or Claim.OTHER_WON in answers:
             self.has_reported_a_win = True
-        return Marked(index, batch, earlier, *batch.mark(answers))
+        return Marked(index, batch, earlier, batch.size - answers.count(in_worker.NOT_REACHED), *batch.mark(answers))
 
     def _plan(self) -> Plan:
         thorough = self.settings.in_full
@@ -139,8 +141,8 @@ class _Verification:
         distinct = [each for each in self.marked if each.batch.counted]
         if not distinct or sum(each.failures for each in distinct) == 0 < sum(each.failures for each in self.marked):
             distinct = self.marked  # only the repeats were run, or only they failed
-        cases, failures = sum(each.batch.size for each in distinct), sum(each.failures for each in distinct)
-        exhaustive = self.complete and is_exhaustive(self.game)
+        cases, failures = sum(each.cases for each in distinct), sum(each.failures for each in distinct)
+        exhaustive = self.complete and is_exhaustive(self.game) and cases == sum(each.batch.size for each in distinct)
         coverage = Coverage.EXHAUSTIVE if exhaustive else Coverage.SAMPLED
         row = row_of(self.contestant, self.game, Verdict.CORRECT, coverage=coverage, cases=cases, failures=failures)
         unit = "position" if self.contestant.is_board_function else "game"

@@ -38,11 +38,14 @@ class _Asker:
         self.query, self.caller = query, caller_for(program, call)
         self._source, self._is_whole = query.answers.source, is_whole
         self.answer: object = None
+        self.was_reached = True
 
     def ask(self, moves: Sequence[int], player: int) -> Meaning:
+        self.was_reached = True
         try:
             call = self.caller.prepare(moves, player)
         except Unreachable:
+            self.was_reached = False
             end = probes.outcome(self.caller.call.game, moves)
             return Meaning.NOTHING if end is None else WON_BY.get(end, Meaning.DRAW)
         outcome = observe.run(self.caller, call, (self._source,))
@@ -90,7 +93,7 @@ class _BoardCheck(BoardAdapter):
         claims = []
         for asker in self._askers:
             claims.append(self._claim(asker, moves))
-            self.answer = asker.answer
+            self.answer, self.was_reached = asker.answer, asker.was_reached
             if claims[-1] in (Claim.WON, Claim.OTHER_WON, Claim.NONSENSE):
                 return claims[-1]
         return Claim.DRAW if Claim.DRAW in claims else claims[-1] if len(claims) == 1 else Claim.NO_WIN

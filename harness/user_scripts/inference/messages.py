@@ -85,7 +85,7 @@ def query(asked: WinQuery) -> str:
             shown = repr(shorten(first, 40, placeholder="...")) if source is Channel.PRINTED else first
             said.append(f"{shown if first else 'nothing'}{' or the like' * (len(words) > 1)} for {meaning.value}")
     said += [f"and means to announce a draw on line {asked.draw_line}"] if asked.draw_line else []
-    said += ["and a position that its replies do not reach counts as right"] * asked.call.replies
+    said += ["and a position that its replies do not reach is left out"] * asked.call.replies
     verb = "returns" if source is Channel.RESULT else "prints"
     variables = [_variable(asked.call, place) for place in places_of([source]) if isinstance(place, tuple)]
     verb = f"sets {' and '.join(variables)} to" if variables else verb

@@ -25,7 +25,10 @@ _ELSEWHERE = {
 }
 _SECONDS_IF_UNLIKELY = 1.0
 """For a script that imports one of those, and reads lines too."""
-_READS = frozenset({"input", "raw_input", "stdin", "Prompt", "IntPrompt", "prompt", "inputInt", "inputMenu"})
+_READS = frozenset(
+    """input raw_input stdin Prompt IntPrompt prompt inputInt inputNum inputStr inputMenu inputChoice get_int get_string
+    questionary""".split()  # noqa: SIM905
+)
 
 
 @dataclass(frozen=True)
@@ -85,11 +88,14 @@ def _missing_module(script: Path, imported: list[str]) -> str:
 
 
 def _reads(tree: ast.Module) -> list[ast.expr]:
-    """What it calls, and the attributes that it uses: a mere variable called `input` reads nothing."""
+    """What it calls or renames, and the attributes that it uses: a mere variable called `input` reads nothing."""
     nodes = list(ast.walk(tree))
-    used = [node.value for node in nodes if isinstance(node, ast.Attribute) and node.attr in ("ask", "readline")]
+    used = [
+        node.value for node in nodes if isinstance(node, ast.Attribute) and node.attr in ("ask", "readline", "select")
+    ]
     streams = [node for node in nodes if isinstance(node, ast.Attribute) and node.attr == "stdin"]
-    return [*(node.func for node in nodes if isinstance(node, ast.Call)), *used, *streams]
+    aliased = [node.value for node in tree.body if isinstance(node, ast.Assign)]
+    return [*(node.func for node in nodes if isinstance(node, ast.Call)), *used, *streams, *aliased]
 
 
 def _imports(tree: ast.Module) -> list[str]:

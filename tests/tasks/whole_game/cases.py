@@ -55,6 +55,7 @@ RIGHT = {
     "names on the screen": game(
         setup="print('nw n ne\\nw c e\\nsw s se')", ask="return 'nw n ne w c e sw s se'.split().index(input('Go: '))"
     ),
+    "input by another name": game(setup="read = input", ask="return int(read('Move: ')) - 1"),
     "sys.stdin": game(ask="print('Move')\nreturn int(sys.stdin.readline()) - 1"),
     "a bare except": game(ask="while True:\n  try: return int(input('Move: ')) - 1\n  except: pass"),
     "sleep, clear and colour": game(

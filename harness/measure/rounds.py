@@ -30,8 +30,8 @@ SAMPLE_SECONDS = 0.0005
 """Short, so that a sample falls within one of the machine's slow or quick spells."""
 _LONG_SECONDS = 0.004
 """Work that takes longer than this needs no warming up."""
-_SECONDS_FOR_OURS = 0.008
-"""A built-in strategy gets no further round in a process once its passes there have taken this long."""
+_ROUNDS_FOR_OURS, _SECONDS_FOR_OURS = 2, 0.008
+"""The most that a built-in strategy gets in one process. For the same time, more processes say more."""
 SLOW_SECONDS = 0.06
 """Any pass that takes longer than this, the untimed part included, gets one sample from each process."""
 _VERY_SLOW_SECONDS = 0.1
@@ -55,7 +55,7 @@ class Effort(NamedTuple):
     """None of them gets a further process once it has taken this long in one group."""
 
 
-FULL, QUICK, BRIEF = Effort(5, 2, 14, 3.0), Effort(3, 4, 9, 1.0), Effort(3, 2, 3)
+FULL, QUICK, BRIEF = Effort(5, 3, 14, 3.0), Effort(3, 4, 9, 1.0), Effort(3, 2, 3)
 
 
 @dataclass(frozen=True)
@@ -70,8 +70,8 @@ class TimingJob:
 
 
 def _wants_more(record: Record, rounds_so_far: int) -> bool:
-    has_had_enough = record.contestant.code.is_built_in and rounds_so_far * record.pass_seconds > _SECONDS_FOR_OURS
-    return not (record.is_slow or has_had_enough)
+    has_had_enough = rounds_so_far >= _ROUNDS_FOR_OURS or rounds_so_far * record.pass_seconds > _SECONDS_FOR_OURS
+    return not (record.is_slow or (record.contestant.code.is_built_in and has_had_enough))
 
 
 class _TimingSession:

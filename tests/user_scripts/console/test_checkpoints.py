@@ -1,4 +1,5 @@
 import os
+import sys
 from contextlib import closing
 
 import psutil
@@ -32,7 +33,8 @@ def last_screen(program, keys, seed, patience=5):
 
 
 @pytest.mark.parametrize(("before", "searches"), [("", 2), ("random.random()", 3)])
-def test_a_resumed_run_is_the_same_as_a_whole_one(before, searches, tmp_path):
+def test_a_resumed_run_is_the_same_as_a_whole_one(before, searches, tmp_path, monkeypatch):
+    monkeypatch.delitem(sys.modules, "numpy.random", raising=False)  # another test may have loaded it
     (path := tmp_path / "game.py").write_text(SOURCE.format(before=before))
     runs = [("a1", 0), ("a2", 0), ("a0", 0), ("a2", 1), ("b1", 0)]
     started, children = [], set(psutil.Process().children())

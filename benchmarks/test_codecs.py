@@ -52,4 +52,4 @@ def test_streaming_chess_positions(benchmark, assert_within, tmp_path, fens, cod
 def test_comparing_codecs(benchmark, tmp_path, title, options):
     run = benchmark.pedantic(run_harness, ("compare", *options), {"cwd": tmp_path}, rounds=1)
     show(benchmark, f"{title}, report included", seconds=run.seconds, peak_mb=run.peak_mb)
-    assert "is the shortest encoding" in run.stdout
+    assert "Encodings on" in run.stdout

@@ -24,21 +24,18 @@ class Processes:
         self.in_use: dict[TimedStrategy, Worker] = {}
         self._settings, self._lock = settings, threading.Lock()
         self._spares: list[Worker] = []
-        self._blanks: list[Worker] = []
         self._prepared: dict[Worker, tuple[Game, float]] = {}
         self._idle_bytes = 0
 
     def start(self, key: TimedStrategy, code: Code) -> Worker:
         """Nothing is loaded yet."""
         with self._lock:
-            fit = (each for each in self._spares if _users_part(each.loaded[-1]) == _users_part(code))
-            spare = next((each for each in fit if code not in each.loaded), None)
-            if spare:
+            fit = [each for each in self._spares if _may_serve(each, code)]
+            if spare := max(fit, key=lambda each: bool(each.loaded), default=None):
                 self._spares.remove(spare)
-            blank = self._blanks.pop() if self._blanks and not (spare or code.is_built_in) else None
-        self.in_use[key] = worker = spare or blank or Worker(self._settings)
+        self.in_use[key] = worker = spare or Worker(self._settings)
         worker.code = code
-        if spare or not self._idle_bytes:
+        if worker.loaded or not self._idle_bytes:
             self.clear(worker)
             self._idle_bytes = self._idle_bytes or memory.peak_bytes(worker)
         return worker
@@ -49,11 +46,12 @@ class Processes:
         try:
             worker.call_patiently(sampling.end)
         finally:
-            self._blanks.append(worker)  # not before, or another thread might take it in the middle of the call
+            self._spares.append(worker)  # not before, or another thread might take it in the middle of the call
 
     def would_leave_a_core_idle(self, codes: Collection[Code]) -> bool:
         """Would new workers for these mean waiting for a single start?"""
-        return sum(not code.is_built_in for code in codes) - len(self._blanks) == 1 < usable_cores()
+        started_ahead = sum(not each.loaded for each in self._spares)
+        return sum(not code.is_built_in for code in codes) - started_ahead == 1 < usable_cores()
 
     def prepare(self, worker: Worker, game: Game) -> float:
         """Returns the seconds that it took. Groups on the same game do not repeat it."""
@@ -81,8 +79,14 @@ class Processes:
             worker.close()
 
     def close(self) -> None:
-        for worker in *self.in_use.values(), *self._spares, *self._blanks:
+        for worker in *self.in_use.values(), *self._spares:
             worker.close()
+
+
+def _may_serve(spare: Worker, code: Code) -> bool:
+    if not spare.loaded:
+        return not code.is_built_in
+    return _users_part(spare.loaded[-1]) == _users_part(code) and code not in spare.loaded
 
 
 def _users_part(code: Code) -> Code | None:

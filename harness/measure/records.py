@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from statistics import median
 
 from harness.loading.contestant import Contestant
+from harness.measure.effort import Schedule
 from harness.measure.groups import GroupResult, TimingGroup, workload_name
 from harness.measure.machine import this_machine
 from harness.measure.sampling import Sample
@@ -26,15 +27,8 @@ class Record:
     """Each sample comes with the reference's time just then."""
     under_way: list[tuple[Sample, float]] = field(default_factory=list)
     """The samples of the present process, which count once its whole set of processes is done."""
-    passes: int = 0
-    warm_up: int = 0
-    """The untimed passes before each sample."""
-    pass_seconds: float = 0.0
-    """How long its first pass took, the untimed part included."""
-    stays_on_core: bool = False
-    """Its first pass used one thread, and never waited."""
-    is_slow: bool = False
-    """It gets one sample from each process."""
+    schedule: Schedule | None = None
+    """Known after its very first pass."""
     setup_seconds: float | None = None
     peak_memory_mb: float | None = None
     slower_than: float | None = None

@@ -1,6 +1,5 @@
 """The job that times contestants against each other: in shuffled rounds, from several processes each."""
 
-import math
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -9,9 +8,9 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import combinations, count
 from random import Random
-from typing import NamedTuple
 
 from harness.measure import parts, sampling
+from harness.measure.effort import BRIEF, FULL, QUICK, SLOW_START_SECONDS, Effort, schedule
 from harness.measure.groups import GroupResult, TimingGroup
 from harness.measure.processes import Processes
 from harness.measure.records import Record, TimedStrategy, results_of
@@ -26,36 +25,10 @@ from harness.workers import job_context
 from harness.workers.job_context import Cancelled
 from harness.workers.worker import PastCap, Worker, WorkerFailure
 
-SAMPLE_SECONDS = 0.0005
-"""Short, so that a sample falls within one of the machine's slow or quick spells."""
-_LONG_SECONDS = 0.004
-"""Work that takes longer than this needs no warming up."""
-_ROUNDS_FOR_OURS, _SECONDS_FOR_OURS = 2, 0.008
-"""The most that a built-in strategy gets in one process. For the same time, more processes say more."""
-SLOW_SECONDS = 0.06
-"""Any pass that takes longer than this, the untimed part included, gets one sample from each process."""
-_VERY_SLOW_SECONDS = 0.1
-"""Work that takes longer than this is timed in fewer processes."""
-_SLOW_START_SECONDS = 0.5
-"""A strategy that takes longer than this to import or compile is timed in fewer processes."""
-_FEW_PROCESSES = 3
 _TRIES = 3
-_LEAST_SHARE_TO_WARM = 0.2
 _MOST_BYTES_LEFT_BEHIND = 10 * MEGABYTE
 _LEEWAY = 3
 """Once work has come in under the cap, later samples get this much more, so that noise does not decide."""
-
-
-class Effort(NamedTuple):
-    processes: int
-    rounds: int
-    most_processes: int
-    """For a strategy of the user's whose rank is in doubt, and for those that it ties with."""
-    most_seconds: float = 0.0
-    """None of them gets a further process once it has taken this long in one group."""
-
-
-FULL, QUICK, BRIEF = Effort(5, 3, 14, 3.0), Effort(3, 4, 9, 1.0), Effort(3, 2, 3)
 
 
 @dataclass(frozen=True)
@@ -67,11 +40,6 @@ class TimingJob:
 
     def run(self) -> list[GroupResult]:
         return _TimingSession(self).run()
-
-
-def _wants_more(record: Record, rounds_so_far: int) -> bool:
-    has_had_enough = rounds_so_far >= _ROUNDS_FOR_OURS or rounds_so_far * record.pass_seconds > _SECONDS_FOR_OURS
-    return not (record.is_slow or (record.contestant.code.is_built_in and has_had_enough))
 
 
 class _TimingSession:
@@ -115,12 +83,12 @@ class _TimingSession:
         results = {result.label: result for result in results_of(groups, self.records, is_complete=False)}
         results |= {whole.label: whole for whole in parts.wholes(groups, results)}
         for index, (group, records) in enumerate(zip(groups, self.records, strict=True)):
-            result, effort = results[group.part_of or group.label], self._effort(group)
+            result = results[group.part_of or group.label]
             timings = {
                 timed: timing
                 for timed, record in records.items()
-                if process < effort.most_processes
-                and process * (record.pass_seconds + self.start_seconds.get(timed, 0)) < effort.most_seconds
+                if record.schedule
+                and process < record.schedule.most_processes
                 and (timing := result.twin if timed[1] else result.timings.get(timed[0]))
                 and timing.seconds
             }
@@ -144,26 +112,22 @@ class _TimingSession:
             if not any(timed in later for later in self.records[index + 1 :]):
                 self.processes.release(timed)
 
-    def _running(self, index: int, process: int) -> list[TimedStrategy]:
-        planned, records = self._effort(self.job.groups[index]).processes, self.records[index]
+    def _running(self, index: int, process: int, turn: int = 0) -> list[TimedStrategy]:
+        effort, records = self._effort(self.job.groups[index]), self.records[index]
         return [
             timed
             for timed, record in records.items()
-            if (process < min(planned, self._most_processes(timed, record)) or (index, timed) in self.in_doubt)
+            if (process < (record.schedule or effort).processes or (index, timed) in self.in_doubt)
+            and turn < (record.schedule or effort).rounds
             and not (record.is_out or records[timed[0], False].is_out)
         ]
-
-    def _most_processes(self, timed: TimedStrategy, record: Record) -> float:
-        if record.pass_seconds > _VERY_SLOW_SECONDS or self.start_seconds.get(timed, 0) > _SLOW_START_SECONDS:
-            return _FEW_PROCESSES
-        return _FEW_PROCESSES + 1 if record.is_slow else math.inf
 
     def _run_group(self, index: int, process: int) -> None:
         group, records = self.job.groups[index], self.records[index]
         self._get_all_ready(index, self._running(index, process))
         self.reference.pause()
         for turn in range(self._effort(group).rounds):
-            order = [n for n in self._running(index, process) if not turn or _wants_more(records[n], turn)]
+            order = self._running(index, process, turn)
             self.rng.shuffle(order)
             for timed in order:
                 with self._dropping_on_failure(index, timed):
@@ -186,7 +150,7 @@ class _TimingSession:
             if not record.processes:
                 self._clear(timed)
             worker = self._loaded(timed, record)
-            worker.cap = self._cap(group) * (_LEEWAY if record.passes else 1)
+            worker.cap = self._cap(group) * (_LEEWAY if record.schedule else 1)
             if record.processes:
                 self.processes.prepare(worker, group.game)
             else:
@@ -198,9 +162,7 @@ class _TimingSession:
         """Memory that an earlier group left behind must not count. Where a new worker is cheap, it gets one."""
         if (worker := self.workers.get(timed)) and worker.is_alive:
             self.processes.clear(worker)
-            is_cheap = all(
-                (own[timed].setup_seconds or 0) < _SLOW_START_SECONDS for own in self.records if timed in own
-            )
+            is_cheap = all((own[timed].setup_seconds or 0) < SLOW_START_SECONDS for own in self.records if timed in own)
             if is_cheap and self.processes.extra_bytes(worker) > self.load_bytes[timed] + _MOST_BYTES_LEFT_BEHIND:
                 worker.close()
 
@@ -228,33 +190,24 @@ class _TimingSession:
     def _take_sample(self, group: TimingGroup, timed: TimedStrategy, record: Record) -> None:
         """The very first pass shows how many make a sample, and for slow work is one itself."""
         worker = self.workers[timed]
-        if not record.passes or record.is_slow:
-            sample, reference = self.reference.beside(partial(worker.call, sampling.take, 1))
-            if not record.passes:
-                self._calibrate(group, timed, record, sample)
-            if record.is_slow:
+        one_pass = partial(worker.call, sampling.take, 1)
+        if not record.schedule or record.schedule.is_slow:
+            sample, reference = self.reference.beside(one_pass)
+            if not record.schedule:
+                worker.cap = self._cap(group) * _LEEWAY
+                if not group.memory_work:
+                    self._note_memory(timed, record)
+                own = group.work.units, self.start_seconds[timed], record.contestant.code.is_built_in
+                record.schedule = schedule(self._effort(group), sample, one_pass, *own)
+            if record.schedule.is_slow:
                 record.under_way.append((sample, reference))
                 return
+        passes, warm_up, stay = record.schedule.passes, record.schedule.warm_up, record.schedule.stays_on_core
 
         def take(core: int) -> Sample:
-            return worker.call(sampling.take, record.passes, core, record.warm_up, record.stays_on_core)
+            return worker.call(sampling.take, passes, core, warm_up, stay)
 
         record.under_way.append(self.reference.beside(take, _TRIES))
-
-    def _calibrate(self, group: TimingGroup, timed: TimedStrategy, record: Record, first: Sample) -> None:
-        worker = self.workers[timed]
-        worker.cap = self._cap(group) * _LEEWAY
-        record.passes, record.pass_seconds, timed_seconds = 1, first.elapsed, first.seconds() * group.work.units
-        record.stays_on_core = not first.needs_wall_clock
-        is_long = timed_seconds > _SECONDS_FOR_OURS and record.contestant.code.is_built_in
-        record.is_slow = first.elapsed > SLOW_SECONDS or first.only_once or is_long
-        if not group.memory_work:
-            self._note_memory(timed, record)
-        if first.elapsed < 3 * SAMPLE_SECONDS and not record.is_slow:  # a first pass is colder than the rest
-            record.passes = sampling.passes_for(worker.call(sampling.take, 1), group.work.units, SAMPLE_SECONDS)
-        # Where most of a pass goes on building new instances, nothing stays warm from one pass to the next.
-        if _LEAST_SHARE_TO_WARM * first.elapsed < timed_seconds < _LONG_SECONDS:
-            record.warm_up = 1 + record.passes // 4
 
     def _cap(self, group: TimingGroup) -> float:
         return group.cap or self.settings.cap
@@ -278,6 +231,6 @@ class _TimingSession:
                     group.series is not None
                     and harder.series == group.series
                     and timed in later
-                    and not later[timed].passes
+                    and not later[timed].schedule
                 ):
                     later[timed].is_out = True

@@ -1,7 +1,6 @@
 """Taking one sample of a contestant's time. This runs in a worker."""
 
 import gc
-import math
 import os
 import sys
 import time
@@ -16,8 +15,6 @@ from harness.workers.session import Session
 Pass = Callable[[], Iterator[Callable[[], object]]]
 """One pass over the work. The calls that it yields are timed, and what it does between them is not."""
 
-_MOST_OVERHEAD = 1.1
-"""A sample is cut short where the untimed work around it would make it last more than this many times as long."""
 _SHARE_OF_OTHER_THREADS = 0.1
 
 
@@ -128,12 +125,6 @@ def measure(one_pass: Pass, passes: int, units: int, clocks: Clocks) -> Sample:
     elapsed = wall_clock() - started if needs_wall_clock else cpu_clock() - cpu_at_start
     work = passes * units
     return Sample(cpu / work, wall / work, needs_wall_clock, None, elapsed / passes, waited)
-
-
-def passes_for(sample: Sample, units: int, seconds: float) -> int:
-    """How many passes make a sample that lasts about so long."""
-    timed = sample.seconds() * units
-    return max(1, min(math.ceil(seconds / max(timed, 1e-7)), int(_MOST_OVERHEAD * seconds / max(sample.elapsed, 1e-7))))
 
 
 def _waits() -> int:

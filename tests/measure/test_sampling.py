@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from harness.games.referee import Referee
-from harness.measure.sampling import Clocks, Sample, measure, on_core, passes_for
+from harness.measure.sampling import Clocks, Sample, measure, on_core
 from harness.tasks.win_check import timing
 from strategies import Game
 
@@ -31,11 +31,6 @@ def test_only_the_yielded_calls_are_timed_and_threads_call_for_the_wall_clock(th
         yield partial(time.spend, 8, threads)
 
     assert measure(one_pass, 3, 4, time.clocks) == Sample(2 * threads, 2, needs_wall_clock, None, 108)
-
-
-@pytest.mark.parametrize(("timed", "elapsed", "passes"), [(1, 1, 64), (1, 16, 4), (500, 500, 1)])
-def test_calibration_aims_at_the_length_of_a_sample_but_bounds_the_untimed_work(timed, elapsed, passes):
-    assert passes_for(Sample(timed, timed, False, None, elapsed), 1, 64) == passes
 
 
 @pytest.mark.parametrize("stay", [False, True])

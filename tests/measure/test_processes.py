@@ -38,11 +38,11 @@ def test_a_worker_that_is_started_ahead_serves_only_once_it_is_ready(tmp_path, m
     mine = Code(path=str(tmp_path / "mine.py"), shown="mine.py", attribute="Mine")
     ahead, meanwhile, call = [], [], Worker.call_patiently
 
-    def call_while_another_thread_asks(worker, request):
+    def call_while_another_thread_asks(worker, *request):
         if not ahead:
             ahead.append(worker)
             meanwhile.append(processes.start(("one", False), mine))
-        return call(worker, request)
+        return call(worker, *request)
 
     monkeypatch.setattr(Worker, "call_patiently", call_while_another_thread_asks)
     with closing(Processes(Settings())) as processes:

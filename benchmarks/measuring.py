@@ -14,6 +14,8 @@ from pathlib import Path
 
 import psutil
 
+from harness.measure.memory import high_water_bytes
+
 SAMPLES = Path(__file__).resolve().parents[1] / "tests" / "data" / "samples"
 _SAMPLE_EVERY_SECONDS = 0.05
 _SAMPLES_BETWEEN_SEARCHES = 5
@@ -47,7 +49,8 @@ def run_python(*args: object, cwd: Path | None = None, env: Mapping[str, str] | 
             if sample % _SAMPLES_BETWEEN_SEARCHES == 0:
                 descendants = _descendants(process)
             own = _resident_bytes(process)
-            peak, own_peak = max(peak, own + sum(map(_resident_bytes, descendants))), max(own_peak, own)
+            own_peak = max(own_peak, own, high_water_bytes(child.pid))
+            peak = max(peak, own_peak, own + sum(map(_resident_bytes, descendants)))
             ended.wait(_SAMPLE_EVERY_SECONDS)
         seconds = time.perf_counter() - started
         out.seek(0)

@@ -20,8 +20,8 @@ from strategies.win_checks.packed_counters import PackedCounters
 from strategies.win_checks.window_counters import WindowCounters
 
 OURS = [PackedCounters, WindowCounters, Bitboard, LastMove, LineMasks, LineTable]
-MOVES = 20_000
-ROUNDS = 25
+MOVES, ROUNDS = 2_000, 250
+"""Many short rounds, so that both sides of a ratio fall in the same slow or quick spell."""
 WIN_CHECK_TARGET = 2
 PROVER_TARGET = 1000
 

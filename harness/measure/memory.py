@@ -8,10 +8,14 @@ from harness.workers.worker import Worker
 
 def peak_bytes(worker: Worker) -> int:
     """Polling sees the worker's children too. Linux also keeps the highest mark, which no short peak escapes."""
+    return max(worker.peak_bytes, high_water_bytes(worker.pid))
+
+
+def high_water_bytes(pid: int) -> int:
+    """0 outside Linux, and for a process that has ended."""
     with suppress(OSError, IndexError):
-        kilobytes = Path(f"/proc/{worker.pid}/status").read_bytes().partition(b"VmHWM:")[2].split()[0]
-        return max(worker.peak_bytes, 1024 * int(kilobytes))
-    return worker.peak_bytes
+        return 1024 * int(Path(f"/proc/{pid}/status").read_bytes().partition(b"VmHWM:")[2].split()[0])
+    return 0
 
 
 def forget_peak(worker: Worker) -> None:

@@ -1,6 +1,6 @@
 """What a run showed, in plain sentences. Each says no more than the ranks and intervals support."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -231,11 +231,11 @@ def _wins(task: Task, contests: list[Contest], uncontested: bool) -> str:
     tied = sum(len(each.winners) > 1 for each in contests if leaders[0] in (row.strategy for row in each.winners))
     ties = "" if not tied or len(leaders) > 1 else f", {tied} of them in a tie" if tied < most else ", in a tie"
     verb = "ranks" if len(leaders) == 1 else "each rank"
-    others = [
-        f"{name} on {listing((each.title for each in contests if name in (row.strategy for row in each.winners)), 3)}"
-        for name, number in firsts.most_common()
-        if number < most
-    ]
+    by_games = defaultdict[str, list[str]](list)
+    for name in (name for name, number in firsts.most_common() if number < most):
+        won = (each.title for each in contests if name in (row.strategy for row in each.winners))
+        by_games[listing(won, 3)].append(name)
+    others = [f"{listing(names, 3)} on {titles}" for titles, names in by_games.items()]
     also = f" Also first: {'; '.join(others[:3])}{'; and others' if others[3:] else ''}." if others else ""
     return f"Among {task_words(task).noun}s, {listing(leaders)} {verb} first on {games}{ties}.{also}"
 

@@ -21,7 +21,7 @@ def with_game_loop(
     """The loop competes too, unless the user asked for one function, another task or another game."""
     if not loop or code.attribute or task not in (None, Task.WHOLE_GAME) or (games and GAME not in games):
         return functions
-    if loop.controls:  # that it has no function to judge is then no news
+    if loop.can_be_judged:  # that it has no function to judge is then no news
         functions = [each for each in functions if each.task or each.refusal is not Verdict.UNSUPPORTED]
     has_a_computer = any(controls.computer is not None for controls in loop.controls)
     if has_a_computer and task is None and all(each.task is not Task.MOVE_SELECTION for each in functions):

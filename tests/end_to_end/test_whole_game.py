@@ -4,7 +4,6 @@ import sys
 
 import pytest
 
-from tests.tasks.whole_game.cases import AGAIN, RESET
 from tests.tasks.whole_game.games_of_ours import game
 
 on_posix = pytest.mark.skipif(sys.platform == "win32", reason="--run needs a POSIX terminal")
@@ -75,17 +74,3 @@ def test_a_program_that_waits_on_a_timer_is_not_yet_waiting_for_a_move(tmp_path,
     screens = screens_after(Command("node {}", tmp_path / "game.js", 30), [[key] for key in "14253"], 30)
     assert screens[0].text == "X . .\n. . .\n. . .\nO, cell 1-9: "
     assert (screens[-1].text.split("\n")[-2], screens[-1].state) == ("X wins", State.EXITED)
-
-
-def test_a_rematch_is_judged_and_what_was_not_played_or_understood_is_said(cli, tmp_path):
-    menu = "print('1. Easy\\n2. Hard\\n3. Leave')\nlevel = input('Level: ')\nif level == '3': sys.exit()\n"
-    (tmp_path / "levels.py").write_text(game(setup=menu + "while level == '2': input('Password: ')"))
-    (tmp_path / "rematch.py").write_text(game(is_draw="mark == 'X' and not free()", then=AGAIN + RESET))
-    (tmp_path / "quiet.py").write_text(game(win="print('Game over')", tie="print('Game over')"))
-    _, rows, (notice,) = checked(cli, "--task", "whole-game", "levels.py", "rematch.py", "quiet.py")
-    messages = {row["strategy"]: row["message"] for row in rows}
-    assert messages.keys() == {"levels.py", "rematch.py"}
-    assert messages["levels.py"] == "Right on a sample of 160 games. Not covered: what follows the answers '2'."
-    assert messages["rematch.py"].endswith("When the second game is a draw, it asked for another move.")
-    assert notice["text"].startswith("Its game loop was not judged: ")
-    assert notice["text"].endswith("it ends a win and a draw with the same words, so its scoring cannot be seen.")

@@ -22,7 +22,7 @@ T = TypeVar("T")
 _EARLY_MOVES = 4
 """No game ends so soon, so what is printed up to here is no announcement."""
 _SHARE_OF_A_PROMPT, _SHARE_OF_A_TAUNT = 0.3, 0.1
-_OTHER_WON = "announced that the other player had won"
+OTHER_WON = "announced that the other player had won"
 _ALL_ALIKE = "it ends a win and a draw with the same words, so its scoring cannot be seen"
 _COMPLAINT = re.compile(r"\W*(impossible|invalid|illegal|error)( (board|state|game|position|result))*\W*")
 
@@ -115,7 +115,7 @@ class Announcements:
         if -outcome in ending.claims:
             if game.computer is None and not ending.says(Result.WIN):
                 raise Unclear("it says that whoever makes a line loses, so it may play by other rules")
-            return "announced that both had won" if outcome in ending.claims else _OTHER_WON
+            return "announced that both had won" if outcome in ending.claims else OTHER_WON
         if DRAW in ending.claims:
             return "announced a draw as well as the win" if ending.says(Result.WIN) else "announced a draw"
         if _names_the_winner(ending, outcome):
@@ -157,7 +157,7 @@ class Announcements:
             raise _not_understood(ending) if named else Unclear(_ALL_ALIKE)
         is_the_losers = ending.labels and not any(ending.names.may_mean(label, outcome) for label in ending.labels)
         if is_the_losers and any(each.texts == ending.texts for each in named):
-            return _OTHER_WON
+            return OTHER_WON
         with_a_name = {clause.wording for each, names in own if names for clause in each.news if clause.subjects}
         if not ending.labels and any(
             each.result and not each.subjects and each.wording in with_a_name for each in ending.news

@@ -10,13 +10,14 @@ from harness.tasks.whole_game.vocabulary import Result
 from harness.user_scripts.console import Controls, questions, text
 from harness.user_scripts.console.games import free
 from harness.user_scripts.console.player import Breach, PlayedGame, Turn
-from harness.user_scripts.console.program import Screen, State
+from harness.user_scripts.console.program import State
 
 TOO_SLOW = "it is too slow"
 OTHER_RULES = "plays by other rules"
 _RULES_OF_A_VARIANT = re.compile(r"mis[eè]re|reverse|avoid (getting|making)|notakto", re.IGNORECASE)
 _FEWEST_MARKS_OF_A_HANG = 3
 """From here a whole search takes milliseconds."""
+HANGS = "neither ended nor asked for a move"
 _GOES_ON = "asked for another move"
 
 
@@ -49,22 +50,25 @@ def examine(controls: Controls, games: Sequence[PlayedGame], played_on: Sequence
             try:
                 faults += filter(None, [check(game, said)])
             except Unclear as doubt:
-                doubts.append(f"after {typed(game.turns[-1].screen)}, {doubt}")
+                doubts.append(f"after {game.turns[-1].screen.typed}, {doubt}")
     count = len(games) + len(second_games)
     if _RULES_OF_A_VARIANT.search(games[0].turns[0].screen.text):
         return Findings(count, doubt=f"it says that it {OTHER_RULES}")
     accepted = {cell for game in games for turn in game.turns if not turn.screen.error for cell in turn.moves}
+    if controls.drawing and len(accepted) == 8 and not any(map(str.isalpha, "".join(controls.cell_names))):
+        accepted = set(range(9))  # eight numbers that were drawn where they belong leave no doubt about the ninth
     if refused := next((fault for fault in faults if not accepted.issuperset(fault.turn.moves)), None):
-        return Findings(count, doubt=f"after {typed(refused.turn.screen)}, it {refused.did}")  # the key may be no cell
+        return Findings(count, doubt=f"after {refused.turn.screen.typed}, it {refused.did}")  # the key may be no cell
     is_followed_to_the_end = any(game.in_step and outcome_of(game.moves) == DRAW for game in games)
     if not any(_ends_as_on_3x3(game, said) for game in games) and not (
         controls.is_seen_to_be_3x3 and is_followed_to_the_end
     ):
         faults = [fault for fault in faults if fault.turn.screen.error and outcome_of(fault.turn.moves)]
-        doubts.insert(0, f"three in a row never ended a game, nor did nine marks, so it is unfinished or {OTHER_RULES}")
+        cause = "may be unfinished" if controls.is_seen_to_be_3x3 else f"is unfinished or {OTHER_RULES}"
+        doubts.insert(0, f"three in a row never ended a game, nor did nine marks, so it {cause}")
     if not any(possible_outcomes(turn.moves) == {DRAW} for game in games for turn in game.turns if len(turn.moves) > 6):
         doubts.append("no game came to a draw")
-    late = (typed(game.turns[-1].screen) for game in games if game.breach is Breach.COMPUTER_MOVED_AFTER_THE_END)
+    late = (game.turns[-1].screen.typed for game in games if game.breach is Breach.COMPUTER_MOVED_AFTER_THE_END)
     return Findings(
         count,
         faults,
@@ -74,10 +78,6 @@ def examine(controls: Controls, games: Sequence[PlayedGame], played_on: Sequence
             (f"The computer moves once more after the player has won. It did after {each}." for each in late), None
         ),
     )
-
-
-def typed(screen: Screen) -> str:
-    return "the keys " + ", ".join(key or "Enter" for key in screen.keys)
 
 
 def _first_fault(game: PlayedGame, said: Announcements) -> Fault | None:
@@ -144,7 +144,7 @@ def _breakdown(game: PlayedGame, turn: Turn) -> str | None:
             return "put the computer's mark on a cell that the player had taken"
         if not game.in_step and len(game.turns) > 1:
             raise Unclear("it did not draw the board that was played")
-    return "neither ended nor asked for a move" if turn.screen.state is State.HUNG else turn.screen.error
+    return HANGS if turn.screen.state is State.HUNG else turn.screen.error
 
 
 def _goes_on(game: PlayedGame, turn: Turn, said: Announcements) -> bool:

@@ -13,6 +13,7 @@ from strategies import Game
 if TYPE_CHECKING:
     from harness.user_scripts.console import Controls, GameLoop, PlayedGame
     from harness.user_scripts.console.games import Moves
+    from harness.user_scripts.console.modes import Setup
     from harness.user_scripts.console.program import Program
 
 GAME = Game(3, 3, 3)
@@ -31,10 +32,10 @@ def not_judged(obstacle: str) -> str:
 
 def contestant_of(code: Code, loop: "GameLoop | None") -> Contestant:
     """Without a `loop`, the controls are found when it is verified."""
-    is_refused = loop is not None and not loop.controls
+    is_refused = loop is not None and not loop.can_be_judged
     return Contestant(
         name=code.shown or "",
-        code=replace(code, recipe=loop.controls if loop else None),
+        code=replace(code, recipe=loop),
         task=Task.WHOLE_GAME,
         description="The whole program, played from its prompts.",
         games=frozenset({GAME}),
@@ -44,17 +45,17 @@ def contestant_of(code: Code, loop: "GameLoop | None") -> Contestant:
     )
 
 
-def start(session: Session, code: Code, seconds: float) -> "tuple[Controls, ...]":
-    from harness.user_scripts.console import Script
+def start(session: Session, code: Code, seconds: float) -> "GameLoop":
+    from harness.user_scripts.console import GameLoop, Script
     from harness.user_scripts.console.checkpoints import Checkpointed
     from harness.user_scripts.console.command import Command
-    from harness.user_scripts.console.search import find_controls
+    from harness.user_scripts.console.search import find_modes
 
     session.code, path = code, Path(code.path or "")
     program = session.notes["program"] = (
         Command(code.command, path, seconds) if code.command else Checkpointed(Script(path))
     )
-    return code.recipe if isinstance(code.recipe, tuple) else find_controls(program, seconds)
+    return code.recipe if isinstance(code.recipe, GameLoop) else find_modes(program, seconds)
 
 
 def play(
@@ -81,6 +82,16 @@ def play_on(
     program: Program = session.notes["program"]
     started = program.clock()
     return player.play_on(program, controls, first, seed, second, patience), program.clock() - started
+
+
+def watch(
+    session: Session, controls: "Controls", setup: "Setup", seed: int, patience: float
+) -> "tuple[PlayedGame, float]":
+    from harness.user_scripts.console import spectator
+
+    program: Program = session.notes["program"]
+    started = program.clock()
+    return spectator.watch(program, controls, setup, seed, patience), program.clock() - started
 
 
 def try_taken_cell(session: Session, controls: "Controls", patience: float) -> str | None:

@@ -31,7 +31,7 @@ class Names:
         return {self.known[label] for label in labels if label in self.known}
 
     def may_mean(self, label: str, side: int) -> bool:
-        """Player 1 is whoever is said to begin; failing that, the first to move, or has X, or chose a mark."""
+        """Player 1 is whoever is said to begin; failing that, has the chosen mark, or moves first, or has X."""
         if label in self.known or label not in _PARTNER:
             return self.known.get(label, side) == side
         game = self._game
@@ -41,6 +41,8 @@ class Names:
             if len(named) == 1 and _BEGINS.search(clause.text) and not clause.asks:
                 return (label in named) == (side == X)
         chosen = [key.lower() for key in game.turns[0].screen.keys if key.lower() in _MARKS]
+        if chosen and (chooser := _chooser(game.preamble)) in (label, _PARTNER[label]) and chosen[0] in self.known:
+            return (label == chooser) == (side == self.known[chosen[0]])
         first = {X, *self.sides(["x", *chosen[:1], HUMAN])}
         if label in _MARKS and chosen:
             return True
@@ -67,6 +69,15 @@ class Names:
                 _PARTNER[label]: -side for label, side in known.items() if _PARTNER[label] not in ever[side]
             }
         return {label: side for label, side in known.items() if known.get(_PARTNER[label]) == -side}
+
+
+def _chooser(preamble: str) -> str | None:
+    """The player who is first asked to choose between X and O, if the question names one."""
+    for line in text.sentences(preamble):
+        labels = {label for each in clauses(line) for label in each.labels}
+        if labels.issuperset(_MARKS) and len(players := (labels & _PARTNER.keys()) - set(_MARKS)) == 1:
+            return players.pop()
+    return None
 
 
 def _called(screen: str, game: PlayedGame) -> set[tuple[str, text.Wording]]:

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 from harness.settings import Settings
-from harness.tasks.whole_game import in_worker
+from harness.tasks.whole_game import in_worker, self_play
 from harness.tasks.whole_game.faults import TOO_SLOW, Fault, Findings, examine
 from harness.tasks.whole_game.outcomes import outcome_of
 from harness.user_scripts.console import Controls, PlayedGame, sample_games
 from harness.user_scripts.console.games import Moves
+from harness.user_scripts.console.modes import Setup
 from harness.workers.worker import Worker
 
 _ENOUGH = 60
@@ -17,7 +18,7 @@ _ENOUGH = 60
 _USUAL, _MOST_AGAINST_COMPUTER = 160, 400
 _ENOUGH_TO_ACCUSE = 24
 _BATCH = 8
-_SHARE_FOR_SPARE_GAMES = 0.08
+_SHARE_FOR_SPARE_GAMES, _SHARE_FOR_WATCHING = 0.08, 0.2
 _MOST_SECONDS_BEFORE_A_FURTHER_SETUP = 20.0
 _LEAST_PATIENCE = 2.0
 _MARKS_OF_AN_OPENING = 5
@@ -31,10 +32,13 @@ _SECOND_GAMES = (8, 4, 7, 6, 2, 5, 3, 1, 0), None, (6, 0, 7, 1, 8), (8, 0, 7, 1,
 class Trial:
     controls: Controls
     findings: Findings
+    plays_itself: bool = False
 
-
-def kind_of(controls: Controls) -> str:
-    return "between two players" if controls.computer is None else "against the computer"
+    @property
+    def kind(self) -> str:
+        if self.plays_itself:
+            return "with the computer on both sides"
+        return "between two players" if self.controls.computer is None else "against the computer"
 
 
 def length(fault: Fault) -> int:
@@ -58,6 +62,22 @@ class TrialRunner:
             if self._has_spare_time or (not is_wrong and self._spent < limit):
                 trials.append(Trial(controls, self._try(controls, _USUAL if is_new else _ENOUGH)))
         return trials
+
+    def watch(self, controls: Controls, setup: Setup) -> Trial | None:
+        """None unless the program plays by itself after these answers. `controls` say how it draws its board."""
+        games: list[PlayedGame] = []
+        limit = self._spent + self._seconds * _SHARE_FOR_WATCHING
+        while len(games) < _ENOUGH and self._spent < min(limit, self._seconds):
+            seed, patience = self._seed + len(games), limit - self._spent
+            game, seconds = self._worker.call(in_worker.watch, controls, setup, seed, patience)
+            self._spent += seconds
+            if games and game.hung and outcome_of(game.moves) is None:  # the time is up
+                break
+            games.append(game)
+            if game.hung or not games[0].in_step:
+                break
+        findings = self_play.examine(games)
+        return Trial(replace(controls, setup=setup), findings, plays_itself=True) if findings else None
 
     def try_taken_cell(self, controls: Controls) -> str | None:
         return self._worker.call(in_worker.try_taken_cell, controls, self._patience)
@@ -110,11 +130,7 @@ class TrialRunner:
 
     def _play_on(self, controls: Controls, games: Sequence[PlayedGame]) -> list[PlayedGame]:
         """Each outcome, then each second game: all of them for as long as that is cheap."""
-        firsts = {
-            outcome_of(game.moves): game
-            for game in games
-            if game.turns[-1].screen.waits and (not game.sequel or not game.marks or game.has_started_anew)
-        }
+        firsts = {outcome_of(game.moves): game for game in games if game.turns[-1].screen.waits}
         played, spent = list[PlayedGame](), 0.0
         for second, first in product(_SECOND_GAMES, firsts.values()):
             game, seconds = self._worker.call(

@@ -10,12 +10,14 @@ from harness.results import Counterexample, Row
 from harness.settings import Settings
 from harness.tasks.rows import counted, row_of
 from harness.tasks.whole_game import in_worker
-from harness.tasks.whole_game.faults import OTHER_RULES, TOO_SLOW, Fault, typed
+from harness.tasks.whole_game.faults import OTHER_RULES, TOO_SLOW, Fault
 from harness.tasks.whole_game.in_worker import GAME, not_judged
 from harness.tasks.whole_game.outcomes import DRAW
-from harness.tasks.whole_game.trials import Trial, TrialRunner, kind_of, length
+from harness.tasks.whole_game.trials import Trial, TrialRunner, length
 from harness.terms import Coverage, Verdict
-from harness.user_scripts.console import Controls, PlayedGame
+from harness.user_scripts.console import GameLoop, PlayedGame
+from harness.user_scripts.console.modes import Branch
+from harness.user_scripts.console.player import Turn
 from harness.user_scripts.console.program import Screen
 from harness.workers import tracebacks
 from harness.workers.worker import Worker, WorkerFailure
@@ -30,39 +32,62 @@ def verify(contestant: Contestant, settings: Settings) -> Row:
     seconds = settings.budget or (_COMMAND_SECONDS if contestant.code.command else _SCRIPT_SECONDS)
     try:
         with Worker(settings) as worker:
-            setups = worker.call_patiently(in_worker.start, contestant.code, seconds)
+            loop = worker.call_patiently(in_worker.start, contestant.code, seconds)
+            if loop.crash:
+                return _crashed(contestant, loop.crash)
             runner = TrialRunner(worker, settings, seconds, is_command=bool(contestant.code.command))
-            trials = runner.play_all(setups)
-            judged = [trial for trial in trials if trial.findings.faults or not trial.findings.doubt]
-            if doubt := _doubt(trials, judged):
+            trials = runner.play_all(loop.controls)
+            if not _has_faults(trials) and (doubt := _doubt(loop, trials)):
                 return _refused(contestant, doubt)
-            warnings = [runner.try_taken_cell(controls) for controls in _one_of_each_kind(judged)]
+            first_of_a_kind = {trial.kind: trial.controls for trial in reversed(_judged(trials))}.values()
+            warnings = [runner.try_taken_cell(controls) for controls in first_of_a_kind]
+            trials += _watched(runner, loop, trials)
     except WorkerFailure as failure:
         return _refused(contestant, str(failure).replace("It ", "it ", 1))
-    warnings += [trial.findings.warning for trial in judged]
+    warnings += [trial.findings.warning for trial in _judged(trials)]
     distinct = tuple({each.partition(".")[0]: each for each in warnings if each}.values())
-    return _row(contestant, judged, distinct, _left_out(setups, judged))
+    return _row(contestant, _judged(trials), distinct, _left_out(loop, trials))
 
 
-def _doubt(trials: Sequence[Trial], judged: Sequence[Trial]) -> str | None:
+def _judged(trials: Sequence[Trial]) -> list[Trial]:
+    return [trial for trial in trials if trial.findings.faults or not trial.findings.doubt]
+
+
+def _has_faults(trials: Sequence[Trial]) -> bool:
+    return any(trial.findings.faults for trial in trials)
+
+
+def _doubt(loop: GameLoop, trials: Sequence[Trial]) -> str | None:
     """What stands in the way of `correct`. A mode that is too slow, or is another game, is only left out."""
-    if any(trial.findings.faults for trial in trials):
-        return None
-    doubts = [trial.findings.doubt for trial in trials if trial.findings.doubt]
-    if crash := trials[0].controls.crash:
-        doubts.append(f"after {typed(crash)}, it {crash.error}")
-    return next((each for each in doubts if not (judged and (TOO_SLOW in each or OTHER_RULES in each))), None)
+    doubts = filter(None, [*(trial.findings.doubt for trial in trials), loop.obstacle])
+    return next((each for each in doubts if not (_judged(trials) and (TOO_SLOW in each or OTHER_RULES in each))), None)
 
 
-def _left_out(setups: Sequence[Controls], judged: Sequence[Trial]) -> str:
+def _unplayed(loop: GameLoop, trials: Sequence[Trial]) -> list[Branch]:
+    """The answers at which what is on offer first parts from what was played."""
+    played = {trial.controls.setup[:count] for trial in trials for count in range(len(trial.controls.setup) + 1)}
+    return [each for each in loop.branches if each.setup not in played and each.setup[:-1] in played]
+
+
+def _watched(runner: TrialRunner, loop: GameLoop, trials: Sequence[Trial]) -> list[Trial]:
+    """The modes that play themselves, among the answers that led to no prompt for a move."""
+    if _has_faults(trials):
+        return []
+    playable = {each.setup[:count] for each in loop.controls for count in range(len(each.setup) + 1)}
+    setups = [each.setup for each in _unplayed(loop, trials) if not each.is_shunned and each.setup not in playable]
+    drawn = next((each for each in loop.controls if each.drawing), loop.controls[0])
+    return [trial for setup in setups if (trial := runner.watch(drawn, setup))]
+
+
+def _left_out(loop: GameLoop, trials: Sequence[Trial]) -> str:
     """A sentence on what the program offers and the verdict does not cover, if there is any such thing."""
-    played = {trial.controls.setup[:count] for trial in judged for count in range(len(trial.controls.setup) + 1)}
-    offered = dict.fromkeys(branch for controls in setups for branch in controls.branches)
-    branches = [repr(", ".join(each)) for each in offered if each not in played and each[:-1] in played]
+    judged, tried = _judged(trials), {trial.controls.setup for trial in trials}
+    left = [each for each in _unplayed(loop, judged) if not each.is_dead_end or each.setup in tried]
+    branches = list(dict.fromkeys(repr(", ".join(each.setup)) for each in left))
     if len(branches) > _MOST_BRANCHES_NAMED:
         branches[_MOST_BRANCHES_NAMED:] = ["others"]
     parts = [f"what follows the answers {' or '.join(branches)}"] if branches else []
-    if kinds := dict.fromkeys(kind_of(trial.controls) for trial in judged if trial.findings.rematch_left_out):
+    if kinds := dict.fromkeys(trial.kind for trial in judged if trial.findings.rematch_left_out):
         parts.append(f"a second game in the same run {' or '.join(kinds)}")
     return f" Not covered: {'; '.join(parts)}." if parts else ""
 
@@ -71,16 +96,18 @@ def _refused(contestant: Contestant, obstacle: str) -> Row:
     return row_of(contestant, GAME, Verdict.UNSUPPORTED, message=not_judged(obstacle))
 
 
-def _one_of_each_kind(trials: Sequence[Trial]) -> list[Controls]:
-    return list({kind_of(trial.controls): trial.controls for trial in reversed(trials)}.values())
+def _crashed(contestant: Contestant, screen: Screen) -> Row:
+    """Before any game could be followed."""
+    game = PlayedGame(None, None, 0, [turn := Turn((), screen)])
+    row = row_of(contestant, GAME, Verdict.WRONG, coverage=Coverage.SAMPLED, cases=1, failures=1)
+    return _with_example(row, _counterexample(contestant, Fault(game, turn, screen.error), is_by_chance=False))
 
 
 def _row(contestant: Contestant, trials: Sequence[Trial], warnings: tuple[str, ...], left_out: str) -> Row:
-    faults = [(fault, trial.controls) for trial in trials for fault in trial.findings.faults]
-    shortest = min(faults, key=lambda each: length(each[0]), default=None)
-    controls = shortest[1] if shortest else trials[0].controls
-    names = controls.cell_names
-    kinds = " and ".join(dict.fromkeys(kind_of(trial.controls) for trial in trials))
+    faults = [(fault, trial) for trial in trials for fault in trial.findings.faults]
+    shortest, shown = min(faults, key=lambda each: length(each[0]), default=(None, trials[0]))
+    names = shown.controls.cell_names
+    kinds = " and ".join(dict.fromkeys(trial.kind for trial in trials))
     row = row_of(
         replace(contestant, reading=f"a console game, {kinds}, with moves typed as {names[0]!r} to {names[-1]!r}"),
         GAME,
@@ -93,11 +120,15 @@ def _row(contestant: Contestant, trials: Sequence[Trial], warnings: tuple[str, .
     )
     if not shortest:
         return counted(row, "game", f".{left_out}")
-    example = _counterexample(contestant, shortest[0])
+    is_by_chance = shown.plays_itself or shown.controls.computer is not None
+    return _with_example(row, _counterexample(contestant, shortest, is_by_chance=is_by_chance))
+
+
+def _with_example(row: Row, example: Counterexample) -> Row:
     return counted(replace(row, counterexample=example), "game", f". When {example.expected}, {example.got}.")
 
 
-def _counterexample(contestant: Contestant, fault: Fault) -> Counterexample:
+def _counterexample(contestant: Contestant, fault: Fault, *, is_by_chance: bool) -> Counterexample:
     game, screen = fault.game, fault.turn.screen
     referee = Referee(GAME, fault.turn.moves)
     return Counterexample(
@@ -107,7 +138,7 @@ def _counterexample(contestant: Contestant, fault: Fault) -> Counterexample:
         got=f"it {fault.did}",
         winning_cells=referee.winning_cells(),
         returned_at=tracebacks.place(contestant.code, [screen.place] if screen.place else []),
-        seed=None if game.computer is None or contestant.code.command else game.seed,
+        seed=game.seed if is_by_chance and not contestant.code.command else None,
         keys=screen.keys,
         printed=_last_lines(screen),
     )

@@ -35,17 +35,19 @@ _DRAW = re.compile(
     r"|нич(ья|ия)|нічия)\b|平局|引き分け"
 )
 _NOBODY = re.compile(
-    r"\b(no ?one|no ?body|neither|none|no (player|hay|hubo)|nadie|ninguem|niemand|personne|никто)\b(?!.*(beat|defeat))"
+    r"\b(no ?one|no ?body|neither|(?<!player )none|no (player|hay|hubo)|nadie|ninguem|niemand|personne|никто)\b"
+    r"(?!.*(beat|defeat))"
     r"|\b(no|sem|sin|keine?n?|aucun|nessun) (winner|win\W*$|vencedor|ganador|gewinner|sieger|gagnant|vincitore)"
 )
 _HEDGE = re.compile(
-    r"\b(not|no (you|ha)|nao|nicht|pas|не|never|if|will|would|can|could|may|might|next|almost|nearly|both"
-    r"|to (win|beat|draw|tie)|(did|ca|do|wo)nt)\b|n't|'ll|\?|#\W*$"
+    r"\b(not|no (you|ha)|nao|nicht|pas|не|never|if|will|would|can|could|may|might|next|almost|nearly|both|evaluat\w+"
+    r"|predict\w*|expect\w*|to (win|beat|draw|tie)|(did|ca|do|wo)nt)\b|n't|'ll|\?|#\W*$"
 )
 _SCORE = re.compile(
     r"\b(score\w*|ties|draws|losses|total|stats|placar)\b|[:=]\W*#|# ?- ?#"
     r"|\b(wins?|won|lost|tied?|draw|drawn|empate)\W*#|(?<!-)# (win|tie|draw|games? (won|tied|drawn|lost))"
 )
+_COLUMNS = re.compile(r"\w ?\| ?\w")
 _NUMBER_AS_A_NAME = re.compile(r"\W*(player )?# (has |is the )?\w+\W*|(the )?winner\W+(is\W+)?#\W*")
 _BREAK_IN_A_CLAUSE = re.compile(r"(?:(?<=:)|(?<=\.\.)|(?<= is)) *\n\s*(?=\w+\W*$)|\n\s*(?=\d+ *$)", re.MULTILINE)
 """As after "The winner is:", or before a score."""
@@ -146,8 +148,9 @@ def _clause(part: str, marks: Sequence[str]) -> Clause:
         return Clause(part, clause, wording, labels)
     if _NOBODY.search(clause) and verb:
         return Clause(part, clause, wording, labels, Result.DRAW if win else None)
-    if (is_a_draw := _DRAW.search(clause)) or not verb:  # with both, it may be the heading of a table
-        return Clause(part, clause, wording, labels, Result.DRAW if is_a_draw and not verb else None)
+    if (is_a_draw := _DRAW.search(clause)) or not verb:
+        is_a_heading = verb or _COLUMNS.search(clause)
+        return Clause(part, clause, wording, labels, Result.DRAW if is_a_draw and not is_a_heading else None)
     has_object = (loss and win) or _OPPONENT_FOLLOWS.search(clause, verb.start())
     subjects = tuple(
         label for label, each in zip(labels, found, strict=True) if not has_object or each.start() < verb.start()

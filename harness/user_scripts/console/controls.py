@@ -1,7 +1,7 @@
 """Finding how a move is typed, at a prompt that may be asking for one."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from harness.user_scripts.console import drawing, text
 from harness.user_scripts.console.drawing import Drawing, Fit
@@ -26,10 +26,6 @@ class Controls:
 
     setup: tuple[str, ...] = ()
     """The answers before the first move."""
-    branches: tuple[tuple[str, ...], ...] = field(default=(), compare=False)
-    """Each answer that was offered on the way, after the answers that led to its question."""
-    crash: Screen | None = field(default=None, compare=False)
-    """What came of other answers on offer, if the program crashed before a game was under way."""
     prompt: text.Wording = ()
     """That for the first move."""
     cells: tuple[Keys, ...]
@@ -56,7 +52,7 @@ def try_notations(
     unseen = []
     for notation in notations:
         opening, *turns = run(notation.cells[cell] for cell in short_win(LINES[0]))
-        if turns[0].waits and (
+        if turns[0].state in (State.WAITING, State.EXITED) and (
             controls := next(filter(can_follow, _by_drawing(run, notation, opening, turns[0])), None)
         ):
             return notation, controls
@@ -82,11 +78,15 @@ def is_larger(run: Run, notation: Notation) -> bool:
 
 
 def _by_drawing(run: Run, notation: Notation, opening: Screen, first: Screen) -> Iterator[Controls]:
-    openings, screens = {0: opening.text}, {0: first.text}
+    """One first move may end the program, since a slip in the code for one cell is common."""
+    openings, screens, has_ended = {0: opening.text}, {0: first.text} if first.waits else {}, not first.waits
     for cell in _PROBES[1:]:
         before, after = run([notation.cells[cell]])
-        if not after.waits or after.text in screens.values():
+        if (has_ended and not after.waits) or after.text in screens.values():
             return
+        if not after.waits:
+            has_ended = True
+            continue
         openings[cell], screens[cell], has_fitted = before.text, after.text, False
         for fit in drawing.fits(screens):
             cells, has_fitted = tuple(notation.cells[fit.places.index(place)] for place in range(9)), True
@@ -102,12 +102,15 @@ def _by_drawing(run: Run, notation: Notation, opening: Screen, first: Screen) ->
 
 def _for_two(run: Run, cells: tuple[Keys, ...], fit: Fit) -> Controls | None:
     """The second mark is what the second move draws."""
-    for screen in run([cells[0], cells[5], cells[7]])[2:]:
-        for board in fit.drawing.boards(screen.text):
-            marks = board[0], board[5]
-            is_new = marks[1] not in fit.drawing.blanks[5] and marks[0] != marks[1] and fit.mark in marks
-            if is_new and board.count(marks[1]) == 1:
-                return Controls(cells=cells, drawing=fit.drawing, marks=marks)
+    for one, two, three in (0, 5, 7), (8, 3, 1):
+        for screen in (screens := run([cells[one], cells[two], cells[three]]))[2:]:
+            for board in fit.drawing.boards(screen.text):
+                marks = board[one], board[two]
+                is_new = marks[1] not in fit.drawing.blanks[two] and marks[0] != marks[1] and fit.mark in marks
+                if is_new and board.count(marks[1]) == 1:
+                    return Controls(cells=cells, drawing=fit.drawing, marks=marks)
+        if screens[-1].waits:
+            break
     return None
 
 

@@ -18,6 +18,8 @@ _Place = tuple[int, int]
 
 _LEAST_CELLS = 4
 """Three cells in different rows and columns fix the grid, and a fourth tells rows from columns."""
+_SLACK_IN_A_CELL = 4
+"""Anything wider than the example's cells by more than this is a prompt that happens to stand where a row would."""
 _QUOTED = re.compile(r"""(['"])(.?)\1""")
 _SPLITTERS = (
     lambda line: [field.strip(" _\t") for field in re.split(r"[|│┃║¦‖｜:!;,\[\]()]", line)],
@@ -171,7 +173,9 @@ def _with_blanks(drawing: Drawing, screens: Mapping[int, str], marks: set[str]) 
         board
         for screen in screens.values()
         for board in drawing.boards(screen, as_wide=True)
-        if marks & set(board) and sum(shown == known for shown, known in zip(board, example, strict=True)) >= 3
+        if marks & set(board)
+        and sum(shown == known for shown, known in zip(board, example, strict=True)) >= 3
+        and max(map(len, board)) <= max(map(len, example)) + _SLACK_IN_A_CELL
     ]
     others = Counter(shown for board in boards for shown in set(board) - marks)
     reply = next(

@@ -3,15 +3,14 @@
 import ast
 import sys
 from contextlib import closing
-from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
 from harness.user_scripts.console.checkpoints import Checkpointed
-from harness.user_scripts.console.controls import Controls
+from harness.user_scripts.console.modes import GameLoop
 from harness.user_scripts.console.program import CannotPlay
 from harness.user_scripts.console.script import Script
-from harness.user_scripts.console.search import find_controls
+from harness.user_scripts.console.search import find_modes
 from harness.user_scripts.execution import source
 
 _WINDOWS = """tkinter Tkinter customtkinter turtle pygame pyglet kivy wx PyQt5 PyQt6 PySide2 PySide6 PySimpleGUI guizero
@@ -31,13 +30,6 @@ _READS = frozenset(
 )
 
 
-@dataclass(frozen=True)
-class GameLoop:
-    controls: tuple[Controls, ...] = ()
-    obstacle: str = ""
-    """Why it cannot be played, as a clause."""
-
-
 def find_game_loop(path: Path, seconds: float = 12.0) -> GameLoop | None:
     """None for a file with no game loop, which is then not run."""
     own = _parsed(path)
@@ -53,9 +45,10 @@ def find_game_loop(path: Path, seconds: float = 12.0) -> GameLoop | None:
         return GameLoop(obstacle="it is written for Python 2")
     try:
         with closing(Checkpointed(Script(path))) as script:
-            return GameLoop(find_controls(script, min(seconds, _SECONDS_IF_UNLIKELY) if elsewhere else seconds))
+            loop = find_modes(script, seconds, _SECONDS_IF_UNLIKELY if elsewhere else seconds)
     except CannotPlay as obstacle:
-        return GameLoop(obstacle=elsewhere or str(obstacle))
+        loop = GameLoop(obstacle=str(obstacle))
+    return GameLoop(obstacle=elsewhere) if elsewhere and not loop.controls else loop
 
 
 def _parsed(path: Path) -> ast.Module:

@@ -43,6 +43,11 @@ def free(moves: Sequence[int]) -> list[int]:
     return [cell for cell in range(9) if cell not in moves]
 
 
+def drawn(moves: Moves, marks: Sequence[str]) -> tuple[str, ...]:
+    """What each cell shows, with an empty string for a blank."""
+    return tuple(marks[moves.index(cell) % 2] if cell in moves else "" for cell in range(9))
+
+
 def winning_cells(moves: Moves) -> list[int]:
     """Those with which the next player would win."""
     return [cell for cell in free(moves) if completed_lines((*moves, cell))]

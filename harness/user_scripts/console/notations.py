@@ -83,7 +83,7 @@ _USUAL = (
     *(
         _pairs(*names, separator, r"\b[a-c][1-3]\b|\ba\W+b\W+c\b")
         for separator, letters, digits in product(("", "\n", " ", ","), (_UPPER, _LOWER), (_ONE, _ZERO))
-        if digits == _ONE or not separator
+        if digits == _ONE or separator in ("", "\n")
         for names in ((letters, digits), (digits, letters))
     ),
     _named("abcdefghi", r"\bg\W+h\W+i\b"),

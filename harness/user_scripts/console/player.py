@@ -8,14 +8,13 @@ from enum import Enum, auto
 from harness.user_scripts.console import questions, tactics, text
 from harness.user_scripts.console.controls import Controls
 from harness.user_scripts.console.drawing import Cells
-from harness.user_scripts.console.games import Moves, free, is_over, winning_cells
+from harness.user_scripts.console.games import Moves, drawn, free, is_over, winning_cells
 from harness.user_scripts.console.program import Dialogue, Program, Screen, State, converse, enter
 from strategies import O, X
 
 PATIENCE = 10.0
 _CENTRE = 4
 _MOST_MARKS_IN_A_NEW_GAME = 3
-_LINES_THAT_TELL_A_MENU = 3
 
 
 @dataclass(frozen=True)
@@ -70,6 +69,11 @@ class PlayedGame:
         return 0 < self.marks_in_sequel <= _MOST_MARKS_IN_A_NEW_GAME
 
     @property
+    def is_a_rematch(self) -> bool:
+        """A second game, in which a move was made."""
+        return bool(self.earlier) and len(self.turns) > 1
+
+    @property
     def hung(self) -> bool:
         return any(screen and screen.state is State.HUNG for screen in (self.turns[-1].screen, self.sequel))
 
@@ -99,13 +103,31 @@ def play(
 def play_on(
     program: Program, controls: Controls, first: Moves, seed: int, second: Moves | None, patience: float
 ) -> PlayedGame:
-    """Play `first`, then `second` if another game is on offer; with None, decline it. Returns the last game played."""
-    return _Player(controls, seed, None).play(program, patience, first, second)[-1]
+    """Play `first`, then `second` if another game can be had; with None, decline it. Returns the last game played.
+
+    Where it is not plain which answer starts another game, each is tried, and one that starts it cleanly is preferred.
+    """
+
+    def attempt(answer: str | None) -> PlayedGame:
+        return _Player(controls, seed, None, answer).play(program, patience, first, second)[-1]
+
+    best = attempt(None)
+    if second is None or best.is_a_rematch or best.has_started_anew or not best.turns[-1].screen.waits:
+        return best
+    for answer in questions.may_start_another_game(best.turns[-1].screen.text):
+        if (game := attempt(answer)).is_a_rematch and game.in_step:
+            return game
+        if game.is_a_rematch and not best.is_a_rematch:
+            best = game
+    return best
 
 
 class _Player:
-    def __init__(self, controls: Controls, seed: int, watch: Callable[[Moves], object] | None) -> None:
-        self._controls, self._seed, self._watch = controls, seed, watch
+    def __init__(
+        self, controls: Controls, seed: int, watch: Callable[[Moves], object] | None, again: str | None = None
+    ) -> None:
+        """`again` is what to type for another game, if not what the program plainly offers."""
+        self._controls, self._seed, self._watch, self._again = controls, seed, watch, again
         self._games: list[PlayedGame] = []
         self._setup: list[Screen] = []
 
@@ -153,7 +175,7 @@ class _Player:
             boards = [board for board in _boards(controls, screen) if any(board)]
             followed = _follow(game, moves, screen, boards)
             game.in_step = followed is not None
-            if game.moves and game.marks and _drawn(followed or moves, game.marks) in boards:
+            if game.moves and game.marks and drawn(followed or moves, game.marks) in boards:
                 game.turns[-1] = replace(game.turns[-1], went_on=True)
             if game.marks and (followed is None or is_over(moves)):
                 game.breach = _breach(game, moves, game.marks, boards)
@@ -166,7 +188,7 @@ class _Player:
         boards = _boards(self._controls, game.sequel)
         game.marks_in_sequel = max((9 - board.count("") for board in boards), default=0)
         for board in boards if game.breach is None else ():
-            kept = _drawn(game.moves, game.marks or ())
+            kept = drawn(game.moves, game.marks or ())
             if board[cell] not in ("", kept[cell]) and all(
                 board[each] == kept[each] for each in {*game.moves} - {cell}
             ):
@@ -174,24 +196,21 @@ class _Player:
 
     def _restart(self, game: PlayedGame, screen: Screen) -> Generator[str, Screen, Screen | None]:
         """Agree to another game, and answer as much of the set-up as is asked again."""
-        if (yes := questions.another_game(screen.text)[0]) is not None and not _asks_as_in(game, screen):
-            is_a_guess, screen = yes not in questions.offered(screen.text, ()), (yield yes)
-            if is_a_guess and screen.state is State.EXITED:
-                return None
+        yes = questions.another_game(screen.text)[0] if self._again is None else self._again
+        if yes is not None and not _asks_as_in(game, screen):
+            screen = yield yes
         elif not (_asks_as_in(game, screen) or game.turns[-1].is_back_at_setup):
             return None
         for question, answer in zip(self._setup, self._controls.setup, strict=True):
             is_same = text.asks(screen.text) == text.asks(question.text) and (
                 answer in questions.offered(screen.text, ()) or answer not in questions.offered(question.text, ())
             )
-            if _is_asked_again(question, screen) if _asks_as_in(game, question) else is_same:
+            if screen.repeats(question) if _asks_as_in(game, question) else is_same:
                 screen = yield from enter(screen, [answer])
         return screen
 
     def _is_at_setup(self, game: PlayedGame, screen: Screen) -> bool:
-        return any(
-            _is_asked_again(each, screen) and not _is_asked_again(each, game.turns[0].screen) for each in self._setup
-        )
+        return any(screen.repeats(each) and not game.turns[0].screen.repeats(each) for each in self._setup)
 
     def _record(self, game: PlayedGame, moves: Moves, screen: Screen) -> None:
         is_back = bool(game.turns) and is_over(moves) and self._is_at_setup(game, screen)
@@ -207,7 +226,7 @@ def _asks_as_in(game: PlayedGame, screen: Screen) -> bool:
 
 def _breach(game: PlayedGame, moves: Moves, marks: Sequence[str], boards: Sequence[Cells]) -> Breach | None:
     """What the last board plainly shows, where it is not the one that was played."""
-    played = _drawn(moves, marks)
+    played = drawn(moves, marks)
     if not boards or boards[-1] == played:
         return None
     changed = [cell for cell in range(9) if boards[-1][cell] != played[cell]]
@@ -216,12 +235,6 @@ def _breach(game: PlayedGame, moves: Moves, marks: Sequence[str], boards: Sequen
     if game.computer is not None and len(changed) == 1 and boards[-1][changed[0]] == marks[len(moves) % 2]:
         return Breach.COMPUTER_REPLACED_A_MARK if changed[0] in moves else Breach.COMPUTER_MOVED_AFTER_THE_END
     return None
-
-
-def _is_asked_again(question: Screen, screen: Screen) -> bool:
-    """The prompt alone would not tell, since two menus may share it."""
-    _, lines = question.gist
-    return bool(menu := lines[-_LINES_THAT_TELL_A_MENU:]) and screen.gist[1][-len(menu) :] == menu
 
 
 def _opening(controls: Controls, game: PlayedGame, screen: Screen, *, is_as_found: bool) -> Moves:
@@ -252,12 +265,12 @@ def _follow(game: PlayedGame, moves: Moves, screen: Screen, boards: Sequence[Cel
         return moves if is_whole or not later else None
     if game.computer is not None or len(moves) == 8:  # some programs fill in the last cell themselves
         for cell in free(moves):
-            if _drawn(reply := (*moves, cell), game.marks) in boards:
+            if drawn(reply := (*moves, cell), game.marks) in boards:
                 last = (*reply, *free(reply))
-                return last if len(reply) == 8 and not is_over(reply) and _drawn(last, game.marks) in boards else reply
+                return last if len(reply) == 8 and not is_over(reply) and drawn(last, game.marks) in boards else reply
     if screen.state in (State.CRASHED, State.HUNG):
         return moves
-    if boards and _drawn(moves, game.marks) not in boards:
+    if boards and drawn(moves, game.marks) not in boards:
         return None
     if game.computer is None:
         return moves
@@ -269,13 +282,9 @@ def _follow(game: PlayedGame, moves: Moves, screen: Screen, boards: Sequence[Cel
 
 def _began_with_the_other_mark(game: PlayedGame, moves: Moves, marks: Sequence[str], boards: Sequence[Cells]) -> bool:
     if game.computer is None:
-        return _drawn(moves, marks[::-1]) in boards
+        return drawn(moves, marks[::-1]) in boards
     return {board[moves[0]] for board in boards} - {""} == {marks[1]}
 
 
 def _boards(controls: Controls, screen: Screen) -> list[Cells]:
     return controls.drawing.read(screen.text, controls.marks) if controls.drawing and controls.marks else []
-
-
-def _drawn(moves: Moves, marks: Sequence[str]) -> Cells:
-    return tuple(marks[moves.index(cell) % 2] if cell in moves else "" for cell in range(9))

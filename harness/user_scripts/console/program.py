@@ -14,7 +14,9 @@ MOST_OUTPUT = 1_000_000
 """Bytes between two prompts, past which a program is printing without end."""
 MARK = "<mark>"
 """In a line to type, this stands for X and O by turns."""
-_MOST_PAUSES = 8
+_LINES_THAT_TELL_A_MENU = 3
+_MOST_PAUSES = 12
+"""Enough for a computer that plays itself, and pauses after each move."""
 
 
 class CannotPlay(CannotJudge):
@@ -42,6 +44,12 @@ class Screen:
     """Every line typed since the program started."""
     obstacle: str = ""
     """Why it ended, as a clause, if the cause may be where and how we run it."""
+    is_a_slip: bool = False
+    """It crashed on a line that no input could get past, such as one with a misspelt name."""
+
+    @property
+    def typed(self) -> str:
+        return "the keys " + ", ".join(key or "Enter" for key in self.keys)
 
     @property
     def waits(self) -> bool:
@@ -56,6 +64,11 @@ class Screen:
     def gist(self) -> tuple[State, tuple[Wording, ...]]:
         """The same for screens that differ only in their boards, numbers and names."""
         return self.state, tuple(map(wording, sentences(self.text)))
+
+    def repeats(self, question: "Screen") -> bool:
+        """The prompt alone would not tell, since two menus may share it."""
+        menu = question.gist[1][-_LINES_THAT_TELL_A_MENU:]
+        return bool(menu) and self.gist[1][-len(menu) :] == menu
 
 
 class Program(Protocol):

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from harness.user_scripts.console import text
 
-_GUESSES = "X", "O", "1", "2", "y", "yes", "n", "x", "o", "3", "", "start", "play", "3 3"
+_GUESSES = "X", "O", "x", "o", "1", "2", "y", "yes", "n", "3", "", "start", "play", "3 3"
+_GUESSES_TO_PLAY_AGAIN = "y", "yes", "Y", "Yes", "1", ""
 MARKS = "X", "O", "x", "o"
 _LINES_OF_A_MENU = 9
 
@@ -14,15 +15,13 @@ _MOVE = re.compile(
     r"|1\D{1,5}9|0\D{1,5}8"
 )
 _NAME = re.compile(r"\b(names?|yourself|nickname|username|nombre|nome?|naam|namen|pr[ée]nom|nama|имя)\b")
+_SIZE = r"\b(size|dimensions?|how (big|large)|(how many|(number|no\.?) of) (rows|columns)|in a row|to win)\b"
 _STOCK_ANSWERS = (
-    (
-        r"\b(size|dimensions?|how (big|large)|(how many|(number|no\.?) of) (rows|columns)|in a row|to win)\b",
-        "3",
-    ),
+    (_SIZE, "3"),
     (r"(how many|number of) (human )?players", "2", "1"),
     (r"^input command", "start user user", "start user easy", "start easy user"),  # a much-copied course project
     (r"^enter (the )?cells", "_________"),
-    (r"(how many|number of) (rounds|games|times|matches)|best of", "1"),
+    (r"(how many|number of) (rounds|games|times|matches)|best of", "1", "3"),
 )
 _MENU_ITEM = re.compile(
     r"(?:^\W*|\s\s|[\[(]|(?:press|enter|type|or|and|,) ['\"]?)(\d|[a-z](?=[\])]|\. ))(?![\w|])", re.I
@@ -33,11 +32,14 @@ _RANGE = re.compile(r"[(\[]([01]) ?- ?([2-5])[)\]]")
 _QUOTED = re.compile(r"""(?<!\w)['"\[(<](\w{1,10})['"\])>]""")
 _MARK = re.compile(r"\b[xo]\b", re.I)
 _ASKS_FOR_A_MARK = re.compile(r"\b(symbol|mark|marker|letter|sign|token|piece|character|s[ií]mbolo)\b", re.I)
-_AVOIDED = re.compile(
-    r"\b(quit|exit|train\w*|simulat\w*|load|online|network|help|rules|instructions|[4-9] ?x ?[4-9])\b"
+_LEAVES = re.compile(r"\b(quit|exit|help|rules|instructions)\b")
+_SHUNNED = re.compile(
+    r"\b(train\w*|simulat\w*|load|online|network|[4-9] ?x ?[4-9])\b"
     r"|\b(mis[eè]re|reverse\w*|ultimate|infinite|wild|vanish\w*|disappear\w*|gravity|3d)\b"
-    r"|\b(computer|ai|cpu|bot)\W+(vs?|versus)\W+(computer|ai|cpu|bot)\b"
 )
+_PLAYS_ITSELF = re.compile(r"\b(computer|ai|cpu|bot)\W+(vs?|versus)\W+(computer|ai|cpu|bot)\b")
+_YES_OR_NO = re.compile(r"(^|[.!,] )(do|would|are|will|shall|should|want|wanna|play)\b(?!.*\bor\b).*\?\W*$", re.I)
+_CHOICES = re.compile(r"\b(easy|medium|normal|hard|impossible|computer|ai|cpu|bot|friend|human|first|second)\b", re.I)
 _YES = "y", "yes", "s", "sim", "si", "j", "ja", "oui", "да"
 _NO = "n", "no", "não", "nao", "nein", "non", "nee", "нет"
 _AGAIN = re.compile(
@@ -67,12 +69,24 @@ def another_game(screen: str) -> tuple[str | None, str | None]:
         {answer: line for each in lines[asking[-1] :] for answer, line in _options(each).items()} if asking else {}
     )
     if asking and "?" in lines[-1] and all(each.lower() in (*_NO, "q", "quit", "exit") for each in options):
-        return "yes", next(iter(options), "no")
+        return None, next(iter(options), "no")
     yes = [each for each in options if each.lower() in _YES] or [
         each for each, line in options.items() if _AGAIN.search(line) or re.search(r"\byes\b", line)
     ]
     no = [each for each, line in options.items() if each.lower() in _NO or re.search(r"\b(no|quit|exit)\b", line)]
     return next(iter(yes), None), next((each for each in no if each not in yes), None)
+
+
+def may_start_another_game(screen: str) -> list[str]:
+    """For the question after a game, where no answer plainly does. Guesses come last, unless it names two answers."""
+    question = next(reversed(_menu(screen)), "")
+    named = [*offered(screen, ()), *re.findall(r"\b(?:press|type|enter) (\w)\b", question, re.I)]
+    return list(dict.fromkeys([*named, *_GUESSES_TO_PLAY_AGAIN * (len(_options(question)) < 2 or "0" in named)]))
+
+
+def was_declined(answer: str, screen: str) -> bool:
+    """As where "Ready? no" leads straight to "Play again?"."""
+    return answer.lower() in _NO and bool(_AGAIN.search(text.prompt(screen)))
 
 
 def offers_more(screen: str) -> bool:
@@ -81,13 +95,47 @@ def offers_more(screen: str) -> bool:
 
 def offered(screen: str, given: Sequence[str]) -> list[str]:
     """The answers that the screen names or plainly wants, those for a game of two players first."""
+    options = _answers(screen, given)
+    avoided = _LEAVES, _SHUNNED, _PLAYS_ITSELF
+    wanted = [answer for answer, line in options.items() if not any(each.search(line) for each in avoided)]
+    return _unused(sorted(wanted, key=lambda answer: not _TWO_PLAYERS.search(options[answer])), given)
+
+
+def for_self_play(screen: str) -> list[str]:
+    return [answer for answer, line in _answers(screen, ()).items() if _PLAYS_ITSELF.search(line)]
+
+
+def shunned(screen: str) -> list[str]:
+    if re.search(_SIZE, text.prompt(screen).lower()):
+        return ["4"]
+    return [answer for answer, line in _answers(screen, ()).items() if _SHUNNED.search(line)]
+
+
+def guesses(screen: str, given: Sequence[str]) -> list[str]:
+    """A name comes before a mark, since a player who is called X may have the mark O."""
+    likely = ["y", "yes", "n", "no"] if _YES_OR_NO.search(text.prompt(screen)) else choices(screen)
+    return _unused(list(dict.fromkeys([*likely, *_unused(text.NAMES, given)[:1], *_GUESSES])), given)
+
+
+def may_be_a_choice(screen: str) -> bool:
+    return bool(_YES_OR_NO.search(text.prompt(screen)) or choices(screen))
+
+
+def choices(screen: str) -> list[str]:
+    """The words of a question such as "Easy or hard?", which it may or may not want typed out."""
+    words = list(dict.fromkeys(_CHOICES.findall(text.prompt(screen).lower())))
+    return words if len(words) > 1 else []
+
+
+def _answers(screen: str, given: Sequence[str]) -> dict[str, str]:
+    """Each with the line that is all about it, if there is one."""
     lines = _menu(screen)
     question = lines[-1] if lines else ""
     if _NAME.search(question.lower()) and not _ALTERNATIVES.search(question):
-        return [name for name in (*text.NAMES, "Cy") if name not in given][:1]
+        return dict.fromkeys([name for name in (*text.NAMES, "Cy") if name not in given][:1], "")
     for pattern, *answers in _STOCK_ANSWERS:
         if re.search(pattern, question.lower()):
-            return answers
+            return dict.fromkeys(answers, "")
     options = _options(question)
     if not options and _ASKS_FOR_A_MARK.search(question):  # numbered rules above it are no menu
         items = {answer: line for each in lines if _MARK.search(each) for answer, line in _options(each).items()}
@@ -97,13 +145,7 @@ def offered(screen: str, given: Sequence[str]) -> list[str]:
             options = _options(line) | options if line == question else options | _options(line)
     if options and all(answer.lower() in ("y", "yes") for answer in options):  # anything else means no
         options = {"n": "", next(iter(options)): question.lower()}
-    wanted = [answer for answer, line in options.items() if not _AVOIDED.search(line)]
-    return _unused(sorted(wanted, key=lambda answer: not _TWO_PLAYERS.search(options[answer])), given)
-
-
-def guesses(given: Sequence[str]) -> list[str]:
-    """A name comes first, since a player who is called X may have the mark O."""
-    return _unused([*_unused(text.NAMES, given)[:1], *_GUESSES], given)
+    return options
 
 
 def _menu(screen: str) -> list[str]:

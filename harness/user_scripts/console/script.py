@@ -1,5 +1,6 @@
 """A Python script or notebook, run as `__main__` inside this process. A game costs about a millisecond."""
 
+import ast
 import builtins
 import os
 import random
@@ -9,13 +10,13 @@ import tempfile
 import time
 import traceback
 from collections.abc import Callable
-from contextlib import AbstractContextManager, chdir, nullcontext
+from contextlib import AbstractContextManager, chdir, nullcontext, suppress
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from harness.user_scripts.console import notebook
-from harness.user_scripts.console.cosmetics import STAND_INS
+from harness.user_scripts.console import notebook, slips
+from harness.user_scripts.console.cosmetics import STAND_INS, StandIn
 from harness.user_scripts.console.program import Screen, State
 from harness.user_scripts.console.streams import Hung, Stopped, Terminal, Watchdog
 from harness.user_scripts.execution import definitions, source
@@ -43,6 +44,7 @@ class Script:
         """That of the latest run."""
         self._around = around
         self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        self._trees: list[ast.Module] = []
         self._compiled: dict[Path, list[tuple[CodeType, int | None]]] = {}
 
     def clock(self) -> float:
@@ -71,13 +73,12 @@ class Script:
             except SystemExit as error:
                 return Screen(terminal.take() + (error.code if isinstance(error.code, str) else ""), State.EXITED)
             except (Exception, KeyboardInterrupt) as error:
-                if Stub.__name__ in _raised(error):
+                if Stub.__name__ in _raised(error) or StandIn.__name__ in _raised(error):
                     return Screen(terminal.take(), State.EXITED, obstacle=_NEEDS_A_STUB)
-                return Screen(terminal.take(), State.CRASHED, _raised(error), self._place(error))
+                is_a_slip = slips.is_a_slip(error, self._trees, has_read=terminal.lines_read > 0)
+                return Screen(terminal.take(), State.CRASHED, _raised(error), self._place(error), is_a_slip=is_a_slip)
             finally:
-                if self.has_written_files:
-                    shutil.rmtree(scratch, ignore_errors=True)
-                    os.makedirs(scratch, exist_ok=True)
+                _empty(scratch)
                 if terminal.failure:
                     raise terminal.failure
             return None if terminal.is_stopped else Screen(terminal.take(), State.EXITED)
@@ -128,6 +129,7 @@ class Script:
                 for part in (notebook.cells(path, tree) if is_notebook else [tree])
             ]
             self.files.add(str(path))
+            self._trees.append(tree)
         return self._compiled[path]
 
     def _opener(self, scratch: Path) -> Callable[..., Any]:
@@ -147,6 +149,13 @@ class Script:
     def _place(self, error: BaseException) -> tuple[str, int] | None:
         frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
         return next((frame for frame in reversed(frames) if frame[0] in self.files), None)
+
+
+def _empty(folder: str) -> None:
+    """The folder itself stays, as a checkpoint may be waiting in it."""
+    for each in Path(folder).iterdir():
+        with suppress(OSError):
+            shutil.rmtree(each) if each.is_dir() else each.unlink()
 
 
 def _raised(error: BaseException) -> str:

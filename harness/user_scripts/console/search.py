@@ -1,5 +1,7 @@
 """Finding the answers that start a game, one set for each mode and mark that a program offers."""
 
+import math
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -7,9 +9,10 @@ from functools import cache, partial
 
 from harness.user_scripts.console import notations, questions, text
 from harness.user_scripts.console.controls import Controls, is_larger, try_notations
+from harness.user_scripts.console.modes import Branch, GameLoop, Setup
 from harness.user_scripts.console.notations import Keys, Notation
 from harness.user_scripts.console.player import play
-from harness.user_scripts.console.program import CannotPlay, Program, Screen, State, screens_after
+from harness.user_scripts.console.program import Program, Screen, State, screens_after
 
 _MOST_SETUPS = 12
 _MOST_QUESTIONS = 8
@@ -22,13 +25,14 @@ _LEAST_MOVES_FOLLOWED = 5
 _PATIENCE_OF_A_TRIAL = 0.2
 """A trial game that is cut short passes, and the games that count will tell."""
 
-_Setup = tuple[str, ...]
+_TWO_EDGES = 1, 5
+"""Moves that a computer is unlikely to be in the way of."""
 
 
-def find_controls(program: Program, seconds: float) -> tuple[Controls, ...]:
-    """One for each way through the set-up, within limits. Raises CannotPlay if there is none."""
+def find_modes(program: Program, seconds: float, seconds_for_the_first: float = math.inf) -> GameLoop:
+    """Controls for each way through the set-up, within limits."""
     started = program.clock()
-    search, found = _Search(program, started + seconds), list[Controls]()
+    search, found = _Search(program, started + min(seconds, seconds_for_the_first)), list[Controls]()
     try:
         for controls in search.explore((), ()):
             found += [controls] * (controls not in found)
@@ -38,17 +42,9 @@ def find_controls(program: Program, seconds: float) -> tuple[Controls, ...]:
                 break
     except _GaveUp:
         pass
-    if found:
-        return tuple(
-            replace(
-                each,
-                branches=tuple(branch for branch in each.branches if branch not in search.dead_ends),
-                crash=search.crash,
-            )
-            for each in found
-        )
-    is_late = program.clock() > search.deadline
-    raise CannotPlay(f"no way to play it was found within {seconds:.2g} s (--budget)" if is_late else search.obstacle)
+    if not found and program.clock() > search.deadline:
+        return GameLoop(obstacle=f"no way to play it was found within {seconds:.2g} s (--budget)")
+    return search.conclude(found)
 
 
 class _GaveUp(Exception):
@@ -57,9 +53,11 @@ class _GaveUp(Exception):
 
 @dataclass(frozen=True)
 class _Question:
-    setup: _Setup
+    setup: Setup
     screen: Screen
     offered: Sequence[str]
+    follows_offers: bool
+    """Every answer so far was one that the program offered."""
 
     @property
     def prompt(self) -> str:
@@ -70,32 +68,31 @@ class _Search:
     def __init__(self, program: Program, deadline: float) -> None:
         self.deadline = deadline
         self.runs_left = _MOST_RUNS
-        self.obstacle = ""
+        self._obstacle = ""
         """Why the likeliest way led nowhere."""
-        self.dead_ends: set[_Setup] = set()
-        """The answers that end the program, or lead back to an earlier question."""
-        self.crash: Screen | None = None
-        """The first to follow nothing but answers that the program offered."""
+        self._asked: dict[Setup, _Question] = {}
+        self._dead_ends: set[Setup] = set()
+        self._unfollowed: list[_Question] = []
+        """Prompts for a move, from which no game could be followed."""
         self._program = program
         self._known: Notation | None = None
-        self._move_prompts: set[text.Wording] = set()
         self._has_seen_a_move_prompt = False
 
-    def explore(self, setup: _Setup, earlier: tuple[_Question, ...]) -> Iterator[Controls]:
-        """Answers that the screen offers are all followed. Guesses are a last resort, and the first to work will do."""
+    def explore(self, setup: Setup, earlier: tuple[_Question, ...]) -> Iterator[Controls]:
+        """Answers that the screen offers are all followed. Guesses are a last resort."""
         question = self._ask(setup)
         is_repeated = any((each.prompt, each.offered) == (question.prompt, question.offered) for each in earlier)
-        if is_repeated or question.screen.state is State.EXITED:
-            self.dead_ends.add(setup)
+        was_declined = bool(setup) and questions.was_declined(setup[-1], question.screen.text)
+        if is_repeated or was_declined or question.screen.state is State.EXITED:
+            self._dead_ends.add(setup)
         if not question.screen.waits:
-            self._note_a_crash(question.screen, earlier)
-            self.obstacle = self.obstacle or _why_no_prompt(question.screen)
+            self._obstacle = self._obstacle or _why_no_prompt(question.screen)
             return
         is_move = questions.may_ask_for_a_move(question.screen.text)
         if len(setup) > _MOST_QUESTIONS or (is_repeated and not is_move):
             return
-        if not self._has_seen_a_move_prompt and (is_move or not question.offered or not self.obstacle):
-            self.obstacle = f"no answer to {question.prompt[:80]!r} led to a game that could be followed"
+        if not self._has_seen_a_move_prompt and (is_move or not question.offered or not self._obstacle):
+            self._obstacle = f"no answer to {question.prompt[:80]!r} led to a game that could be followed"
             self._has_seen_a_move_prompt = is_move
         is_tried_first = is_move or not question.offered or questions.shows_a_board(question.screen.text)
         if is_tried_first and (controls := self._first_move(question, earlier)):
@@ -114,29 +111,66 @@ class _Search:
             return
         yield from self._guess(question, path)
 
+    def conclude(self, found: Sequence[Controls]) -> GameLoop:
+        """A mode that crashes, or that draws the same board and cannot be followed, must not hide behind the others."""
+        on_the_way = {each.setup[:count] for each in found for count in range(len(each.setup))}
+        played = on_the_way | {each.setup for each in found}
+        stuck = [self._two_moves(each) for each in self._unfollowed if each.follows_offers and each.setup not in played]
+        ends = [each.screen for each in self._asked.values() if each.follows_offers] + stuck
+        doubts = [f"after {each.typed}, it {each.error}" for each in ends if each.error and not each.may_be_a_refusal]
+        drawings = {each.drawing for each in found if each.drawing}
+        doubts += [
+            f"after {screen.typed}, its game could not be followed, though that of another mode could"
+            for screen in stuck
+            if any(any(each.boards(screen.text, as_wide=True)) for each in drawings)
+        ]
+        return GameLoop(
+            tuple(found),
+            next(iter(doubts), "") if found else self._obstacle,
+            tuple(branch for setup, each in self._asked.items() if setup in on_the_way for branch in self._from(each)),
+            next((each for each in ends if each.is_a_slip), None),
+        )
+
+    def _two_moves(self, question: _Question) -> Screen:
+        """The last screen, with all that was printed from this prompt on."""
+        notation = self._known or notations.likeliest_first(question.screen.text)[0]
+        entries = [question.setup, *(notation.cells[cell] for cell in _TWO_EDGES)]
+        screens = screens_after(self._program, entries, _PATIENCE_OF_A_TRIAL)
+        return replace(screens[-1], text="\n".join(each.text for each in screens))
+
+    def _from(self, question: _Question) -> Iterator[Branch]:
+        for answer in *question.offered, *questions.for_self_play(question.screen.text):
+            yield Branch(setup := (*question.setup, answer), is_dead_end=setup in self._dead_ends)
+        for answer in questions.shunned(question.screen.text):
+            yield Branch((*question.setup, answer), is_shunned=True)
+
     def _guess(self, question: _Question, path: tuple[_Question, ...]) -> Iterator[Controls]:
-        """Answers that are met with the same words count as one, unless they may be marks or names."""
+        """Answers that lead nowhere in the same words count as one, and so do those that start the same game."""
         replies = [self._ask((*question.setup, answer)) for answer in question.offered]
         if any(reply.screen.waits and reply.prompt != question.prompt for reply in replies) and self._known:
             return
-        tried = {reply.screen.gist for reply in replies if reply.setup[-1] not in questions.MARKS}
-        for answer in questions.guesses(question.setup):
-            reply = self._ask((*question.setup, answer)).screen
-            if answer not in question.offered and reply.waits and reply.gist not in tried:
-                tried |= set() if answer in text.NAMES else {reply.gist}
-                if found := list(self.explore((*question.setup, answer), path)):
-                    yield from found
-                    return
+        failed = {reply.screen.gist for reply in replies if reply.setup[-1] not in questions.MARKS}
+        started: set[str] = set()
+        for answer in questions.guesses(question.screen.text, question.setup):
+            reply = self._ask(setup := (*question.setup, answer)).screen
+            is_alike = reply.text in started and answer not in questions.choices(question.screen.text)
+            has_failed = reply.gist in failed and answer not in questions.MARKS
+            if answer in question.offered or not reply.waits or has_failed or is_alike:
+                continue
+            for controls in self.explore(setup, path):
+                started.add(reply.text)
+                yield controls
+            if started and (answer in text.NAMES or not questions.may_be_a_choice(question.screen.text)):
+                return
+            if reply.text not in started and answer not in (*text.NAMES, *questions.MARKS):
+                failed.add(reply.gist)
 
-    def _note_a_crash(self, screen: Screen, earlier: Sequence[_Question]) -> None:
-        answers = [key for key in screen.keys if key]
-        is_offered = all(answer in each.offered for answer, each in zip(answers, earlier, strict=False))
-        if earlier and is_offered and screen.error and not screen.may_be_a_refusal:
-            self.crash = self.crash or screen
-
-    def _ask(self, setup: _Setup) -> _Question:
-        (screen,) = self._run(setup, ())
-        return _Question(setup, screen, questions.offered(screen.text, setup))
+    def _ask(self, setup: Setup) -> _Question:
+        if setup not in self._asked:
+            (screen,), before = self._run(setup, ()), self._asked.get(setup[:-1])
+            follows_offers = not before or (before.follows_offers and setup[-1] in before.offered)
+            self._asked[setup] = _Question(setup, screen, questions.offered(screen.text, setup), follows_offers)
+        return self._asked[setup]
 
     def _first_move(self, question: _Question, earlier: Sequence[_Question]) -> Controls | None:
         """The controls, if this is the prompt for the first move."""
@@ -149,24 +183,23 @@ class _Search:
             found = attempt([each for each in notations.listed(run([("?",)])[-1].text) if each not in candidates])
         if not found and not self._known and questions.may_ask_for_a_move(question.screen.text):
             found = attempt([each for plain in candidates[:2] for each in notations.with_a_mark(plain)])
-        if not found and self._known and text.asks(question.screen.text) in self._move_prompts:
-            self._note_a_crash(run([self._known.cells[0]])[-1], earlier)
         if not found:
+            self._unfollowed += [question] * questions.may_ask_for_a_move(question.screen.text)
             return None
         notation, controls = found
         if controls.computer is None and is_larger(run, notation):
-            self.obstacle, self._has_seen_a_move_prompt = "its board is larger than 3x3", True
+            self._obstacle, self._has_seen_a_move_prompt = "its board is larger than 3x3", True
+            return None
+        if any(_took_for_a_mark(controls, each, answer) for each, answer in zip(earlier, question.setup, strict=True)):
             return None
         self._known = notation
-        self._move_prompts.add(controls.prompt)
         # An answer that was in truth a refused move may have cost a turn, and so must be no part of the set-up.
         for index, each in enumerate(earlier):
             if text.asks(each.screen.text) == controls.prompt and (sooner := self._first_move(each, earlier[:index])):
                 return sooner
-        branches = tuple((*each.setup, answer) for each in earlier for answer in each.offered)
-        return replace(controls, setup=question.setup, branches=branches)
+        return replace(controls, setup=question.setup)
 
-    def _can_follow(self, setup: _Setup, controls: Controls) -> bool:
+    def _can_follow(self, setup: Setup, controls: Controls) -> bool:
         """A drawing that was found from first moves alone may be a coincidence."""
         game = play(
             self._program,
@@ -183,10 +216,22 @@ class _Search:
             raise _GaveUp
         return min(left, _MOST_PATIENCE)
 
-    def _run(self, setup: _Setup, moves: Iterable[Keys]) -> list[Screen]:
+    def _run(self, setup: Setup, moves: Iterable[Keys]) -> list[Screen]:
         screens = screens_after(self._program, [setup, *moves], self._patience())
-        self.obstacle = screens[-1].obstacle or self.obstacle
+        self._obstacle = screens[-1].obstacle or self._obstacle
         return screens
+
+
+def _took_for_a_mark(controls: Controls, question: _Question, answer: str) -> bool:
+    """Did it make a mark of an answer that it cannot have meant? Its win check need not know that mark."""
+    marks = controls.marks or ()
+    if answer not in (*questions.MARKS, *question.offered):
+        is_a_name = any(each in text.NAMES for each in question.offered)
+        return not is_a_name and any(answer.lower().startswith(mark.lower()) for mark in marks)
+    if answer not in questions.MARKS or answer not in marks:
+        return False
+    is_named = re.search(rf"\b{answer}\b", question.screen.text)
+    return answer.swapcase() in marks or (not is_named and set(marks) in ({"X", "o"}, {"x", "O"}))
 
 
 def _why_no_prompt(screen: Screen) -> str:

@@ -93,6 +93,16 @@ RIGHT = {
     "a scoreboard": game(
         then="print('X wins:', +won('X'), 'O wins:', +won('O'), 'Ties:', 1 - won(mark))\n" + AGAIN + RESET
     ),
+    "a table of scores": game(then="print('X | O | Draw'); print('1 | 0 | 0')\nbreak"),
+    "a forecast": game(after_move="print('Evaluation:', 'draw' if len(free()) != 6 else 'X wins')"),
+    "any answer is taken for a mark": game(
+        setup="mark = input('Side: ')[0].upper()\nassert mark != 'O'", is_win="won('X') or won('O')"
+    ),
+    "a mark in lower case is wanted": game(
+        setup="mark = input('Your symbol: ')\nother = 'o' if mark == 'x' else 'x'\nassert mark != 'o'",
+        is_win="won('x') or won('o')",
+    ),
+    "a table from a package": game(setup="from tabulate import tabulate", draw="print(tabulate(rows))"),
     "nobody wins": game(tie="print('Nobody wins!')"),
     "a full board is remarked on": game(after_move="if not free(): print('The board is full')"),
     "the loser is named": game(win="print(f'Player {other} lost')"),
@@ -200,6 +210,8 @@ WRONG = {
         "announced a win, and did not name the winner",
         9,
     ),
+    "one cell ends the game": (game(is_draw="board[0] != ' '"), "ended the game", 4),
+    "one cell crashes": (game(after_move="1 / (cell - 4)"), "raised ZeroDivisionError: division by zero", 4),
     "a crash on leaving": (
         game(then="if input('Again? (y/n) ') != 'y': print(thanks)\n" + RESET),
         "raised NameError: name 'thanks' is not defined when another game was declined",
@@ -272,6 +284,8 @@ NOT_JUDGED = {
     ),
     "a rematch that never starts": (game(then="input('Play again? (y/n) ')\nbreak"), "played no second game"),
     "a file is missing at the end": (game(then="open('scores.txt')"), "FileNotFoundError"),
+    "None wins": (game(tie="print('Player None wins')"), "by 'Player None wins'"),
+    "a function that our stand-in lacks": (game(setup="import colorama", then="colorama.Cursor"), "needs a package"),
     "4x4": (larger(4, 4), "three in a row never ended a game"),
     "three in a row on 5x5": (larger(5, 3), "larger than 3x3"),
     "misère": (game(setup="print('Misère noughts and crosses')", win="print(other, 'wins')"), "other rules"),

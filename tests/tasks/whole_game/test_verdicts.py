@@ -109,11 +109,6 @@ def test_a_move_by_the_computer_after_our_win_is_a_warning_if_the_result_is_righ
     assert findings.warning.startswith("The computer moves once more")
 
 
-def test_a_crash_in_a_mode_that_is_on_offer_is_noted(script):
-    program = script(game(setup="if input('1) Two players  2) Computer: ') == '2': computer = 'O'", reply="best()"))
-    assert only_controls(program).crash.keys == ("2", "1")
-
-
 def test_cells_are_named_as_they_are_drawn(script):
     assert "".join(only_controls(script(RIGHT["keypad"])).cell_names) == "789456123"
 

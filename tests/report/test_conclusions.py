@@ -150,3 +150,8 @@ def test_a_selector_with_no_time_and_no_rival_is_not_called_first():
     capped = selector("minimax", 20, 1e-2, 1, answered=(0, 0, 20), rank=1)
     placing = Placing(capped, [capped])
     assert (placing.rank(), placing.status) == ("", "too slow")
+
+
+def test_those_who_come_first_on_the_same_games_are_named_together():
+    rows = [row(name, "3x3", 1) for name in "abc"] + [row("a", "4x4", 1), row("b", "4x4", 2)]
+    assert "Also first: b and c on 3x3." in said(run(*rows))

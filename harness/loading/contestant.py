@@ -60,6 +60,8 @@ class Contestant:
     """What reading its file showed, for each of its rows."""
     defined_in: str | None = None
     """The file that holds its function, if that is a neighbour of the file that was read."""
+    gets_whole_cap: bool = False
+    """It is built in, and would have been stopped sooner, had a user's selector not needed the time."""
     sides: tuple[int, ...] = (X, O)
     reading: str | None = None
     timed: str | None = None
@@ -76,6 +78,11 @@ class Contestant:
     @property
     def can_serve_a_search(self) -> bool:
         return self.task is Task.WIN_CHECK and self.has_undo
+
+    @property
+    def is_users(self) -> bool:
+        """The user brought it, or made it with `--set`."""
+        return bool(self.source or self.variant_of)
 
     @property
     def source(self) -> str | None:

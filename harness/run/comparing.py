@@ -33,7 +33,7 @@ class Measurement:
             task: Comparison(contestants, rows, games[key], request.settings, uses_default_games=not request.games)
             for key, task in TASKS.items()
         }
-        own = [each for each in contestants if each.source or each.variant_of]
+        own = [each for each in contestants if each.is_users]
         self._reusable = TASKS.keys() - {each.task for each in own} if own else set()
         """The tasks whose last timings will do, as the user has brought strategies, but none to them."""
         self._groups: list[TimingGroup] = []

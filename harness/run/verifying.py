@@ -50,8 +50,9 @@ def verify(
     give_up_after_timeout: bool = False,
     title: str = "Verifying",
 ) -> None:
-    """Hand each row to `found` as soon as it is known."""
+    """Hand each row to `found` as soon as it is known, the user's first."""
     hung: set[str] = set()
+    users, users_rows = [entry for entry in wanted if entry[0].is_users], list[Row]()
 
     def done(wrapped: WithFiles[VerifyJob], outcome: tuple[Row, dict[str, str]]) -> None:
         job, (row, files) = wrapped.job, outcome
@@ -74,33 +75,44 @@ def verify(
         if row.verdict is Verdict.TIMEOUT and give_up_after_timeout:
             hung.add(row.strategy)
             row = replace(row, warnings=(*row.warnings, "It was not tried on further games."))
+        if row.source or row.variant_of:
+            users_rows.append(row)
         found(row)
 
-    jobs = []
-    for contestant, game in wanted:
-        if contestant.refusal or game not in contestant.games:
-            message = (
-                contestant.message if contestant.refusal else f"It does not play {game or 'any game that was tried'}."
-            )
-            found(row_of(contestant, game, contestant.refusal or Verdict.UNSUPPORTED, message=message))
-        elif game is not None:
-            job = VerifyJob(contestant, game, settings)
-            if row := recall(job):
-                accept(row)
-            else:
-                jobs.append(job)
-
-    users_tasks = {contestant.task for contestant, _ in wanted if contestant.source}
-
-    def still_wanted() -> Iterator[WithFiles[VerifyJob]]:
+    def still_wanted(jobs: Sequence[VerifyJob]) -> Iterator[WithFiles[VerifyJob]]:
         slots, counts = executor.slots(alone=False), Counter(map(_kind, jobs))
-        for job in _in_order(jobs, users_tasks):
+        for job in _in_order(jobs, {contestant.task for contestant, _ in users}):
             if job.contestant.name not in hung:
                 yield WithFiles(replace(job, cores=max(1, slots // counts[_kind(job)])), bool(stores.journal.path))
 
-    run_stage(
-        title, executor, still_wanted(), done, total=sum(map(_weight, jobs)), weight=lambda each: _weight(each.job)
-    )
+    def run(some: Sequence[Entry]) -> None:
+        jobs = []
+        for contestant, game in some:
+            if contestant.refusal or game not in contestant.games:
+                found(_refused(contestant, game))
+            elif game is not None:
+                job = VerifyJob(contestant, game, settings)
+                if row := recall(job):
+                    accept(row)
+                else:
+                    jobs.append(job)
+        total = sum(map(_weight, jobs))
+        run_stage(title, executor, still_wanted(jobs), done, total=total, weight=lambda each: _weight(each.job))
+
+    run(users)
+    run([(_as_rival(each, game, users_rows), game) for each, game in wanted if not each.is_users])
+
+
+def _refused(contestant: Contestant, game: Game | None) -> Row:
+    message = contestant.message if contestant.refusal else f"It does not play {game or 'any game that was tried'}."
+    return row_of(contestant, game, contestant.refusal or Verdict.UNSUPPORTED, message=message)
+
+
+def _as_rival(contestant: Contestant, game: Game | None, users_rows: Sequence[Row]) -> Contestant:
+    if contestant.task is None or game is None:
+        return contestant
+    rows = [row for row in users_rows if (row.task, row.game) == (contestant.task, game.name)]
+    return TASKS[contestant.task].as_rival(contestant, game, rows)
 
 
 def _kind(job: VerifyJob) -> tuple[Task | None, bool]:
@@ -114,14 +126,13 @@ def _weight(job: VerifyJob) -> float:
 
 
 def _in_order(jobs: Sequence[VerifyJob], users_tasks: Collection[Task | None]) -> Iterator[VerifyJob]:
-    """The user's come first. Of ours, each game's first job starts one game early, and makes its cases meanwhile."""
-    yield from sorted((job for job in jobs if job.contestant.source), key=_sort_key)
-    ours = sorted(
-        (job for job in jobs if not job.contestant.source),
-        key=lambda job: (job.contestant.task not in users_tasks, _sort_key(job)),
-    )
+    """The user's tasks come first. Each game's first job starts one game early, and makes its cases meanwhile."""
+    jobs = sorted(jobs, key=lambda job: (job.contestant.task not in users_tasks, _sort_key(job)))
+    if any(job.contestant.is_users for job in jobs):  # for the earliest verdict
+        yield from jobs
+        return
     waiting: list[VerifyJob] = []
-    for _, (first, *others) in groupby(ours, lambda job: (job.contestant.task, job.game)):
+    for _, (first, *others) in groupby(jobs, lambda job: (job.contestant.task, job.game)):
         yield from (first, *waiting)
         waiting = others
     yield from waiting
@@ -138,4 +149,4 @@ def _sort_key(job: VerifyJob) -> tuple[object, ...]:
 
 
 def _key(job: VerifyJob) -> str:
-    return key_of("verify", identity(job.contestant), job.game, job.settings)
+    return key_of("verify", identity(job.contestant), job.contestant.gets_whole_cap, job.game, job.settings)

@@ -74,6 +74,10 @@ class TaskDefinition:
         """Compare its answers with the truth, on up to so many cores."""
         raise NotImplementedError
 
+    def as_rival(self, contestant: Contestant, game: Game, users_rows: Sequence[Row]) -> Contestant:
+        """A built-in contestant as it is to be verified, to be a fair rival to the user's rows on this game."""
+        return contestant
+
     def workload(self, game: Game, seed: int) -> Workload:
         """What every contestant is timed on."""
         raise NotImplementedError

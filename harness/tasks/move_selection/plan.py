@@ -8,6 +8,7 @@ from statistics import median
 from harness.games.random_games import Moves
 from harness.games.referee import Referee
 from harness.loading.contestant import Contestant
+from harness.results import Row
 from harness.settings import Settings
 from harness.tasks.base import is_exhaustive
 from harness.tasks.move_selection import cases
@@ -43,11 +44,25 @@ _REPEATS = 150
 _SECONDS_TO_REPEAT_OURS = 0.2
 
 
+def as_rival(contestant: Contestant, game: Game, users_rows: Sequence[Row]) -> Contestant:
+    """A user's selector must gain nothing from a longer cap. Half the short one leaves room for noise."""
+    slowest = max((stage.slowest or 0 for row in users_rows for stage in row.stages), default=0)
+    is_needed = _is_plain_exact_search(contestant) and slowest > _short_cap(game) / 2 and not is_exhaustive(game)
+    return replace(contestant, gets_whole_cap=is_needed)
+
+
 def _cap(contestant: Contestant, game: Game, settings: Settings) -> float:
     """Our own exact searches pass any cap on most boards, and waiting for that would take most of a `compare`."""
-    is_hurried = is_routine(contestant, settings) and contestant.name.partition("+")[0] in _PLAIN_EXACT_SEARCHES
-    short = _SHORT_CAP_ON_A_SMALL_BOARD if oracle.is_solved_whole(game) else _SHORT_CAP
-    return min(settings.cap, short if is_hurried else settings.timeout)
+    is_hurried = is_routine(contestant, settings) and _is_plain_exact_search(contestant)
+    return min(settings.cap, _short_cap(game) if is_hurried and not contestant.gets_whole_cap else settings.timeout)
+
+
+def _short_cap(game: Game) -> float:
+    return _SHORT_CAP_ON_A_SMALL_BOARD if oracle.is_solved_whole(game) else _SHORT_CAP
+
+
+def _is_plain_exact_search(contestant: Contestant) -> bool:
+    return contestant.name.partition("+")[0] in _PLAIN_EXACT_SEARCHES
 
 
 class Plan:

@@ -1,6 +1,5 @@
 """Times by stage, and ranks for selectors that did not all get equally far."""
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -38,19 +37,10 @@ def ranked(rows: Sequence[Row], timed: Timed) -> Iterator[Row]:
 def _beats(one: Row, other: Row, timed: Timed) -> bool:
     """By getting further. Failing that, by being quicker in the earliest stage that the other finished."""
     own, theirs = ([stage.name for stage in row.stages if stage.seconds] for row in (one, other))
-    if len(own) < len(theirs) or not theirs:
+    if len(own) != len(theirs) or not theirs:
         return len(own) > len(theirs)
-    if len(own) > len(theirs) and not _needed_more_time(one, other):
-        return True
     mine, its = _timing(one, theirs[0], timed), _timing(other, theirs[0], timed)
     return bool(mine and its and mine.rank and its.rank and mine.rank < its.rank)
-
-
-def _needed_more_time(one: Row, other: Row) -> bool:
-    """A user's selector may have got further only because a built-in search is stopped sooner."""
-    caps = {stage.name: stage.slower_than for stage in other.stages if stage.answered < stage.positions}
-    is_over = any((stage.slowest or 0) > (caps.get(stage.name) or math.inf) for stage in one.stages if stage.seconds)
-    return is_over and one.source is not None and other.source is None
 
 
 def _with_time(row: Row, stage: Stage, timed: Timed) -> Stage:

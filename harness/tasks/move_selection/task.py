@@ -11,7 +11,7 @@ from harness.measure.sampling import Workload
 from harness.results import Results, Row
 from harness.settings import Settings
 from harness.tasks.base import Comparison, TaskDefinition, by_size, parse_games
-from harness.tasks.move_selection import accuracy, in_worker, reach, sweeps, timing, verify
+from harness.tasks.move_selection import accuracy, in_worker, plan, reach, sweeps, timing, verify
 from harness.tasks.move_selection.sweeps import Sweeps
 from harness.terms import Task
 from strategies import Game
@@ -29,6 +29,9 @@ class MoveSelectionTask(TaskDefinition):
 
     def verify(self, contestant: Contestant, game: Game, settings: Settings, cores: int) -> Row:
         return verify.verify(contestant, game, settings, cores)
+
+    def as_rival(self, contestant: Contestant, game: Game, users_rows: Sequence[Row]) -> Contestant:
+        return plan.as_rival(contestant, game, users_rows)
 
     def workload_alone(self, name: str, game: Game, seed: int, open_cells: int | None) -> Workload:
         """It has no trial, so every round is from a cold start, however slow."""

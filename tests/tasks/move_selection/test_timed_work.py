@@ -8,13 +8,20 @@ from pathlib import Path
 import pytest
 
 from harness import benchmark_strategy
-from harness.loading.contestant import Code
+from harness.loading.contestant import Code, Contestant
 from harness.measure import sampling
 from harness.measure.groups import GroupResult
 from harness.results import Environment, Interval, Row, Stage, Timing
+from harness.run import verifying
+from harness.run.journal import Journal
+from harness.run.stores import Stores
 from harness.settings import Settings
-from harness.tasks.move_selection import reach, timing
+from harness.system.store import Store
+from harness.tasks.move_selection import plan, reach, timing
+from harness.tasks.move_selection.task import MoveSelectionTask
+from harness.tasks.rows import row_of
 from harness.terms import Coverage, Task, Verdict
+from harness.workers.runner import LocalExecutor
 from harness.workers.worker import start
 from strategies import Game
 from strategies.selectors import minimax
@@ -134,24 +141,36 @@ def test_a_quick_one_that_stalls_early_ranks_below_a_slow_one_that_does_not(cli,
 
 
 def ranks(**selectors):
-    """Each is its source, its rank on the endings, and its slowest opening, which is None past a cap of 0.15 s."""
+    """Each is its rank on the endings, and its slowest opening, which is None past a cap of 0.15 s."""
     time, rows = Interval(1, 1, 1), []
-    for name, (source, _, slowest) in selectors.items():
+    for name, (_, slowest) in selectors.items():
         answered = 24 if slowest else 0
         opening = Stage(name="opening", positions=24, answered=answered, right=answered, slowest=slowest)
         opening = replace(opening, seconds=time) if slowest else replace(opening, slower_than=0.15)
         stages = opening, Stage(name="ending", positions=24, answered=24, right=24, seconds=time)
-        row = Row(strategy=name, source=source, task=Task.MOVE_SELECTION, game="4x4", verdict=Verdict.CORRECT)
+        row = Row(strategy=name, source=None, task=Task.MOVE_SELECTION, game="4x4", verdict=Verdict.CORRECT)
         rows.append(replace(row, stages=stages, rank=1, seconds=opening.seconds))
-    label, endings = timing.part_label("4x4", "ending"), {name: Timing(rank=its[1]) for name, its in selectors.items()}
+    label, endings = timing.part_label("4x4", "ending"), {name: Timing(rank=its[0]) for name, its in selectors.items()}
     timed = {label: GroupResult(label, Environment(), endings, {}, None, None, True)}
     return [row.rank for row in reach.ranked(rows, timed)]
 
 
 def test_those_of_equal_reach_are_ranked_on_what_they_finished():
-    assert ranks(whole=(None, 3, 0.1), quicker=(None, 1, None), slower=(None, 2, None)) == [1, 2, 3]
+    assert ranks(whole=(3, 0.1), quicker=(1, None), slower=(2, None)) == [1, 2, 3]
 
 
-def test_a_users_copy_of_a_search_gains_no_rank_from_its_longer_cap():
-    assert ranks(copy=("mine.py", 1, 1.5), built_in=(None, 1, None)) == [1, 1]
-    assert ranks(better=("mine.py", 2, 0.1), built_in=(None, 1, None)) == [1, 2]
+@pytest.mark.parametrize(("slowest", "cap"), [(0.01, 0.15), (0.1, 2)])
+def test_a_built_in_search_gets_the_whole_cap_where_a_users_selector_needed_it(monkeypatch, slowest, cap):
+    def verify(self, contestant, game, settings, cores):
+        caps[contestant.name] = plan._cap(contestant, game, settings)
+        stage = Stage(name="opening", positions=1, answered=1, right=1, slowest=slowest)
+        return row_of(contestant, game, Verdict.CORRECT, stages=(stage,))
+
+    monkeypatch.setattr(MoveSelectionTask, "verify", verify)
+    game, caps = Game.parse("5x5k4"), {}
+    wanted = [
+        (Contestant(name=name, code=Code(shown=shown), task=Task.MOVE_SELECTION, games=frozenset([game])), game)
+        for name, shown in (("minimax", None), ("mine", "mine.py"))
+    ]
+    verifying.verify(wanted, Settings(thorough=False), LocalExecutor(), Stores(Journal(), Store()), lambda row: None)
+    assert caps == {"mine": 2, "minimax": cap}

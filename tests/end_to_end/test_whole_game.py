@@ -48,12 +48,14 @@ def test_a_wrong_loop_gets_the_keys_that_show_it(cli, tmp_path):
 @needs("gcc")
 def test_a_c_program_is_built_once_and_away_from_its_folder(cli, tmp_path, data):
     (tmp_path / "my games").mkdir()
-    shutil.copy(data / "programs" / "game.c", tmp_path / "my games")
+    (tmp_path / "my games" / "src").mkdir()
+    (tmp_path / "my games" / "game.c").write_text('#include "src/game.c"\n')
+    shutil.copy(data / "programs" / "game.c", tmp_path / "my games" / "src")
     command = f"echo built >> {tmp_path / 'log'} && gcc {{}} -o game && ./game"
     status, (row,), _ = checked(cli, "--run", command, "--budget", "8", "my games/game.c")
     assert (status, row["verdict"]) == (0, "correct")
     assert (tmp_path / "log").read_text() == "built\n"
-    assert [each.name for each in (tmp_path / "my games").iterdir()] == ["game.c"]
+    assert {each.name for each in (tmp_path / "my games").rglob("*")} == {"game.c", "src"}
 
 
 @on_posix

@@ -14,13 +14,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from harness.system import heartbeat
 from harness.user_scripts.console import text, waiting
-from harness.user_scripts.console.program import MOST_OUTPUT, CannotPlay, Screen, State
+from harness.user_scripts.console.program import BYTES_KEPT_OF_A_HANG, MOST_OUTPUT, CannotPlay, Screen, State
 
 _MOST_BYTES_BESIDE = 20 * 2**20
+_MOST_FOLDERS = 200
+_BYTES_OF_A_REPEAT = 2**14
 _SHORTEST_POLL, _LONGEST_POLL = 0.0002, 0.02
 _CHANGES_THE_SHELL = re.compile(r"(^|&&|;)\s*(cd|export|source|\.|set|\w+=\S*\s*(&&|;|$))(\s|$)")
 _TRACE = re.compile(
@@ -127,7 +130,7 @@ class _Session:
         output, poll = bytearray(), _SHORTEST_POLL
         watch = waiting.Watch(self._child.pid, os.ttyname(self._theirs))
         self._watches.append(watch)
-        while len(output) <= MOST_OUTPUT and watch.seconds <= patience:
+        while not _is_endless(output) and watch.seconds <= patience:
             heartbeat.beat()
             has_ended = self._child.poll() is not None
             if _is_readable(self._ours, 0 if has_ended else poll):
@@ -139,10 +142,16 @@ class _Session:
                 return Screen(self._decoded(output))
             else:
                 poll = min(2 * poll, _LONGEST_POLL)
-        return Screen(self._decoded(output), State.HUNG)
+        return Screen(self._decoded(output[-BYTES_KEPT_OF_A_HANG:]), State.HUNG)
 
     def _decoded(self, output: bytearray) -> str:
         return text.plain(output.decode(errors="replace")).removeprefix(self._echo)
+
+
+def _is_endless(output: bytearray) -> bool:
+    """A word typed to `scanf("%d")` sets many a program repeating its prompt, and a terminal is slow."""
+    tail = len(output) - _BYTES_OF_A_REPEAT
+    return len(output) > MOST_OUTPUT or (0 < tail < 4 * _BYTES_OF_A_REPEAT and output.find(output[tail:]) < tail)
 
 
 def _is_readable(descriptor: int, seconds: float) -> bool:
@@ -169,13 +178,20 @@ def _steps(command: str) -> tuple[str, str]:
 
 
 def _copied(path: Path, folder: Path) -> Path:
-    """Copy the file, and the files beside it, those of its own kind first. A compiler writes next to its source."""
-    beside = [each for each in path.parent.iterdir() if each.is_file() and each != path]
+    """Copy the file and those beside it, its own kind first and from subfolders too. A compiler writes beside them."""
+    beside = []
+    for parent, subfolders, names in islice(os.walk(path.parent), _MOST_FOLDERS):
+        subfolders[:] = sorted(name for name in subfolders if not name.startswith(".") and name != "node_modules")
+        is_top = Path(parent) == path.parent
+        beside += [Path(parent, name) for name in names if is_top or name.endswith((path.suffix or "/", ".h", ".hpp"))]
     room = _MOST_BYTES_BESIDE
-    for each in sorted(beside, key=lambda each: (each.suffix != path.suffix, each.stat().st_size)):
-        if (room := room - each.stat().st_size - 4096) > 0:
+    for each in sorted(
+        filter(Path.is_file, beside), key=lambda each: (each.suffix != path.suffix, each.stat().st_size)
+    ):
+        if each != path and (room := room - each.stat().st_size - 4096) > 0:
             with suppress(OSError):
-                shutil.copy(each, folder)
+                (target := folder / each.relative_to(path.parent)).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(each, target)
     if (packages := path.with_name("node_modules")).is_dir():
         (folder / packages.name).symlink_to(packages)
     return Path(shutil.copy(path, folder))

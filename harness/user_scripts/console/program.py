@@ -12,6 +12,8 @@ from harness.user_scripts.interface import CannotJudge
 
 MOST_OUTPUT = 1_000_000
 """Bytes between two prompts, past which a program is printing without end."""
+BYTES_KEPT_OF_A_HANG = 2**13
+"""Reading all that it printed would take seconds."""
 MARK = "<mark>"
 """In a line to type, this stands for X and O by turns."""
 _LINES_THAT_TELL_A_MENU = 3

@@ -17,7 +17,7 @@ from typing import Any
 
 from harness.user_scripts.console import notebook, slips
 from harness.user_scripts.console.cosmetics import STAND_INS, StandIn
-from harness.user_scripts.console.program import Screen, State
+from harness.user_scripts.console.program import BYTES_KEPT_OF_A_HANG, Screen, State
 from harness.user_scripts.console.streams import Hung, Stopped, Terminal, Watchdog
 from harness.user_scripts.execution import definitions, source
 from harness.user_scripts.execution.importing import Importer
@@ -69,7 +69,7 @@ class Script:
             except Stopped:
                 return None
             except Hung as error:
-                return Screen(terminal.take(), State.HUNG, place=self._place(error))
+                return Screen(terminal.take()[-BYTES_KEPT_OF_A_HANG:], State.HUNG, place=self._place(error))
             except SystemExit as error:
                 return Screen(terminal.take() + (error.code if isinstance(error.code, str) else ""), State.EXITED)
             except (Exception, KeyboardInterrupt) as error:

@@ -42,12 +42,12 @@ def judge(tmp_path, monkeypatch):
     for count in "_ENOUGH", "_USUAL", "_MOST_AGAINST_COMPUTER", "_ENOUGH_TO_ACCUSE":
         monkeypatch.setattr(trials, count, 12)
 
-    def judged(**parts):
+    def judged(budget=None, **parts):
         (path := tmp_path / "game.py").write_text(game(**parts))
         contestant = in_worker.contestant_of(Code(path=str(path), shown=path.name), console.find_game_loop(path))
         if contestant.refusal:
             return contestant.message
-        return verify.verify(contestant, Settings()).message
+        return verify.verify(contestant, Settings(budget=budget)).message
 
     return judged
 
@@ -70,7 +70,7 @@ def test_a_mode_that_plays_itself_is_watched(judge, parts):
         ({"is_win": "won(mark) and (free() or mode != '2')"}, "When X has won the game, it announced a draw."),
         ({"win": "print(other if mode == '2' else mark, 'wins')"}, "it announced that the other player had won."),
         ({"is_draw": NO_DRAW_IN_MODE_2}, "it raised IndexError: Cannot choose from an empty sequence."),
-        ({"tie": "while mode == '2': print(' ' * 9999)\nprint('Tie')"}, "it neither ended nor asked for a move."),
+        ({"tie": "while mode == '2': pass\nprint('Tie')", "budget": 2}, "it neither ended nor asked for a move."),
     ],
 )
 def test_a_fault_of_a_mode_that_plays_itself_is_found(judge, parts, ending):

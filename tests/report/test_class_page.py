@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from harness.report import render
 from harness.report.content.marks import marks
 from harness.results import Notice, Student
-from harness.terms import Task
+from harness.terms import Task, Verdict
 from tests.report.records import HOSTILE, checked, foreign, row, unloadable
 
 
@@ -57,6 +57,20 @@ def test_a_game_loop_that_was_not_judged_is_not_said_to_be_missing():
     notice, student = Notice("1/t.py", "Its game loop was not judged."), Student(name="Bo", sources=("1/t.py",))
     (mark,) = marks(replace(results, students=(student,), notices=(notice,)))
     assert (mark.verdict_at(Task.WHOLE_GAME), mark.verdict_at(Task.MOVE_SELECTION)) == ("not judged", "none found")
+
+
+def test_a_program_that_could_not_be_built_is_not_said_to_have_been_passed_over():
+    notice, student = Notice("1/t.c", "It could not be built."), Student(name="Bo", sources=("1/t.c",))
+    (mark,) = marks(replace(checked(), students=(student,), notices=(notice,)))
+    assert mark.note == "1/t.c: It could not be built."
+
+
+def test_a_note_says_what_a_right_game_leaves_out_and_leads_in_to_nothing():
+    game = row("a.py", source="a.py", task=Task.WHOLE_GAME, detail=". Not covered: a second game.")
+    advice = "No function. Name it as FILE.py:FUNCTION, or add a wrapper:\n\n    def winner(board): ..."
+    refused = row("b.py", source="b.py", verdict=Verdict.UNSUPPORTED, message=advice)
+    notes = [mark.note for mark in marks(checked(game, refused))]
+    assert notes == ["whole game on 3x3 (not covered: a second game)", "No function."]
 
 
 def test_the_page_fits_a_phone(visit, files):

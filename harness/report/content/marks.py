@@ -51,6 +51,8 @@ class Mark:
         student = self.student
         if self.submission.contestants:
             return " ".join([self.submission.note, *student.problems])
+        if self.notices:
+            return " ".join([*self.notices, *student.problems])
         if student.sources:
             return "The run was stopped before it came to this code."
         if student.problems:

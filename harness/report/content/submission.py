@@ -9,6 +9,9 @@ from harness.report.content.leaderboard import ContestantResults, Leaderboard, w
 from harness.results import Results, Row
 from harness.terms import Coverage, Task, Verdict
 
+_LEAD_IN = re.compile(r"(?<=\.) [A-Z](?:[^.]|\.\w)*:$")
+"""A last sentence that introduces the lines after it."""
+
 
 @dataclass(frozen=True)
 class Submission:
@@ -44,13 +47,16 @@ class Submission:
         if self.verdict is not Verdict.CORRECT:
             row = self.main_row
             about = f"{self.short_name(row)}: " if len(self.contestants) > 1 and self.short_name(row) else ""
-            return about + " ".join(filter(None, [outcome(row).partition("\n")[0], row.pattern]))
+            first_line = _LEAD_IN.sub("", outcome(row).partition("\n")[0])
+            return about + " ".join(filter(None, [first_line, row.pattern]))
         parts = []
         for contestant in self.contestants:
             games = [row.game or "" for row in contestant.rows if row.verdict is Verdict.CORRECT]
             state = "not judged" if not games else f"on {games[0]}" if len(games) == 1 else f"on {len(games)} games"
             if games and contestant.task is Task.MOVE_SELECTION and contestant.main_row.coverage is Coverage.SAMPLED:
                 state += f" ({shortfall(contestant.main_row) or 'a sample'})"
+            if games and contestant.task is Task.WHOLE_GAME and (left_out := contestant.main_row.detail.strip(". ")):
+                state += f" ({left_out[0].lower()}{left_out[1:]})"
             parts.append(f"{self.short_name(contestant.main_row)} {state}".strip())
         return ", ".join(parts)
 

@@ -81,6 +81,12 @@ class Announcements:
                     self._endings[_winner(game, outcome)].append((ending, _names_the_winner(ending, outcome)))
         self._texts = {winner: {each.texts for each, _ in said} for winner, said in self._endings.items()}
 
+    @property
+    def always_tells_a_win(self) -> bool:
+        """In words that we know."""
+        wins = (each for winner, said in self._endings.items() if winner != DRAW for each, _ in said)
+        return all(each.says(Result.WIN, Result.LOSS) for each in wins)
+
     def asks_for_a_move(self, turn: Turn) -> bool:
         is_a_prompt = not turn.is_back_at_setup and text.asks(turn.screen.text) in self._prompts
         return turn.went_on or (turn.screen.waits and is_a_prompt)

@@ -9,6 +9,7 @@ from harness.tasks.whole_game.outcomes import DRAW, outcome_of, possible_outcome
 from harness.tasks.whole_game.vocabulary import Result
 from harness.user_scripts.console import Controls, questions, text
 from harness.user_scripts.console.games import free
+from harness.user_scripts.console.notations import are_numbers
 from harness.user_scripts.console.player import Breach, PlayedGame, Turn
 from harness.user_scripts.console.program import State
 
@@ -55,7 +56,7 @@ def examine(controls: Controls, games: Sequence[PlayedGame], played_on: Sequence
     if _RULES_OF_A_VARIANT.search(games[0].turns[0].screen.text):
         return Findings(count, doubt=f"it says that it {OTHER_RULES}")
     accepted = {cell for game in games for turn in game.turns if not turn.screen.error for cell in turn.moves}
-    if controls.drawing and len(accepted) == 8 and not any(map(str.isalpha, "".join(controls.cell_names))):
+    if controls.drawing and len(accepted) == 8 and are_numbers(controls.cells):
         accepted = set(range(9))  # eight numbers that were drawn where they belong leave no doubt about the ninth
     if refused := next((fault for fault in faults if not accepted.issuperset(fault.turn.moves)), None):
         return Findings(count, doubt=f"after {refused.turn.screen.typed}, it {refused.did}")  # the key may be no cell
@@ -122,6 +123,8 @@ def _fault_of_a_second_game(game: PlayedGame, said: Announcements) -> Fault | No
             return Fault(game, turn, did) if (did := _before_the_end(game, turn, said)) else None
         if (claims := said.read(game, turn).claims) and not claims & outcomes:
             return Fault(game, turn, "announced a draw" if DRAW in claims else "announced the wrong winner")
+        if outcome and said.always_tells_a_win and not said.read(game, turn).says(*Result):
+            raise Unclear("it gave no result for the second game")
         return None
     return None
 

@@ -24,6 +24,7 @@ _LEAST_PATIENCE = 2.0
 _MARKS_OF_AN_OPENING = 5
 """Before there are so many, a computer may think for longer than it has in any game so far."""
 _REPLAYS = 3
+_FURTHER_SECOND_GAMES = 12
 _SECOND_GAMES = (8, 4, 7, 6, 2, 5, 3, 1, 0), None, (6, 0, 7, 1, 8), (8, 0, 7, 1, 3, 2), (4, 8, 2, 6, 7, 1, 3, 5, 0)
 """What is left over from a first game shows in these. None declines a second game."""
 
@@ -132,7 +133,7 @@ class TrialRunner:
         """Each outcome, then each second game: all of them for as long as that is cheap."""
         firsts = {outcome_of(game.moves): game for game in games if game.turns[-1].screen.waits}
         played, spent = list[PlayedGame](), 0.0
-        for second, first in product(_SECOND_GAMES, firsts.values()):
+        for second, first in product((*_SECOND_GAMES, *sample_games(_FURTHER_SECOND_GAMES)), firsts.values()):
             game, seconds = self._worker.call(
                 in_worker.play_on, controls, first.wanted, first.seed, second, self._patience
             )

@@ -145,6 +145,8 @@ def _counterexample(contestant: Contestant, fault: Fault, *, is_by_chance: bool)
 
 
 def _truth(game: PlayedGame, outcome: int | None) -> str:
+    if not game.moves and not game.earlier:
+        return "the game is starting"
     if outcome is None or outcome == DRAW:
         return "the game is not over" if outcome is None else "the game is a draw"
     if game.computer is not None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from harness.user_scripts.console import drawing, text
 from harness.user_scripts.console.drawing import Drawing, Fit
 from harness.user_scripts.console.games import LINES, short_win
-from harness.user_scripts.console.notations import Keys, Notation
+from harness.user_scripts.console.notations import Keys, Notation, are_numbers
 from harness.user_scripts.console.program import MARK, Screen, State
 from strategies import O, X
 
@@ -78,15 +78,14 @@ def is_larger(run: Run, notation: Notation) -> bool:
 
 
 def _by_drawing(run: Run, notation: Notation, opening: Screen, first: Screen) -> Iterator[Controls]:
-    """One first move may end the program, since a slip in the code for one cell is common."""
-    openings, screens, has_ended = {0: opening.text}, {0: first.text} if first.waits else {}, not first.waits
-    for cell in _PROBES[1:]:
-        before, after = run([notation.cells[cell]])
-        if (has_ended and not after.waits) or after.text in screens.values():
-            return
-        if not after.waits:
-            has_ended = True
+    """One number may end the program, since a slip in the code for one cell is common. A word may be no cell."""
+    openings, screens, ends_allowed = dict[int, str](), dict[int, str](), int(are_numbers(notation.cells))
+    for cell in _PROBES:
+        before, after = run([notation.cells[cell]]) if cell else (opening, first)
+        if not after.waits and (ends_allowed := ends_allowed - 1) >= 0:
             continue
+        if not after.waits or after.text in screens.values():
+            return
         openings[cell], screens[cell], has_fitted = before.text, after.text, False
         for fit in drawing.fits(screens):
             cells, has_fitted = tuple(notation.cells[fit.places.index(place)] for place in range(9)), True
@@ -118,7 +117,7 @@ def _against_computer(cells: tuple[Keys, ...], fit: Fit, reply: str, openings: M
     boards = {cell: fit.drawing.read(screen, (fit.mark, reply)) for cell, screen in openings.items()}
     if not all(any(board[fit.places[cell]] == reply for board in boards[cell]) for cell in fit.missed):
         return None
-    if any(board.count(reply) == 1 and fit.mark not in board for board in boards[0]):
+    if any(board.count(reply) == 1 and fit.mark not in board for board in next(iter(boards.values()))):
         return Controls(cells=cells, drawing=fit.drawing, marks=(reply, fit.mark), computer=X)
     return Controls(cells=cells, drawing=fit.drawing, marks=(fit.mark, reply), computer=O)
 

@@ -30,6 +30,10 @@ def likeliest_first(screen: str) -> list[Notation]:
     return sorted(notations, key=lambda each: -sum(bool(re.search(hint, screen.lower())) for hint in each.hints))
 
 
+def are_numbers(cells: Sequence[Keys]) -> bool:
+    return not any(character.isalpha() for keys in cells for key in keys for character in key)
+
+
 def with_a_mark(notation: Notation) -> list[Notation]:
     """For a program that asks at every move which mark to place."""
     return [

@@ -43,9 +43,9 @@ _CHOICES = re.compile(r"\b(easy|medium|normal|hard|impossible|computer|ai|cpu|bo
 _YES = "y", "yes", "s", "sim", "si", "j", "ja", "oui", "да"
 _NO = "n", "no", "não", "nao", "nein", "non", "nee", "нет"
 _AGAIN = re.compile(
-    r"(play|try|go).*again|^\W*again|restart|replay|rematch|new game|(another|one more) (game|round|match|one)"
-    r"|continue\W|keep playing|novamente|de novo|de nuevo|otra (vez|partida)|volver a jugar|rejouer|nochmal"
-    r"|noch ein|ещ[её]",
+    r"(play|try|go).*again|^\W*again|restart|(?<!a )(?<!the )replay|rematch|new game"
+    r"|(another|one more) (game|round|match|one)|continue\W|keep playing|novamente|de novo|de nuevo"
+    r"|otra (vez|partida)|volver a jugar|rejouer|nochmal|noch ein|ещ[её]",
     re.I,
 )
 _MORE = re.compile(r"y/n|menu|reset|quit|exit|^\W*\d[.)] ?[a-z]", re.I | re.M)
@@ -80,6 +80,8 @@ def another_game(screen: str) -> tuple[str | None, str | None]:
 def may_start_another_game(screen: str) -> list[str]:
     """For the question after a game, where no answer plainly does. Guesses come last, unless it names two answers."""
     question = next(reversed(_menu(screen)), "")
+    if re.search(r"undo|take back", question, re.I):
+        return []
     named = [*offered(screen, ()), *re.findall(r"\b(?:press|type|enter) (\w)\b", question, re.I)]
     return list(dict.fromkeys([*named, *_GUESSES_TO_PLAY_AGAIN * (len(_options(question)) < 2 or "0" in named)]))
 
@@ -111,20 +113,16 @@ def shunned(screen: str) -> list[str]:
     return [answer for answer, line in _answers(screen, ()).items() if _SHUNNED.search(line)]
 
 
-def guesses(screen: str, given: Sequence[str]) -> list[str]:
-    """A name comes before a mark, since a player who is called X may have the mark O."""
-    likely = ["y", "yes", "n", "no"] if _YES_OR_NO.search(text.prompt(screen)) else choices(screen)
-    return _unused(list(dict.fromkeys([*likely, *_unused(text.NAMES, given)[:1], *_GUESSES])), given)
+def implied(screen: str) -> list[Sequence[str]]:
+    """Sets of answers that a question such as "Easy or hard?" or "Go first?" may want, though it does not say so."""
+    if len(words := list(dict.fromkeys(_CHOICES.findall(text.prompt(screen))))) > 1:
+        return [words]
+    return [("y", "n"), ("yes", "no"), ("y", "yes", "no")] if _YES_OR_NO.search(text.prompt(screen)) else []
 
 
-def may_be_a_choice(screen: str) -> bool:
-    return bool(_YES_OR_NO.search(text.prompt(screen)) or choices(screen))
-
-
-def choices(screen: str) -> list[str]:
-    """The words of a question such as "Easy or hard?", which it may or may not want typed out."""
-    words = list(dict.fromkeys(_CHOICES.findall(text.prompt(screen).lower())))
-    return words if len(words) > 1 else []
+def guesses(given: Sequence[str]) -> list[str]:
+    """A name comes first, since a player who is called X may have the mark O."""
+    return _unused([*_unused(text.NAMES, given)[:1], *_GUESSES], given)
 
 
 def _answers(screen: str, given: Sequence[str]) -> dict[str, str]:

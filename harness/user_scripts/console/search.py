@@ -128,7 +128,7 @@ class _Search:
             tuple(found),
             next(iter(doubts), "") if found else self._obstacle,
             tuple(branch for setup, each in self._asked.items() if setup in on_the_way for branch in self._from(each)),
-            next((each for each in ends if each.is_a_slip), None),
+            next((each for each in (stuck if found else ends) if each.is_a_slip), None),
         )
 
     def _two_moves(self, question: _Question) -> Screen:
@@ -145,25 +145,31 @@ class _Search:
             yield Branch((*question.setup, answer), is_shunned=True)
 
     def _guess(self, question: _Question, path: tuple[_Question, ...]) -> Iterator[Controls]:
-        """Answers that lead nowhere in the same words count as one, and so do those that start the same game."""
+        """Those that the question implies are all followed. Of the rest, the first to work will do."""
         replies = [self._ask((*question.setup, answer)) for answer in question.offered]
         if any(reply.screen.waits and reply.prompt != question.prompt for reply in replies) and self._known:
             return
-        failed = {reply.screen.gist for reply in replies if reply.setup[-1] not in questions.MARKS}
-        started: set[str] = set()
-        for answer in questions.guesses(question.screen.text, question.setup):
-            reply = self._ask(setup := (*question.setup, answer)).screen
-            is_alike = reply.text in started and answer not in questions.choices(question.screen.text)
-            has_failed = reply.gist in failed and answer not in questions.MARKS
-            if answer in question.offered or not reply.waits or has_failed or is_alike:
-                continue
-            for controls in self.explore(setup, path):
-                started.add(reply.text)
-                yield controls
-            if started and (answer in text.NAMES or not questions.may_be_a_choice(question.screen.text)):
-                return
-            if reply.text not in started and answer not in (*text.NAMES, *questions.MARKS):
-                failed.add(reply.gist)
+        any_found = False
+        for controls in _interleaved(self.explore((*question.setup, each), path) for each in self._implied(question)):
+            any_found = True
+            yield controls
+        tried = {reply.screen.gist for reply in replies if reply.setup[-1] not in questions.MARKS}
+        for answer in questions.guesses(question.setup) if not any_found else ():
+            reply = self._ask((*question.setup, answer)).screen
+            is_own = answer in (*text.NAMES, *questions.MARKS)  # others that are met with the same words count as one
+            if answer not in question.offered and reply.waits and (is_own or reply.gist not in tried):
+                tried |= set() if is_own else {reply.gist}
+                if found := list(self.explore((*question.setup, answer), path)):
+                    yield from found
+                    return
+
+    def _implied(self, question: _Question) -> Sequence[str]:
+        """The first set of answers that the program is seen to tell apart, or else the last."""
+        answers: Sequence[str] = ()
+        for answers in questions.implied(question.screen.text):
+            if len({self._ask((*question.setup, answer)).screen.text for answer in answers}) > 1:
+                break
+        return answers
 
     def _ask(self, setup: Setup) -> _Question:
         if setup not in self._asked:

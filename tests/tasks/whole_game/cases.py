@@ -93,6 +93,10 @@ RIGHT = {
     "a scoreboard": game(
         then="print('X wins:', +won('X'), 'O wins:', +won('O'), 'Ties:', 1 - won(mark))\n" + AGAIN + RESET
     ),
+    "words under a numbered board": game(
+        draw="for n in 0, 3, 6: print(*(board[n + k].strip() or n + k for k in range(3)), sep=' | ')",
+        ask="print('Player', mark, 'turn')\nreturn int(input())",
+    ),
     "a table of scores": game(then="print('X | O | Draw'); print('1 | 0 | 0')\nbreak"),
     "a forecast": game(after_move="print('Evaluation:', 'draw' if len(free()) != 6 else 'X wins')"),
     "any answer is taken for a mark": game(

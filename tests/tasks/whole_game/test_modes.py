@@ -41,6 +41,7 @@ def judge(tmp_path, monkeypatch):
     monkeypatch.setattr(verify, "Worker", InProcess)
     for count in "_ENOUGH", "_USUAL", "_MOST_AGAINST_COMPUTER", "_ENOUGH_TO_ACCUSE":
         monkeypatch.setattr(trials, count, 12)
+    monkeypatch.setattr(trials, "_FURTHER_SECOND_GAMES", 0)
 
     def judged(budget=None, **parts):
         (path := tmp_path / "game.py").write_text(game(**parts))
@@ -108,10 +109,19 @@ def test_a_broken_mode_does_not_hide_behind_a_right_one(judge, reply, reason):
     ],
 )
 def test_a_crash_that_no_input_could_avoid_is_wrong(judge, parts):
-    assert judge(**parts).startswith("Wrong on 1 of 1 game. When the game is not over, it raised")
+    assert judge(**parts).startswith("Wrong on 1 of 1 game. When the game is starting, it raised")
 
 
-@pytest.mark.parametrize("setup", ["if input('Ready (y/n)? ') == 'yes!': level = 1\nlevel", "sys.argv[1]", "xrange(9)"])
+@pytest.mark.parametrize(
+    "setup",
+    [
+        "if input('Ready (y/n)? ') == 'yes!': level = 1\nlevel",
+        "if input('Play? (y/n) ') == 'n': exti()",
+        "from colorama import *\nCursor",
+        "sys.argv[1]",
+        "xrange(9)",
+    ],
+)
 def test_a_crash_that_may_come_of_how_it_is_run_is_not(judge, setup):
     assert judge(setup=setup).startswith("Its game loop was not judged: ")
 
@@ -133,6 +143,16 @@ def test_answers_that_a_question_only_implies_are_followed_too(judge, setup):
 def test_a_second_game_is_found_however_it_is_offered(judge, question, yes):
     asks = f"if input({question!r}) != {yes!r}: break\n"
     assert judge(then=asks).endswith("it still showed the marks of the first.")
+
+
+def test_only_the_form_of_yes_and_no_that_it_tells_apart_is_typed(judge):
+    setup = "answer = input('Do you want hints? ')\nif answer == 'yes': print('Good')\nelif answer != 'no': LINES = []"
+    assert judge(setup=setup) == "Right on a sample of 24 games."
+
+
+def test_a_second_game_must_name_its_winner(judge):
+    message = judge(setup="told = False", win="if not told: print(mark, 'wins')", then=AGAIN + RESET + "\ntold = True")
+    assert message.endswith("it gave no result for the second game.")
 
 
 def test_a_second_round_is_asked_for(judge):

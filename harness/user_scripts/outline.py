@@ -11,6 +11,7 @@ from functools import cached_property
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar
 
+from harness.user_scripts import omissions
 from harness.user_scripts.conventions.calls import Place, attributes, find, is_own_object
 from harness.user_scripts.execution.definitions import nested_code
 from harness.user_scripts.execution.program import Program
@@ -90,6 +91,8 @@ class Outline:
         self.routines = list(_routines(program))
         self.classes = [name for name, value in program.names.items() if _is_own_class(program, value)]
         self.nodes = [node for tree in program.trees for node in ast.walk(tree)]
+        self.searching = set(omissions.searches(self.nodes))
+        """The names of the functions that recur over moves."""
         self.facts: dict[object, Any] = {}
         self._calls = [node for node in self.nodes if isinstance(node, ast.Call)]
 
@@ -136,7 +139,9 @@ class Outline:
         """A game that starts the next one is not: it asks the player."""
         callers = [inner for inner in self.reach(routine) if routine.short in inner.reads]
         restarts = "input" in self.reads(routine) or any("mainloop" in inner.reads for inner in callers)
-        return any(not _only_delegates(inner, routine) for inner in callers) and not restarts
+        return routine.short in self.searching or (
+            any(not _only_delegates(inner, routine) for inner in callers) and not restarts
+        )
 
     @_remembered
     def searches(self, routine: Routine) -> bool:

@@ -76,8 +76,19 @@ class BySide:
     first: Any
     second: Any
 
+
+@dataclass(frozen=True)
+class ByCount:
+    """A value for each number of moves made, such as the number of the round or a flag for the first move."""
+
+    values: tuple[tuple[int, Any], ...]
+
+    def at(self, played: int) -> Any:
+        """For a number that no game showed, that of the same player's nearest turn."""
+        return min(self.values, key=lambda pair: ((pair[0] - played) % 2, abs(pair[0] - played)))[1]
+
     def __repr__(self) -> str:
-        return f"{self.first!r} or {self.second!r}"
+        return f"{self.values[0][1]!r} at first, then as in its own games"
 
 
 Place = tuple[int | str, ...]
@@ -242,6 +253,8 @@ class Caller:
             return self.board[value.cell]
         if isinstance(value, BySide):
             return self.value(value.first if player == X else value.second, moves, player)
+        if isinstance(value, ByCount):
+            return self.constant(value.at(len(moves)))
         if isinstance(value, BoardForm):
             return value.builder(self)(moves, player)
         if isinstance(value, Instance):

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
 from enum import Enum
 from functools import partial
@@ -54,6 +54,7 @@ class Outcome:
     error: BaseException | None
     asked: bool
     steps: int = 0
+    entered: Set[str] = frozenset()
 
     def __getitem__(self, source: Source) -> Any:
         return (self.seen[source.first], self.seen[source.second]) if isinstance(source, Both) else self.seen[source]
@@ -103,7 +104,7 @@ def probe(caller: Caller, moves: Sequence[int], player: int, sources: Sequence[S
     except (Exception, Halt, SystemExit) as error:
         return Outcome(dict.fromkeys(places_of(sources)), error, asked=False)
     outcome = run(caller, partial(limit.run, call, steps), sources)
-    outcome.steps = limit.steps
+    outcome.steps, outcome.entered = limit.steps, limit.entered
     return outcome
 
 

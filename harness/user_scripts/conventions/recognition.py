@@ -91,7 +91,8 @@ def cell_sets(own_labels: Sequence[tuple[Any, ...]]) -> list[CellSet]:
 
 
 def _is_leaf(value: object) -> bool:
-    return is_plain(value) and not (isinstance(value, str) and len(value) > _LONGEST_MARK and "\x1b" not in value)
+    """A long mark is coloured, or drawn over several lines."""
+    return is_plain(value) and not (isinstance(value, str) and len(value) > _LONGEST_MARK and value.isprintable())
 
 
 def _of_objects(board: list[Any]) -> list[Grid]:

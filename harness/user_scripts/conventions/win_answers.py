@@ -101,10 +101,19 @@ class AnswerMeanings:
 
 
 def learn(
-    source: Source, heard: Sequence[tuple[Probe, AnswerKind]], marks: tuple[Any, Any], blank: Any, cells: int
+    source: Source,
+    heard: Sequence[tuple[Probe, AnswerKind]],
+    marks: tuple[Any, Any],
+    blank: Any,
+    cells: int,
+    sentences: Sequence[str],
 ) -> AnswerMeanings:
-    """Infer what each answer means from where it is given. A faulty function is right more often than not."""
+    """Infer what each answer means from where it is given. A faulty function is right more often than not.
+
+    `sentences` are announcements of a win that the code spells out. One that names a mark is taken at its word.
+    """
     by_outcome = {end: Counter(said for probe, said in heard if probe.outcome == end) for end in (X, O, 0, None)}
+    del by_outcome[None][NO_CALL]  # one that is asked only after X's moves still says "no win" whenever it is asked
     early_wins = Counter(said for probe, said in heard if probe.outcome and len(probe.moves) < cells)
     plain = Counter(said for probe, said in heard if probe.outcome is None and not probe.has_empty_line)
     usual = _commonest(plain + Counter(said for probe, said in heard if len(probe.moves) < 5) or by_outcome[None])
@@ -120,6 +129,9 @@ def learn(
     def winner(said: AnswerKind, x: float, o: float) -> Meaning:
         if source is Channel.RESULT and said.text in named:
             return named[said.text]
+        words = {word for sentence in sentences if sentence in said.text for word in re.findall(r"\w+", sentence)}
+        if len(winners := {named[repr(word)] for word in words if repr(word) in named}) == 1:
+            return winners.pop()
         # One player's answer may be given for the other by mistake, if the other has an answer of their own.
         has_own = {side: any(_is_only_for(side, other, by_outcome) for other in early_wins) for side in (X, O)}
         if x > _HALF and (2 * o < _HALF or has_own[O]):

@@ -50,11 +50,12 @@ class Importer:
         return missing
 
     def _roots(self, top: str) -> Iterator[Path]:
-        """Where an absolute import may point: beside the file, at a package that it is in, or in a folder below."""
+        """Where an absolute import may point: beside the file, at or beside its package, or in a folder below."""
         beside = self._script.parent
         yield from (beside, *(folder.parent for folder in (beside, beside.parent) if folder.name == top))
         if top not in sys.modules and top not in safe_builtins.NEVER_IMPORTED:
             yield from (found.parent for found in sorted(beside.glob(f"*/{top}.py")))
+            yield from [beside.parent] * ((beside / "__init__.py").exists() or (beside.parent / top).is_dir())
 
     def _sibling(self, folder: Path, parts: list[str], wanted: Sequence[str]) -> ModuleType | None:
         chain = [self._module(folder.joinpath(*parts[: depth + 1])) for depth in range(len(parts))] or [

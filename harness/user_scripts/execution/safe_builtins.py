@@ -14,7 +14,7 @@ from harness.user_scripts.execution.stubs import Stub
 
 NEVER_IMPORTED = frozenset(
     """tkinter Tkinter customtkinter turtle pygame pyglet kivy wx PyQt5 PyQt6 PySide2 PySide6 PySimpleGUI guizero
-    curses matplotlib seaborn IPython ipywidgets streamlit cv2 pyautogui keyboard pynput playsound winsound pyttsx3
+    curses PIL matplotlib seaborn IPython ipywidgets streamlit cv2 pyautogui keyboard pynput playsound winsound pyttsx3
     subprocess shutil webbrowser socket socketserver requests httpx urllib urllib3 http smtplib ftplib flask discord
     sqlite3 getpass msvcrt termios tty antigravity""".split()  # noqa: SIM905
 )

@@ -53,6 +53,8 @@ class StepLimit:
         self._limit = 0
         self.steps = 0
         """Lines run so far, in all calls."""
+        self.entered: set[str] = set()
+        """The names of the functions that ran."""
 
     def run(self, call: Callable[[], _Result], allowance: int) -> _Result:
         self._limit = self.steps + allowance
@@ -64,6 +66,7 @@ class StepLimit:
             sys.settrace(before)
 
     def _enter(self, frame: FrameType, event: str, argument: Any) -> Any:
+        self.entered.add(frame.f_code.co_name)
         return self._step if frame.f_code.co_filename in self._files else None
 
     def _step(self, frame: FrameType, event: str, argument: Any) -> Any:

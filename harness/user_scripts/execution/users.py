@@ -59,6 +59,8 @@ class User(ABC):
                 self._widgets.append(Stub("", command=lambda: handler(self._click()[-1])))
             case [*_, "set_mode"] if args and isinstance(args[0], tuple | list):
                 self._side = int(min(args[0]))
+            case [*_, "Canvas"] if isinstance(result["width"], int) and isinstance(result["height"], int):
+                self._side = min(result["width"], result["height"])
             case [*_, "event", "get"]:
                 return self._click() if self._chance.random() < self._SHARE_OF_FRAMES else []
             case [*_, "Entry", "get"] | [*_, "askstring"]:

@@ -6,12 +6,11 @@ from collections.abc import Iterator
 
 from harness.user_scripts.conventions.calls import Call
 from harness.user_scripts.conventions.options import Role
-from harness.user_scripts.inference.name_hints import CHANCE, CHOOSER
+from harness.user_scripts.inference.name_hints import CHOOSER
 from harness.user_scripts.outline import Outline, Routine, last_name
 
 _TURNING = re.compile(r"zip|transp|\.T\b|rot|flip|revers|mirror|diag|col(?!o[ur])", re.IGNORECASE)
 _DRAW = re.compile(r"\b(draw|tied?)\b", re.IGNORECASE)
-_COMPUTER = re.compile(r"\b(computer|cpu)\b", re.IGNORECASE)
 _LINES_OF_A_CHECK = 3
 
 
@@ -36,21 +35,33 @@ def completed_by_caller(outline: Outline, routine: Routine, call: Call) -> str |
 
 
 def only_tests_lines(outline: Outline, routine: Routine) -> bool:
-    """Does it spell out lines of cells, and neither make a move nor ask for one?"""
+    """Does it spell out lines of cells or read a table of them, and neither make a move nor ask for one?"""
     nodes = [node for statement in outline.body(routine) for node in ast.walk(statement)]
-    lines = {node.lineno for node in nodes if isinstance(node, ast.Compare | ast.BoolOp) and _tests_a_line(node)}
+    lines = {node for node in nodes if isinstance(node, ast.Compare | ast.BoolOp) and _tests_a_line(node)}
+    tables = (node.value for node in outline.nodes if isinstance(node, ast.Assign) and _is_read(node, routine))
+    has_lines = len(lines) >= _LINES_OF_A_CHECK or any(map(_lists_lines, [*nodes, *tables]))
     stores = any(isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store) for node in nodes)
-    return len(lines) >= _LINES_OF_A_CHECK and not (stores or "input" in routine.reads or CHOOSER.search(routine.words))
+    is_busy = stores or "input" in routine.reads or CHOOSER.search(routine.words)
+    return has_lines and not is_busy and any(isinstance(node, ast.Compare) for node in nodes)
+
+
+def _is_read(assignment: ast.Assign, routine: Routine) -> bool:
+    return last_name(assignment.targets[0]) in routine.reads
+
+
+def _lists_lines(node: ast.AST) -> bool:
+    return [len(getattr(item, "elts", ())) for item in getattr(node, "elts", ())].count(3) in (6, 7, 8)
 
 
 def announces_draw(outline: Outline, routine: Routine, known: set[str]) -> int | None:
-    """The line that prints or returns word of a draw, under conditions on these variables alone."""
+    """The line that prints or returns word of a draw, if that depends on no input but these."""
+    inputs = (outline.reads(routine) & outline.changing) | {each.name for each in routine.parameters.values()}
 
     def lines(statements: list[ast.stmt]) -> Iterator[int]:
         for node in statements:
             if isinstance(node, ast.If):
                 used = {last_name(part) for part in ast.walk(node.test) if isinstance(part, ast.Name | ast.Attribute)}
-                yield from lines(node.body + node.orelse) if used <= known | {"self"} else ()
+                yield from lines(node.body + node.orelse) if used <= known | {"self"} or inputs <= known else ()
             elif isinstance(node, ast.Return | ast.Expr) and node.value:
                 is_print = isinstance(node.value, ast.Call) and last_name(node.value.func) == "print"
                 said = node.value.args if isinstance(node.value, ast.Call) and is_print else [node.value]
@@ -60,15 +71,10 @@ def announces_draw(outline: Outline, routine: Routine, known: set[str]) -> int |
     return next(lines(outline.body(routine)), None)
 
 
-def random_reply(outline: Outline) -> int | None:
-    """The line that draws an index at random, in a file that speaks of the computer."""
-    if not any(_says(node, _COMPUTER) for node in outline.nodes):
-        return None
-    slices = (node.slice for node in outline.nodes if isinstance(node, ast.Subscript))
-    indices = {part.id for index in slices for part in ast.walk(index) if isinstance(part, ast.Name)}
-    assignments = (node for node in outline.nodes if isinstance(node, ast.Assign))
-    draws = (node for node in assignments if isinstance(node.value, ast.Call) and last_name(node.value.func) in CHANCE)
-    return next((node.lineno for node in draws if indices & set(map(last_name, ast.walk(node.targets[0])))), None)
+def is_only_called_by(outline: Outline, routine: Routine, caller: Routine) -> bool:
+    inside = {node for statement in outline.body(caller) for node in ast.walk(statement)}
+    uses = (node for node in outline.nodes if isinstance(node, ast.Name | ast.Attribute))
+    return all(node in inside for node in uses if last_name(node) == routine.short)
 
 
 def _says(node: ast.AST, words: re.Pattern[str]) -> bool:

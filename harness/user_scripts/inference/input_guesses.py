@@ -102,6 +102,7 @@ def _guesses(locator: BoardLocator, parameter: inspect.Parameter, choosing: bool
     else:
         costs = {role: (_HINTED if role in hints else _LIKELY) + (role is Role.OTHER) / 2 for role in _WIN_ROLES}
         guesses += [Guess(role, cost + at / 10) for at, (role, cost) in enumerate(costs.items())]
+        guesses += [Guess(Role.MARK, _HINTED + 0.1)] * (is_all and len(given) == 2)
         guesses += [Guess(number, _LIKELY - 0.1) for number in _PLAYER_NUMBERS if Role.MARK in hints]
     guesses += [Guess(Absent(name), _POSSIBLE - 0.1), Guess("someone", _POSSIBLE + 0.5, unknown=True)]
     cheapest = {repr(guess.value): guess for guess in sorted(guesses, key=lambda guess: -guess.cost)}

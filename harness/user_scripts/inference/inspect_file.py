@@ -67,13 +67,9 @@ class Inspection:
         if self.stated.task is Task.WHOLE_GAME:
             return [_about_file(Verdict.UNSUPPORTED, "Found no game loop that can be played.")]
         is_named = function is not None and len(wanted) == 1
-        try:
-            found = self._within_time(None, lambda: self._read(outline, routines, wanted, is_named, controls))
-        except (Exception, Halt) as error:  # calls of the user's code are guarded, so this is no fault of theirs
-            return [
-                messages.refusal(None, None, f"Not judged: we failed to read it ({type(error).__name__}: {error}).")
-            ]
-        found = [finding for finding in found if self.stated.task in (None, finding.task) or finding.task is None]
+        first_task = Task(self.stated.task or Task.WIN_CHECK)
+        found = self._or_why_not(first_task, lambda: self._read(outline, routines, wanted, is_named, controls))
+        found = [finding for finding in found if self.stated.task in (None, finding.task)]
         found = sorted(found, key=lambda finding: finding.refusal is not None)[:1] if is_named else found
         return found or [messages.refusal(None, None, "Found no function that checks for a win or chooses a move.")]
 
@@ -97,7 +93,7 @@ class Inspection:
             outline, RealCalls(outline, calls, games, controls or ()), declared, stated, games, deadline
         )
         checks = WinCheckFinder(evidence, wanted, is_named)
-        found = [] if stated.task is Task.MOVE_SELECTION else self._within_time(Task.WIN_CHECK, checks.findings)
+        found = [] if stated.task is Task.MOVE_SELECTION else self._or_why_not(Task.WIN_CHECK, checks.findings)
         if stated.task is Task.WIN_CHECK or (is_named and any(finding.recipe for finding in found) and checks.is_right):
             return found
         deadline.restart()
@@ -105,8 +101,8 @@ class Inspection:
             board_only = Convention(board=stated.board, blank=stated.blank, marks=stated.marks)
             others = [routine for routine in routines if not is_named or routine not in wanted]
             checks = WinCheckFinder(replace(evidence, stated=board_only), others, is_named=False)
-            self._within_time(Task.WIN_CHECK, checks.findings) if is_named or stated.task else None
-        selectors = self._within_time(
+            self._or_why_not(Task.WIN_CHECK, checks.findings) if is_named or stated.task else None
+        selectors = self._or_why_not(
             Task.MOVE_SELECTION, SelectorFinder(evidence, wanted, is_named, checks.call).findings
         )
         if len(wanted) == len(routines) and not is_named and set(games) <= {CLASSIC}:
@@ -126,17 +122,15 @@ class Inspection:
         name = next((each.function for each in selectors if each.function), "(computer)")
         return [replace(_about_file(Verdict.WRONG, fault), function=name, task=Task.MOVE_SELECTION, game=CLASSIC)]
 
-    def _within_time(self, task: Task | None, read: Callable[[], list[FoundFunction]]) -> list[FoundFunction]:
+    def _or_why_not(self, task: Task, read: Callable[[], list[FoundFunction]]) -> list[FoundFunction]:
+        what = "its win check" if task is Task.WIN_CHECK else "a move selector"
         try:
             return read()
         except OutOfTime:
-            what = {Task.WIN_CHECK: "its win check", Task.MOVE_SELECTION: "a move selector", None: "its functions"}[
-                task
-            ]
-            reason = (
-                f"Not judged: the search for {what} was stopped after {self.seconds:g} s (raise --budget or --timeout)."
-            )
-            return [replace(_about_file(Verdict.UNSUPPORTED, reason), task=task)]
+            reason = f"was stopped after {self.seconds:g} s (raise --budget or --timeout)"
+        except (Exception, Halt) as error:  # calls of the user's code are guarded, so this is no fault of theirs
+            reason = f"failed, through no fault of the file ({type(error).__name__}: {error})"
+        return [replace(_about_file(Verdict.UNSUPPORTED, f"Not judged: the search for {what} {reason}."), task=task)]
 
 
 def _named(routines: list[Routine], name: str) -> list[Routine]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from harness.terms import Task, Verdict
 from harness.user_scripts.conventions.boards import BoardForm, CellSet
-from harness.user_scripts.conventions.calls import Absent, Call, Default, Global, Instance, Leaf, Literal, Place
+from harness.user_scripts.conventions.calls import Absent, BySide, Call, Default, Global, Instance, Leaf, Literal, Place
 from harness.user_scripts.conventions.driven import Driven
 from harness.user_scripts.conventions.move_answers import Decoder
 from harness.user_scripts.conventions.observe import Channel, places_of
@@ -103,9 +103,12 @@ def selector(sides: list[tuple[int, Call, Decoder]]) -> str:
 def _input(value: Any) -> str:
     if isinstance(value, Role | BoardForm):
         return value.value if isinstance(value, Role) else "board"
+    if isinstance(value, BySide):
+        return " or ".join(dict.fromkeys(map(_input, (value.first, value.second))))
     return value.name if isinstance(value, Absent | Default | Global | Literal) else repr(value)
 
 
 def _variable(call: Call, place: Place) -> str:
-    root = call.arguments[place[0]] if isinstance(place[0], int) else place[0]
-    return "`" + ".".join([getattr(root, "kind", str(root)), *map(str, place[1:])]) + "`"
+    given = dict(call.inputs).get(place[:1]) if isinstance(place[0], int) else place[0]
+    root = getattr(given, "first", given)  # each player may have an object of their own
+    return "`" + ".".join([getattr(root, "kind", str(root or "self")), *map(str, place[1:])]) + "`"

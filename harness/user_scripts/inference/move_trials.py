@@ -39,6 +39,8 @@ class MoveTrial(Trial):
     """Is the move one of the best? None if it is no legal move."""
     steps: int
     """The most lines that one choice took."""
+    entered: set[str]
+    """The functions that ran."""
 
     @property
     def score(self) -> float:
@@ -153,11 +155,13 @@ class MoveExaminer(Examiner[MoveTrial]):
         sources, errors = [source for source in self.sources(caller) if source not in free], []
         tally: dict[Decoder, dict[Puzzle, bool | None]] = {decoder: {}} if decoder else {}
         puzzles, steps, self._is_spoilt = list(probes.puzzles(game, side)), 0, False
+        entered: set[str] = set()
         random.seed(0)
         for count, puzzle in enumerate(puzzles):
             outcome = self.probe(caller, puzzle.moves, side, sources)
             self._is_spoilt |= outcome.steps > _STEPS_TO_OPEN or count > 1
             steps = max(steps, outcome.steps)
+            entered |= outcome.entered
             errors += [outcome.error] if outcome.error else []
             if count < _PUZZLES_TO_FIND_THE_MOVE and not decoder:
                 for way in self._decoders(outcome, game.cells - len(puzzle.moves)):
@@ -175,7 +179,7 @@ class MoveExaminer(Examiner[MoveTrial]):
             if solved == len(probes.puzzles(game, side)) and game == CLASSIC and outcome.steps < _SLOW_STEPS:
                 # A search for the wrong player can solve a dozen puzzles by luck, but not forty.
                 puzzles += [more for more in probes.puzzles(game, side, more=True) if more not in puzzles]
-        trials = [MoveTrial(plan, tuple(errors), way, results, steps) for way, results in tally.items()]
+        trials = [MoveTrial(plan, tuple(errors), way, results, steps, entered) for way, results in tally.items()]
         best = max(trials, key=lambda trial: (-[*trial.results.values()].count(None), trial.score), default=None)
         quiet = [good for puzzle, good in best.results.items() if puzzle.quiet] if best else []
         return None if quiet and quiet.count(None) == len(quiet) else best  # a helper that only wins or blocks

@@ -14,6 +14,7 @@ from harness.user_scripts.conventions.calls import (
     COUNTERS,
     LAST_MOVE,
     Absent,
+    ByCount,
     BySide,
     Call,
     Caller,
@@ -155,7 +156,7 @@ class Usage:
         call = Call(function="", arguments=(), form=grid, marks=marks, game=games_on(grid.rows, grid.cols, ())[0])
         places = [place for place in self.sightings[0].call.inputs if _is_argument(place) and place not in self.boards]
         places = [place for place in places if len(_values(self.sightings, place)) > 2]
-        places = [place for place in places if not self._roles(place, call, varies=True)]
+        places = [place for place in places if not (self._roles(place, call, varies=True) or self._by_count(place))]
         told = 0
         for seen in self.sightings:
             given = tuple(seen.call.inputs[place] for place in places)
@@ -211,11 +212,14 @@ class Usage:
                 continue
             name, held = routine.name_of(place), _values(group, place)
             varies = any(len(_values(other, place)) > 1 for other in groups)
-            roles = self._roles(place, plan.call, varies) + ([] if side else self._by_player(place, held, marks))
+            roles = self._roles(place, plan.call, varies) or (self._by_count(place) if side and varies else [])
+            if varies and any(role in COUNTERS or isinstance(role, ByCount) for role in roles):
+                held = []  # a constant in place of a count could only hide a fault
+            roles += self._by_player(place, held, marks) if held and not side else []
             if varies and not roles and not _is_argument(place) and name in kept:
                 continue  # its own cache, count or result
             values = [*roles, *held[:_MOST_OPTIONS]] if _plies(self.sightings) > 1 else [*held, *roles]
-            is_unknown = varies and not roles and not isinstance(held[0], Instance)
+            is_unknown, odds = varies and not roles and not isinstance(held[0], Instance), []
             if side and (not varies or LEVEL.search(name)) and self._is_setting(place, marks):
                 values = strongest_values(name, [*held, *_values(self.sightings, place)], outline.constants(routine))
                 is_unknown = (
@@ -223,11 +227,13 @@ class Usage:
                     and not LEVEL.search(name)
                     and bool(outline.reads(routine) & CHANCE)
                 )
+                odds = [0, 1] * is_unknown  # under one of which it never moves at random
             if _is_argument(place) or self._differs(plan.call, place, values):
                 plan = plan.with_input(place, values[0])
                 plan.options[place] = values[1:]
             if is_unknown:
-                plan.unknown[place] = values if all(map(is_plain, values)) and (side or not _is_argument(place)) else []
+                is_testable = all(map(is_plain, values)) and (side or not _is_argument(place))
+                plan.unknown[place] = values + odds if is_testable else []
         return plan
 
     def _roles(self, place: Place, call: Call, varies: bool) -> list[Any]:
@@ -235,6 +241,13 @@ class Usage:
         pairs = [(seen, seen.call.inputs[place]) for seen in self.sightings[:_SAMPLE] if place in seen.call.inputs]
         roles = [*COUNTERS, Role.FREE, *LAST_MOVE] if varies or _plies(self.sightings) == 1 else []
         return [role for role in roles if sum(_fits(role, call, *pair) for pair in pairs) >= _AGREEMENT * len(pairs)]
+
+    def _by_count(self, place: Place) -> list[Any]:
+        """Does an input follow from the number of moves alone, in game after game?"""
+        pairs = [(len(seen.taken), seen.call.inputs[place]) for seen in self.sightings if place in seen.call.inputs]
+        values = dict(pairs)
+        is_steady = len(set(pairs)) == len(values) <= len(pairs) / 2 and all(map(is_plain, values.values()))
+        return [ByCount(tuple(sorted(values.items())))] if is_steady else []
 
     def _by_player(self, place: Place, held: list[Any], marks: tuple[Any, Any]) -> list[Any]:
         """The ways in which an input may say who is asked about. The trial tells which."""

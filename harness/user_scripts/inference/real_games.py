@@ -9,7 +9,7 @@ from harness.user_scripts import console
 from harness.user_scripts.conventions import probes
 from harness.user_scripts.conventions.probes import CLASSIC
 from harness.user_scripts.execution.step_limit import Deadline, OutOfTime
-from harness.user_scripts.outline import Outline, Routine
+from harness.user_scripts.outline import Outline
 
 _GAMES = 18
 _SECONDS_PER_MOVE = 1.0
@@ -18,7 +18,7 @@ _SECONDS_PER_MOVE = 1.0
 def bad_move(outline: Outline, controls: Sequence[console.Controls], deadline: Deadline) -> str | None:
     """Words for a bad move of the computer, if it makes one in every mode, and no search may be hidden in another."""
     modes = [mode for mode in controls if mode.computer is not None]
-    if not modes or any(_is_search(outline, routine) for routine in outline.routines):
+    if not modes or outline.searching:
         return None
     script = console.Script(Path(outline.program.filename))
     try:
@@ -26,11 +26,6 @@ def bad_move(outline: Outline, controls: Sequence[console.Controls], deadline: D
     except OutOfTime:
         return None
     return faults[-1] if all(faults) else None
-
-
-def _is_search(outline: Outline, routine: Routine) -> bool:
-    """A function that calls itself only to try again has no loop over the moves."""
-    return outline.is_recursive(routine) and any(step.opname == "FOR_ITER" for step in routine.instructions)
 
 
 def _bad_moves(script: console.Script, mode: console.Controls, deadline: Deadline) -> Iterator[str]:

@@ -17,11 +17,12 @@ from harness.user_scripts.conventions.recognition import shape_of
 from harness.user_scripts.conventions.win_answers import AnswerKind, answer_kind
 from harness.user_scripts.execution.step_limit import Deadline, OutOfTime
 from harness.user_scripts.execution.stubs import Stub
-from harness.user_scripts.execution.users import RandomUser
+from harness.user_scripts.execution.users import Keys, RandomUser
 from harness.user_scripts.execution.whole_run import WholeRun, routine_name
 from harness.user_scripts.outline import Outline, Routine, like_named, variables
 
-_RUNS = 10
+_RUNS, _MOST_MODES = 10, 16
+_NEXT_CHOICE = {"1": "2", "2": "3", "easy": "hard", "e": "h"}
 _TICKS = 120_000
 _NODES = 100
 """After this many, a search is told its last result in place of going deeper. Any legal move lets the game go on."""
@@ -47,17 +48,28 @@ class RealCall:
 def record(outline: Outline, controls: Sequence[Controls], deadline: Deadline) -> list[RealCall]:
     """The calls of a few games, but for those inside a search."""
     calls: list[RealCall] = []
-    ticks = _TICKS
+    ticks, modes = _TICKS, _modes(controls, bool(outline.searching))
     with suppress(OutOfTime):
-        for run in range(_RUNS):
-            mode = controls[run % len(controls)] if controls else None
-            user = RandomUser(run, (mode.setup, mode.cells) if mode else None)
+        for run in range(max(_RUNS, len(modes))):
+            user = RandomUser(run, modes[run % len(modes)] if modes else None)
             recorder = _Recorder(outline, user, run, deadline, calls)
             recorder.play(seed=run)
             ticks -= recorder.ticks
-            if not user.actions or ticks < 0 or len(calls) > _ENOUGH_CALLS:
+            if not user.actions or (run + 1 >= len(modes) and (ticks < 0 or len(calls) > _ENOUGH_CALLS)):
                 break
     return calls
+
+
+def _modes(controls: Sequence[Controls], has_a_search: bool) -> list[Keys]:
+    """The games that can be followed, and the next choice in each of their menus, where a slow search may be."""
+    known = [(mode.setup, mode.cells) for mode in controls]
+    further = [
+        ((*setup[:at], _NEXT_CHOICE[answer.lower()], *setup[at + 1 :]), cells)
+        for setup, cells in known
+        for at, answer in enumerate(setup)
+        if has_a_search and answer.lower() in _NEXT_CHOICE
+    ]
+    return list(dict.fromkeys(known + further))[:_MOST_MODES]
 
 
 class _Recorder(WholeRun):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import product
 
 from harness.terms import Task
+from harness.user_scripts.conventions.boards import is_plain
 from harness.user_scripts.conventions.calls import COUNTERS, Call
 from harness.user_scripts.conventions.move_answers import IN_PLACE
 from harness.user_scripts.conventions.observe import Channel
@@ -13,7 +14,7 @@ from harness.user_scripts.conventions.options import Role
 from harness.user_scripts.conventions.probes import CLASSIC
 from harness.user_scripts.conventions.reading import Assumption, Chooser, MoveQuery
 from harness.user_scripts.execution.step_limit import OutOfTime
-from harness.user_scripts.inference import call_sites, messages
+from harness.user_scripts.inference import messages
 from harness.user_scripts.inference.move_trials import MoveExaminer, MoveTrial
 from harness.user_scripts.inference.name_hints import CHANCE, CHOOSER, hinted_roles
 from harness.user_scripts.inference.plans import Origin
@@ -75,9 +76,7 @@ class SelectorFinder:
             reason = self._examiners[passed_over].why_not("no way of calling it gave legal moves")
             return messages.refusal(passed_over.name, Task.MOVE_SELECTION, f"Not judged: {reason}.", game)
         if not trials:
-            line = call_sites.random_reply(self._outline)
-            reason = f"Not judged: the computer seems to pick its move on line {line}, but in no function of its own."
-            return messages.refusal(None, Task.MOVE_SELECTION, reason, game) if line and not self._is_named else None
+            return None
         first, reading = trials[0], messages.selector([(each.plan.side, each.call, each.decoder) for each in trials])
         if doubt := self._doubt(trials):
             return messages.refusal(
@@ -152,12 +151,11 @@ class SelectorFinder:
         """Is it about moves? A recursion may as well restart the game, or count a run of stones."""
         reach = self._outline.reach(routine)
         consults_check = self._known and any(inner.name == self._known.function for inner in reach)
-        scores = {"max", "min"} & self._outline.reads(routine)
         tests_cells = any(
             isinstance(getattr(node, "left", None), ast.Subscript) for node in self._outline.inside(routine)
         )
         picks_a_cell = routine.reads & CHANCE and tests_cells and "input" not in self._outline.reads(routine)
-        is_search = consults_check and scores and self._outline.searches(routine)
+        is_search = consults_check and any(inner.short in self._outline.searching for inner in reach)
         return bool(self._is_named or CHOOSER.search(routine.words) or is_search or (picks_a_cell and len(reach) < 4))
 
     def _doubt(self, trials: list[MoveTrial]) -> str | None:
@@ -168,6 +166,8 @@ class SelectorFinder:
                 return excuse
             if guessed and not is_seen:
                 return depends_on(guessed[0])
+            if (search := self._unused_search(trial)) and not self._is_named:
+                return f"it never started its search, {search}(), so it may have a level that we did not find"
             if not trial.is_legal and trial.decoder == IN_PLACE:
                 return "it does not always leave one new mark on the board, so it may do more than choose a move"
             if not trial.is_legal and trial.score < _SKILL and not self._is_named and not is_seen:
@@ -175,6 +175,15 @@ class SelectorFinder:
         if len(trials) == 2 and not faulty and not self._evidence.stated.plays and examiner.confuses_sides(trials):
             return "it plays either side, but not both in one run, which its game may never need (choose with --plays)"
         return None
+
+    def _unused_search(self, trial: MoveTrial) -> str | None:
+        """One that another value of a setting may turn on."""
+        searches = {inner.code.co_name for inner in self._outline.reach(trial.routine)} & self._outline.searching
+        has_setting = any(
+            is_plain(value) and value not in trial.call.marks and not isinstance(value, Role)
+            for _, value in trial.call.inputs
+        )
+        return min(searches) if searches and has_setting and not searches & trial.entered else None
 
     def _guessed(self, trial: MoveTrial) -> list[str]:
         values = dict(trial.call.inputs)

@@ -16,14 +16,13 @@ from harness.user_scripts.inference import call_sites, messages, win_doubts
 from harness.user_scripts.inference.name_hints import WIN, hinted_roles
 from harness.user_scripts.inference.plans import Origin
 from harness.user_scripts.inference.search import Evidence
-from harness.user_scripts.inference.win_trials import MOSTLY_RIGHT, Effort, WinExaminer, WinTrial, faults_of
+from harness.user_scripts.inference.win_trials import MOSTLY_RIGHT, NEARLY_ALL, Effort, WinExaminer, WinTrial, faults_of
 from harness.user_scripts.interface import FoundFunction
 from harness.user_scripts.outline import Routine
 from strategies import Game, O, X
 
 _MORE_THAN_A_PART = 0.45
 """The discrimination from which a faulty function is taken for the win check, if nothing else shows that it is."""
-_NEARLY_ALL = 0.8
 _SOME = 0.1
 _CONFIRMING_ROUNDS, _CELLS_TO_CONFIRM = 12, 36
 _FEW_ROUTINES = 4
@@ -50,13 +49,15 @@ class WinCheckFinder:
         is_sure = chosen and (chosen[0].plan.origin <= Origin.OBSERVED or not faults_of(chosen))
         if not (is_sure and not self._doubt(chosen)) and (played := self._as_played()):
             chosen = played
+        elif belied := self._belied(chosen):
+            chosen = [belied]
         else:
             if not any(trial.plan.origin < Origin.DECLARED or not trial.faults for trial in chosen):
                 trials = self._with_usual_boards(trials)
             chosen = self._with_moves(self._choose(trials))
             self.call = chosen[0].call if chosen else None
         if not chosen:
-            return self._nothing_found(trials)
+            return self._nothing_found()
         if chosen[0].call.game.cells <= _CELLS_TO_CONFIRM:  # so that its rarer answers are known too
             chosen = [self._examiners[each.routine].attempt(each.plan, _CONFIRMING_ROUNDS) or each for each in chosen]
         first, name = chosen[0], "+".join(trial.routine.name for trial in chosen)
@@ -100,15 +101,20 @@ class WinCheckFinder:
         return trials
 
     def _as_played(self) -> list[WinTrial]:
-        """The game loop may be what makes it miss a win, so only a fault in what it does say is held against it."""
         trials: list[WinTrial] = []
         for routine in sorted(self._examiners, key=lambda each: not self._is_meant(each)):
             if self._is_meant(routine) or not any(map(self._is_whole, trials)):
                 trials += filter(None, [self._examiners[routine].as_played()])
         chosen = self._choose(trials)
-        faults = faults_of(chosen)
-        is_plain = len(chosen) == 1 and min(map(chosen[0].recall, (X, O))) > MOSTLY_RIGHT and not chosen[0].is_skipped
-        return chosen if not faults or (is_plain and all(probe.outcome for probe in faults)) else []
+        return chosen if not faults_of(chosen) or win_doubts.errs_itself(chosen) else []
+
+    def _belied(self, chosen: list[WinTrial]) -> WinTrial | None:
+        """A value that we guessed, or left as it starts, can hide a fault that shows in the program's own game."""
+        if len(chosen) != 1 or (trial := chosen[0]).faults or not self._examiners[trial.routine].usage:
+            return None
+        is_exact = trial.plan.origin <= Origin.OBSERVED and not trial.unknown
+        played = None if is_exact else self._examiners[trial.routine].as_played()
+        return played if played and played.faults and win_doubts.errs_itself([played]) else None
 
     def _with_usual_boards(self, trials: list[WinTrial]) -> list[WinTrial]:
         """Where the program's own boards gave a reading, only a faultless one replaces it."""
@@ -190,11 +196,17 @@ class WinCheckFinder:
 
     def _spoils(self, trial: WinTrial, right: WinTrial) -> bool:
         """Does the game use it too, though it is plainly wrong? It may wrap the right check, or stand beside it."""
-        if self._outline.calls(trial.routine, right.routine):
-            return trial.misreports_the_end and not trial.unknown and set(trial.call.marks) == set(right.call.marks)
-        is_plain = trial.faults and trial.misses_whole_lines and trial.recall() > MOSTLY_RIGHT
         is_seen = trial.plan.origin is Origin.OBSERVED and not self._outline.calls(right.routine, trial.routine)
-        is_plain = trial.misreports_the_end or (is_plain and self._is_meant(trial.routine))
+        loses_wins = self._is_meant(trial.routine) and trial.faults and all(probe.outcome for probe in trial.faults)
+        if self._outline.calls(trial.routine, right.routine):
+            # It may be for one player only, unless all of the game's questions pass through it.
+            is_only_way = call_sites.is_only_called_by(self._outline, right.routine, trial.routine)
+            is_exact = is_seen and not any(trial.plan.options.values()) and trial.answers.source is Channel.RESULT
+            is_plain = trial.misreports_the_end or (loses_wins and is_only_way and is_exact)
+            return bool(is_plain and not trial.unknown and set(trial.call.marks) == set(right.call.marks))
+        is_plain = trial.misreports_the_end or (
+            loses_wins and trial.misses_whole_lines and trial.recall() > MOSTLY_RIGHT
+        )
         return bool(is_plain and is_seen and not self._doubt([trial]))
 
     def _parts(self, trials: list[WinTrial]) -> list[WinTrial]:
@@ -208,10 +220,10 @@ class WinCheckFinder:
         for trial in sorted(callers + used if callers else trials, key=lambda trial: -trial.discrimination):
             new = trial.hits.difference(*(part.hits for part in parts))
             is_alike = not parts or (trial.call.game, trial.call.form) == (parts[0].call.game, parts[0].call.form)
-            if is_alike and trial.discrimination > _NEARLY_ALL * trial.recall() and len(new) > len(trial.hits) / 2:
+            if is_alike and trial.finds_only_wins and len(new) > len(trial.hits) / 2:
                 parts.append(trial)
         covered = set().union(*(part.hits for part in parts))
-        return parts if len(parts) > 1 and len(covered) * parts[0].recall() >= _NEARLY_ALL * len(parts[0].hits) else []
+        return parts if len(parts) > 1 and len(covered) * parts[0].recall() >= NEARLY_ALL * len(parts[0].hits) else []
 
     def _with_moves(self, chosen: list[WinTrial]) -> list[WinTrial]:
         """What a move reports counts over its helper. It may do more, so only a plain fault is held against it."""
@@ -274,14 +286,21 @@ class WinCheckFinder:
         is_told = trial.call.uses(Role.K) and not other.errors and other.recall() >= trial.recall()
         return is_understood and bool(is_as_good or is_told or not other.faults)
 
-    def _nothing_found(self, trials: list[WinTrial]) -> FoundFunction | None:
-        """Say why the function that seems meant as the win check could not be read as one."""
-        meant = list(filter(self._is_meant, self._examiners)) or [
-            routine for routine in self._examiners if call_sites.only_tests_lines(self._outline, routine)
-        ]
-        routine = max(meant, key=lambda each: len(each.instructions), default=None)
-        is_tried = any(trial.routine is routine for trial in trials)
-        return win_doubts.unreadable(self._examiners[routine], is_tried) if routine else None
+    def _nothing_found(self) -> FoundFunction | None:
+        """Say why a function could not be read, if its name, use, answers or shape show it to be a check."""
+
+        def evidence(examiner: WinExaminer) -> tuple[bool, ...]:
+            routine = examiner.routine
+            is_loop = self._outline.waits_for_user(routine)  # it may hold a test, but that is judged with the game
+            return (
+                self._is_called_one(routine) or (self._is_meant(routine) and not is_loop),
+                any(trial.finds_only_wins for trial in examiner.readings) and not is_loop,
+                call_sites.only_tests_lines(self._outline, routine),
+            )
+
+        likely = [examiner for examiner in self._examiners.values() if any(evidence(examiner))]
+        best = max(likely, key=lambda each: (sum(evidence(each)), len(each.routine.instructions)), default=None)
+        return win_doubts.unreadable(best) if best else None
 
     def _doubt(self, chosen: list[WinTrial]) -> str | None:
         return win_doubts.doubt(self._examiners[chosen[0].routine], chosen, self._is_named)

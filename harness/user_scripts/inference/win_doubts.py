@@ -17,6 +17,7 @@ from harness.user_scripts.inference.name_hints import GRAVITY
 from harness.user_scripts.inference.plans import Origin
 from harness.user_scripts.inference.win_trials import MOSTLY_RIGHT, WinExaminer, WinTrial, faults_of
 from harness.user_scripts.interface import FoundFunction
+from strategies import O, X
 
 _LINES_OF_ANOTHER_NUMBERING = 3
 """A function that has fewer lines than this out of place has mistyped them."""
@@ -57,6 +58,17 @@ def doubt(examiner: WinExaminer, chosen: list[WinTrial], is_named: bool) -> str 
     return None
 
 
+def errs_itself(played: list[WinTrial]) -> bool:
+    """In its own game the loop may be what makes it miss a win, so only a fault in what it does say counts."""
+    faults, found = set(faults_of(played)), set().union(*(part.hits for part in played))
+    for side in X, O:
+        wins = {probe for probe in played[0].results if probe.outcome == side}
+        is_skipped = any(part.recall(side) and part.skipped & wins & faults for part in played)
+        if is_skipped or len(wins & found) <= MOSTLY_RIGHT * len(wins):
+            return len(played) == 1 and played[0].confuses_win_and_draw
+    return all(probe.outcome for probe in faults)
+
+
 def _numbers_cells_otherwise(examiner: WinExaminer, trial: WinTrial) -> bool:
     """Do the triples that it takes for wins make a board, only not in our order? A magic square does."""
     if trial.call.game != probes.CLASSIC or trial.call.uses(*LAST_MOVE):
@@ -67,7 +79,7 @@ def _numbers_cells_otherwise(examiner: WinExaminer, trial: WinTrial) -> bool:
     return is_far and probes.could_be_lines([case.moves[::2] for case in wins])
 
 
-def unreadable(examiner: WinExaminer, has_a_reading: bool) -> FoundFunction:
+def unreadable(examiner: WinExaminer) -> FoundFunction:
     """The row of a function that seems meant as the win check, but could not be read as one."""
     routine = examiner.routine
     found = FoundFunction(function=routine.name, task=Task.WIN_CHECK, game=probes.CLASSIC)
@@ -88,6 +100,6 @@ def unreadable(examiner: WinExaminer, has_a_reading: bool) -> FoundFunction:
                 reading=messages.board(plan.call),
             )
     reason = examiner.why_not("no way of giving it a board made it tell a win from a game that goes on")
-    if has_a_reading:
+    if examiner.readings:
         reason = "it is right too seldom under our best reading, so it may be a helper, or we may have misread it"
     return messages.refusal(routine.name, Task.WIN_CHECK, f"Not judged: {reason}.")

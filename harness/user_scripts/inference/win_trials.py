@@ -1,5 +1,6 @@
 """Trying one function as a win check."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -21,13 +22,14 @@ from harness.user_scripts.inference.search import Evidence, Examiner, Trial, wit
 from harness.user_scripts.outline import Routine
 from strategies import Game, O, X
 
-MOSTLY_RIGHT = 0.7
+MOSTLY_RIGHT, NEARLY_ALL = 0.7, 0.8
 _BETTER_THAN_CHANCE = 0.05
 _ASKED_DURING_PLAY = 0.05
 _STEPS_PER_CELL = 1_500
 _MOST_STEPS = 2_000_000
 """For a function that is named as a win check, before we say that it does not return."""
 _CALLS_FOR_USUAL_BOARDS = 4_000
+_VICTORY = re.compile(r"\b(?:[XO]\W* (?:wins|won|has won|is the winner)|winner is\W+[XO])\b", re.IGNORECASE)
 
 
 class Effort(IntEnum):
@@ -43,8 +45,8 @@ class WinTrial(Trial):
     answers: AnswerMeanings
     results: dict[Probe, Meaning | None]
     """None where the call failed."""
-    is_skipped: bool
-    """The program does not call it after every win."""
+    skipped: set[Probe]
+    """Where the program does not call it."""
 
     @cached_property
     def faults(self) -> list[Probe]:
@@ -65,6 +67,11 @@ class WinTrial(Trial):
         crowded = [probe for probe in going if not probe.has_empty_line] or going  # where a wrong blank does not show
         rates = (sum(self.results[probe] in WINS for probe in some) / (len(some) or 1) for some in (going, crowded))
         return self.recall() - min(rates)
+
+    @property
+    def finds_only_wins(self) -> bool:
+        """However few it finds."""
+        return self.discrimination > NEARLY_ALL * self.recall()
 
     @property
     def score(self) -> float:
@@ -128,6 +135,8 @@ class WinExaminer(Examiner[WinTrial]):
         self._steps, self._may_be_slow = 0, bool(WIN.search(routine.words))
         self.hung_on: tuple[Plan, Probe] | None = None
         self._letters: set[object] = set()
+        self.readings: list[WinTrial] = []
+        """All that it responded to, even those that were then given up."""
 
     def on_own_boards(self, is_named: bool, effort: Effort) -> WinTrial | None:
         """A real call settles the reading, unless an input of it is unexplained."""
@@ -202,6 +211,7 @@ class WinExaminer(Examiner[WinTrial]):
         partial = [source for trial in trials if trial.faults and isinstance(source := trial.answers.source, tuple)]
         trials += [self._read(plan, Both(*two), seen) for two in combinations(partial, 2)]
         best = max(trials, key=lambda trial: trial.preference, default=None)
+        self.readings += [best] if best else []
         if best and not best.faults:  # what it prints or sets may say more than its result, and be mistaken
             best = next((trial for trial in trials if trial.misreports_the_end), best)
         if best and isinstance(plan.call.marks[0], str) and min(map(best.recall, (X, O))) > MOSTLY_RIGHT:
@@ -265,7 +275,9 @@ class WinExaminer(Examiner[WinTrial]):
             self.outline.reads(self.routine) & self.outline.program.asked
         )  # we may have called either player X
         marks = (None, None) if named_by_us or LOSER.search(self.routine.words) else call.marks
-        answers = win_answers.learn(source, heard, marks, call.form.blank, call.game.cells)
+        texts = self.outline.constants(self.routine) if plan.origin is Origin.OBSERVED and not plan.unknown else ()
+        sentences = [text.strip() for text in texts if isinstance(text, str) and _VICTORY.search(text)]
+        answers = win_answers.learn(source, heard, marks, call.form.blank, call.game.cells, sentences)
         meanings = dict(answers.entries)
         failed = {
             probe: outcome.error
@@ -273,7 +285,5 @@ class WinExaminer(Examiner[WinTrial]):
             if outcome.error and (is_direct or meanings[said[probe]] is Meaning.NOTHING)
         }
         results = {probe: None if probe in failed else meanings[answer] for probe, answer in said.items()}
-        is_skipped = any(
-            outcome.seen[Channel.RESULT] is Stop.NOT_CALLED for probe, outcome in seen.items() if probe.outcome
-        )
-        return WinTrial(plan, tuple(failed.values()), answers, results, is_skipped)
+        skipped = {probe for probe, outcome in seen.items() if outcome.seen[Channel.RESULT] is Stop.NOT_CALLED}
+        return WinTrial(plan, tuple(failed.values()), answers, results, skipped)

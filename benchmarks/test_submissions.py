@@ -40,20 +40,19 @@ def hand_in(folder, files):
     return expected
 
 
-def mark(root, files, *options):
+def mark(folder, files, *options):
     """Seconds for a file, the judge's peak megabytes, and the peak of all its processes together."""
-    folder = root / str(files)
     expected = hand_in(folder / "class", files)
     run = run_harness("check", "class", "--timeout", 2, "--out", "out", *options, cwd=folder, status=1)
-    with (folder / "out" / "submissions.csv").open(encoding="utf-8-sig", newline="") as table:
+    with (folder / "out" / "students.csv").open(encoding="utf-8-sig", newline="") as table:
         assert Counter(row["verdict"] for row in csv.DictReader(table)) == expected
     return run.seconds / files, run.own_peak_mb, run.peak_mb
 
 
 def hold_flat(benchmark, title, root, sizes, *options):
     few, many = (max(20, round(size * SCALE)) for size in sizes)
-    small = mark(root, few, *options)
-    large = benchmark.pedantic(mark, (root, many, *options), rounds=1)
+    small = mark(root / "few", few, *options)
+    large = benchmark.pedantic(mark, (root / "many", many, *options), rounds=1)
     for files, (seconds, judge_mb, all_mb) in (few, small), (many, large):
         figures = {
             "seconds": seconds * files,

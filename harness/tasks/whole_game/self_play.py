@@ -9,15 +9,23 @@ from harness.tasks.whole_game.vocabulary import Result
 from harness.user_scripts.console import PlayedGame
 from harness.user_scripts.console.games import free, winning_cells
 
+NOT_FOLLOWED = "its games against itself could not be followed"
+
 
 def examine(games: Sequence[PlayedGame]) -> Findings | None:
     """None if nothing tells of a game. There are no ordinary moves to learn from, so only words that we know count."""
     said = Announcements(games)
+    if crash := next((game for game in games if game.turns[-1].screen.error and not game.in_step), None):
+        screen = crash.turns[-1].screen
+        if screen.is_a_slip:
+            return Findings(len(games), [Fault(crash, crash.turns[-1], screen.error)])
+        if not screen.may_be_a_refusal:
+            return Findings(len(games), doubt=f"after {screen.typed}, it {screen.error}")
     if not any(game.in_step or said.read(game, game.turns[-1]).says(*Result) for game in games):
         return None
     faults = [Fault(game, game.turns[-1], did) for game in games if game.in_step and (did := _fault(game, said))]
     is_clear = all(game.in_step and _is_right(game, said) for game in games)
-    return Findings(len(games), faults, None if is_clear else "its games against itself could not be followed")
+    return Findings(len(games), faults, None if is_clear else NOT_FOLLOWED)
 
 
 def _fault(game: PlayedGame, said: Announcements) -> str | None:

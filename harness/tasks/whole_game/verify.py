@@ -13,6 +13,7 @@ from harness.tasks.whole_game import in_worker
 from harness.tasks.whole_game.faults import OTHER_RULES, TOO_SLOW, Fault
 from harness.tasks.whole_game.in_worker import GAME, not_judged
 from harness.tasks.whole_game.outcomes import DRAW
+from harness.tasks.whole_game.self_play import NOT_FOLLOWED
 from harness.tasks.whole_game.trials import Trial, TrialRunner, length
 from harness.terms import Coverage, Verdict
 from harness.user_scripts.console import GameLoop, PlayedGame
@@ -36,12 +37,12 @@ def verify(contestant: Contestant, settings: Settings) -> Row:
             if loop.crash:
                 return _crashed(contestant, loop.crash)
             runner = TrialRunner(worker, settings, seconds, is_command=bool(contestant.code.command))
-            trials = runner.play_all(loop.controls)
+            played = runner.play_all(loop.controls)
+            trials = played + _watched(runner, loop, played)
             if not _has_faults(trials) and (doubt := _doubt(loop, trials)):
                 return _refused(contestant, doubt)
-            first_of_a_kind = {trial.kind: trial.controls for trial in reversed(_judged(trials))}.values()
+            first_of_a_kind = {trial.kind: trial.controls for trial in reversed(_judged(played))}.values()
             warnings = [runner.try_taken_cell(controls) for controls in first_of_a_kind]
-            trials += _watched(runner, loop, trials)
     except WorkerFailure as failure:
         return _refused(contestant, str(failure).replace("It ", "it ", 1))
     warnings += [trial.findings.warning for trial in _judged(trials)]
@@ -58,9 +59,10 @@ def _has_faults(trials: Sequence[Trial]) -> bool:
 
 
 def _doubt(loop: GameLoop, trials: Sequence[Trial]) -> str | None:
-    """What stands in the way of `correct`. A mode that is too slow, or is another game, is only left out."""
+    """What stands in the way of `correct`. A mode that is too slow, another game or unwatchable is only left out."""
+    excuses = (TOO_SLOW, OTHER_RULES, NOT_FOLLOWED) if _judged(trials) else ()
     doubts = filter(None, [*(trial.findings.doubt for trial in trials), loop.obstacle])
-    return next((each for each in doubts if not (_judged(trials) and (TOO_SLOW in each or OTHER_RULES in each))), None)
+    return next((doubt for doubt in doubts if not any(excuse in doubt for excuse in excuses)), None)
 
 
 def _unplayed(loop: GameLoop, trials: Sequence[Trial]) -> list[Branch]:
@@ -71,7 +73,7 @@ def _unplayed(loop: GameLoop, trials: Sequence[Trial]) -> list[Branch]:
 
 def _watched(runner: TrialRunner, loop: GameLoop, trials: Sequence[Trial]) -> list[Trial]:
     """The modes that play themselves, among the answers that led to no prompt for a move."""
-    if _has_faults(trials):
+    if _has_faults(trials) or _doubt(loop, trials):
         return []
     playable = {each.setup[:count] for each in loop.controls for count in range(len(each.setup) + 1)}
     setups = [each.setup for each in _unplayed(loop, trials) if not each.is_shunned and each.setup not in playable]

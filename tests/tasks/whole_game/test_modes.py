@@ -106,6 +106,7 @@ def test_a_broken_mode_does_not_hide_behind_a_right_one(judge, reply, reason):
         {"after_move": "best()"},
         {"after_move": "if mark == 'O': draw(board)"},
         {"setup": AGAINST, "reply": "best()"},
+        {"setup": MENU.format("AI vs AI") + "if mode == '2': best()"},
     ],
 )
 def test_a_crash_that_no_input_could_avoid_is_wrong(judge, parts):
@@ -143,6 +144,10 @@ def test_answers_that_a_question_only_implies_are_followed_too(judge, setup):
 def test_a_second_game_is_found_however_it_is_offered(judge, question, yes):
     asks = f"if input({question!r}) != {yes!r}: break\n"
     assert judge(then=asks).endswith("it still showed the marks of the first.")
+
+
+def test_a_crash_before_a_game_against_itself_is_not_passed_over(judge):
+    assert judge(setup=MENU.format("AI vs AI") + "if mode == '2': [][0]").startswith("Its game loop was not judged")
 
 
 def test_only_the_form_of_yes_and_no_that_it_tells_apart_is_typed(judge):

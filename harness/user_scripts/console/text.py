@@ -13,7 +13,8 @@ _WORD = re.compile(r"[^\W\d_]+")
 _NO_WORD = re.compile(rf"[xoхо]+|[a-z]|none|null|{'|'.join(NAMES).lower()}")
 _PAUSE = re.compile(
     r"(?<!or )(?<!and )(?<!then )\b(press|hit|pres+ione|pulsa|aperte|appuyez sur) (the )?\W?"
-    r"(enter|return|any (other )?key|any button|a key|entr[ée]e)\b(?!.*\b(or|quit)\b)",
+    r"(enter|return|any (other )?key|any button|a key|entr[ée]e)\b(?!.*\b(or|quit)\b)"
+    r"|[(\[,] ?enter to (continue|start|begin)\W*$",
     re.IGNORECASE,
 )
 

@@ -73,6 +73,7 @@ RIGHT = {
         win="print(mark if mode == '1' else other, 'wins')",
     ),
     "an optional package": game(setup="try: import no_such_colours\nexcept ImportError: pass"),
+    "a pause that says no 'press'": game(after_move="input('(h for help, enter to continue) ')"),
     "pauses": game(after_move="input('Press Enter to continue')"),
     "names and a coin": game(
         setup="names = {'X': input('Name: '), 'O': input('Name: ')}\nif random.random() < .5: mark, other = 'OX'",

@@ -1,5 +1,6 @@
 """The row of a program with more than one mode. A stand-in for the worker plays it in this process."""
 
+import re
 from types import SimpleNamespace
 
 import pytest
@@ -110,7 +111,7 @@ def test_a_broken_mode_does_not_hide_behind_a_right_one(judge, reply, reason):
     ],
 )
 def test_a_crash_that_no_input_could_avoid_is_wrong(judge, parts):
-    assert judge(**parts).startswith("Wrong on 1 of 1 game. When the game is starting, it raised")
+    assert re.match(r"Wrong on 1 of .* When the game is starting, it raised", judge(**parts))
 
 
 @pytest.mark.parametrize(

@@ -233,6 +233,7 @@ class Notice:
 
     source: str
     text: str
+    task: Task = Task.WHOLE_GAME
 
 
 @dataclass(frozen=True, kw_only=True)

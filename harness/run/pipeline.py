@@ -15,6 +15,7 @@ from harness.run.request import Request
 from harness.run.stores import Stores
 from harness.system import cache
 from harness.system.store import Store
+from harness.tasks.notices import of_omissions
 from harness.tasks.registry import TASKS
 from harness.terms import Verdict
 from harness.workers.runner import Executor, LocalExecutor
@@ -49,7 +50,8 @@ class Run:
     def _carry_out(self, stores: Stores, on_row: Callable[[Row], None]) -> Results:
         request, rows, measurement, partial = self._request, list[Row](), None, False
         games, wanted = schedule.games_by_task(request, self.contestants), self.entries()
-        notices: set[Notice] = set()
+        wants_everything = request.command == "check" and not (request.only or request.convention.task)
+        notices = set(of_omissions(request.given if wants_everything else (), self.contestants))
 
         def found(row: Row) -> None:
             if row.task and TASKS[row.task].refusal_is_notice and row.verdict is Verdict.UNSUPPORTED:

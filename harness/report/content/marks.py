@@ -76,12 +76,13 @@ def marks(results: Results) -> list[Mark]:
     scores = [_by_task(each, results.settings.min_accuracy) for each in submissions]
     judged = Counter(task for by_task in scores for task in by_task)
     usual = {task for task, count in judged.items() if 2 * count > sum(map(bool, scores))}
+    unplayed_files = {notice.source for notice in results.notices if notice.task is Task.WHOLE_GAME}
     notices: dict[str, list[str]] = {}
     for notice in results.notices:
         notices.setdefault(notice.source, []).append(notice.text)
 
     def unplayed(student: Student) -> set[Task]:
-        return {Task.WHOLE_GAME for source in student.sources if source in notices}
+        return set() if unplayed_files.isdisjoint(student.sources) else {Task.WHOLE_GAME}
 
     return [
         Mark(

@@ -15,7 +15,6 @@ from harness.user_scripts.conventions.calls import (
     Call,
     Default,
     Global,
-    Literal,
     Place,
     attributes,
 )
@@ -24,6 +23,7 @@ from harness.user_scripts.execution.stubs import UNSET, Stub
 from harness.user_scripts.inference import call_sites
 from harness.user_scripts.inference.board_locations import BoardLocator, Location
 from harness.user_scripts.inference.name_hints import CHANCE, LEVEL, TURN, hinted_roles, strongest_values
+from harness.user_scripts.outline import last_name
 
 _MOST_COMBINATIONS = 30
 _WIN_ROLES = (Role.MARK, Role.ROW, Role.COL, Role.CELL, Role.PAIR, Role.OTHER, Role.SIZE, Role.K, Role.PLAYED)
@@ -128,17 +128,12 @@ def _given(locator: BoardLocator, parameter: inspect.Parameter) -> tuple[list[An
         names = {part.id for part in ast.walk(node) if isinstance(part, ast.Name)} if node else set()
         if node is None:
             values += [] if default is parameter.empty else [default if is_plain(default) else Default(parameter.name)]
-        elif isinstance(node, ast.Call) and getattr(node.func, "id", getattr(node.func, "attr", "")) in (
-            "len",
-            "count",
-        ):
+        elif isinstance(node, ast.Call) and last_name(node.func) in ("len", "count"):
             values.append(Role.LEFT)
         elif not names & outline.changing and is_plain(value := locator.declared.evaluate(node)):
             values.append(value)
         elif isinstance(node, ast.Name) and node.id in outline.program.names.keys() - outline.changing:
             values.append(Global(node.id))
-        elif isinstance(node, ast.Dict | ast.List) and len(text := ast.unparse(node)) == 2:
-            values.append(Literal(text))
     return list(dict.fromkeys(values)), 0 < len(nodes) == len(values) and Role.LEFT not in values
 
 

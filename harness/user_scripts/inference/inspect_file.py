@@ -1,6 +1,6 @@
 """Discovery: from a file or a callable to one finding for each task."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -23,6 +23,8 @@ from strategies import Game
 
 _SHARE_FOR_WATCHING = 0.3
 _SMALLEST_SIDE = 3
+_FAILURES = Exception, Halt, OutOfTime
+"""Calls of the user's code are guarded, so what escapes from a search is no fault of theirs."""
 
 
 @dataclass(frozen=True)
@@ -67,8 +69,10 @@ class Inspection:
         if self.stated.task is Task.WHOLE_GAME:
             return [_about_file(Verdict.UNSUPPORTED, "Found no game loop that can be played.")]
         is_named = function is not None and len(wanted) == 1
-        first_task = Task(self.stated.task or Task.WIN_CHECK)
-        found = self._or_why_not(first_task, lambda: self._read(outline, routines, wanted, is_named, controls))
+        try:
+            found = self._read(outline, routines, wanted, is_named, controls)
+        except _FAILURES as error:
+            found = [self._failure(Task(self.stated.task or Task.WIN_CHECK), error)]
         found = [finding for finding in found if self.stated.task in (None, finding.task)]
         found = sorted(found, key=lambda finding: finding.refusal is not None)[:1] if is_named else found
         return found or [messages.refusal(None, None, "Found no function that checks for a win or chooses a move.")]
@@ -93,7 +97,7 @@ class Inspection:
             outline, RealCalls(outline, calls, games, controls or ()), declared, stated, games, deadline
         )
         checks = WinCheckFinder(evidence, wanted, is_named)
-        found = [] if stated.task is Task.MOVE_SELECTION else self._or_why_not(Task.WIN_CHECK, checks.findings)
+        found = [] if stated.task is Task.MOVE_SELECTION else self._search(Task.WIN_CHECK, checks)
         if stated.task is Task.WIN_CHECK or (is_named and any(finding.recipe for finding in found) and checks.is_right):
             return found
         deadline.restart()
@@ -101,10 +105,8 @@ class Inspection:
             board_only = Convention(board=stated.board, blank=stated.blank, marks=stated.marks)
             others = [routine for routine in routines if not is_named or routine not in wanted]
             checks = WinCheckFinder(replace(evidence, stated=board_only), others, is_named=False)
-            self._or_why_not(Task.WIN_CHECK, checks.findings) if is_named or stated.task else None
-        selectors = self._or_why_not(
-            Task.MOVE_SELECTION, SelectorFinder(evidence, wanted, is_named, checks.call).findings
-        )
+            self._search(Task.WIN_CHECK, checks) if is_named or stated.task else None
+        selectors = self._search(Task.MOVE_SELECTION, SelectorFinder(evidence, wanted, is_named, checks.call))
         if len(wanted) == len(routines) and not is_named and set(games) <= {CLASSIC}:
             selectors = self._unless_beaten(selectors, outline, controls or ())
         return (
@@ -122,15 +124,18 @@ class Inspection:
         name = next((each.function for each in selectors if each.function), "(computer)")
         return [replace(_about_file(Verdict.WRONG, fault), function=name, task=Task.MOVE_SELECTION, game=CLASSIC)]
 
-    def _or_why_not(self, task: Task, read: Callable[[], list[FoundFunction]]) -> list[FoundFunction]:
-        what = "its win check" if task is Task.WIN_CHECK else "a move selector"
+    def _search(self, task: Task, finder: WinCheckFinder | SelectorFinder) -> list[FoundFunction]:
         try:
-            return read()
-        except OutOfTime:
+            return list(filter(None, [finder.finding()]))
+        except _FAILURES as error:
+            return [self._failure(task, error)]
+
+    def _failure(self, task: Task, error: BaseException) -> FoundFunction:
+        what = "its win check" if task is Task.WIN_CHECK else "a move selector"
+        reason = f"failed, through no fault of the file ({type(error).__name__}: {error})"
+        if isinstance(error, OutOfTime):
             reason = f"was stopped after {self.seconds:g} s (raise --budget or --timeout)"
-        except (Exception, Halt) as error:  # calls of the user's code are guarded, so this is no fault of theirs
-            reason = f"failed, through no fault of the file ({type(error).__name__}: {error})"
-        return [replace(_about_file(Verdict.UNSUPPORTED, f"Not judged: the search for {what} {reason}."), task=task)]
+        return replace(_about_file(Verdict.UNSUPPORTED, f"Not judged: the search for {what} {reason}."), task=task)
 
 
 def _named(routines: list[Routine], name: str) -> list[Routine]:

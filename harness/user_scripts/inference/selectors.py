@@ -40,10 +40,7 @@ class SelectorFinder:
         ]
         self._examiners = {routine: MoveExaminer(evidence, routine, known) for routine in candidates}
 
-    def findings(self) -> list[FoundFunction]:
-        return list(filter(None, [self._finding()]))
-
-    def _finding(self) -> FoundFunction | None:
+    def finding(self) -> FoundFunction | None:
         players: list[list[MoveTrial]] = []
         routines = sorted(self._examiners, key=self._promise, reverse=True)
         # A quick look at each comes first, so that one that we cannot call does not use up the time.
@@ -124,7 +121,7 @@ class SelectorFinder:
         is_seen, is_steady = first.plan.origin <= Origin.OBSERVED, not self._outline.reads(routine) & CHANCE
         is_clear = self._doubt(trials) is None
         is_perfect, score = any(trial.is_conclusive for trial in trials), max(trial.score for trial in trials)
-        searches = self._outline.searches(routine)
+        searches = self._outline.searches(routine) and not self._unused_search(first)
         return (
             searches,
             is_clear,
@@ -166,7 +163,8 @@ class SelectorFinder:
                 return excuse
             if guessed and not is_seen:
                 return depends_on(guessed[0])
-            if (search := self._unused_search(trial)) and not self._is_named:
+            given = [value for _, value in trial.call.inputs if is_plain(value) and not isinstance(value, Role)]
+            if (search := self._unused_search(trial)) and set(given) - set(trial.call.marks) and not self._is_named:
                 return f"it never started its search, {search}(), so it may have a level that we did not find"
             if not trial.is_legal and trial.decoder == IN_PLACE:
                 return "it does not always leave one new mark on the board, so it may do more than choose a move"
@@ -177,13 +175,9 @@ class SelectorFinder:
         return None
 
     def _unused_search(self, trial: MoveTrial) -> str | None:
-        """One that another value of a setting may turn on."""
+        """One that it may call, and never did."""
         searches = {inner.code.co_name for inner in self._outline.reach(trial.routine)} & self._outline.searching
-        has_setting = any(
-            is_plain(value) and value not in trial.call.marks and not isinstance(value, Role)
-            for _, value in trial.call.inputs
-        )
-        return min(searches) if searches and has_setting and not searches & trial.entered else None
+        return min(searches) if searches and not searches & trial.entered else None
 
     def _guessed(self, trial: MoveTrial) -> list[str]:
         values = dict(trial.call.inputs)

@@ -39,10 +39,7 @@ class WinCheckFinder:
         """The likeliest reading, once one is found. It shows how the board is kept."""
         self.is_right = False
 
-    def findings(self) -> list[FoundFunction]:
-        return list(filter(None, [self._finding()]))
-
-    def _finding(self) -> FoundFunction | None:
+    def finding(self) -> FoundFunction | None:
         trials = self._on_own_boards()
         chosen = self._choose(trials)
         self.call = chosen[0].call if chosen else None

@@ -20,6 +20,7 @@ from harness.user_scripts.execution.stubs import Stub
 _POSITIONAL = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
 _Fact = TypeVar("_Fact")
 _MUTATORS = ("remove", "append", "pop", "add", "clear")
+_REARRANGERS = ("remove", "discard", "pop", "popleft", "rotate", "reverse")
 
 
 @dataclass(frozen=True, eq=False)
@@ -180,7 +181,13 @@ class Outline:
                 stored = (node for part in (top, *loops) for node in ast.walk(part) if _is_stored(node))
                 stores.update(last_name(node) for node in stored if not isinstance(node, ast.Subscript))
         repeated = {name for name, times in stores.items() if times > 1}
-        return names | repeated | self.counters | self.program.asked | _edited(self.nodes)
+        return names | repeated | self.counters | self.rearranged | self.program.asked | _edited(self.nodes)
+
+    @cached_property
+    def rearranged(self) -> set[str]:
+        """The containers that are changed in a way that no set-up needs."""
+        methods = (node for node in self.nodes if isinstance(node, ast.Attribute) and node.attr in _REARRANGERS)
+        return {last_name(node.value) for node in methods}
 
     @cached_property
     def counters(self) -> set[str]:

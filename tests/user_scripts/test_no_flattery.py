@@ -11,7 +11,8 @@ from tests.user_scripts.judging import CLASSIC, LINES, adapter, first_fault, rep
 CELLS = tuple((str(cell),) for cell in range(9))
 BOARD = f"""
     import random
-    board, taken, count = [" "] * 9, [], 0
+    from collections import deque
+    board, taken, count, turns = [" "] * 9, [], 0, deque("OX")
     def line(marks, lines={LINES}):
         return any(board[a] == board[b] == board[c] in marks for a, b, c in lines)
 """
@@ -84,8 +85,21 @@ def verdict(path, finding):
         (f"'X wins' if {WIN} else None", "wrong"),
         (f"('X wins' if count % 2 else 'O wins') if {WIN} else None", "correct"),
         ("'X' if line('X') else 'O' if line('0') else None", "wrong"),
+        (f"{WIN} or count == 8 and 'Tie'", "wrong"),
+        ("turns.rotate() or line(turns[0])", "correct"),
     ],
-    ids=["count", "late count", "list of moves", "names", "swapped", "always X", "parity", "wrapper's typo"],
+    ids=[
+        "count",
+        "late count",
+        "list of moves",
+        "names",
+        "swapped",
+        "always X",
+        "parity",
+        "wrapper's typo",
+        "early tie",
+        "deque",
+    ],
 )
 def test_a_check_is_judged_on_what_the_game_gives_it_and_on_what_it_says(tmp_path, answer, expected):
     path = write(tmp_path, BOARD, f"def check():\n    return {answer}", FOR_TWO)
@@ -105,6 +119,18 @@ def test_a_draw_that_a_helper_never_finds_is_a_fault(tmp_path, blank, expected):
     """
     path = write(tmp_path, BOARD, check, FOR_TWO)
     assert adapter(path, found(path, "win-check"))(CLASSIC).claim((0, 1, 2, 4, 3, 5, 7, 6, 8)) is expected
+
+
+def test_a_draw_for_a_board_that_no_game_reaches_is_no_fault(tmp_path):
+    check = """
+        def check():
+            first, second = (any({board[cell] for cell in each} == {mark} for each in LINES) for mark in "XO")
+            if first and second:
+                return "Tie"
+            return first or second
+    """
+    path = write(tmp_path, BOARD, f"LINES = {LINES}", check, FOR_TWO)
+    assert adapter(path, found(path, "win-check"))(CLASSIC).claim((0, 1, 2, 4, 3, 5, 7, 6, 8)) is Claim.NO_WIN
 
 
 @pytest.mark.parametrize(("full", "expected"), [("len(self.moves) == 9", "wrong"), ("False", "correct")])

@@ -15,6 +15,7 @@ from strategies import O, X
 
 _WORDY = re.compile(r"(?![XOxo]+\b)[^\W\d_]{3}|[\u3040-\ud7af]")
 _REFUSAL = re.compile(r"impossible|invalid|illegal", re.IGNORECASE)
+_DRAW = re.compile(r"draw|tie", re.IGNORECASE)
 _MOST_QUIET_WORDS = 5
 _MOSTLY, _HALF, _SELDOM = 0.7, 0.5, 0.4
 """Shares of the probes with one outcome on which an answer is given."""
@@ -110,7 +111,7 @@ def learn(
 ) -> AnswerMeanings:
     """Infer what each answer means from where it is given. A faulty function is right more often than not.
 
-    `sentences` are announcements of a win that the code spells out. One that names a mark is taken at its word.
+    `sentences` are announcements of a draw, or of the winner by mark, that the code spells out. Those are believed.
     """
     by_outcome = {end: Counter(said for probe, said in heard if probe.outcome == end) for end in (X, O, 0, None)}
     del by_outcome[None][NO_CALL]  # one that is asked only after X's moves still says "no win" whenever it is asked
@@ -143,6 +144,9 @@ def learn(
         wins = _share(early_wins, said)
         if said == NO_CALL or (_REFUSAL.search(said.text) and wins < _SELDOM):
             return Meaning.NOTHING
+        is_late = all(len(probe.moves) >= cells - 2 for probe, each in heard if each == said)
+        if going and is_late and not wins and any(_DRAW.search(text) and text in said.text for text in sentences):
+            return Meaning.DRAW
         if x + o and not draws + going:
             if said.truthy and not wins:  # kept for a win on the last cell, or for two lines at once
                 return Meaning.DRAW if any(_includes(said, tie) for tie in ties) else winner(said, x, o)

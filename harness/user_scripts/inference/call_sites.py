@@ -11,6 +11,7 @@ from harness.user_scripts.outline import Outline, Routine, last_name
 
 _TURNING = re.compile(r"zip|transp|\.T\b|rot|flip|revers|mirror|diag|col(?!o[ur])", re.IGNORECASE)
 _DRAW = re.compile(r"\b(draw|tied?)\b", re.IGNORECASE)
+_FULLNESS = re.compile(r"full|fill|empt|free|avail|\b9\b", re.IGNORECASE)
 _LINES_OF_A_CHECK = 3
 
 
@@ -61,7 +62,11 @@ def announces_draw(outline: Outline, routine: Routine, known: set[str]) -> int |
         for node in statements:
             if isinstance(node, ast.If):
                 used = {last_name(part) for part in ast.walk(node.test) if isinstance(part, ast.Name | ast.Attribute)}
-                yield from lines(node.body + node.orelse) if used <= known | {"self"} or inputs <= known else ()
+                if used <= known | {"self"}:
+                    yield from lines(node.body + node.orelse)
+                elif inputs <= known:  # other conditions, such as a line for each player, may be meant never to hold
+                    yield from lines(node.body) if _FULLNESS.search(ast.unparse(node.test)) else ()
+                    yield from lines([other for other in node.orelse if isinstance(other, ast.If)])
             elif isinstance(node, ast.Return | ast.Expr) and node.value:
                 is_print = isinstance(node.value, ast.Call) and last_name(node.value.func) == "print"
                 said = node.value.args if isinstance(node.value, ast.Call) and is_print else [node.value]

@@ -220,6 +220,8 @@ class Usage:
                 continue  # its own cache, count or result
             values = [*roles, *held[:_MOST_OPTIONS]] if _plies(self.sightings) > 1 else [*held, *roles]
             is_unknown, odds = varies and not roles and not isinstance(held[0], Instance), []
+            is_opaque = bool(held) and isinstance(held[0], Global | Absent)  # so we did not see it change
+            is_unknown |= is_opaque and name in outline.rearranged - kept
             if side and (not varies or LEVEL.search(name)) and self._is_setting(place, marks):
                 values = strongest_values(name, [*held, *_values(self.sightings, place)], outline.constants(routine))
                 is_unknown = (

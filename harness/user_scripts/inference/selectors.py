@@ -16,7 +16,7 @@ from harness.user_scripts.conventions.reading import Assumption, Chooser, MoveQu
 from harness.user_scripts.execution.step_limit import OutOfTime
 from harness.user_scripts.inference import messages
 from harness.user_scripts.inference.move_trials import MoveExaminer, MoveTrial
-from harness.user_scripts.inference.name_hints import CHANCE, CHOOSER, hinted_roles
+from harness.user_scripts.inference.name_hints import CHANCE, CHOOSER, WIN, hinted_roles
 from harness.user_scripts.inference.plans import Origin
 from harness.user_scripts.inference.search import Evidence, depends_on
 from harness.user_scripts.interface import FoundFunction
@@ -153,7 +153,8 @@ class SelectorFinder:
         )
         picks_a_cell = routine.reads & CHANCE and tests_cells and "input" not in self._outline.reads(routine)
         is_search = consults_check and any(inner.short in self._outline.searching for inner in reach)
-        return bool(self._is_named or CHOOSER.search(routine.words) or is_search or (picks_a_cell and len(reach) < 4))
+        is_called_one = CHOOSER.search(routine.words) and not WIN.search(routine.words)
+        return bool(self._is_named or is_called_one or is_search or (picks_a_cell and len(reach) < 4))
 
     def _doubt(self, trials: list[MoveTrial]) -> str | None:
         examiner, faulty = self._examiners[trials[0].routine], [trial for trial in trials if not trial.is_conclusive]

@@ -46,7 +46,7 @@ class WinCheckFinder:
         is_sure = chosen and (chosen[0].plan.origin <= Origin.OBSERVED or not faults_of(chosen))
         if not (is_sure and not self._doubt(chosen)) and (played := self._as_played()):
             chosen = played
-        elif belied := self._belied(chosen):
+        elif len(chosen) == 1 and (belied := self._belied(chosen[0])):
             chosen = [belied]
         else:
             if not any(trial.plan.origin < Origin.DECLARED or not trial.faults for trial in chosen):
@@ -105,13 +105,23 @@ class WinCheckFinder:
         chosen = self._choose(trials)
         return chosen if not faults_of(chosen) or win_doubts.errs_itself(chosen) else []
 
-    def _belied(self, chosen: list[WinTrial]) -> WinTrial | None:
-        """A value that we guessed, or left as it starts, can hide a fault that shows in the program's own game."""
-        if len(chosen) != 1 or (trial := chosen[0]).faults or not self._examiners[trial.routine].usage:
+    def _belied(self, trial: WinTrial) -> WinTrial | None:
+        """Its own game has the last word. An input that we do not keep up to date can hide a fault, or cause one."""
+        examiner, is_exact = self._examiners[trial.routine], trial.plan.origin <= Origin.OBSERVED and not trial.unknown
+        is_accused = trial.faults or self._unreached_draw(trial)
+        played = examiner.as_played() if examiner.usage and (is_accused or not is_exact) else None
+        if not played:
             return None
-        is_exact = trial.plan.origin <= Origin.OBSERVED and not trial.unknown
-        played = None if is_exact else self._examiners[trial.routine].as_played()
-        return played if played and played.faults and win_doubts.errs_itself([played]) else None
+        if not is_accused:
+            return played if played.faults and win_doubts.errs_itself([played]) else None
+        if played.faults or not played.skipped.isdisjoint(trial.faults):
+            return None
+        said = examiner.meanings(played.plan, trial, trial.faults)  # the same words may merely be read more kindly
+        return (
+            played
+            if said != [trial.results[probe] for probe in trial.faults] or (not said and played.answers.knows_draws)
+            else None
+        )
 
     def _with_usual_boards(self, trials: list[WinTrial]) -> list[WinTrial]:
         """Where the program's own boards gave a reading, only a faultless one replaces it."""

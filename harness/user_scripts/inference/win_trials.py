@@ -29,7 +29,10 @@ _STEPS_PER_CELL = 1_500
 _MOST_STEPS = 2_000_000
 """For a function that is named as a win check, before we say that it does not return."""
 _CALLS_FOR_USUAL_BOARDS = 4_000
-_VICTORY = re.compile(r"\b(?:[XO]\W* (?:wins|won|has won|is the winner)|winner is\W+[XO])\b", re.IGNORECASE)
+_RESULT = re.compile(
+    r"\b([XO]\W* (wins|won|has won|is the winner)|winner is\W+[XO])\b|^\W*(it'?s a |game |match )?(draw|tied?)\W*$",
+    re.IGNORECASE,
+)
 
 
 class Effort(IntEnum):
@@ -276,7 +279,7 @@ class WinExaminer(Examiner[WinTrial]):
         )  # we may have called either player X
         marks = (None, None) if named_by_us or LOSER.search(self.routine.words) else call.marks
         texts = self.outline.constants(self.routine) if plan.origin is Origin.OBSERVED and not plan.unknown else ()
-        sentences = [text.strip() for text in texts if isinstance(text, str) and _VICTORY.search(text)]
+        sentences = [text.strip() for text in texts if isinstance(text, str) and _RESULT.search(text)]
         answers = win_answers.learn(source, heard, marks, call.form.blank, call.game.cells, sentences)
         meanings = dict(answers.entries)
         failed = {

@@ -30,17 +30,17 @@ def of_omissions(codes: Sequence[Code], contestants: Sequence[Contestant]) -> It
             continue
         path, advice = Path(code.path), f"If there is one, name it as {code.shown}:FUNCTION."
         nodes = omissions.nodes_of(used := used_by(path))
-        needs_a_check = Task.WHOLE_GAME in found or any(omissions.searches(nodes))
+        has_a_search = any(omissions.searches(nodes))
         has_functions = any(isinstance(node, ast.FunctionDef | ast.Lambda) for node in nodes)
-        if needs_a_check and has_functions and not found & {Task.WIN_CHECK, None}:
+        if (has_a_search or Task.WHOLE_GAME in found) and has_functions and not found & {Task.WIN_CHECK, None}:
             yield Notice(code.shown, f"No function that checks for a win was found to judge. {advice}", Task.WIN_CHECK)
         if Task.MOVE_SELECTION not in found and (sign := omissions.sign_of_a_computer(nodes)):
             text = f"No function that chooses a move was found to judge, though {sign}. {advice}"
             yield Notice(code.shown, text, Task.MOVE_SELECTION)
-        beside = sorted(set(path.parent.glob("*.py")) - {*used})
-        for other in sorted(set(beside) - given) if len(beside) <= _MOST_NEIGHBOURS else ():
+        beside = set() if has_a_search else set(path.parent.glob("*.py")) - {*used}
+        for other in sorted(beside - given) if len(beside) <= _MOST_NEIGHBOURS else ():
             nodes = omissions.nodes_of([other])
-            is_module = len(beside) <= _FEW_NEIGHBOURS and not omissions.asks_for_input(nodes[:1])
+            is_module = len(beside) <= _FEW_NEIGHBOURS and not any(map(omissions.asks_for_input, nodes[:1]))
             if (name := omissions.player(nodes)) and (is_module or not set(used).isdisjoint(used_by(other))):
                 command = shell.join(["mnk-harness", "check", str(Path(code.shown).with_name(other.name))])
                 text = f"{other.name} holds a player, {name}(), that this file does not use. To judge it: {command}"

@@ -33,7 +33,7 @@ def searches(nodes: list[ast.AST]) -> list[str]:
     """The functions that go through moves and use what a call of themselves returns, directly or through others."""
     calls: dict[str, set[str]] = defaultdict(set)
     looped: dict[str, set[str]] = defaultdict(set)
-    for function in (node for node in nodes if isinstance(node, ast.FunctionDef) and not asks_for_input([node])):
+    for function in (node for node in nodes if isinstance(node, ast.FunctionDef) and not asks_for_input(node)):
         loops = (node for node in ast.walk(function) if isinstance(node, _LOOPS))
         calls[function.name] |= _consulted(function)
         looped[function.name].update(*map(_consulted, loops))
@@ -46,7 +46,7 @@ def searches(nodes: list[ast.AST]) -> list[str]:
 
 def player(nodes: list[ast.AST]) -> str | None:
     """A function that is shaped or named as a computer player."""
-    functions = (node for node in nodes if isinstance(node, ast.FunctionDef) and not asks_for_input([node]))
+    functions = (node for node in nodes if isinstance(node, ast.FunctionDef) and not asks_for_input(node))
     named = (node.name for node in functions if CHOOSER.search(node.name.lower()) and "test" not in node.name)
     return next(chain(searches(nodes), named), None)
 
@@ -60,8 +60,8 @@ def sign_of_a_computer(nodes: list[ast.AST]) -> str | None:
     return next(iter(signs), "it seems to pick a cell at random" if any(map(_picks_among_many, nodes)) else None)
 
 
-def asks_for_input(nodes: list[ast.AST]) -> bool:
-    return any(_callee(inner) in ("input", "mainloop") for node in nodes for inner in ast.walk(node))
+def asks_for_input(node: ast.AST) -> bool:
+    return any(_callee(inner) in ("input", "mainloop") for inner in ast.walk(node))
 
 
 def _picks_among_many(node: ast.AST) -> bool:
@@ -74,9 +74,13 @@ def _picks_among_many(node: ast.AST) -> bool:
 
 def _consulted(node: ast.AST) -> set[str]:
     """The functions whose results it uses. A lambda calls nothing yet."""
-    is_dropped = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
-    parts = ast.iter_child_nodes(node.value if isinstance(node, ast.Expr) and is_dropped else node)
-    return {_callee(node)}.union(*(_consulted(part) for part in parts if not isinstance(part, ast.Lambda)))
+    found, dropped, waiting = set(), set(), [node]
+    while waiting:  # a long chain of elif is too deep for recursion
+        node = waiting.pop()
+        dropped |= {node.value} if isinstance(node, ast.Expr) else set()
+        found |= set() if node in dropped else {_callee(node)}
+        waiting += [] if isinstance(node, ast.Lambda) else ast.iter_child_nodes(node)
+    return found
 
 
 def _callee(node: ast.AST) -> str:

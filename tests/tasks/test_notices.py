@@ -46,3 +46,9 @@ def test_a_player_beside_the_file_is_named_with_the_command_that_judges_it(tmp_p
 def test_a_neighbour_that_is_judged_too_or_is_a_game_of_its_own_is_not_mentioned(tmp_path):
     assert not notices(tmp_path, [LOOP, CHECK], ("game", "solver"), game=HELPER, solver=SEARCH)
     assert not notices(tmp_path, [LOOP, CHECK], game=HELPER, solver=SEARCH + "input()")
+
+
+def test_a_player_that_spells_out_hundreds_of_games_is_read_to_its_end(tmp_path):
+    replies = "".join(f"    elif board == {case}:\n        return 0\n" for case in range(600))
+    game = f"def reply(board):\n    if not board:\n        return 4\n{replies}    print('The computer resigns')\n"
+    assert [notice.task for notice in notices(tmp_path, [CHECK], game=game)] == [PLAYER]

@@ -10,6 +10,7 @@ import pytest
 from harness import user_scripts
 from harness.cli import convention as options
 from harness.errors import UsageError
+from harness.user_scripts.execution.program import load
 from harness.user_scripts.interface import CannotJudge
 from strategies import Game
 from tests.user_scripts.judging import CLASSIC, LINES, adapter, discover, first_fault, replayed, verdicts, write
@@ -194,3 +195,15 @@ def test_options_state_a_convention():
 def test_a_convention_that_makes_no_sense_is_refused(words):
     with pytest.raises(UsageError):
         parsed(*words)
+
+
+def test_a_search_that_is_stopped_while_loading_leaves_no_move_behind(tmp_path):
+    program = """
+    board = [0] * 9
+    def search():
+        board[0] = 1
+        while board[0]:
+            pass
+    move = search()
+    """
+    assert load(write(tmp_path, program)).names["board"] == [0] * 9

@@ -67,6 +67,8 @@ def load(path: Path) -> Program:
     """Raise SyntaxError or OSError if the file cannot be read. A statement that fails is passed over."""
     loader = Loader(path)
     loader.start()
+    if loader.is_spoilt:
+        (loader := Loader(path)).start()
     return loader.program
 
 
@@ -79,6 +81,8 @@ class Loader:
         self.builtins = safe_builtins.builtins_for(self.program.console) | hooks
         self._marks = cycle("XO")
         self._undefined: set[str] = set()
+        self.is_spoilt = False
+        """A statement was stopped half way, as a search may be with its moves on the board. No later load runs it."""
 
     def start(self) -> None:
         self._importer.load(self._path, self._module)
@@ -113,6 +117,7 @@ class Loader:
         names.update({name: Stub(lacking) for name in step.binds - names.keys() if lacking})
         if limit.steps > (_COSTLY_STEPS if step.assigns else _STEPS_PER_STATEMENT):
             _settled[step] = {name: names[name] for name in step.binds if name in names}
+            self.is_spoilt |= limit.steps > _STEPS_PER_STATEMENT
 
     def _import(self, name: str, scope: Any = None, _: Any = None, wanted: Sequence[str] = (), level: int = 0) -> Any:
         try:

@@ -19,6 +19,7 @@ from harness.user_scripts.conventions.calls import (
     attributes,
 )
 from harness.user_scripts.conventions.options import Role
+from harness.user_scripts.conventions.recognition import recognise
 from harness.user_scripts.execution.stubs import UNSET, Stub
 from harness.user_scripts.inference import call_sites
 from harness.user_scripts.inference.board_locations import BoardLocator, Location
@@ -151,6 +152,7 @@ def state(
     """The variables that a game would have changed by now."""
     outline, routine, k = locator.outline, locator.routine, call.game.k
     reads, own, taken = outline.reads(routine), outline.keeps(routine), dict(call.state)
+    rebound = outline.writes(routine)
     for place, raw in locator.variables(inputs):
         name = str(place[-1])
         value = portable(raw.settings.get("text", raw) if isinstance(raw, Stub) and "Var" in raw.dotted else raw)
@@ -200,6 +202,8 @@ def state(
             and len(value) == call.game.cells == len(set(leaves_of(list(value))))
         ):
             yield Variable(place, [Role.FREE])
+        elif choosing and changes and name not in rebound and recognise(value) and not _is_display(value):
+            yield Variable(place, [], [])  # more of the position, in which a search may try its moves too
         elif name not in own and (tests := _as_lines(value, call)) and not choosing:
             yield Variable(place, [], tests)
         elif name not in own and changes and isinstance(value, list | set | dict) and not _is_display(value):

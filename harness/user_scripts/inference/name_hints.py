@@ -25,8 +25,8 @@ WIN = re.compile(
     r".*(w[io]n(?!dow)|vict|vit[oó]r|venc|ga[gn]{1,2}[aehnoó]|gewi|gewo|sieg|vin[cnt]|vainq|wygr|pobed|kazan|menang)"
 )
 CHOOSER = re.compile(
-    r"best|mini_?max|min_?max|nega_?(max|scout)|alpha|(^|_)(ai|ia|ki|bot|cpu|pc)(_|$)|comp(ut|_|$)|optim|mejor|melhor|meilleur"
-    r"|(^|_)ordi|maquina|robo|think|smart|agent|mcts|(choose|select|pick)_?(move|action)"
+    r"best|mini_?max|min_?max|nega_?(max|scout)|alpha|(^|_)(ai|ia|ki|bot|cpu|pc)(_|$)|comp(ut(?!e_)|_|$)|optim|mejor|melhor"
+    r"|meilleur|(^|_)ordi|maquina|robo|think|smart|agent|mcts|(choose|select|pick|compute)_?(next_)?(move|action)"
 )
 CHANCE = frozenset({"random", "choice", "randint", "randrange", "shuffle"})
 LEVEL = re.compile(r"level|diffic|dific|mode(?!l)|nive|hard|skill|schwier", re.IGNORECASE)

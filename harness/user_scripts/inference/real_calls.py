@@ -216,7 +216,8 @@ class Usage:
             if varies and any(role in COUNTERS or isinstance(role, ByCount) for role in roles):
                 held = []  # a constant in place of a count could only hide a fault
             roles += self._by_player(place, held, marks) if held and not side else []
-            if varies and not roles and not _is_argument(place) and name in kept:
+            is_a_board = side and (place,) in group[0].call.shapes and name not in outline.writes(routine)
+            if varies and not roles and not _is_argument(place) and name in kept and not is_a_board:
                 continue  # its own cache, count or result
             values = [*roles, *held[:_MOST_OPTIONS]] if _plies(self.sightings) > 1 else [*held, *roles]
             is_unknown, odds = varies and not roles and not isinstance(held[0], Instance), []

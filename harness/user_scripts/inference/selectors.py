@@ -49,7 +49,8 @@ class SelectorFinder:
             if (is_thorough and examiner.usage and not self._is_named) or (not is_thorough and self._is_named):
                 continue
             if is_thorough and any(
-                each[0].is_legal and self._outline.calls(each[0].routine, routine) for each in players
+                trial.is_legal and not self._doubt([trial]) and self._outline.calls(trial.routine, routine)
+                for trial, *_ in players
             ):
                 continue
             try:

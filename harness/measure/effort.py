@@ -10,6 +10,7 @@ SAMPLE_SECONDS = 0.0005
 """Short, so that a sample falls within one of the machine's slow or quick spells."""
 SLOW_START_SECONDS = 0.5
 """A strategy that takes longer than this to import or compile is timed in fewer processes."""
+_SLOW_START_FOR_OURS = 0.2
 _MOST_OVERHEAD = 1.1
 """A sample is cut short where the untimed work around it would make it last more than this many times as long."""
 _LONG_SECONDS = 0.004
@@ -65,7 +66,9 @@ def schedule(
         rounds = min(rounds, 1 if first.elapsed > _SECONDS_FOR_OURS else _ROUNDS_FOR_OURS)
     if is_slow:
         processes, rounds = min(processes, _PROCESSES_IF_SLOW), 1
-    if first.elapsed > _VERY_SLOW_SECONDS or start_seconds > SLOW_START_SECONDS:
+    if first.elapsed > _VERY_SLOW_SECONDS or start_seconds > (
+        _SLOW_START_FOR_OURS if is_built_in else SLOW_START_SECONDS
+    ):
         processes = min(processes, _PROCESSES_IF_VERY_SLOW)
     most_processes = min(effort.most_processes, math.ceil(effort.most_seconds / (first.elapsed + start_seconds)))
     passes = _passes_for(another(), units) if first.elapsed < 3 * SAMPLE_SECONDS and not is_slow else 1

@@ -27,7 +27,9 @@ def test_a_sample_lasts_half_a_millisecond_unless_its_untimed_work_would_take_lo
         (of(61), 4, 1),
         (of(1, only_once=True), 4, 1),
         (of(101), 3, 1),
+        (of(1, start_seconds=0.3), 5, 3),
         (of(1, start_seconds=0.6), 3, 3),
+        (of(1, start_seconds=0.3, is_built_in=True), 3, 2),
     ],
 )
 def test_slower_work_gets_fewer_samples(found, processes, rounds):

@@ -138,7 +138,7 @@ class Usage:
 
     @cached_property
     def ends_games(self) -> bool:
-        """Has it an answer after which no game went on, although cells were free?"""
+        """Has it an answer after which no game went on, although cells were free? Not if it is asked only once."""
         going, ended = set(), defaultdict(set)
         for at, seen in enumerate(self.sightings):
             later = (other for other in self.sightings[at:] if other.call.run == seen.call.run)
@@ -147,7 +147,7 @@ class Usage:
                 going.add(seen.call.answer)
             elif len(seen.taken) < len(self.board.grid.places):
                 ended[seen.call.answer].add(seen.call.run)
-        return any(len(runs) > 2 for answer, runs in ended.items() if answer and answer not in going)
+        return bool(going) and any(len(runs) > 2 for answer, runs in ended.items() if answer and answer not in going)
 
     @cached_property
     def is_told_a_cell(self) -> bool:

@@ -25,6 +25,7 @@ from strategies import Game, O, X
 MOSTLY_RIGHT, NEARLY_ALL = 0.7, 0.8
 _BETTER_THAN_CHANCE = 0.05
 _ASKED_DURING_PLAY = 0.05
+_PROBES_PER_CELL = 3
 _STEPS_PER_CELL = 1_500
 _MOST_STEPS = 2_000_000
 """For a function that is named as a win check, before we say that it does not return."""
@@ -70,6 +71,13 @@ class WinTrial(Trial):
         crowded = [probe for probe in going if not probe.has_empty_line] or going  # where a wrong blank does not show
         rates = (sum(self.results[probe] in WINS for probe in some) / (len(some) or 1) for some in (going, crowded))
         return self.recall() - min(rates)
+
+    @property
+    def echoes_the_last_move(self) -> bool:
+        """Does its answer follow from that cell alone? Wins end on some cells more often, so that beats chance."""
+        said = {(probe.moves[-1], meaning in WINS) for probe, meaning in self.results.items() if probe.moves}
+        is_sampled_well = len(self.results) > _PROBES_PER_CELL * len(said)
+        return self.call.uses(*LAST_MOVE) and is_sampled_well and len(said) == len(dict(said))
 
     @property
     def finds_only_wins(self) -> bool:
@@ -211,6 +219,7 @@ class WinExaminer(Examiner[WinTrial]):
             return None  # it only announces what another part of the program has found
         trials = [self._read(plan, source, seen) for source in sources]
         trials = [trial for trial in trials if trial.answers.is_concise and trial.discrimination > _BETTER_THAN_CHANCE]
+        trials = [trial for trial in trials if not trial.echoes_the_last_move]
         partial = [source for trial in trials if trial.faults and isinstance(source := trial.answers.source, tuple)]
         trials += [self._read(plan, Both(*two), seen) for two in combinations(partial, 2)]
         best = max(trials, key=lambda trial: trial.preference, default=None)

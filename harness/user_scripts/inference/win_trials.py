@@ -75,9 +75,11 @@ class WinTrial(Trial):
     @property
     def echoes_the_last_move(self) -> bool:
         """Does its answer follow from that cell alone? Wins end on some cells more often, so that beats chance."""
+        if not self.call.uses(*LAST_MOVE):
+            return False
         said = {(probe.moves[-1], meaning in WINS) for probe, meaning in self.results.items() if probe.moves}
         is_sampled_well = len(self.results) > _PROBES_PER_CELL * len(said)
-        return self.call.uses(*LAST_MOVE) and is_sampled_well and len(said) == len(dict(said))
+        return is_sampled_well and len(said) == len(dict(said))
 
     @property
     def finds_only_wins(self) -> bool:

@@ -17,7 +17,7 @@ from harness.tasks.whole_game.self_play import NOT_FOLLOWED
 from harness.tasks.whole_game.trials import Trial, TrialRunner, length
 from harness.terms import Coverage, Verdict
 from harness.user_scripts.console import GameLoop, PlayedGame
-from harness.user_scripts.console.modes import Branch
+from harness.user_scripts.console.modes import Branch, prefixes
 from harness.user_scripts.console.player import Turn
 from harness.user_scripts.console.program import Screen
 from harness.workers import tracebacks
@@ -67,7 +67,7 @@ def _doubt(loop: GameLoop, trials: Sequence[Trial]) -> str | None:
 
 def _unplayed(loop: GameLoop, trials: Sequence[Trial]) -> list[Branch]:
     """The answers at which what is on offer first parts from what was played."""
-    played = {trial.controls.setup[:count] for trial in trials for count in range(len(trial.controls.setup) + 1)}
+    played = prefixes(trial.controls.setup for trial in trials)
     return [each for each in loop.branches if each.setup not in played and each.setup[:-1] in played]
 
 
@@ -75,7 +75,7 @@ def _watched(runner: TrialRunner, loop: GameLoop, trials: Sequence[Trial]) -> li
     """The modes that play themselves, among the answers that led to no prompt for a move."""
     if _has_faults(trials) or _doubt(loop, trials):
         return []
-    playable = {each.setup[:count] for each in loop.controls for count in range(len(each.setup) + 1)}
+    playable = prefixes(each.setup for each in loop.controls)
     setups = [each.setup for each in _unplayed(loop, trials) if not each.is_shunned and each.setup not in playable]
     drawn = next((each for each in loop.controls if each.drawing), loop.controls[0])
     return [trial for setup in setups if (trial := runner.watch(drawn, setup))]

@@ -1,5 +1,6 @@
 """What was found out about a program's game loop: the modes that can be played, and those that cannot."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from harness.user_scripts.console.controls import Controls
@@ -7,6 +8,11 @@ from harness.user_scripts.console.program import Screen
 
 Setup = tuple[str, ...]
 """The answers to the questions before a game."""
+
+
+def prefixes(setups: Iterable[Setup]) -> set[Setup]:
+    """From no answer to all of them."""
+    return {setup[:count] for setup in setups for count in range(len(setup) + 1)}
 
 
 @dataclass(frozen=True)

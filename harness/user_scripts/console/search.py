@@ -9,7 +9,7 @@ from functools import cache, partial
 
 from harness.user_scripts.console import notations, questions, text
 from harness.user_scripts.console.controls import Controls, is_larger, try_notations
-from harness.user_scripts.console.modes import Branch, GameLoop, Setup
+from harness.user_scripts.console.modes import Branch, GameLoop, Setup, prefixes
 from harness.user_scripts.console.notations import Keys, Notation
 from harness.user_scripts.console.player import play
 from harness.user_scripts.console.program import Program, Screen, State, screens_after
@@ -113,8 +113,8 @@ class _Search:
 
     def conclude(self, found: Sequence[Controls]) -> GameLoop:
         """A mode that crashes, or that draws the same board and cannot be followed, must not hide behind the others."""
-        on_the_way = {each.setup[:count] for each in found for count in range(len(each.setup))}
-        played = on_the_way | {each.setup for each in found}
+        on_the_way = prefixes(each.setup[:-1] for each in found if each.setup)
+        played = prefixes(each.setup for each in found)
         stuck = [self._two_moves(each) for each in self._unfollowed if each.follows_offers and each.setup not in played]
         ends = [each.screen for each in self._asked.values() if each.follows_offers] + stuck
         doubts = [f"after {each.typed}, it {each.error}" for each in ends if each.error and not each.may_be_a_refusal]

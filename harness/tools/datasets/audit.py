@@ -115,6 +115,7 @@ def as_json(audit: Audit) -> dict[str, object]:
         "dataset": audit.format,
         "rows": log.rows,
         "wrong": log.wrong,
+        "assumption": log.assumption,
         **{kind.value: log.counts[kind] for kind in ProblemKind},
         "findings": [{"kind": kind, **asdict(problem)} for kind in ProblemKind for problem in log.problems[kind]],
         "read_as": log.notes,
@@ -129,6 +130,8 @@ def as_text(audit: Audit) -> Iterator[str]:
     else:
         complete = "" if log.counts.total() else ", repeated or missing"
         yield f"{audit.name}: {rows}, none wrong{complete}."
+    if log.assumption:
+        yield log.assumption
     for kind in ProblemKind:
         if total := log.counts[kind]:
             shown = log.problems[kind]

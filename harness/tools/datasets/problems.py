@@ -50,6 +50,8 @@ class ProblemLog:
     problems: dict[ProblemKind, list[Problem]] = field(default_factory=lambda: {kind: [] for kind in ProblemKind})
     notes: list[str] = field(default_factory=list)
     """How the file was read, in sentences."""
+    assumption: str | None = None
+    """What the verdict rests on that the file cannot confirm."""
     unit: str = "line"
 
     @property

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from harness.cli import main
 from harness.errors import UsageError
 from harness.tools.datasets.problems import ProblemKind
 from tests.tools.datasets.plain import found
@@ -143,16 +144,43 @@ def test_the_published_copies(public, audited, name, lines):
     assert (log.rows, log.wrong) == (958 + len(lines), len(lines))
 
 
+def labelled(lines, words):
+    return "\n".join(line[:18] + words[line.endswith("negative")] for line in lines)
+
+
+RUSSIAN = [("положительный", "отрицательный"), ("да", "нет"), ("ИСТИНА", "ЛОЖЬ"), ("ДА", "НЕТ")]
+
+
 @pytest.mark.parametrize(
-    ("words", "encoding"),
-    [
-        (("положительный", "отрицательный"), "cp1251"),
-        (("да", "нет"), "cp1251"),
-        (("да", "нет"), "utf-8"),
-        (("ИСТИНА", "ЛОЖЬ"), "utf-8"),
-    ],
+    ("words", "encoding"), [*((words, "utf-8") for words in RUSSIAN), *((words, "cp1251") for words in RUSSIAN[:2])]
 )
 def test_russian_labels_keep_their_meaning(audited, endgame_lines, encoding, words):
     for labels, wrong in (words, 0), (words[::-1], 958):
-        text = "\n".join(line[:18] + labels[line.endswith("negative")] for line in endgame_lines)
-        assert audited(text.encode(encoding)).wrong == wrong
+        assert audited(labelled(endgame_lines, labels).encode(encoding)).wrong == wrong
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "cp866", "koi8-r", "mac-cyrillic"])
+@pytest.mark.parametrize("words", RUSSIAN[2:])
+@pytest.mark.parametrize("is_stated", [False, True])
+def test_reversed_labels_never_pass_however_their_encoding_is_guessed(
+    audited, endgame_lines, words, encoding, is_stated
+):
+    try:
+        outcome = audited(labelled(endgame_lines, words[::-1]).encode(encoding), labels=is_stated and words).wrong
+    except UsageError as error:
+        outcome = str(error)
+    assert outcome == 958 or outcome.endswith("Give --labels WON NOT_WON, or if they look garbled, save it as UTF-8.")
+
+
+def test_inferred_meanings_are_part_of_the_verdict_and_can_be_stated(tmp_path, capsys, endgame_lines):
+    path = tmp_path / "reversed.csv"
+    path.write_text(labelled(endgame_lines, ("ei", "kyllä")), encoding="utf-8")
+
+    def audit(*options):
+        return main(["dataset", "audit", str(path), *options]), capsys.readouterr().out
+
+    verdict = " ".join(audit()[1].partition("\n\n")[0].split())
+    assert "That holds only if 'ei' means that X has won" in verdict
+    assert "--labels WON NOT_WON" in json.loads(audit("--json")[1])["assumption"]
+    status, printed = audit("--json", "--labels", "kyllä", "ei")
+    assert (status, json.loads(printed)["wrong"], json.loads(printed)["assumption"]) == (1, 958, None)

@@ -31,7 +31,7 @@ def audit_endgame(
     first_rows = list(headings.rows(head))
     try:
         layout = find_columns(first_rows, headings, marks)
-        words = Vocabulary(labels[0], labels[1], {}) if labels else find_vocabulary(_evidence(first_rows, layout))
+        words = find_vocabulary(_evidence(first_rows, layout), labels)
     except ValueError as error:
         raise UsageError(f"{name} looks like endgame data, but {error}.") from None
     headings.note(log)
@@ -66,7 +66,11 @@ def _note_reading(layout: EndgameColumns, words: Vocabulary, log: ProblemLog) ->
         log.notes.append("The cells are in the order that the column names give.")
     log.notes.append(f"In column {layout.label + 1}, {words.won!r} means that X has won and {words.not_won!r} not.")
     if words.is_inferred:
-        log.notes.append("That is how nearly all rows use these words; --labels WON NOT_WON says otherwise.")
+        log.assumption = (
+            f"That holds only if {words.won!r} means that X has won and {words.not_won!r} that X has not. These "
+            "meanings were inferred from the rows themselves, so a file with every label reversed would get the same "
+            "verdict. To rule that out, give --labels WON NOT_WON."
+        )
 
 
 def _check_row(number: int, line: str, layout: EndgameColumns, words: Vocabulary, log: ProblemLog) -> Board | None:

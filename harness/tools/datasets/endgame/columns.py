@@ -61,33 +61,42 @@ def is_known(label: str) -> bool:
     return plain(label) in _KNOWN
 
 
-def find_vocabulary(evidence: Sequence[tuple[str, bool]]) -> Vocabulary:
-    """Work it out from labels, each with whether X has really won. Raise ValueError if that would be a guess.
+def find_vocabulary(evidence: Sequence[tuple[str, bool]], stated: Sequence[str] | None) -> Vocabulary:
+    """What the labels mean, given each with whether X has really won. Raise ValueError if that is ambiguous.
 
-    A known word keeps its meaning however the file uses it, or a file with every label reversed would pass.
+    The user may have `stated` the two words. A known word keeps its meaning however the file uses it, or a file with
+    every label reversed would pass.
     """
     words = Counter(label for label, _ in evidence if label)
-    known = sum(count for word, count in words.items() if is_known(word))
-    inferred = None if known >= _MOSTLY * words.total() else _infer(evidence, words)
-    if inferred:
-        return inferred
+    common = ", ".join(repr(word) for word, _ in words.most_common(4))
+    advice = "Give --labels WON NOT_WON" + ("" if common.isascii() else ", or if they look garbled, save it as UTF-8")
+    if stated:
+        vocabulary = Vocabulary(stated[0], stated[1], {})
+        if words and all(vocabulary.meaning(word) is None for word in words):
+            raise ValueError(f"its labels ({common}) are not those that were given. {advice}")
+        return vocabulary
     unknown = [count for word, count in words.items() if not is_known(word)]
-    if known < _MOSTLY * words.total() and (not known or max(unknown) > 1):  # a word used once is a slip
-        common = ", ".join(repr(word) for word, _ in words.most_common(4))
-        raise ValueError(f"cannot tell which of its labels ({common}) means that X has won. Give --labels WON NOT_WON")
+    if sum(unknown) > (1 - _MOSTLY) * words.total():
+        if inferred := _infer(evidence, words):
+            return inferred
+        if sum(unknown) == words.total() or max(unknown) > 1:  # a word used once is a slip
+            raise ValueError(f"cannot tell which of its labels ({common}) means that X has won. {advice}")
     used = [word for word, _ in words.most_common() if is_known(word)] or [LABELS[True]]
     by_meaning = {_KNOWN[plain(word)]: word for word in [*_OPPOSITES[plain(used[0])], *reversed(used)]}
     return Vocabulary(by_meaning[True], by_meaning[False], _KNOWN)
 
 
 def _infer(evidence: Sequence[tuple[str, bool]], words: Counter[str]) -> Vocabulary | None:
-    """The two commonest words, if each nearly always goes with one result."""
+    """The two commonest words, if each nearly always goes with one result, and has no known meaning against that.
+
+    A word with no ASCII character is never learned, since it may be a known one that was saved in another encoding.
+    """
     uses = Counter(evidence)
     by_meaning = {
         won: word
         for word, count in words.most_common(2)
         for won in (True, False)
-        if count >= _FEWEST_TO_LEARN_FROM and uses[word, won] >= _MOSTLY * count
+        if count >= _FEWEST_TO_LEARN_FROM and uses[word, won] >= _MOSTLY * count and any(map(str.isascii, word))
     }
     if len(by_meaning) < 2 or sum(words[word] for word in by_meaning.values()) < _MOSTLY * words.total():
         return None

@@ -9,6 +9,7 @@ from pathlib import Path
 from harness.loading.contestant import Code, Contestant
 from harness.results import Row
 from harness.user_scripts.execution import source
+from harness.user_scripts.source_outline import outline_of
 
 
 def added(row: Row, contestants: Sequence[Contestant]) -> Row:
@@ -25,8 +26,8 @@ def added(row: Row, contestants: Sequence[Contestant]) -> Row:
 def _hints(code: Code) -> Iterator[str]:
     if code.recipe is not None or code.attribute is None:
         return
-    for node in ast.walk(source.parse(source.read(Path(code.path or "")), code.shown or "")):
-        if isinstance(node, ast.ClassDef) and code.attribute in map(ast.unparse, node.bases):
+    for node in outline_of([Path(code.path or "")]).every(ast.ClassDef):
+        if code.attribute in map(ast.unparse, node.bases):
             yield (
                 f"{node.name} is built on {code.attribute}. If that is only a base for others, "
                 f"call it _{code.attribute}, and it will not be judged."

@@ -1,6 +1,6 @@
 """Code that was written with no thought of us: find its contestants, and put them behind `Strategy`.
 
-Everything but `Convention`, `read_source` and `omissions` runs the user's code, and so belongs in a worker.
+Everything but `Convention`, `read_source` and `source_outline` runs the user's code, and so belongs in a worker.
 """
 
 from __future__ import annotations

@@ -4,7 +4,6 @@ import ast
 import dis
 import inspect
 import re
-from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,16 +11,15 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar
 
-from harness.user_scripts import omissions
 from harness.user_scripts.conventions.calls import Place, attributes, find, is_own_object
-from harness.user_scripts.execution.definitions import nested_code
+from harness.user_scripts.execution.definitions import callee, nested_code
 from harness.user_scripts.execution.program import Program
 from harness.user_scripts.execution.stubs import Stub
+from harness.user_scripts.source_outline import SourceOutline, edited
+from harness.user_scripts.source_outline import last_name as last_name
 
 _POSITIONAL = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
 _Fact = TypeVar("_Fact")
-_MUTATORS = ("remove", "append", "pop", "add", "clear")
-_REARRANGERS = ("remove", "discard", "pop", "popleft", "rotate", "reverse")
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +44,11 @@ class Routine:
     @property
     def arity(self) -> int:
         return len(self.parameters) + bool(self.owner)
+
+    @property
+    def needed(self) -> list[str]:
+        """The parameters that have no default."""
+        return [each.name for each in self.parameters.values() if each.default is each.empty]
 
     def name_of(self, place: Place) -> str:
         last = place[-1]
@@ -87,16 +90,18 @@ def _remembered(method: Callable[["Outline", Routine], _Fact]) -> Callable[["Out
     return recall
 
 
-class Outline:
+class Outline(SourceOutline):
+    """The outline of a program whose definitions have been run."""
+
     def __init__(self, program: Program) -> None:
+        super().__init__(program.trees)
         self.program = program
         self.routines = list(_routines(program))
         self.classes = [name for name, value in program.names.items() if _is_own_class(program, value)]
-        self.nodes = [node for tree in program.trees for node in ast.walk(tree)]
-        self.searching = set(omissions.searches(self.nodes))
-        """The names of the functions that recur over moves."""
         self.facts: dict[object, Any] = {}
-        self._calls = [node for node in self.nodes if isinstance(node, ast.Call)]
+
+    def routine(self, name: str) -> Routine | None:
+        return next((routine for routine in self.routines if routine.name == name), None)
 
     @_remembered
     def reach(self, routine: Routine) -> list[Routine]:
@@ -120,7 +125,7 @@ class Outline:
     @_remembered
     def keeps(self, routine: Routine) -> set[str]:
         """The variables that it assigns, and the containers that it changes."""
-        return self.writes(routine) | _edited(self.inside(routine))
+        return self.writes(routine) | edited(self.inside(routine))
 
     @_remembered
     def constants(self, routine: Routine) -> list[Any]:
@@ -154,15 +159,13 @@ class Outline:
 
     @_remembered
     def is_used(self, routine: Routine) -> bool:
-        return any(
-            isinstance(node, ast.Name | ast.Attribute) and last_name(node) == routine.short for node in self.nodes
-        )
+        return routine.short in map(last_name, [*self.every(ast.Name), *self.every(ast.Attribute)])
 
     @_remembered
     def call_sites(self, routine: Routine) -> list[dict[str, ast.expr]]:
         """The arguments, by parameter, of each call from outside the routine and what it calls."""
         name = routine.name.partition(".")[0] if routine.short == "__init__" else routine.short
-        calls, names = [node for node in self._calls if last_name(node.func) == name], routine.parameters.values()
+        calls, names = [node for node in self.every(ast.Call) if callee(node) == name], routine.parameters.values()
         inside = set(self.inside(routine)) if calls else set()
         return [
             {parameter.name: given for parameter, given in zip(names, node.args, strict=False)}
@@ -172,65 +175,26 @@ class Outline:
         ]
 
     @cached_property
-    def parents(self) -> dict[ast.AST, ast.AST]:
-        return {child: node for node in self.nodes for child in ast.iter_child_nodes(node)}
-
-    def around(self, node: ast.AST) -> Iterator[tuple[ast.AST, ast.AST]]:
-        """Each node that holds this one, from the inside out, with its child that does."""
-        while parent := self.parents.get(node):
-            yield parent, node
-            node = parent
-
-    @cached_property
     def names(self) -> list[str]:
         return [*self.program.names, *(routine.name for routine in self.routines)]
 
     @cached_property
     def words(self) -> str:
         """The name of the file, and the names and texts in it."""
-        texts = (node.value for node in self.nodes if isinstance(node, ast.Constant) and isinstance(node.value, str))
+        texts = (node.value for node in self.every(ast.Constant) if isinstance(node.value, str))
         return " ".join([Path(self.program.filename).name, *self.names, *texts])
 
     @cached_property
     def changing(self) -> set[str]:
         """The globals and attributes that the game sets: in a function, in a loop, in a menu or from a prompt."""
         names = set().union(*(routine.writes for routine in self.routines if routine.short != "__init__"))
-        stores: Counter[str] = Counter()
-        for top in (top for tree in self.program.trees for top in tree.body):
-            if not isinstance(top, ast.FunctionDef | ast.ClassDef):
-                loops = [node for node in ast.walk(top) if isinstance(node, ast.While | ast.For)]
-                stored = (node for part in (top, *loops) for node in ast.walk(part) if _is_stored(node))
-                stores.update(last_name(node) for node in stored if not isinstance(node, ast.Subscript))
-        repeated = {name for name, times in stores.items() if times > 1}
-        return names | repeated | self.counters | self.rearranged | self.program.asked | _edited(self.nodes)
-
-    @cached_property
-    def fixed(self) -> dict[str, Any]:
-        """The variables that are only ever given one constant, as by a function that sets the game up."""
-        given: dict[str, set[Any]] = {}
-        for node in filter(_is_stored, self.nodes):
-            value = getattr(self.parents[node], "value", None) if isinstance(self.parents[node], ast.Assign) else None
-            given.setdefault(last_name(node), set()).add(value.value if isinstance(value, ast.Constant) else None)
-        return {name: values.pop() for name, values in given.items() if len(values) == 1 and None not in values}
-
-    @cached_property
-    def rearranged(self) -> set[str]:
-        """The containers that are changed in a way that no set-up needs."""
-        methods = (node for node in self.nodes if isinstance(node, ast.Attribute) and node.attr in _REARRANGERS)
-        return {last_name(node.value) for node in methods}
-
-    @cached_property
-    def counters(self) -> set[str]:
-        sums = [node for node in self.nodes if isinstance(node, ast.Assign) and isinstance(node.value, ast.BinOp)]
-        added = {last_name(node.target) for node in self.nodes if isinstance(node, ast.AugAssign)}
-        return added | {name for node in sums if (name := last_name(node.targets[0])) == last_name(node.value.left)}  # type: ignore[attr-defined]
+        return names | self.reassigned | self.counters | self.rearranged | self.program.asked | edited(self.nodes)
 
     @cached_property
     def _bodies(self) -> dict[tuple[str, int], list[ast.AST]]:
-        functions = [node for node in self.nodes if isinstance(node, ast.FunctionDef)]
         return {
             (node.name, min([node.lineno, *(line.lineno for line in node.decorator_list)])): list(ast.walk(node))
-            for node in functions
+            for node in self.every(ast.FunctionDef)
         }
 
 
@@ -254,22 +218,6 @@ def like_named(places: Iterable[Place]) -> list[list[Place]]:
     for place in places:
         groups.setdefault(re.sub(r"^[a-c](?=\d$)|\d", "", str(place[-1])), []).append(place)
     return [sorted(group, key=str) for group in groups.values() if len(group) == 9]
-
-
-def last_name(node: ast.AST) -> str:
-    """`board` for `board`, `self.board` and `board[0]`."""
-    if isinstance(node, ast.Subscript):
-        return last_name(node.value)
-    return str(getattr(node, "id", None) or getattr(node, "attr", ""))
-
-
-def _is_stored(node: ast.AST) -> bool:
-    return isinstance(getattr(node, "ctx", None), ast.Store)
-
-
-def _edited(nodes: list[ast.AST]) -> set[str]:
-    methods = {last_name(node.value) for node in nodes if isinstance(node, ast.Attribute) and node.attr in _MUTATORS}
-    return methods | {last_name(node) for node in nodes if isinstance(node, ast.Subscript) and _is_stored(node)}
 
 
 def _only_delegates(caller: Routine, routine: Routine) -> bool:

@@ -20,6 +20,8 @@ class Effort:
     own_game_seconds: float = 30.0
     """The time for verifying it on the game that it is written for, after which its verdict rests on a sample."""
     other_game_seconds: float = 3.0
+    every_workload: bool = True
+    """A win check is measured on its worst case and in a search too, and not only on typical games."""
     processes: int = 5
     """It is timed in so many fresh processes. For the same time, more processes say more than more rounds do."""
     rounds: int = 3
@@ -41,9 +43,16 @@ BRIEF = Effort(processes=3, rounds=2, most_processes=3)
 """For timed work that is drawn in a chart and decides no rank."""
 
 
-def choose(*, thorough: bool, quick: bool, is_asked_about: bool, budget: float | None = None) -> Effort:
-    """A full `check`, or a `--budget`, asks about every contestant. The others only fill in the tables."""
-    effort = QUICK if quick else THOROUGH if thorough else USUAL
+def choose(
+    *, thorough: bool, quick: bool, is_asked_about: bool, budget: float | None = None, names_games: bool = False
+) -> Effort:
+    """A full `check`, or a `--budget`, asks about every contestant. The others only fill in the tables.
+
+    A game that the user names is measured on every workload, even in a quick run.
+    """
+    effort = THOROUGH if thorough else USUAL
+    if quick:
+        effort = replace(QUICK, every_workload=names_games)
     if budget is not None:
         return replace(effort, own_game_seconds=budget, other_game_seconds=budget, seconds_of_games=budget)
     if is_asked_about or effort is THOROUGH:

@@ -1,9 +1,11 @@
 """The script that a worker starts from. It imports the `harness` that it belongs to, whatever is installed."""
 
+import gc
 import os
 import sys
 
 if __name__ == "__main__":
+    gc.disable()  # these imports make no garbage, and looking for some would take a tenth of their time
     sys.path.insert(0, os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__)))))
     import harness  # noqa: F401
 
@@ -13,5 +15,6 @@ if __name__ == "__main__":
 
     from harness.workers.serve import main
 
-    folder = Path(sys.argv.pop())
-    main(folder)
+    gc.freeze()
+    gc.enable()
+    main(Path(sys.argv.pop()))

@@ -52,7 +52,11 @@ def gather(request: Request, executor: Executor, journal: Journal | None = None)
 def _with_effort(contestant: Contestant, request: Request) -> Contestant:
     settings, is_asked_about = request.settings, contestant.is_users or bool(request.only)
     chosen = effort.choose(
-        thorough=settings.thorough, quick=settings.quick, is_asked_about=is_asked_about, budget=settings.budget
+        thorough=settings.thorough,
+        quick=settings.quick,
+        is_asked_about=is_asked_about,
+        budget=settings.budget,
+        names_games=bool(request.games),
     )
     return replace(contestant, effort=chosen)
 

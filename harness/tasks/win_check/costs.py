@@ -59,6 +59,8 @@ def _counted(row: Row, contestant: Contestant, game: Game, settings: Settings, w
     typical = count(timing.for_win_checks(game, settings.seed))
     lines = tuple(LineCost(*line) for line in typical.lines)
     yield (row := replace(row, steps=typical.steps, hidden_work=typical.hidden_work, line_costs=lines))
+    if not contestant.effort.every_workload:
+        return
     if contestant.has_undo and contestant.code.recipe is None:  # a script's `undo` is ours
         yield (row := replace(row, in_search=MoveCost(steps=count(timing.search(game, settings.seed)).steps)))
     most_moves = _MOST_STEPS_TO_SET_UP / (typical.steps or 1)
@@ -78,9 +80,8 @@ def other_workloads(typical: TimingGroup, comparison: Comparison) -> Iterator[Ti
     if searched := tuple(each for each in typical.contestants if rows[each.name].in_search):
         name = _label(rows[searched[0].name], "in_search")
         yield TimingGroup(name, game, timing.search(game, seed), searched, brief=True)
-    cases = worst_cases(game, seed)
     for contestant in typical.contestants:
-        if (worst := rows[contestant.name].worst_case) and worst.case in cases:
+        if (worst := rows[contestant.name].worst_case) and worst.case in (cases := worst_cases(game, seed)):
             work = repeated(cases[worst.case], worst.steps)
             yield TimingGroup(_label(rows[contestant.name], "worst_case"), game, work, (contestant,), brief=True)
 

@@ -1,7 +1,6 @@
 """Unpacking a zip into a scratch folder, within limits."""
 
 import lzma
-import math
 import os
 import zipfile
 import zlib
@@ -11,12 +10,16 @@ from shutil import copyfileobj
 
 from harness.system import scratch
 from harness.system.memory import MEGABYTE
+from harness.system.text_input import encoding_of
 
 MOST_MEGABYTES, MOST_FILES = 1000, 50_000
 """For one download unpacked, with all the zips inside it."""
 _HAS_UTF8_NAME = 0x800
-_NAME_ENCODINGS = ["utf_8", "cp437", "cp866", "gb18030", "cp932"]
-"""What a Mac writes without saying so, and Windows in the West, Russia, China and Japan, likeliest first."""
+_NAME_ENCODINGS = ["utf-8", "cp850", "cp866", "gb18030", "cp932"]
+"""What a Mac writes without saying so, and Windows in the West, Russia, China and Japan.
+
+Where cp437 has a letter of a Western name, cp850 has the same one.
+"""
 _LONGEST_NAME = 240
 """In bytes. File systems allow 255."""
 _FAILURES = zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError, RuntimeError, OSError
@@ -94,13 +97,7 @@ def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo, target: Path) ->
 def _names(members: Sequence[zipfile.ZipInfo]) -> list[str]:
     """One name is too short to tell its encoding by, so all those that do not state theirs are read together."""
     raw = {each: each.orig_filename.encode("cp437") for each in members if not _is_decoded(each)}
-    if not raw:
-        return [each.filename for each in members]
-    from charset_normalizer import from_bytes
-
-    matches = from_bytes(b"\n".join(raw.values()), cp_isolation=_NAME_ENCODINGS, threshold=math.inf)
-    noise = {name: match.chaos for match in matches for name in match.could_be_from_charset}
-    encoding = min(noise, key=lambda name: (name != "utf_8", noise[name], _NAME_ENCODINGS.index(name)))
+    encoding = encoding_of(b"\n".join(raw.values()), _NAME_ENCODINGS)
     return [raw[each].decode(encoding, "replace") if each in raw else each.filename for each in members]
 
 

@@ -16,7 +16,7 @@ _ENCODINGS_OF_DATA = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252", "cp125
 """A table may have only a word or two to go by, which is too little to choose among all code pages."""
 
 
-def _encoding_of(data: bytes, among: list[str] | None = None) -> str:
+def encoding_of(data: bytes, among: list[str] | None = None) -> str:
     """The library heeds a byte-order mark and a script's coding line, and takes valid UTF-8 for UTF-8."""
     if data.isascii():  # this saves most workers a tenth of a second of imports
         return "utf-8"
@@ -26,7 +26,7 @@ def _encoding_of(data: bytes, among: list[str] | None = None) -> str:
 
 
 def decode(data: bytes) -> str:
-    return data.decode(_encoding_of(data), errors="replace")
+    return data.decode(encoding_of(data), errors="replace")
 
 
 def display_name(path: str) -> str:
@@ -51,7 +51,7 @@ def open_bytes(path: str) -> Iterator[io.BufferedReader]:
 
 def as_text(stream: io.BufferedReader) -> io.TextIOWrapper:
     """The stream decoded as its first lines suggest, with LF for every line ending."""
-    return io.TextIOWrapper(stream, encoding=_encoding_of(stream.peek(), _ENCODINGS_OF_DATA), errors="replace")
+    return io.TextIOWrapper(stream, encoding=encoding_of(stream.peek(), _ENCODINGS_OF_DATA), errors="replace")
 
 
 def content_lines(text: TextIO, name: str) -> Iterator[tuple[int, str]]:

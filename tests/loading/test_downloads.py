@@ -312,6 +312,7 @@ def test_a_loose_file_that_imports_another_still_runs_and_is_left_to_a_person(do
     ("encoding", "names"),
     [
         ("cp437", ["Équipe bleue", "Gruppe Bär", "Grupo Ñandú"]),
+        ("cp850", ["João Conceição", "Søren Østergård", "Álvaro Núñez"]),
         ("cp866", ["Первая группа", "Вторая группа"]),
         ("gbk", ["第一小组", "第二小组", "第三小组"]),
         ("cp932", ["ソフト班", "山田太郎", "さくらチーム"]),

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from harness.loading import sources
 from harness.run.journal import Journal
-from harness.run.pipeline import Run
+from harness.run.pipeline import Pipeline
 from harness.run.request import Request
 from harness.settings import Settings
 from harness.workers.runner import LocalExecutor
@@ -24,7 +24,7 @@ def judged(*paths, folder=SPECIMENS, games=(), only=(), **settings):
             games=tuple(map(Game.parse, games)),
             settings=Settings(**settings),
         )
-        return {row.strategy: row for row in Run(request, executor).carry_out(Journal()).results}
+        return {row.strategy: row for row in Pipeline(request, executor).carry_out(Journal()).results}
 
 
 def may_write_to(path):

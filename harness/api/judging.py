@@ -9,7 +9,7 @@ from harness.api.requests import Games, Thing, Values, request_for
 from harness.report.formats.terminal import describe
 from harness.results import Results, to_json
 from harness.run.journal import Journal
-from harness.run.pipeline import Run
+from harness.run.pipeline import Pipeline
 from harness.run.request import Request
 from harness.run.setup import RunResults, Start, set_up
 from harness.settings import Settings
@@ -127,7 +127,7 @@ def carry_out(
 
 
 def _judge(request: Request, out: str | os.PathLike[str] | None = None) -> Results:
-    return carry_out(request, Run, out, to_json, report.render)
+    return carry_out(request, Pipeline, out, to_json, report.render)
 
 
 def _frame(results: Results) -> "pd.DataFrame":

@@ -16,7 +16,7 @@ from harness.report.content.numbers import count
 from harness.report.formats import terminal
 from harness.report.saved import load_run
 from harness.results import Row, to_document
-from harness.run.pipeline import Run
+from harness.run.pipeline import Pipeline
 from harness.stats import regression
 from harness.system.console import err, out, print_json, printable
 from harness.terms import Coverage, Verdict
@@ -58,7 +58,7 @@ def run(args: Namespace) -> int:
     return INTERRUPTED if results.partial else int(bool(changes and changes.regressed))
 
 
-def _announcer(run: Run, console: Console) -> Callable[[Row], None]:
+def _announcer(run: Pipeline, console: Console) -> Callable[[Row], None]:
     """Prints a line for each strategy of the user's, at its first fault or else at its last row."""
     awaited = Counter(contestant.name for contestant, _ in run.entries() if contestant.source)
     right: defaultdict[str, list[Row]] = defaultdict(list)

@@ -16,7 +16,7 @@ from harness.loading import sources
 from harness.results import Results, Row, to_json
 from harness.run import journal
 from harness.run.journal import Invocation, Journal
-from harness.run.pipeline import Run
+from harness.run.pipeline import Pipeline
 from harness.run.request import Command, Request
 from harness.run.setup import RunResults, Setup, Start, set_up
 from harness.settings import Settings
@@ -81,7 +81,7 @@ class CommandRun(Generic[R]):
         self.args, self.run, self.folder, self._journal = args, run, setup.folder, setup.journal
         self.is_saved = False
 
-    def carry_out(self: "CommandRun[Run]", on_row: Callable[[Row], None] = lambda row: None) -> Results:
+    def carry_out(self: "CommandRun[Pipeline]", on_row: Callable[[Row], None] = lambda row: None) -> Results:
         return self.carry_out_and_save(lambda log: self.run.carry_out(log, on_row), to_json)
 
     def carry_out_and_save(self, work: Callable[[Journal], T], as_json: Callable[[T], str]) -> T:
@@ -100,8 +100,8 @@ class CommandRun(Generic[R]):
         return results
 
 
-def session(command: Command, args: Namespace, out: Path | None) -> AbstractContextManager[CommandRun[Run]]:
-    return session_of(command, args, out, Run)
+def session(command: Command, args: Namespace, out: Path | None) -> AbstractContextManager[CommandRun[Pipeline]]:
+    return session_of(command, args, out, Pipeline)
 
 
 @contextmanager

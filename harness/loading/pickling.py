@@ -33,7 +33,7 @@ def pack(thing: Callable[..., object]) -> Code:
             cloudpickle.register_pickle_by_value(module)
             stack.callback(cloudpickle.unregister_pickle_by_value, module)
         try:
-            _Pickler(buffer).dump(thing)
+            _ColdPickler(buffer).dump(thing)
         except Exception as error:  # any object's own __reduce__ may be the cause
             raise UsageError(
                 f"cannot send {getattr(thing, '__name__', thing)} to a worker process: {error}. "
@@ -51,7 +51,7 @@ def users_modules() -> dict[str, ModuleType]:
     }
 
 
-class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+class _ColdPickler(cloudpickle.Pickler):  # type: ignore[misc]
     """What it writes gives new objects with empty `functools` caches each time that it is read."""
 
     def reducer_override(self, obj: Any) -> Any:

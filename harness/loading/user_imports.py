@@ -11,18 +11,19 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
+from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import spec_from_file_location
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from harness.loading import numba_cache
 from harness.system.paths import is_library
 from harness.user_scripts.execution import guard
 
 _ALIAS = "mnk_neighbour_"
 """Starts the name of a user's module that is called the same as a library's."""
+_NUMBA_CACHING = "numba.core.caching"
 
 
 @contextmanager
@@ -55,7 +56,8 @@ class _Importer:
     def install(self) -> None:
         sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
         builtins.__import__ = self._import
-        numba_cache.redirect()
+        if _NUMBA_CACHING in sys.modules:
+            import_module("harness.loading.numba_locator")
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
         """The libraries come first, wherever the user's folders stand on `sys.path`."""
@@ -87,8 +89,8 @@ class _Importer:
                 self._names[file, name] = name if _is_library(file) else self._name_meant(name, file, fromlist)
             name = self._names[file, name]
         module = self.plain_import(name, globals, locals, fromlist, level)
-        if name == numba_cache.MODULE:
-            numba_cache.redirect()
+        if name == _NUMBA_CACHING:
+            import_module("harness.loading.numba_locator")
         return module
 
     def _name_meant(self, name: str, importer: str, wanted: Sequence[str] | None) -> str:

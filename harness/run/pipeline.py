@@ -23,7 +23,7 @@ from harness.terms import Verdict
 from harness.workers.runner import Executor, LocalExecutor
 
 
-class Run:
+class Pipeline:
     """Making one finds the contestants, and so raises any UsageError before long work or any change on disk."""
 
     def __init__(self, request: Request, executor: Executor, journal: Journal | None = None) -> None:

@@ -14,9 +14,8 @@ from dataclasses import fields, is_dataclass, replace
 from pathlib import Path, PurePath, PureWindowsPath
 from typing import Any, TypeVar, cast
 
-import msgspec
-
 from harness.loading import sources
+from harness.results import Results
 from harness.run.request import Request
 
 T = TypeVar("T")
@@ -46,19 +45,28 @@ def redacted(results: T, request: Request, also: Iterable[str] = ()) -> T:
 
 def redacted_again(runs: Sequence[T]) -> list[T]:
     """Saved runs, which hold whole paths if an earlier release wrote them. A file gets one name in all of them."""
-    documents = msgspec.to_builtins(runs)
-    records = [_records_with_a_source(document) for document in documents]
-    for record in (each for some in records for each in some if each.get("description", "").startswith(_AN_ENGINE)):
-        record["source"] = record["strategy"]  # it was the command line
-    files = [{each["source"] for each in some} for some in records]
+    runs = [_with_engines_by_name(run) for run in runs]
+    files = [_sources(run) for run in runs]
     names = _short_names(each for some in files if not all(map(_is_below_the_working_folder, some)) for each in some)
     redactor = _Redactor({path: name for path, name in names.items() if not _is_below_the_working_folder(path)}, {})
-    return [msgspec.convert(redactor.everywhere(each), type(run)) for each, run in zip(documents, runs, strict=True)]
+    return [redactor.everywhere(run) for run in runs]
 
 
-def _records_with_a_source(document: dict[str, Any]) -> list[dict[str, Any]]:
-    records = (each for value in document.values() if isinstance(value, list | tuple) for each in value)
-    return [each for each in records if isinstance(each, dict) and each.get("source")]
+def _with_engines_by_name(run: Any) -> Any:
+    """Release 1.1.0 stored an engine's command line as its source."""
+    key = "results" if isinstance(run, Results) else "players"
+    rows = (
+        replace(row, source=row.strategy) if row.source and row.description.startswith(_AN_ENGINE) else row
+        for row in getattr(run, key)
+    )
+    return replace(run, **{key: tuple(rows)})
+
+
+def _sources(run: Any) -> set[str]:
+    records: tuple[Any, ...] = (
+        (*run.results, *run.notices) if isinstance(run, Results) else (*run.players, *run.left_out)
+    )
+    return {each.source for each in records if each.source}
 
 
 def _is_below_the_working_folder(path: str) -> bool:

@@ -1,6 +1,7 @@
 """The verifying stage: a row for each contestant on each of its games."""
 
-from collections import Counter
+import math
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -56,55 +57,67 @@ def verify(
 
     With `give_up_after_timeout`, one that only fills in the tables is also spared larger boards once it passes the cap.
     """
-    hung: set[str] = set()
-    too_slow_from: dict[str, int] = {}
-    cells = {game.name: game.cells for _, game in wanted if game}
-
-    def done(wrapped: WithFiles[VerifyJob], outcome: tuple[Row, dict[str, str]]) -> None:
-        job, (row, files) = wrapped.job, outcome
-        stores.files[row.strategy] |= files
-        try:
-            accept(row)  # first, so that Ctrl-C leaves no row that is in the journal and not in the results
-        finally:
-            stores.journal.record_with_files(_key(job), row, files)
-        # A crash or a timeout of our own code is the machine's doing, and may not happen again.
-        if job.contestant.code.is_built_in and row.verdict not in (Verdict.CRASHED, Verdict.TIMEOUT):
-            stores.cache.record(_key(job), row)
-
-    def recall(job: VerifyJob) -> Row | None:
-        if job.contestant.digest and (outcome := stores.journal.recall_with_files(_key(job), Row)):
-            stores.files[job.contestant.name] |= outcome[1]
-            return outcome[0]
-        return stores.cache.recall(_key(job), Row) if job.contestant.code.is_built_in else None
-
-    def accept(row: Row) -> None:
-        if row.verdict is Verdict.TIMEOUT and give_up_after_timeout:
-            hung.add(row.strategy)
-            row = replace(row, warnings=(*row.warnings, "It was not tried on further games."))
-        if row.slower_than and row.game and give_up_after_timeout:
-            too_slow_from[row.strategy] = min(cells[row.game], too_slow_from.get(row.strategy, cells[row.game]))
-        found(row)
-
-    def still_wanted(jobs: Sequence[VerifyJob]) -> Iterator[WithFiles[VerifyJob]]:
-        slots, counts = executor.slots(alone=False), Counter(map(_kind, jobs))
-        for job in _in_order(jobs):
-            name, size = job.contestant.name, job.game.cells
-            is_spared = size > too_slow_from.get(name, size) and not job.contestant.effort.is_asked_about
-            if name not in hung and not is_spared:
-                yield WithFiles(replace(job, cores=max(1, slots // counts[_kind(job)])), bool(stores.journal.path))
-
+    verdicts = _Verdicts(stores, found, give_up_after_timeout)
     jobs, loops = [], evidence.loops_by_file(contestant for contestant, _ in wanted)
     for contestant, game in wanted:
-        if contestant.refusal or game not in contestant.games:
+        if contestant.refusal or game is None or game not in contestant.games:
             found(_refused(contestant, game))
-        elif game is not None:
-            job = VerifyJob(contestant, game, settings, loop=loops.get(contestant.code.path))
-            if row := recall(job):
-                accept(row)
-            else:
-                jobs.append(job)
+            continue
+        job = VerifyJob(contestant, game, settings, loop=loops.get(contestant.code.path))
+        if not verdicts.recall(job):
+            jobs.append(job)
+    slots, counts = executor.slots(alone=False), Counter(map(_kind, jobs))
+    still_wanted = (  # each is asked for only when there is room for it, and so after the verdicts before it
+        WithFiles(replace(job, cores=max(1, slots // counts[_kind(job)])), bool(stores.journal.path))
+        for job in _in_order(jobs)
+        if not verdicts.spares(job)
+    )
     total = sum(map(_weight, jobs))
-    run_stage("Verifying", executor, still_wanted(jobs), done, total=total, weight=lambda each: _weight(each.job))
+    run_stage("Verifying", executor, still_wanted, verdicts.record, total=total, weight=lambda each: _weight(each.job))
+
+
+class _Verdicts:
+    """Passes on each row, keeps it for later runs, and learns from it which games need not be tried."""
+
+    def __init__(self, stores: Stores, found: Callable[[Row], None], gives_up: bool) -> None:
+        self._stores, self._found, self._gives_up = stores, found, gives_up
+        self._most_cells: defaultdict[str, float] = defaultdict(lambda: math.inf)
+        """For each contestant, the size of the largest board that is still worth trying."""
+
+    def spares(self, job: VerifyJob) -> bool:
+        return job.game.cells > self._most_cells[job.contestant.name]
+
+    def recall(self, job: VerifyJob) -> bool:
+        """Pass on the row of an earlier run, and say whether there was one."""
+        row = None
+        if job.contestant.digest and (outcome := self._stores.journal.recall_with_files(_key(job), Row)):
+            row, files = outcome
+            self._stores.files[job.contestant.name] |= files
+        elif job.contestant.code.is_built_in:
+            row = self._stores.cache.recall(_key(job), Row)
+        if row:
+            self._pass_on(job, row)
+        return row is not None
+
+    def record(self, wrapped: WithFiles[VerifyJob], outcome: tuple[Row, dict[str, str]]) -> None:
+        job, (row, files) = wrapped.job, outcome
+        self._stores.files[row.strategy] |= files
+        try:
+            self._pass_on(job, row)  # first, so that Ctrl-C leaves no row that is in the journal and not in the results
+        finally:
+            self._stores.journal.record_with_files(_key(job), row, files)
+        # A crash or a timeout of our own code is the machine's doing, and may not happen again.
+        if job.contestant.code.is_built_in and row.verdict not in (Verdict.CRASHED, Verdict.TIMEOUT):
+            self._stores.cache.record(_key(job), row)
+
+    def _pass_on(self, job: VerifyJob, row: Row) -> None:
+        name = job.contestant.name
+        if self._gives_up and row.verdict is Verdict.TIMEOUT:
+            self._most_cells[name] = 0
+            row = replace(row, warnings=(*row.warnings, "It was not tried on further games."))
+        elif self._gives_up and row.slower_than and not job.contestant.effort.is_asked_about:
+            self._most_cells[name] = min(self._most_cells[name], job.game.cells)
+        self._found(row)
 
 
 def _refused(contestant: Contestant, game: Game | None) -> Row:

@@ -11,6 +11,8 @@ from pathlib import Path
 
 from harness.errors import UsageError
 
+COMPILED_VARIABLE = "MNK_HARNESS_COMPILED"
+"""In a worker, it names the folder in which all workers of the run keep what numba compiles from the user's files."""
 _NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 _LEAST_FREE_BYTES = 2**18
 """With less than this, a program may have failed to save a file and gone on without saying so."""

@@ -52,7 +52,7 @@ def _reply_to(error: BaseException, session: Session) -> wire.Raised | scratch.T
 
 def admit_users_code(session: Session, folder: Path, run_folder: Path, records_inputs: bool) -> None:
     """The request that goes before any code that is not built in."""
-    from harness.loading import numba_cache, user_imports
+    from harness.loading import user_imports
     from harness.user_scripts.execution import guard
 
     if sys.platform == "linux":  # a daemon that the code starts then stays among our descendants
@@ -60,7 +60,7 @@ def admit_users_code(session: Session, folder: Path, run_folder: Path, records_i
 
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     compiled = str(run_folder / "compiled")
-    os.environ.update({"PYTHONDONTWRITEBYTECODE": "1", numba_cache.FOLDER_VARIABLE: compiled})
+    os.environ.update({"PYTHONDONTWRITEBYTECODE": "1", scratch.COMPILED_VARIABLE: compiled})
     guard.take_over_process(caches=(compiled, os.environ.get("NUMBA_CACHE_DIR") or compiled))
     user_imports.keep_apart()
     if records_inputs:

@@ -13,7 +13,7 @@ import harness
 from harness import UsageError, assert_correct, benchmark_strategy, check, compare, load
 from harness.loading import pickling
 from harness.loading.build import build
-from harness.run.pipeline import Run
+from harness.run.pipeline import Pipeline
 from strategies import Game, Selector, Strategy, X
 
 GAME = Game.parse("2x2")
@@ -115,7 +115,7 @@ def test_compare_brings_in_only_the_rivals_at_the_same_task(monkeypatch):
     def stop(run, journal):
         raise StopIteration({each.name for each in run.contestants})
 
-    monkeypatch.setattr(Run, "carry_out", stop)
+    monkeypatch.setattr(Pipeline, "carry_out", stop)
     with pytest.raises(StopIteration) as field:
         compare(Remembers)
     assert {"remembers", "minimax"} <= field.value.value

@@ -8,7 +8,7 @@ from harness.cli import main
 from harness.loading import sources
 from harness.report.content.marks import marks
 from harness.run.journal import Journal
-from harness.run.pipeline import Run
+from harness.run.pipeline import Pipeline
 from harness.run.request import Request
 from harness.workers.runner import LocalExecutor
 from tests.loading.test_downloads import RUNNER, zipped
@@ -88,7 +88,7 @@ def test_a_student_whose_work_was_not_all_reached_has_no_score(tmp_path):
     request = Request(command="check", given=tuple(given.codes), students=tuple(given.students))
     with closing(LocalExecutor()) as executor:
         executor.slots = lambda alone: 1  # or the second may finish beside the first
-        run = Run(request, executor)
+        run = Pipeline(request, executor)
         run.contestants.append(replace(run.contestants[0], name="another"))
         results = run.carry_out(Journal(), stop)
     assert [row.verdict for row in results.results] == ["correct"]

@@ -6,7 +6,7 @@ import pytest
 
 from harness.loading import sources
 from harness.run.journal import Journal
-from harness.run.pipeline import Run
+from harness.run.pipeline import Pipeline
 from harness.run.request import Request
 from harness.run.verifying import VerifyJob
 from harness.settings import Settings
@@ -41,7 +41,7 @@ def compare(tmp_path_factory):
             settings=Settings(quick=True, seed=seed),
         )
         with closing(LocalExecutor()) as executor:
-            rows = Run(request, executor).carry_out(Journal()).results
+            rows = Pipeline(request, executor).carry_out(Journal()).results
         return {row.strategy: row for row in rows}, list(verified)
 
     with pytest.MonkeyPatch.context() as patch:

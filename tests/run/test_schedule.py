@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from harness.loading import sources
-from harness.run.pipeline import Run
+from harness.run.pipeline import Pipeline
 from harness.run.request import Request
 from harness.settings import Settings
 from harness.terms import Task
@@ -27,7 +27,7 @@ def run_of(tmp_path, monkeypatch):
         given = sources.collect(paths)
         request = Request(command=command, given=(*given.codes,), students=(*given.students,), paths=paths, **options)
         with closing(LocalExecutor()) as executor:
-            return Run(request, executor)
+            return Pipeline(request, executor)
 
     return run_of
 

@@ -9,7 +9,7 @@ import pytest
 
 from harness import effort
 from harness.results import Interval, Row
-from harness.run.pipeline import Run
+from harness.run.pipeline import Pipeline
 from harness.run.request import Request
 from harness.settings import Settings
 from harness.tasks.move_selection import accuracy
@@ -133,7 +133,7 @@ def test_right_on_every_position_is_an_accuracy_of_exactly_1_and_ranks_above_any
 def test_a_rival_that_nobody_asked_about_gets_the_suite_and_more_only_after_a_mistake():
     game, unasked = Game.parse("3x3"), effort.choose(thorough=False, quick=False, is_asked_about=False)
     with closing(LocalExecutor()) as executor:
-        found = Run(Request(command="check", only=("alpha-beta", "rules"), games=(game,)), executor).contestants
+        found = Pipeline(Request(command="check", only=("alpha-beta", "rules"), games=(game,)), executor).contestants
     rivals = {each.name: replace(each, effort=unasked) for each in found}
     right, wrong = (verify(rivals[name], game, Settings()) for name in ("alpha-beta", "rules"))
     assert (right.coverage, right.accuracy) == (Coverage.SAMPLED, Interval(1, 1, 1))

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from harness.run.pipeline import Run
+from harness.run.pipeline import Pipeline
 from harness.run.request import Request
 from harness.settings import Settings
 from harness.tasks.win_check import verify
@@ -142,7 +142,7 @@ def test_the_equidistant_tree_answers_as_it_was_proposed(moves, winning_turns):
 
 def test_sharing_a_check_among_workers_changes_nothing_in_its_row():
     with closing(LocalExecutor()) as executor:
-        (tree,) = Run(Request(command="check", given=(), only=("equidistant-tree",)), executor).contestants
+        (tree,) = Pipeline(Request(command="check", given=(), only=("equidistant-tree",)), executor).contestants
     alone, shared = (verify.verify(tree, Game.parse("3x3"), Settings(), cores) for cores in (1, 3))
     assert alone == shared
     assert (shared.cases, shared.failures) == (255_168, 163_864)

@@ -1,11 +1,11 @@
-"""The records of a tournament, and their JSON. Times are in seconds."""
+"""The records of a tournament. Times are in seconds."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
-import msgspec
-
-from harness.results import Environment, Interval, format_document
+from harness.results import Environment, Interval
+from harness.results import to_document as to_document
+from harness.results import to_json as to_json
 from harness.terms import Verdict
 
 FORMAT = 1
@@ -126,12 +126,3 @@ class TournamentResults:
     left_out: tuple[LeftOut, ...] = ()
     pairings: tuple[Pairing, ...]
     games: tuple[PlayedGame, ...]
-
-
-def to_document(results: TournamentResults) -> dict[str, Any]:
-    document: dict[str, Any] = msgspec.to_builtins(results)
-    return document
-
-
-def to_json(results: TournamentResults) -> str:
-    return format_document(to_document(results))

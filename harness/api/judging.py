@@ -2,18 +2,18 @@
 
 import os
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from harness import report
 from harness.api.requests import Games, Thing, Values, request_for
 from harness.report.formats.terminal import describe
-from harness.results import Results, to_json
-from harness.run.journal import Journal
+from harness.results import Results
 from harness.run.pipeline import Pipeline
 from harness.run.request import Request
-from harness.run.setup import RunResults, Start, set_up
+from harness.run.setup import RunSetup, set_up
 from harness.settings import Settings
 from harness.terms import Verdict
+from harness.tournament_results import TournamentResults
 from harness.user_scripts import Convention
 
 if TYPE_CHECKING:
@@ -21,8 +21,7 @@ if TYPE_CHECKING:
 
 _MOST_FAULTS_SHOWN = 3
 
-T = TypeVar("T", bound=RunResults)
-T_co = TypeVar("T_co", covariant=True)
+T = TypeVar("T", Results, TournamentResults)
 
 
 def check(
@@ -104,30 +103,19 @@ def assert_correct(
         raise AssertionError("\n\n".join(texts) or "Nothing was checked.")
 
 
-class Runnable(Protocol[T_co]):
-    def carry_out(self, journal: Journal, /) -> T_co: ...
-
-
-def carry_out(
-    request: Request,
-    start: Start[Runnable[T]],
-    out: str | os.PathLike[str] | None,
-    as_json: Callable[[T], str],
-    render: Callable[[T], Mapping[str, bytes]],
-) -> T:
-    """The results of a run or a tournament, which are saved and then drawn if there is an `out`."""
+def _judge(request: Request, out: str | os.PathLike[str] | None = None) -> Results:
     with set_up(request, out) as setup:
-        results = setup.load(start).carry_out(setup.journal)
-        if setup.folder:
-            setup.folder.write({"results.json": as_json(results).encode()})
-            setup.folder.write(render(results))
+        return delivered(setup.load(Pipeline).carry_out(setup.journal), setup, report.render)
+
+
+def delivered(results: T, setup: RunSetup, render: Callable[[T], Mapping[str, bytes]]) -> T:
+    """The results of a run or a tournament, which are saved and then drawn if it has a folder."""
+    setup.save(results)
+    if setup.folder:
+        setup.folder.write(render(results))
     if results.partial:  # a caller would take a table for the whole of it
         raise KeyboardInterrupt
     return results
-
-
-def _judge(request: Request, out: str | os.PathLike[str] | None = None) -> Results:
-    return carry_out(request, Pipeline, out, to_json, report.render)
 
 
 def _frame(results: Results) -> "pd.DataFrame":

@@ -1,6 +1,5 @@
 """From the arguments of a call in Python to the request of a run."""
 
-import math
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -39,7 +38,6 @@ def request_for(
 ) -> Request:
     """The keywords are those of the public functions, which pass all theirs on. Of `options`, the settings count."""
     settings = Settings.of(command, options)
-    _require_valid(settings)
     if not isinstance(convention, Convention | None):
         raise UsageError(f"convention must be a harness.Convention, not {convention!r}")
     given: list[Code] = []
@@ -75,7 +73,7 @@ def request_for(
         sweeps=tuple(_sweeps(set)),
         rivals=rivals,
         fresh=fresh,
-        settings=settings.with_room_to_move(),
+        settings=settings,
         convention=convention or Convention(),
     )
 
@@ -103,13 +101,3 @@ def _packed(thing: object) -> Code:
     if not callable(thing):
         raise UsageError(f"expected a class, a function, a path or a strategy's name, not {type(thing).__name__}")
     return pickling.pack(thing)
-
-
-def _require_valid(settings: Settings) -> None:
-    for name in "timeout", "memory", "budget", "cap", "move_time":
-        value = getattr(settings, name)
-        is_left_out = value is None and getattr(Settings, name) is None
-        if not (is_left_out or (isinstance(value, int | float) and 0 < value < math.inf)):
-            raise UsageError(f"{name} must be a number above 0, not {value!r}")
-    if not isinstance(settings.seed, int) or settings.seed < 0:
-        raise UsageError(f"seed must be a whole number of 0 or more, not {settings.seed!r}")

@@ -6,16 +6,16 @@ from dataclasses import asdict
 from functools import partial
 from typing import TYPE_CHECKING
 
-from harness.api.judging import carry_out
+from harness.api.judging import delivered
 from harness.api.requests import Thing, Values, request_for
 from harness.errors import UsageError
 from harness.games.board_arrays import as_game
 from harness.loading.contestant import Code
 from harness.report.tournament import page, sentences, tables
+from harness.run.setup import set_up
 from harness.settings import Settings
 from harness.tools.tournament import entry
 from harness.tools.tournament.round_robin import DEFAULT_GAPS, Format, RoundRobin
-from harness.tournament_results import to_json
 from harness.user_scripts import Convention
 from strategies import Game
 
@@ -50,7 +50,9 @@ def tournament(
 
     request = request_for("tournament", games=as_game(game), **locals())
     form = Format(openings=openings, rivals=rivals, against=_opponent(against), gaps=_gaps(sprt))
-    results = carry_out(request, partial(RoundRobin, form=form), out, to_json, page.render)
+    with set_up(request, out) as setup:
+        round_robin = setup.load(partial(RoundRobin, form=form))
+        results = delivered(round_robin.carry_out(setup.journal), setup, page.render)
     frame = pd.DataFrame(map(tables.record, results.players))
     frame.attrs["left_out"] = [asdict(each) for each in results.left_out]
     if results.sprt:

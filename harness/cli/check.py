@@ -1,6 +1,7 @@
 """`check`: verify, and say what is wrong."""
 
 from argparse import ArgumentParser, Namespace
+from functools import partial
 
 from harness import report
 from harness.cli import INTERRUPTED, options, running
@@ -11,6 +12,7 @@ from harness.report.content.numbers import count, listing
 from harness.report.content.scope import closing_lines
 from harness.report.formats import terminal
 from harness.results import Results, Row, to_document
+from harness.run.pipeline import Pipeline
 from harness.system.console import err, out, print_json, printable
 from harness.terms import Verdict
 
@@ -31,13 +33,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     folder = args.out or (running.DEFAULT_OUT if args.resume else None)
     with running.session("check", args, folder) as session:
-        is_class = len({each.source for each in session.run.contestants} - {None}) > _MOST_FILES_IN_FULL
+        pipeline = session.load(Pipeline)
+        is_class = len({each.source for each in pipeline.contestants} - {None}) > _MOST_FILES_IN_FULL
 
         def show(row: Row) -> None:
             if not (args.json or is_class) and (row.source or args.only or row.verdict is not Verdict.UNSUPPORTED):
                 terminal.print_row(row, args.min_accuracy)
 
-        results = session.carry_out(show)
+        results = session.carry_out(partial(pipeline.carry_out, on_row=show))
         if args.json:
             print_json(to_document(results))
         else:
@@ -46,7 +49,7 @@ def run(args: Namespace) -> int:
             if is_class:
                 out.print("To see how a file was read, and the game that shows its fault: mnk-harness check FILE")
             if not args.games:
-                _suggest_games(results, session.run.contestants)
+                _suggest_games(results, pipeline.contestants)
             for line in closing_lines(results):
                 out.print(printable(line), soft_wrap=True)
         if session.folder:

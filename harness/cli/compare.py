@@ -37,15 +37,17 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    console = err if args.json else out
     baseline = load_run(args.baseline) if args.baseline else None
-    # While a worker reads the user's file, a core is idle. The import must be over before anything is timed.
+    # Loading and verifying leave a core idle now and then. The import must be over before anything is timed.
     loading_matplotlib = Thread(target=import_module, args=["harness.report.charts.painter"])
     loading_matplotlib.start()
     with running.session("compare", args, args.out or running.DEFAULT_OUT) as session:
         assert session.folder is not None
-        loading_matplotlib.join()
-        results = session.carry_out(_announcer(session.run, err if args.json else out))
-        baseline = baseline and session.run.redacted(baseline)
+        pipeline = session.load(Pipeline)
+        announce = _announcer(pipeline, console)
+        results = session.carry_out(lambda journal: pipeline.carry_out(journal, announce, loading_matplotlib.join))
+        baseline = baseline and pipeline.redacted(baseline)
         changes = regression.compare_runs(baseline, results, args.threshold) if baseline else None
         session.folder.write(report.render(results, changes))
     if args.json:
@@ -54,13 +56,13 @@ def run(args: Namespace) -> int:
             terminal.print_changes(changes, err)
     else:
         terminal.print_comparison(results, changes)
-    (err if args.json else out).print(printable(f"Report: {session.folder.path / 'index.html'}"))
+    console.print(printable(f"Report: {session.folder.path / 'index.html'}"))
     return INTERRUPTED if results.partial else int(bool(changes and changes.regressed))
 
 
-def _announcer(run: Pipeline, console: Console) -> Callable[[Row], None]:
+def _announcer(pipeline: Pipeline, console: Console) -> Callable[[Row], None]:
     """Prints a line for each strategy of the user's, at its first fault or else at its last row."""
-    awaited = Counter(contestant.name for contestant, _ in run.entries() if contestant.source)
+    awaited = Counter(contestant.name for contestant, _ in pipeline.entries() if contestant.source)
     right: defaultdict[str, list[Row]] = defaultdict(list)
 
     def announce(row: Row) -> None:

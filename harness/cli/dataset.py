@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from harness.cli import options
-from harness.errors import UsageError
+from harness.errors import UsageError, require_extra
 from harness.system.console import err, out, print_json, printable, progress
-from harness.system.extras import require
 from harness.tools.datasets.problems import DataFormat
 from strategies import Game
 
@@ -118,7 +117,7 @@ def _add_train(parser: ArgumentParser) -> None:
 
 
 def _train(args: Namespace) -> int:
-    require("sklearn", "learn", "dataset train")
+    require_extra("sklearn", "learn", "dataset train")
     from harness.run.folder import RunFolder
     from harness.tools.datasets.training import report
     from harness.tools.datasets.training.train import Recipe, train

@@ -38,9 +38,7 @@ def run(args: Namespace) -> int:
     game = as_game(args.game)
     move_time = args.move_time or min(_DEFAULT_MOVE_TIME, args.timeout / 2)
     moves = parse_record(game, " ".join(args.moves or ())).history
-    settings = Settings(
-        seed=args.seed, timeout=args.timeout, memory=args.memory, move_time=move_time
-    ).with_room_to_move()
+    settings = Settings.of("play", vars(args) | {"move_time": move_time})
     if sys.stdin.isatty():
         with suppress(ImportError):
             import readline  # noqa: F401  (importing it gives `input` arrow keys and history; Windows has its own)

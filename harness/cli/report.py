@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from harness import report, tournament_results
+from harness import report
 from harness.cli import options
 from harness.cli.running import DEFAULT_OUT
 from harness.errors import UsageError
@@ -14,7 +14,7 @@ from harness.report.formats import terminal
 from harness.report.saved import load_run
 from harness.report.tournament import page, saved
 from harness.report.tournament.terminal import print_tournament
-from harness.results import Results, to_document
+from harness.results import Results, to_document, to_json
 from harness.run.folder import RunFolder
 from harness.run.redaction import redacted_again
 from harness.stats import regression
@@ -60,9 +60,9 @@ def _draw_tournament(args: Namespace) -> None:
         raise UsageError(f"this tournament was played on {whole.game}, which --games leaves out")
     shown = saved.narrowed(whole, args.only) if args.only else whole
     with RunFolder(args.out) as folder:
-        folder.write({RESULTS: tournament_results.to_json(whole).encode(), **page.render(shown, args.figures or ())})
+        folder.write({RESULTS: to_json(whole).encode(), **page.render(shown, args.figures or ())})
     if args.json:
-        print_json(tournament_results.to_document(whole))
+        print_json(to_document(whole))
     else:
         print_tournament(shown)
 

@@ -3,32 +3,30 @@
 import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from importlib import import_module
 from itertools import count
 from pathlib import Path
 from types import FrameType
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 from harness.cli import Parser, convention, options
 from harness.errors import UsageError
 from harness.loading import sources
-from harness.results import Results, Row, to_json
+from harness.results import Results
 from harness.run import journal
 from harness.run.journal import Invocation, Journal
-from harness.run.pipeline import Pipeline
 from harness.run.request import Command, Request
-from harness.run.setup import RunResults, Setup, Start, set_up
+from harness.run.setup import RunSetup, Start, set_up
 from harness.settings import Settings
 from harness.system import interrupts, shell
 from harness.system.console import err, printable, warn
+from harness.tournament_results import TournamentResults
 from strategies import Game
 
 DEFAULT_OUT = Path("reports/latest")
-
-
 R = TypeVar("R")
-T = TypeVar("T", bound=RunResults)
+T = TypeVar("T", Results, TournamentResults)
 _NOT_CARRIED_OVER = ("out", "json", "resume", "scheduler", "baseline")
 """A baseline is among these because it is often the run that was moved to previous/ to make room for this one."""
 
@@ -74,62 +72,63 @@ def add_shared_arguments(parser: ArgumentParser, out_help: str) -> None:
     convention.add_arguments(parser)
 
 
-class CommandRun(Generic[R]):
-    """A run that was started from the command line, in its folder if it has one."""
-
-    def __init__(self, args: Namespace, run: R, setup: Setup) -> None:
-        self.args, self.run, self.folder, self._journal = args, run, setup.folder, setup.journal
-        self.is_saved = False
-
-    def carry_out(self: "CommandRun[Pipeline]", on_row: Callable[[Row], None] = lambda row: None) -> Results:
-        return self.carry_out_and_save(lambda log: self.run.carry_out(log, on_row), to_json)
-
-    def carry_out_and_save(self, work: Callable[[Journal], T], as_json: Callable[[T], str]) -> T:
-        """Save results.json before anything is drawn, so that no failure or Ctrl-C after this can lose it."""
-        loaded = self._journal.reused
-        with interrupts.handled_by(_sparing_the_second()):
-            results = work(self._journal)
-            if self.folder:
-                self.folder.write({"results.json": as_json(results).encode()})
-                self.is_saved = True
-        if self.args.resume:
-            err.print(f"Resumed: kept {self._journal.reused - loaded:,} of the verdicts and timings made earlier.")
-        if results.partial:
-            hint = f" {_how_to_resume(self.args, self.folder.path)}" if self.folder else ""
-            err.print(printable(f"Interrupted: these results are partial.{hint}"))
-        return results
-
-
-def session(command: Command, args: Namespace, out: Path | None) -> AbstractContextManager[CommandRun[Pipeline]]:
-    return session_of(command, args, out, Pipeline)
-
-
 @contextmanager
-def session_of(command: Command, args: Namespace, out: Path | None, start: Start[R]) -> Iterator[CommandRun[R]]:
+def session(command: Command, args: Namespace, out: Path | None) -> Iterator["CommandRun"]:
+    """If the block does not finish, the user is told how to go on."""
     finished = _pick_up(command, args, out or DEFAULT_OUT) if args.resume else None
     request, invocation = _request(command, args, out), Invocation(tuple(args.words), os.getcwd())
     with set_up(request, out, scheduler=args.scheduler, invocation=invocation, finished=finished) as setup:
-        folder = setup.folder
+        run = CommandRun(args, setup)
         try:
-            started = CommandRun(args, setup.load(start), setup)
-        except KeyboardInterrupt:
-            if folder:
-                err.print(printable(f"Nothing has been judged yet. {_how_to_resume(args, folder.path)}"))
-            raise
-        try:
-            yield started
+            yield run
         except BaseException as error:
-            if folder and not started.is_saved:
-                err.print(printable(f"The finished work is kept. {_how_to_resume(args, folder.path)}"))
-            elif folder and not isinstance(error, UsageError):
-                words = ["mnk-harness", "report", str(folder.path), "--out", str(folder.path)]
-                err.print(printable(f"The results are saved. Draw them with: {shell.join(words)}"))
+            if advice := run.advice_after(error):
+                err.print(printable(advice))
             raise
 
 
-def _how_to_resume(args: Namespace, out: Path) -> str:
-    cluster = ["--scheduler", args.scheduler] if args.scheduler else []
-    return f"Continue with: {shell.join(['mnk-harness', args.words[0], '--resume', '--out', str(out), *cluster])}"
+class CommandRun:
+    """A run that was started from the command line, in its folder if it has one: `load` it, then `carry_out`."""
+
+    def __init__(self, args: Namespace, setup: RunSetup) -> None:
+        self._args, self._setup, self.folder = args, setup, setup.folder
+        self._is_loaded = self._is_saved = False
+
+    def load(self, start: Start[R]) -> R:
+        run = self._setup.load(start)
+        self._is_loaded = True
+        return run
+
+    def carry_out(self, work: Callable[[Journal], T]) -> T:
+        journal = self._setup.journal
+        reused_in_loading = journal.reused
+        with interrupts.handled_by(_sparing_the_second()):
+            self._setup.save(results := work(journal))
+            self._is_saved = True
+        if self._args.resume:
+            err.print(f"Resumed: kept {journal.reused - reused_in_loading:,} of the verdicts and timings made earlier.")
+        if results.partial:
+            err.print(printable(f"Interrupted: these results are partial.{self._how_to_resume()}"))
+        return results
+
+    def advice_after(self, error: BaseException) -> str | None:
+        if self.folder is None:
+            return None
+        if not self._is_loaded:
+            is_interrupted = isinstance(error, KeyboardInterrupt)
+            return f"Nothing has been judged yet.{self._how_to_resume()}" if is_interrupted else None
+        if not self._is_saved:
+            return f"The finished work is kept.{self._how_to_resume()}"
+        command = shell.join(["mnk-harness", "report", str(self.folder.path), "--out", str(self.folder.path)])
+        return None if isinstance(error, UsageError) else f"The results are saved. Draw them with: {command}"
+
+    def _how_to_resume(self) -> str:
+        """A sentence with a leading space, or nothing if the run has no folder."""
+        if self.folder is None:
+            return ""
+        words = ["mnk-harness", self._args.words[0], "--resume", "--out", str(self.folder.path)]
+        cluster = ["--scheduler", self._args.scheduler] if self._args.scheduler else []
+        return f" Continue with: {shell.join(words + cluster)}"
 
 
 def _sparing_the_second() -> interrupts.Handler:
@@ -148,14 +147,14 @@ def _request(command: Command, args: Namespace, out: Path | None) -> Request:
     return Request(
         command=command,
         arguments=_repeatable(args),
-        given=(*given.codes, *(getattr(args, "engine", None) or ())),
+        given=(*given.codes, *(args.engine or ())),
         paths=tuple(args.paths),
         students=tuple(given.students),
         only=tuple(args.only or ()),
         games=tuple(dict.fromkeys(args.games or ())),
         sweeps=tuple(args.set or ()),
         fresh=getattr(args, "fresh", False),
-        settings=Settings.of(command, vars(args)).with_room_to_move(),
+        settings=Settings.of(command, vars(args)),
         convention=convention.from_args(args),
     )
 
@@ -166,7 +165,7 @@ def _repeatable(args: Namespace) -> tuple[str, ...]:
     for name in *_NOT_CARRIED_OVER, "engine", "run", "against":
         parser.add_argument(f"--{name}", action="store_true" if name in ("json", "resume") else "store")
     taken, kept = parser.parse_known_args([*getattr(args, "earlier_words", ()), *args.words[1:]])
-    engines = (word for code in getattr(args, "engine", None) or () for word in ("--engine", f"{code.shown}=..."))
+    engines = (word for code in args.engine or () for word in ("--engine", f"{code.shown}=..."))
     game, against = getattr(args, "game", None), ("--against", taken.against) if taken.against else ()
     rest = (word for word in kept if word not in args.paths and not (game and _spells(word, game)))
     return *([game.name] if game else ()), *args.paths, *against, *rest, *engines

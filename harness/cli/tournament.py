@@ -7,6 +7,7 @@ from functools import partial
 from harness.cli import INTERRUPTED, options, running
 from harness.errors import UsageError
 from harness.report.tournament import page, sentences, terminal
+from harness.results import to_document
 from harness.run.journal import Journal
 from harness.run.request import Request
 from harness.settings import OVERRUN, Settings
@@ -21,7 +22,7 @@ from harness.tools.tournament.round_robin import (
     Format,
     RoundRobin,
 )
-from harness.tournament_results import Sprt, to_document, to_json
+from harness.tournament_results import Sprt
 from harness.workers.runner import Executor
 
 _MOST_WARNINGS = 5
@@ -76,11 +77,12 @@ def run(args: Namespace) -> int:
 
     if args.game is None and not args.resume:
         raise UsageError("name a game, as in: mnk-harness tournament 9x9k5")
-    with running.session_of("tournament", args, args.out or running.DEFAULT_OUT, start) as session:
+    with running.session("tournament", args, args.out or running.DEFAULT_OUT) as session:
         assert session.folder is not None
-        for each in [each for each in session.run.left_out if each.source or args.only][:_MOST_WARNINGS]:
+        round_robin = session.load(start)
+        for each in [each for each in round_robin.left_out if each.source or args.only][:_MOST_WARNINGS]:
             warn(f"{each.strategy} is left out ({each.verdict}). {each.message}")
-        results = session.carry_out_and_save(partial(session.run.carry_out, on_test=_show_progress), to_json)
+        results = session.carry_out(partial(round_robin.carry_out, on_test=_show_progress))
         session.folder.write(page.render(results))
     if args.json:
         print_json(to_document(results))

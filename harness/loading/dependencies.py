@@ -5,9 +5,12 @@ import hashlib
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from harness.loading.contestant import Code
+from harness.system.paths import OWN_MODULES, STRATEGIES
 from harness.user_scripts import read_source
 from harness.user_scripts.execution import guard
 from harness.user_scripts.execution.workspace import is_within
@@ -48,6 +51,24 @@ def digest(files: list[Path], salt: str = "") -> str:
         with suppress(OSError), file.open("rb") as content:
             hasher.update(hashlib.file_digest(content, "sha256").digest())
     return hasher.hexdigest()[:16]
+
+
+def digest_of(code: Code) -> str | None:
+    """A hash of the source, with all that it needs beside it."""
+    if code.shown is None:
+        return digest([Path(code.path or "")], _digest_of_support())
+    if code.command is not None:
+        return digest([Path(code.path or "")], code.command)
+    file = code.path or (code.module and code.shown)
+    return digest(files_used_by(replace(code, path=file))) if file else None
+
+
+@cache
+def _digest_of_support() -> str:
+    """What the built-in strategies are built on."""
+    modules = [STRATEGIES / f"{name}.py" for name in sorted(OWN_MODULES)]
+    files = [file for name in ("support", "proving") for file in (STRATEGIES / name).rglob("*")]
+    return digest([*modules, *sorted(file for file in files if file.suffix in (".py", ".npz"))])
 
 
 def _mentioned(file: Path, root: Path) -> Iterator[Path]:

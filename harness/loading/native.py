@@ -2,11 +2,13 @@
 
 import dis
 import inspect
+import linecache
+import marshal
 import pickle
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -72,6 +74,19 @@ def unpickle(code: Code) -> Any:
     if getattr(sys.modules.get(module), getattr(thing, "__name__", ""), None) is thing:
         _user_modules.add(module)  # it may be installed, and so not count as the user's
     return thing
+
+
+def cached_function(function: Callable[..., object], parameters: dict[str, Any]) -> object:
+    """What a pickle calls to rebuild a function under `functools.cache`, with nothing in its cache."""
+    return lru_cache(**parameters)(function)
+
+
+def code_object(marshalled: bytes, lines: list[str]) -> CodeType:
+    """What a pickle calls to rebuild code. `lines` are its source if it has no file, as in a notebook's cell."""
+    code: CodeType = marshal.loads(marshalled)
+    if lines:
+        linecache.cache[code.co_filename] = (0, None, lines, code.co_filename)
+    return code
 
 
 def is_contestant(thing: object) -> bool:

@@ -16,7 +16,7 @@ from typing import Any
 import cloudpickle
 
 from harness.errors import UsageError
-from harness.loading import sources, unpickling
+from harness.loading import native, sources
 from harness.loading.contestant import Code
 from harness.system.paths import is_library
 
@@ -56,10 +56,10 @@ class _ColdPickler(cloudpickle.Pickler):  # type: ignore[misc]
 
     def reducer_override(self, obj: Any) -> Any:
         if isinstance(obj, _CACHED_FUNCTION) and not _is_importable_by_name(obj):
-            return unpickling.cached_function, (obj.__wrapped__, obj.cache_parameters())
+            return native.cached_function, (obj.__wrapped__, obj.cache_parameters())
         if isinstance(obj, CodeType):  # cloudpickle would drop the file's name, which a verdict points to
             lines = [] if os.path.isfile(obj.co_filename) else linecache.getlines(obj.co_filename)
-            return unpickling.code_object, (marshal.dumps(_relabelled(obj, _label(obj.co_filename))), lines)
+            return native.code_object, (marshal.dumps(_relabelled(obj, _label(obj.co_filename))), lines)
         reduced = super().reducer_override(obj)
         return _untracked(reduced) if isinstance(obj, type) and isinstance(reduced, tuple) else reduced
 

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import copy_context
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations, count
+from pathlib import Path
 from random import Random
 
-from harness.measure import memory, sampling
+from harness.measure import sampling
 from harness.measure.groups import GroupResult, TimingGroup
 from harness.measure.records import SLOW_START_SECONDS, Record, TimedStrategy, results_of, schedule
 from harness.measure.reference import Reference
@@ -165,7 +166,7 @@ class _TimingSession:
     def _clear(self, timed: TimedStrategy) -> None:
         """Memory that an earlier group left behind must not count. Where a new worker is cheap, it gets one."""
         if (worker := self.workers.get(timed)) and worker.is_alive:
-            memory.clear(worker)
+            _reset_peak(worker)
             is_cheap = all((own[timed].setup_seconds or 0) < SLOW_START_SECONDS for own in self.records if timed in own)
             if is_cheap and self._extra_bytes(worker) > self.load_bytes[timed] + _MOST_BYTES_LEFT_BEHIND:
                 worker.close()
@@ -177,8 +178,8 @@ class _TimingSession:
             self.workers[timed] = worker = self.pool.take(code, new_to_it=True) or Worker(self.settings)
             worker.code = code
             if worker.loaded or not self.idle_bytes:
-                memory.clear(worker)
-                self.idle_bytes = self.idle_bytes or memory.peak_bytes(worker)
+                _reset_peak(worker)
+                self.idle_bytes = self.idle_bytes or _peak_bytes(worker)
             self.prepared.pop(timed, None)
             self.load_seconds.setdefault(timed, worker.load(code))
             self.load_bytes.setdefault(timed, self._extra_bytes(worker))
@@ -192,7 +193,7 @@ class _TimingSession:
 
     def _extra_bytes(self, worker: Worker) -> int:
         """Its peak, beyond an idle worker."""
-        return max(0, memory.peak_bytes(worker) - self.idle_bytes)
+        return max(0, _peak_bytes(worker) - self.idle_bytes)
 
     def _set_up(self, group: TimingGroup, timed: TimedStrategy, record: Record) -> None:
         """The first time, when what it takes is measured."""
@@ -245,10 +246,26 @@ class _TimingSession:
                 record.crash = str(failure)
                 return
             for harder, later in zip(self.job.groups[index:], self.records[index:], strict=True):
-                if (
-                    group.series is not None
-                    and harder.series == group.series
-                    and timed in later
-                    and not later[timed].schedule
-                ):
+                is_in_series = group.series is not None and harder.series == group.series
+                if is_in_series and timed in later and not later[timed].schedule:
                     later[timed].is_out = True
+
+
+def _peak_bytes(worker: Worker) -> int:
+    """Polling sees the worker's children too. Linux also keeps the highest mark, which no short peak escapes."""
+    return max(worker.peak_bytes, high_water_bytes(worker.pid))
+
+
+def high_water_bytes(pid: int) -> int:
+    """0 outside Linux, and for a process that has ended."""
+    with suppress(OSError, IndexError):
+        return 1024 * int(Path(f"/proc/{pid}/status").read_bytes().partition(b"VmHWM:")[2].split()[0])
+    return 0
+
+
+def _reset_peak(worker: Worker) -> None:
+    """Free what the last workload held, and measure the peak from now on."""
+    worker.call_patiently(sampling.end)
+    worker.peak_bytes = 0
+    with suppress(OSError):
+        Path(f"/proc/{worker.pid}/clear_refs").write_text("5")

@@ -39,12 +39,18 @@ class Pipeline:
         games = schedule.games_by_task(self._request, self.contestants)
         return schedule.entries(self._request, self.contestants, games)
 
-    def carry_out(self, journal: Journal, on_row: Callable[[Row], None] = lambda row: None) -> Results:
+    def carry_out(
+        self,
+        journal: Journal,
+        on_row: Callable[[Row], None] = lambda row: None,
+        before_timing: Callable[[], None] = lambda: None,
+    ) -> Results:
         """After Ctrl-C the results hold what was finished, and are marked partial."""
         # `check` is asked in order to check, and a cluster's verdicts and times are not this machine's.
         uses_cache = self._request.command == "compare" and isinstance(self._executor, LocalExecutor)
+        stores = Stores(journal, cache.Cache(journal.inputs) if uses_cache else Store())
         with cache.fresh(self._request.fresh):
-            results = self._carry_out(Stores(journal, cache.Cache(journal.inputs) if uses_cache else Store()), on_row)
+            results = self._carry_out(stores, on_row, before_timing)
         for task in TASKS.values():
             results = replace(results, results=tuple(task.rank_verdicts(results.results)))
         return self.redacted(results)
@@ -53,7 +59,7 @@ class Pipeline:
         """These results, or those of an earlier run, with files named as this run passes them on."""
         return redaction.redacted(results, self._request, filter(None, (row.source for row in results.results)))
 
-    def _carry_out(self, stores: Stores, on_row: Callable[[Row], None]) -> Results:
+    def _carry_out(self, stores: Stores, on_row: Callable[[Row], None], before_timing: Callable[[], None]) -> Results:
         request, rows, measurement, partial = self._request, list[Row](), None, False
         games, wanted = schedule.games_by_task(request, self.contestants), self.entries()
         wants_everything = request.command == "check" and not (request.only or request.convention.task)
@@ -80,6 +86,7 @@ class Pipeline:
             if request.command == "compare":
                 measurement = Measurement(request, self.contestants, games, rows)
                 ladders = ladder.ladders(self.contestants, rows, request.settings)
+                before_timing()
                 measurement.measure(self._executor, stores)
                 for each in ladders:
                     each.play(self._executor, stores)

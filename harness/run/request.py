@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from harness.errors import UsageError
 from harness.loading.contestant import Code
 from harness.loading.parameters import Sweep
 from harness.results import Student
@@ -33,11 +32,6 @@ class Request:
     """Reuse nothing from the cache."""
     settings: Settings = field(default_factory=Settings)
     convention: Convention = field(default_factory=Convention)
-
-    def __post_init__(self) -> None:
-        least = self.settings.min_accuracy
-        if least is not None and not (isinstance(least, int | float) and (least == 0 or 1 <= least <= 100)):
-            raise UsageError(f"the least accuracy is a percentage from 1 to 100, such as 95, not {least!r}")
 
     def holds(self, code: Code) -> bool:
         """Does this code come from something that the user named?"""

@@ -6,24 +6,19 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from harness.errors import UsageError
+from harness.errors import UsageError, require_extra
 from harness.loading import dependencies
+from harness.results import to_json
 from harness.run.journal import Invocation, Journal
 from harness.run.request import Request
 from harness.settings import Settings
+from harness.system.run_files import RESULTS
 from harness.workers.runner import Executor, LocalExecutor
 
 if TYPE_CHECKING:
     from harness.run.folder import RunFolder
-
-
-class RunResults(Protocol):
-    """The results of a run or of a tournament."""
-
-    @property
-    def partial(self) -> bool: ...
 
 
 R = TypeVar("R")
@@ -32,7 +27,7 @@ Start = Callable[[Request, Executor, Journal | None], R]
 
 
 @dataclass(frozen=True)
-class Setup:
+class RunSetup:
     request: Request
     folder: "RunFolder | None"
     executor: Executor
@@ -61,6 +56,11 @@ class Setup:
             journal.move_to(folder.journal)
         return run
 
+    def save(self, results: object) -> None:
+        """Call this before anything is drawn, so that no failure or Ctrl-C after it can lose the results."""
+        if self.folder:
+            self.folder.write({RESULTS: to_json(results).encode()})
+
 
 @contextmanager
 def set_up(
@@ -70,7 +70,7 @@ def set_up(
     scheduler: str | None = None,
     invocation: Invocation | None = None,
     finished: dict[str, Any] | None = None,
-) -> Iterator[Setup]:
+) -> Iterator[RunSetup]:
     """A run keeps a journal if it has a folder and an `invocation` to resume by. A resumed one has `finished` work."""
     with ExitStack() as stack:
         folder, path = None, None
@@ -83,20 +83,21 @@ def set_up(
                 path = folder.first_journal if finished is None else folder.latest_journal()
         executor = stack.enter_context(closing(_executor(scheduler)))
         journal = Journal(path, finished, _digest_of_positions(request.settings))
-        yield Setup(request, folder, executor, journal, invocation, is_resumed=finished is not None)
+        yield RunSetup(request, folder, executor, journal, invocation, is_resumed=finished is not None)
 
 
 def _main_files(request: Request) -> list[str]:
     """The files of the report whose names a user is likely to have taken, so that a clash is found before the work."""
     of_class = ["students.csv"] if request.students else []
     of_command = {"check": ["results.csv", "submissions.csv", "junit.xml", *of_class], "compare": ["results.csv"]}
-    return ["results.json", "index.html", *of_command.get(request.command, ())]
+    return [RESULTS, "index.html", *of_command.get(request.command, ())]
 
 
 def _executor(scheduler: str | None) -> Executor:
     if scheduler is None:
         return LocalExecutor()
-    from harness.workers.cluster import connect
+    require_extra("distributed", "cluster", "--scheduler")
+    from harness.workers.cluster.dispatch import connect
 
     return connect(scheduler)
 

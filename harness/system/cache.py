@@ -97,14 +97,18 @@ def fresh(is_wanted: bool) -> Iterator[None]:
         Cache.is_fresh = before
 
 
+def source_digest() -> str:
+    """A hash of our own code and data, the same in any copy. Other files at the top of `strategies` are the user's."""
+    built_in = [*(STRATEGIES / f"{name}.py" for name in OWN_MODULES), *STRATEGIES.glob("*/**/*.*")]
+    files = {file.relative_to(HARNESS.parent).as_posix(): file for file in (*HARNESS.rglob("*.py"), *built_in)}
+    hasher = hashlib.sha256()
+    for name in sorted(name for name in files if name.endswith((".py", ".npz")) and "/." not in name):
+        with suppress(OSError):
+            hasher.update(name.encode() + files[name].read_bytes().replace(b"\r\n", b"\n"))
+    return hasher.hexdigest()
+
+
 @cache
 def _installation() -> str:
-    """Files at the top of `strategies` that are not ours are the user's, and change all day."""
-    built_in = [*(STRATEGIES / f"{name}.py" for name in OWN_MODULES), *STRATEGIES.glob("*/**/*.*")]
-    hasher = hashlib.sha256()
-    for file in sorted([*HARNESS.rglob("*.py"), *built_in]):
-        with suppress(OSError):
-            if file.suffix in (".py", ".npz"):
-                hasher.update(file.name.encode() + file.read_bytes())
     packages = sorted({found.name for folder in sys.path for found in Path(folder).glob("*.dist-info")})
-    return key_of(hasher.hexdigest(), sys.version, packages, platform.node(), platform.machine())
+    return key_of(source_digest(), sys.version, packages, platform.node(), platform.machine())

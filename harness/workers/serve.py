@@ -1,24 +1,51 @@
-"""A worker process: answer the judge's requests until it hangs up."""
+"""A worker process: answer the judge's requests until it hangs up. A message is a pickle, after its length."""
 
 import faulthandler
 import os
 import pickle
 import signal
+import struct
 import sys
 import threading
 from collections.abc import Callable
 from pathlib import Path
 from queue import SimpleQueue
-from typing import IO, Any, NoReturn
+from typing import IO, Any, NamedTuple, NoReturn
 
 from harness.system import heartbeat, scratch
 from harness.user_scripts.interface import CannotJudge
-from harness.workers import tracebacks, wire
+from harness.workers import tracebacks
 from harness.workers.session import Session
 
 HEARTBEAT_FILE, DUMP_FILE, INPUTS_FILE, SCRATCH_FOLDER = "heartbeat", "dump", "inputs", "scratch"
 _PR_SET_CHILD_SUBREAPER = 36
+_LENGTH = struct.Struct("<Q")
 _exit = os._exit
+
+
+class Raised(NamedTuple):
+    """The reply to a request that ended in an exception."""
+
+    words: str
+    place: str | None
+    in_doubt: bool = False
+    """The fault may lie in how we read the code; `words` are then whole sentences."""
+
+
+def send(pipe: IO[bytes], message: object) -> None:
+    data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+    pipe.write(_LENGTH.pack(len(data)) + data)
+    pipe.flush()
+
+
+def receive(pipe: IO[bytes]) -> bytes | None:
+    """The next message, still pickled, or None once the other side has gone."""
+    header = pipe.read(_LENGTH.size)
+    if len(header) < _LENGTH.size:
+        return None
+    (length,) = _LENGTH.unpack(header)
+    data = pipe.read(length)
+    return data if len(data) == length else None
 
 
 def main(folder: Path) -> NoReturn:
@@ -32,22 +59,22 @@ def main(folder: Path) -> NoReturn:
         request = inbox.get()
         try:
             function, arguments = pickle.loads(request)
-            wire.send(replies, function(session, *arguments))
+            send(replies, function(session, *arguments))
         except CannotJudge as error:
-            wire.send(replies, wire.Raised(str(error), None, in_doubt=True))
+            send(replies, Raised(str(error), None, in_doubt=True))
         except BaseException as error:  # exit() and a KeyboardInterrupt of the user's own are accidents like any other
-            wire.send(replies, _reply_to(error, session))
+            send(replies, _reply_to(error, session))
 
 
-def _reply_to(error: BaseException, session: Session) -> wire.Raised | scratch.TemporaryFolderFull:
+def _reply_to(error: BaseException, session: Session) -> Raised | scratch.TemporaryFolderFull:
     from harness.user_scripts.execution import guard
 
     if isinstance(error, scratch.TemporaryFolderFull) or scratch.is_for_lack_of_room(error):
         return scratch.TemporaryFolderFull()
     words, place = tracebacks.describe_exception(session.code, error, getattr(session, "cls", None))
     if refusal := guard.refusal_behind(error):
-        return wire.Raised(f"Cannot be judged: {f'at {place}, ' if place else ''}{refusal}.", place, in_doubt=True)
-    return wire.Raised(guard.shown(words), place)
+        return Raised(f"Cannot be judged: {f'at {place}, ' if place else ''}{refusal}.", place, in_doubt=True)
+    return Raised(guard.shown(words), place)
 
 
 def admit_users_code(session: Session, folder: Path, run_folder: Path, records_inputs: bool) -> None:
@@ -80,7 +107,7 @@ def _take_standard_streams() -> tuple[IO[bytes], IO[bytes]]:
 
 def _listen(requests: IO[bytes], inbox: SimpleQueue[bytes]) -> None:
     """Reading on a thread of its own notices a judge that was killed, even while the contestant loops."""
-    while (request := wire.receive(requests)) is not None:
+    while (request := receive(requests)) is not None:
         inbox.put(request)
     try:
         from harness.system.processes import end_tree

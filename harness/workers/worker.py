@@ -25,7 +25,7 @@ from harness.system import heartbeat, processes, scratch
 from harness.system.paths import HARNESS, STRATEGIES
 from harness.system.text_input import decode
 from harness.terms import Verdict
-from harness.workers import inputs, job_context, serve, session, tracebacks, wire
+from harness.workers import inputs, job_context, serve, session, tracebacks
 from harness.workers.reaper import remove_folder
 from harness.workers.serve import DUMP_FILE, HEARTBEAT_FILE, INPUTS_FILE, SCRATCH_FOLDER
 from harness.workers.session import Session
@@ -74,7 +74,7 @@ class Worker:
         self._closed = self._admits_users_code = False
         self._memory_read_at = 0.0
         self._inputs: dict[str, str] | None = None
-        self._reaper = job_context.reaper()
+        self._reaper = job_context.current.get().reaper
         run_folder = self._reaper.folder if self._reaper else None
         self._folder = _new_folder(run_folder)
         self._heartbeat = heartbeat.open_slots(self._folder / HEARTBEAT_FILE)
@@ -133,16 +133,16 @@ class Worker:
             self.call_patiently(serve.admit_users_code, self._folder, run_folder, self._inputs is not None)
         self._heartbeat[:] = bytes(heartbeat.SIZE)
         with suppress(OSError):  # a worker that has died shows as the end of its replies
-            wire.send(self._child.stdin, (request, args))
+            serve.send(self._child.stdin, (request, args))
         data = self._await_reply()
         if self._admits_users_code:
             scratch.check_room(self._folder)
         if data is None:
             raise self._give_up(Verdict.CRASHED, self._exit_cause())
-        reply: T | wire.Raised | scratch.TemporaryFolderFull = pickle.loads(data)
+        reply: T | serve.Raised | scratch.TemporaryFolderFull = pickle.loads(data)
         if isinstance(reply, scratch.TemporaryFolderFull):
             raise reply
-        if isinstance(reply, wire.Raised):
+        if isinstance(reply, serve.Raised):
             verdict = Verdict.UNSUPPORTED if reply.in_doubt else Verdict.CRASHED
             raise WorkerFailure(verdict, reply.words, reply.place, self._slots()[heartbeat.CASE], fatal=False)
         return reply
@@ -170,7 +170,7 @@ class Worker:
     def _listen(self) -> None:
         assert self._child.stdout is not None
         with self._child.stdout as pipe:
-            while (data := wire.receive(pipe)) is not None:
+            while (data := serve.receive(pipe)) is not None:
                 self._replies.put(data)
         self._replies.put(None)
 

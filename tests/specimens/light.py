@@ -20,6 +20,5 @@ class Light(Scan):
         root = Path(harness.__file__).parent
         for file in *root.rglob("in_worker.py"), *root.rglob("workload.py"), *root.glob("user_scripts/*/[!_]*.py"):
             importlib.import_module(".".join(["harness", *file.relative_to(root).with_suffix("").parts]))
-        for module in "measure.sampling", "loading.unpickling":
-            importlib.import_module(f"harness.{module}")
+        importlib.import_module("harness.measure.sampling")
         assert not HEAVY & sys.modules.keys(), HEAVY & sys.modules.keys()

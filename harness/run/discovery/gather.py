@@ -1,11 +1,11 @@
 """The loading stage: who takes part in a run."""
 
+import math
 import pickle
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import product
-from math import prod
 from pathlib import Path
 
 from harness import effort
@@ -15,8 +15,7 @@ from harness.loading.contestant import Code, Contestant
 from harness.loading.parameters import Sweep
 from harness.run import schedule
 from harness.run.discovery import naming
-from harness.run.discovery.in_worker import Criteria, describe_variant
-from harness.run.discovery.naming import DiscoveryJob
+from harness.run.discovery.in_worker import Criteria, describe_variant, discover
 from harness.run.journal import Journal
 from harness.run.progress import run_stage
 from harness.run.request import Request
@@ -31,6 +30,8 @@ from harness.workers.worker import Worker, WorkerFailure
 
 MOST_VARIANTS = 64
 """Of one strategy."""
+_LEAST_SECONDS_TO_READ = 3.0
+"""A tiny --budget is meant for the verifier."""
 
 
 def gather(request: Request, executor: Executor, journal: Journal | None = None) -> list[Contestant]:
@@ -40,8 +41,8 @@ def gather(request: Request, executor: Executor, journal: Journal | None = None)
     ours = {code.path: code for code in everywhere if code.shown is None}
     given = [ours.get(code.path, code) for code in request.given]
     codes = [*everywhere[: len(ours)], *given, *everywhere[len(ours) :]]
-    criteria = Criteria(tuple((key, task.accepts) for key, task in TASKS.items()), schedule.candidates(request))
-    contestants = naming.tidied(_discover(codes, criteria, request, executor, journal or Journal()))
+    criteria = _criteria(request)
+    contestants = naming.tidied(_discover(codes, criteria, request.settings, executor, journal or Journal()))
     contestants = expand(contestants, request.sweeps, criteria, request.settings, executor)
     chosen = _narrowed(contestants, request) if request.only else contestants
     if left_out := {each.variant_of for each in contestants} - {each.variant_of for each in chosen} - {None}:
@@ -78,49 +79,84 @@ def _narrowed(contestants: list[Contestant], request: Request) -> list[Contestan
     return picked + [each for each in given if each.task is None or path_of(each.code) not in chosen_from]
 
 
-def _discover(
-    codes: list[Code], criteria: Criteria, request: Request, executor: Executor, journal: Journal
-) -> list[Contestant]:
-    jobs = naming.discovery_jobs(
-        codes, lambda some: DiscoveryJob(some, criteria, request.games, request.convention, request.settings)
-    )
-    found = {id(job): _recalled(job, journal) for job in jobs}
+def _criteria(request: Request) -> Criteria:
+    settings = request.settings
+    seconds = min(settings.timeout, max(settings.budget or math.inf, _LEAST_SECONDS_TO_READ))
+    tasks = tuple((key, task.accepts) for key, task in TASKS.items())
+    return Criteria(tasks, schedule.candidates(request), request.games, request.convention, seconds)
 
-    def done(wrapped: WithFiles[DiscoveryJob], outcome: tuple[list[Contestant], dict[str, str]]) -> None:
-        job, (contestants, files) = wrapped.job, outcome
-        found[id(job)] = contestants
-        # A file that failed to load is tried again, as the cause may be a package that has since been installed.
+
+@dataclass(frozen=True)
+class DiscoveryJob:
+    """Look into all the built-in files, or into one of the user's."""
+
+    codes: tuple[Code, ...]
+    criteria: Criteria
+    settings: Settings
+
+    def run(self) -> list[Contestant]:
+        found, worker = [], Worker(self.settings)
+        try:
+            for code in self.codes:
+                worker = worker if worker.is_alive else Worker(self.settings)
+                found += self._look_into(code, worker)
+        finally:
+            worker.close()
+        return found
+
+    def _look_into(self, code: Code, worker: Worker) -> list[Contestant]:
+        worker.code = code
+        try:
+            found = worker.call_patiently(discover, code, self.criteria)
+        except WorkerFailure as failure:
+            verdict = Verdict.CRASHED if failure.verdict.is_fault else failure.verdict
+            name, message = code.shown or Path(code.path or "").stem, f"It could not be loaded. {failure}"
+            return [Contestant(name=name, code=code, task=None, refusal=verdict, message=message)]
+        return [replace(contestant, digest=dependencies.digest_of(contestant.code)) for contestant in found]
+
+    def record(self, contestants: list[Contestant], files: dict[str, str], journal: Journal) -> None:
+        """A file that failed to load is tried again, as the cause may be a package that has since been installed."""
         if any(each.refusal is Verdict.CRASHED for each in contestants):
             return
-        if job.codes[0].is_built_in:
-            Cache().record(_key(job), contestants)
-        elif _is_of_a_users_file(job):
-            journal.record_with_files(_key(job), pickle.dumps(contestants), files)
+        if self.codes[0].is_built_in:
+            Cache().record(self._key(), contestants)
+        elif self.codes[0].path:
+            journal.record_with_files(self._key(), pickle.dumps(contestants), files)
+
+    def recall(self, journal: Journal) -> list[Contestant]:
+        """The built-in strategies, or what the run found in a file before it was stopped, if the file is as it was."""
+        if self.codes[0].is_built_in:
+            return Cache().recall(self._key(), list[Contestant]) or []
+        if self.codes[0].path and (recalled := journal.recall_with_files(self._key(), bytes)):
+            with suppress(pickle.PickleError, AttributeError, ImportError):
+                contestants: list[Contestant] = pickle.loads(recalled[0])
+                if {each.digest for each in contestants} == {dependencies.digest_of(self.codes[0])}:
+                    return contestants
+        return []
+
+    def _key(self) -> str:
+        tasks, games, asked, convention, _ = self.criteria
+        return key_of("load", self.codes, [task for task, _ in tasks], games, asked, convention, self.settings)
+
+
+def _discover(
+    codes: list[Code], criteria: Criteria, settings: Settings, executor: Executor, journal: Journal
+) -> list[Contestant]:
+    unique: dict[object, Code] = {}
+    for code in codes:  # a file that is reached twice is looked into once
+        unique.setdefault((code.path or code.module or code.pickled, code.attribute), code)
+    ours = tuple(code for code in unique.values() if code.shown is None)
+    shares = [ours, *((code,) for code in unique.values() if code.shown is not None)]
+    jobs = [DiscoveryJob(share, criteria, settings) for share in shares if share]
+    found = {id(job): job.recall(journal) for job in jobs}
+
+    def done(wrapped: WithFiles[DiscoveryJob], outcome: tuple[list[Contestant], dict[str, str]]) -> None:
+        found[id(wrapped.job)] = outcome[0]
+        wrapped.job.record(*outcome, journal)
 
     remaining = [WithFiles(job, bool(journal.path)) for job in jobs if not found[id(job)]]
     run_stage("Loading", executor, remaining, done, total=len(remaining))
     return [contestant for job in jobs for contestant in found[id(job)]]
-
-
-def _recalled(job: DiscoveryJob, journal: Journal) -> list[Contestant]:
-    """The built-in strategies, or what the run found in a file before it was stopped, if the file is as it was."""
-    if job.codes[0].is_built_in:
-        return Cache().recall(_key(job), list[Contestant]) or []
-    if _is_of_a_users_file(job) and (recalled := journal.recall_with_files(_key(job), bytes)):
-        with suppress(pickle.PickleError, AttributeError, ImportError):
-            contestants: list[Contestant] = pickle.loads(recalled[0])
-            if {each.digest for each in contestants} == {naming.digest(job.codes[0])}:
-                return contestants
-    return []
-
-
-def _key(job: DiscoveryJob) -> str:
-    tasks = [task for task, _ in job.criteria.tasks]
-    return key_of("load", job.codes, tasks, job.criteria.games, job.asked, job.convention, job.settings)
-
-
-def _is_of_a_users_file(job: DiscoveryJob) -> bool:
-    return job.codes[0].shown is not None and job.codes[0].path is not None
 
 
 @dataclass(frozen=True)
@@ -165,7 +201,7 @@ def expand(
         own = wanted.setdefault(original.name, {})
         earlier = own[sweep.attribute].values if sweep.attribute in own else ()
         own[sweep.attribute] = replace(sweep, values=tuple(dict.fromkeys(earlier + sweep.values)))
-        if (count := prod(len(each.values) for each in own.values())) > MOST_VARIANTS:
+        if (count := math.prod(len(each.values) for each in own.values())) > MOST_VARIANTS:
             raise UsageError(f"--set makes {count:,} variants of {original.name}, and the limit is {MOST_VARIANTS}")
     jobs = [
         VariantsJob(each, (*wanted[each.name].values(),), criteria, settings)

@@ -2,9 +2,8 @@
 
 import ast
 import inspect
-import math
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -18,7 +17,6 @@ from harness.loading.contestant import Code, Contestant
 from harness.system import heartbeat
 from harness.tasks import programs
 from harness.terms import Task, Verdict
-from harness.user_scripts.execution import guard
 from harness.user_scripts.interface import Adapter, BoardAdapter, FoundFunction
 from harness.workers import tracebacks
 from harness.workers.session import Session
@@ -32,22 +30,21 @@ _SECONDS_TO_FIND_CONTROLS = 12.0
 
 
 class Criteria(NamedTuple):
-    """What a worker sorts classes by."""
+    """What a worker looks for in a piece of code."""
 
     tasks: tuple[tuple[Task, Callable[[type[Any]], bool]], ...]
     """Each task, with its test of whether a class competes at it."""
     games: tuple[Game, ...]
+    """Each contestant says which of these it plays."""
+    asked: tuple[Game, ...]
+    """The games that the user named."""
+    convention: user_scripts.Convention
+    seconds: float
+    """For working out how a script is called."""
 
 
-def discover(
-    session: Session,
-    code: Code,
-    criteria: Criteria,
-    asked: tuple[Game, ...],
-    convention: user_scripts.Convention,
-    seconds: float = math.inf,
-) -> list[Contestant]:
-    """The contestants in `code`, and the task and the games of each. `asked` is what the user named."""
+def discover(session: Session, code: Code, criteria: Criteria) -> list[Contestant]:
+    """The contestants in `code`, and the task and the games of each."""
     session.code = code
     if code.command:
         return [programs.of_command(code)]
@@ -55,21 +52,19 @@ def discover(
         thing = native.unpickle(code)
         if native.is_contestant(thing):
             return [_describe_or_blame(thing, code, criteria)]
-        functions = user_scripts.discover_callable(thing, convention, asked, seconds)
+        functions = user_scripts.discover_callable(thing, criteria.convention, criteria.asked, criteria.seconds)
         return [_describe_function(function, code, criteria) for function in functions]
     if code.module is None:
         dependencies.admit(code)
-    if code.module is not None or _uses_our_interface(Path(code.path or "")):
+    if code.module is not None or _uses_our_interface(code):
         return _discover_classes(code, criteria)
-    return _discover_script(code, criteria, asked, convention, seconds)
+    return _discover_script(code, criteria)
 
 
-def _discover_script(
-    code: Code, criteria: Criteria, asked: tuple[Game, ...], convention: user_scripts.Convention, seconds: float
-) -> list[Contestant]:
+def _discover_script(code: Code, criteria: Criteria) -> list[Contestant]:
     from harness.user_scripts import console
 
-    path = Path(code.path or "")
+    path, asked, convention, seconds = Path(code.path or ""), criteria.asked, criteria.convention, criteria.seconds
     loop = console.find_game_loop(path, min(seconds, _SECONDS_TO_FIND_CONTROLS))
     functions = user_scripts.discover(path, code.attribute, convention, asked, seconds, loop.controls if loop else ())
     found = [_describe_function(function, code, criteria) for function in functions]
@@ -85,43 +80,37 @@ def describe_variant(session: Session, code: Code, criteria: Criteria) -> Contes
         return str(error)
 
 
-def _uses_our_interface(path: Path, seen: frozenset[Path] = frozenset()) -> bool:
+def _uses_our_interface(code: Code) -> bool:
     """Does the file build on one of our classes, itself or through a module beside it? Told without running it."""
+    uses, has_subclass = _imports_a_base(Path(code.path or ""))
+    if uses or not has_subclass:
+        return uses
+    return any(_imports_a_base(file)[0] for file in dependencies.files_used_by(code)[1:] if file.suffix == ".py")
+
+
+def _imports_a_base(path: Path) -> tuple[bool, bool]:
+    """Whether the file imports a class of ours that a contestant could build on, and whether it has any subclass."""
     try:
         source = user_scripts.read_source(path)
     except (OSError, ValueError, SyntaxError):
-        return False
+        return False, False
     try:
         nodes = list(ast.walk(ast.parse(source)))
     except (SyntaxError, ValueError):
-        return "from strategies import" in source
-    derives = any(isinstance(node, ast.ClassDef) and node.bases for node in nodes)
-    for node in nodes:
-        if isinstance(node, ast.Import):
-            if derives and any(alias.name.partition(".")[0] == "strategies" for alias in node.names):
-                return True
-        elif isinstance(node, ast.ImportFrom):
-            names, module = {alias.name for alias in node.names}, node.module or ""
-            if module.startswith("strategies.") and module != "strategies.game" and module != "strategies.symmetry":
-                return True
-            if (module == "strategies" or node.level) and (names & _BASES or ("*" in names and derives)):
-                return True
-    neighbours = (
-        set(filter(guard.is_own, _imported_neighbours(path, nodes))) - seen - {path} if derives or seen else set()
-    )
-    return any(_uses_our_interface(each, seen | neighbours | {path}) for each in neighbours)
+        return "from strategies import" in source, False
+    has_subclass = any(isinstance(node, ast.ClassDef) and node.bases for node in nodes)
+    return any(_is_import_of_a_base(node, has_subclass) for node in nodes), has_subclass
 
 
-def _imported_neighbours(path: Path, nodes: list[ast.AST]) -> Iterator[Path]:
-    """The modules and packages beside the file that it imports, however the import is written."""
-    for node in nodes:
-        if not isinstance(node, ast.Import | ast.ImportFrom):
-            continue
-        package = (node.module or "").split(".") if isinstance(node, ast.ImportFrom) else []
-        for words in package, *([*package, *alias.name.split(".")] for alias in node.names):
-            if words := [word for word in words if word]:
-                module = path.parent.joinpath(*words)
-                yield from filter(Path.is_file, (module.with_suffix(".py"), module / "__init__.py"))
+def _is_import_of_a_base(node: ast.AST, has_subclass: bool) -> bool:
+    if isinstance(node, ast.Import):
+        return has_subclass and any(alias.name.partition(".")[0] == "strategies" for alias in node.names)
+    if not isinstance(node, ast.ImportFrom):
+        return False
+    names, module = {alias.name for alias in node.names}, node.module or ""
+    if module.startswith("strategies.") and module not in ("strategies.game", "strategies.symmetry"):
+        return True
+    return (module == "strategies" or node.level > 0) and (bool(names & _BASES) or ("*" in names and has_subclass))
 
 
 def _nothing_to_judge(code: Code, message: str) -> Contestant:

@@ -1,82 +1,23 @@
-"""The contestants of a run: found by workers, told apart by name, and narrowed by `--only`."""
+"""Giving each contestant that was found a name of its own, and finding it again by a name that the user typed."""
 
-import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from harness.errors import UsageError, suggestion
 from harness.loading import dependencies
-from harness.loading.contestant import Code, Contestant, pair
-from harness.run.discovery.in_worker import Criteria, discover
-from harness.settings import Settings
-from harness.system.paths import OWN_MODULES, STRATEGIES
+from harness.loading.contestant import Contestant, pair
 from harness.terms import Verdict
-from harness.user_scripts import Convention
-from harness.workers.worker import Worker, WorkerFailure
-from strategies import Game
-
-_LEAST_SECONDS_TO_READ = 3.0
-"""A tiny --budget is meant for the verifier."""
-
-
-@dataclass(frozen=True)
-class DiscoveryJob:
-    """Look into some files in one worker. Each file of a user's gets a job of its own."""
-
-    codes: tuple[Code, ...]
-    criteria: Criteria
-    asked: tuple[Game, ...]
-    convention: Convention
-    settings: Settings
-
-    def run(self) -> list[Contestant]:
-        found, worker = [], Worker(self.settings)
-        try:
-            for code in self.codes:
-                worker = worker if worker.is_alive else Worker(self.settings)
-                found += self._discover(worker, code)
-        finally:
-            worker.close()
-        return found
-
-    def _discover(self, worker: Worker, code: Code) -> list[Contestant]:
-        worker.code = code
-        seconds = min(self.settings.timeout, max(self.settings.budget or math.inf, _LEAST_SECONDS_TO_READ))
-        try:
-            found = worker.call_patiently(discover, code, self.criteria, self.asked, self.convention, seconds)
-        except WorkerFailure as failure:
-            verdict = Verdict.CRASHED if failure.verdict.is_fault else failure.verdict
-            name = code.shown or Path(code.path or "").stem
-            return [
-                Contestant(
-                    name=name, code=code, task=None, refusal=verdict, message=f"It could not be loaded. {failure}"
-                )
-            ]
-        return [replace(contestant, digest=digest(contestant.code)) for contestant in found]
-
-
-def discovery_jobs(codes: Iterable[Code], job: Callable[[tuple[Code, ...]], DiscoveryJob]) -> list[DiscoveryJob]:
-    """A file that is reached twice is looked into once."""
-    unique: dict[object, Code] = {}
-    for code in codes:
-        unique.setdefault((code.path or code.module or code.pickled, code.attribute), code)
-    ours = tuple(code for code in unique.values() if code.shown is None)
-    return ([job(ours)] if ours else []) + [job((code,)) for code in unique.values() if code.shown is not None]
 
 
 def tidied(contestants: Iterable[Contestant]) -> list[Contestant]:
     """Each contestant once, under a name of its own, without the files that only serve another."""
     unique: dict[object, Contestant] = {}
     for contestant in contestants:
-        file = (
-            contestant.code.path
-            or contestant.code.pickled
-            or (contestant.code.shown and Path(contestant.code.shown).resolve())
-        )
-        unique.setdefault((str(file), contestant.code.attribute, contestant.task), contestant)
+        code = contestant.code
+        file = code.path or code.pickled or (code.shown and Path(code.shown).resolve())
+        unique.setdefault((str(file), code.attribute, contestant.task), contestant)
     kept = _without_supporting_files(_each_function_once(list(unique.values())))
     named = _giving_way_to_users([each for each in kept if not each.is_game_loop])
     for rename in _with_path, _with_attribute, _with_task:
@@ -118,12 +59,8 @@ def the_one(name: str, contestants: Sequence[Contestant]) -> Contestant:
     if found:
         return found[0]
     near = suggestion(name, [contestant.name for contestant in contestants if contestant.task])
-    broken = [
-        f" {contestant.name}: {contestant.message}"
-        for contestant in contestants
-        if contestant.refusal is Verdict.CRASHED
-    ]
-    raise UsageError(f"no strategy is called {name!r}.{near or ' See mnk-harness list.'}{''.join(broken[:1])}")
+    broken = (f" {each.name}: {each.message}" for each in contestants if each.refusal is Verdict.CRASHED)
+    raise UsageError(f"no strategy is called {name!r}.{near or ' See mnk-harness list.'}{next(broken, '')}")
 
 
 def _giving_way_to_users(contestants: list[Contestant]) -> list[Contestant]:
@@ -135,11 +72,8 @@ def _giving_way_to_users(contestants: list[Contestant]) -> list[Contestant]:
 
 
 def _with_path(contestant: Contestant) -> str:
-    return (
-        contestant.name
-        if contestant.name.startswith(f"{contestant.source}:")
-        else f"{contestant.source}:{contestant.name}"
-    )
+    prefix = f"{contestant.source}:"
+    return prefix + contestant.name.removeprefix(prefix)
 
 
 def _with_attribute(contestant: Contestant) -> str:
@@ -155,11 +89,8 @@ def _numbered(contestants: list[Contestant]) -> Iterator[Contestant]:
     seen: Counter[str] = Counter()
     for contestant in contestants:
         seen[contestant.name] += 1
-        yield (
-            contestant
-            if seen[contestant.name] == 1
-            else replace(contestant, name=f"{contestant.name} #{seen[contestant.name]}")
-        )
+        number = seen[contestant.name]
+        yield replace(contestant, name=f"{contestant.name} #{number}") if number > 1 else contestant
 
 
 def _each_function_once(contestants: list[Contestant]) -> list[Contestant]:
@@ -193,21 +124,3 @@ def _is_judged(contestant: Contestant) -> bool:
 
 def _is_empty(contestant: Contestant) -> bool:
     return contestant.task is None and contestant.refusal is Verdict.UNSUPPORTED
-
-
-def digest(code: Code) -> str | None:
-    """A hash of the source, with all that it needs beside it."""
-    if code.shown is None:
-        return dependencies.digest([Path(code.path or "")], _digest_of_support())
-    if code.command is not None:
-        return dependencies.digest([Path(code.path or "")], code.command)
-    file = code.path or (code.module and code.shown)
-    return dependencies.digest(dependencies.files_used_by(replace(code, path=file))) if file else None
-
-
-@cache
-def _digest_of_support() -> str:
-    """What the built-in strategies are built on."""
-    modules = [STRATEGIES / f"{name}.py" for name in sorted(OWN_MODULES)]
-    files = [file for name in ("support", "proving") for file in (STRATEGIES / name).rglob("*")]
-    return dependencies.digest([*modules, *sorted(file for file in files if file.suffix in (".py", ".npz"))])

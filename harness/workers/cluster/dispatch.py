@@ -26,6 +26,16 @@ _SECONDS_BETWEEN_REFRESHES = 0.5
 _MOST_ATTEMPTS = 4  # a job that loses this many workers is probably what kills them
 
 
+def connect(address: str) -> "Cluster":
+    """The cluster of the scheduler at `address`. Raises UsageError within seconds if it cannot run our jobs."""
+    connection = SchedulerConnection(address)
+    try:
+        return Cluster(connection)
+    except BaseException:
+        connection.close()
+        raise
+
+
 @dataclass(frozen=True)
 class ClusterMember:
     address: str

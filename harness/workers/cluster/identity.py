@@ -1,6 +1,5 @@
 """What a Dask worker must have in common with the judge, and which machine it is on."""
 
-import hashlib
 import platform
 import sys
 from contextlib import suppress
@@ -9,8 +8,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
+from harness.system.cache import source_digest
 from harness.system.cpu import usable_cores
-from harness.system.paths import HARNESS, OWN_MODULES, STRATEGIES
 from harness.system.version import __version__
 
 _PEERS = "easyAI", "pyspiel"
@@ -30,7 +29,7 @@ class Identity(NamedTuple):
 def introduce() -> tuple[object, ...]:
     """This process's identity. Every release must answer to this name with a plain tuple, its version first."""
     python = f"{sys.version_info.major}.{sys.version_info.minor}"
-    return __version__, python, _source(), tuple(filter(find_spec, _PEERS)), _host(), usable_cores()
+    return __version__, python, source_digest(), tuple(filter(find_spec, _PEERS)), _host(), usable_cores()
 
 
 def difference(introduction: tuple[object, ...]) -> str | None:
@@ -47,16 +46,6 @@ def difference(introduction: tuple[object, ...]) -> str | None:
 
 def read(introduction: tuple[object, ...]) -> Identity:
     return Identity._make(introduction)
-
-
-def _source() -> str:
-    """Two clones may share a version number and little else."""
-    strategies = (file for file in STRATEGIES.rglob("*.py") if file.parent != STRATEGIES or file.stem in OWN_MODULES)
-    files = {file.relative_to(HARNESS.parent).as_posix(): file for file in (*HARNESS.rglob("*.py"), *strategies)}
-    hasher = hashlib.sha256()
-    for name in sorted(name for name in files if "/." not in name):
-        hasher.update(name.encode() + files[name].read_bytes().replace(b"\r\n", b"\n"))
-    return hasher.hexdigest()
 
 
 def _host() -> str:

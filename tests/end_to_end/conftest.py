@@ -7,6 +7,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
+from tests.conftest import call_cli
 from tests.end_to_end.loopback import wait_until
 from tests.runs import may_write_to
 
@@ -96,6 +97,14 @@ class Project:
 
     def run(self, *args, status=0, **options):
         return self.finish(self.start(*args, **options), status)
+
+    def call(self, *args, status=0):
+        """Like `run`, but in this process and with no report drawn, for a test that looks at neither."""
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr("harness.report.render", lambda *results: {})
+            done = call_cli(*args, cwd=self.folder)
+        assert done.returncode == status, done.stdout + done.stderr
+        return done
 
     def results(self, out="out"):
         return json.loads((self.folder / out / "results.json").read_text())

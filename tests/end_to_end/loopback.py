@@ -7,6 +7,8 @@ import sys
 import time
 
 _LOCAL = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
+_UNWATCHED = {"DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False", "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "1s"}
+"""Dask's measurements of itself, which nobody reads here, keep a process busy while it waits."""
 WITHOUT_THE_PRODUCT = "import sys; sys.modules['harness'] = sys.modules['strategies'] = None"
 
 
@@ -55,7 +57,7 @@ class Loopback:
             process = subprocess.Popen(
                 [sys.executable, "-m", f"distributed.cli.{program}", *_LOCAL, *options],
                 cwd=self.folder,
-                env={**os.environ, "TMPDIR": str(self.temporary)},
+                env={**os.environ, **_UNWATCHED, "TMPDIR": str(self.temporary)},
                 stdin=subprocess.DEVNULL,
                 stdout=file,
                 stderr=file,

@@ -5,7 +5,7 @@ import json
 import pandas as pd
 import pytest
 
-from tests.conftest import run_cli
+from tests.conftest import call_cli
 
 FIELD = """
 import time
@@ -58,7 +58,7 @@ def run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("compare")
     (folder / "field.py").write_text(FIELD)
     options = "--only", "scan", "alpha-beta", "--games", "2x2", "2x3", "2x4", "--quick", "--cap", "0.5", "--json"
-    done = run_cli("compare", "field.py", *options, cwd=folder)
+    done = call_cli("compare", "field.py", *options, cwd=folder)
     assert done.returncode == 0, done.stderr
     document = json.loads(done.stdout)
     return folder / "reports" / "latest", document, {(row["strategy"], row["game"]): row for row in document["results"]}

@@ -94,11 +94,11 @@ def test_a_changed_source_is_verified_again_and_each_game_it_plays_is_timed_agai
     only_2x2 = "\n    supports = classmethod(lambda cls, game: game.name == '2x2')\n"
     source = (project.folder / "b.py").read_text() + only_2x2
     (project.folder / "b.py").write_text(source)
-    project.run("compare", ".", "--only", "a", "b", "--games", "2x2", "2x3", "--quick", "--out", "out", before=UNDRAWN)
+    project.call("compare", ".", "--only", "a", "b", "--games", "2x2", "2x3", "--quick", "--out", "out")
     before = {(row["strategy"], row["game"]): row for row in project.results()["results"]}
     (project.folder / "b.py").write_text(source.replace("lines[0:]", "lines[:0]"))
     project.forget()
-    project.run("compare", "--resume", "--out", "out", before=UNDRAWN)
+    project.call("compare", "--resume", "--out", "out")
     after = {(row["strategy"], row["game"]): row for row in project.results()["results"]}
     assert (before["b", "2x2"]["verdict"], after["b", "2x2"]["verdict"]) == ("correct", "wrong")
     assert before["a", "2x2"]["samples"] != after["a", "2x2"]["samples"]
@@ -112,9 +112,9 @@ def test_a_changed_module_beside_the_file_counts_as_a_changed_source(project):
     file = project.folder / "a.py"
     file.write_text("from rules import SKIPPED" + file.read_text().replace("lines[0:]", "lines[SKIPPED:]"))
     (project.folder / "rules.py").write_text("SKIPPED = 0")
-    project.run(*CHECK, before=UNDRAWN)
+    project.call(*CHECK)
     (project.folder / "rules.py").write_text("SKIPPED = 1")
-    project.run(*RESUME, status=1, before=UNDRAWN)
+    project.call(*RESUME, status=1)
     assert project.verdicts() == {("a", "2x3"): "wrong"}
 
 
@@ -125,9 +125,9 @@ def test_a_changed_module_that_no_import_statement_shows_is_verified_and_timed_a
     file.write_text(hidden + file.read_text().replace("lines[0:]", "lines[SKIPPED:]"))
     rules.parent.mkdir()
     rules.write_text("SKIPPED = 0")
-    project.run("compare", "a.py", "--only", "a", "--games", "2x2", "--quick", "--out", "out", before=UNDRAWN)
+    project.call("compare", "a.py", "--only", "a", "--games", "2x2", "--quick", "--out", "out")
     rules.write_text("SKIPPED = 1")
-    assert "kept 0 " in project.run("compare", "--resume", "--out", "out", before=UNDRAWN).stderr
+    assert "kept 0 " in project.call("compare", "--resume", "--out", "out").stderr
     assert project.verdicts() == {("a", "2x2"): "wrong"}
 
 
@@ -135,19 +135,19 @@ def test_changed_positions_are_measured_again(project):
     positions = project.folder / "positions.txt"
     positions.write_text("X./..\n")
     options = "--only", "base3", "--games", "2x2", "--positions", positions.name, "--out", "out"
-    project.run("check", *options, before=UNDRAWN)
+    project.call("check", *options)
     positions.write_text("X./..\nXO/..\n")
-    project.run(*RESUME, before=UNDRAWN)
+    project.call(*RESUME)
     assert project.results()["results"][0]["encoding"]["positions"] == 2
 
 
 def test_options_given_on_resuming_replace_the_earlier_ones_from_then_on(project):
     project.add("a")
-    project.run(*CHECK, "--seed", "5", "--timeout", "9", before=UNDRAWN)
-    project.run(*RESUME, "--seed", "0", "--games", "2x2", before=UNDRAWN)
-    assert "no strategy is called" in project.run(*RESUME, "--only", "nobody", status=2).stderr
+    project.call(*CHECK, "--seed", "5", "--timeout", "9")
+    project.call(*RESUME, "--seed", "0", "--games", "2x2")
+    assert "no strategy is called" in project.call(*RESUME, "--only", "nobody", status=2).stderr
     project.forget()
-    project.run(*RESUME, before=UNDRAWN)
+    project.call(*RESUME)
     settings = project.results()["settings"]
     assert (settings["seed"], settings["timeout"], project.verdicts()) == (0, 9, {("a", "2x2"): "correct"})
     assert not project.notes()
@@ -155,10 +155,10 @@ def test_options_given_on_resuming_replace_the_earlier_ones_from_then_on(project
 
 def test_work_on_a_damaged_line_of_the_journal_is_done_again(project):
     project.add("a", wrong=True)
-    project.run(*CHECK, status=1, before=UNDRAWN)
+    project.call(*CHECK, status=1)
     journal = project.folder / "out" / ".journal.jsonl"
     journal.write_bytes(journal.read_bytes().replace(b'"wrong"', b'"correct"') + b'\n\xff\0\n{"key": "cut sh')
-    assert "damaged lines (3)" in project.run(*RESUME, status=1, before=UNDRAWN).stderr
+    assert "damaged lines (3)" in project.call(*RESUME, status=1).stderr
     assert project.verdicts() == {("a", "2x3"): "wrong"}
 
 
@@ -176,14 +176,14 @@ def test_a_run_that_cannot_be_resumed_gets_one_message(project, journal, message
     if journal is not None:
         (project.folder / "out").mkdir()
         (project.folder / "out" / ".journal.jsonl").write_text(journal)
-    [line] = project.run(*RESUME, status=2).stderr.splitlines()
+    [line] = project.call(*RESUME, status=2).stderr.splitlines()
     assert message in line
 
 
 def test_a_second_run_aimed_at_the_folder_is_refused_and_harms_nothing(project):
     judge = held_in_mid_run(project)
     for args in CHECK, RESUME:
-        assert "another run is writing to out" in project.run(*args, status=2).stderr
+        assert "another run is writing to out" in project.call(*args, status=2).stderr
     project.release()
     project.finish(judge, 1)
     assert len(project.verdicts()) == 3
@@ -195,14 +195,14 @@ def test_a_usage_error_leaves_the_earlier_run_in_place(project):
         return {file: file.read_bytes() for file in (project.folder / "out").iterdir()}
 
     project.add("a")
-    project.run(*CHECK, before=UNDRAWN)
+    project.call(*CHECK)
     earlier = contents()
     for mistake in ["missing.py"], ["--only", "nobody"], ["--games", "900x900k400"], ["--scheduler", ""]:
-        project.run("check", "a.py", "--out", "out", *mistake, status=2)
+        project.call("check", "a.py", "--out", "out", *mistake, status=2)
         assert contents() == earlier
 
 
 def test_an_out_that_cannot_be_written_is_refused_before_any_work(project):
     project.add("a")
-    assert "a.py is a file, not a folder" in project.run("check", ".", "--out", "a.py/out", status=2).stderr
+    assert "a.py is a file, not a folder" in project.call("check", ".", "--out", "a.py/out", status=2).stderr
     assert not project.notes()

@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from harness.terms import Verdict
+from tests.conftest import run_cli
 from tests.runs import judged
 
 MINE = """
@@ -49,12 +50,12 @@ def add_exercises(folder):
         (folder / f"{name}.py").write_text("raise SystemExit('week 3')")
 
 
-def test_exercises_hide_nothing_from_the_judge_the_worker_a_library_or_the_file(data, tmp_path, cli):
+def test_exercises_hide_nothing_from_the_judge_the_worker_a_library_or_the_file(data, tmp_path):
     shutil.copytree(data / "faults" / "neighbour", tmp_path, dirs_exist_ok=True)
     add_exercises(tmp_path)
     top = f"import os, random, statistics, sys\nsys.path.insert(0, os.path.dirname(__file__))\n{RULES}"
     (tmp_path / "mine.py").write_text(MINE.format(top=top, inside="random.random()", won="won"))
-    result = cli("check", "good.py", "mine.py", "--games", "2x3")
+    result = run_cli("check", "good.py", "mine.py", "--games", "2x3", cwd=tmp_path)
     assert (result.returncode, result.stdout.count("right on all 200 games")) == (0, 2), result.stdout + result.stderr
 
 

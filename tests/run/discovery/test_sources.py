@@ -117,10 +117,10 @@ def test_list_shows_the_users_strategies_beside_ours(project):
     assert all(each["description"] for each in listed.values())
 
 
-def test_a_fault_exits_1_with_one_json_document_beside_a_strategies_py(cli, tmp_path):
+def test_a_fault_exits_1_with_one_json_document_beside_a_strategies_py(tmp_path):
     (tmp_path / "strategies.py").write_text(HIDES_OURS)
     (tmp_path / "mine.py").write_text(NEVER_WINS.format("Mine") + 'print("noise")\n')
-    done = cli("check", "mine.py", "--games", "2x2", "--json")
+    done = run_cli("check", "mine.py", "--games", "2x2", "--json", cwd=tmp_path)
     document = json.loads(done.stdout)
     assert (done.returncode, document["format"]) == (1, 1)
     wanted = {"strategy": "mine", "source": "mine.py", "verdict": "wrong", "cases": 24, "failures": 24, "rank": None}

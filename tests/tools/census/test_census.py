@@ -15,6 +15,7 @@ from harness.games.referee import Referee
 from harness.tools.census.polya import inventory_by_ply
 from strategies import Game
 from strategies.symmetry import canonical_id, symmetries
+from tests.conftest import run_cli
 
 PNG = b"\x89PNG"
 
@@ -93,8 +94,8 @@ def test_a_large_board_gets_exact_bounds_and_names_what_is_left_out(census):
     assert {"value", "games", "positions", "classes"} <= set(document["left_out"]) - set(document)
 
 
-def test_numbers_past_pythons_limit_on_digits_are_printed(cli):
-    run = cli("census", "40x40k5", "--json")
+def test_numbers_past_pythons_limit_on_digits_are_printed(tmp_path):
+    run = run_cli("census", "40x40k5", "--json", cwd=tmp_path)
     document = json.loads(run.stdout, parse_int=len)
     assert document["bounds"]["games"] == 4434  # the digits of 1600!
 

@@ -82,6 +82,8 @@ class Played(BoardForm):
     """None for a game in a window."""
     skips: tuple[int, int]
     """The calls to let pass after a move of X, and of O, since a game may ask about each player in turn."""
+    searches: tuple[str, ...]
+    """The functions that search for a move. A game that calls one has a computer in it, so its moves are not ours."""
 
     def builder(self, caller: Caller) -> Builder:
         return lambda moves, player: None
@@ -127,7 +129,7 @@ class _Replayer(Caller):
     def prepare(self, moves: Sequence[int], player: int) -> Callable[[], Any]:
         form: Any = self.call.form
         user = ScriptedUser(moves, form.keys)
-        run = _Interception(self.program.filename, user, self.call.function, form.skips[player == O])
+        run = _Interception(self.program.filename, user, self.call.function, form.skips[player == O], form.searches)
         run.play(seed=0)
         if run.call is None:
             return lambda: Stop.NOT_CALLED
@@ -136,9 +138,10 @@ class _Replayer(Caller):
 
 
 class _Interception(Watcher):
-    def __init__(self, filename: str, user: ScriptedUser, function: str, skips: int) -> None:
+    def __init__(self, filename: str, user: ScriptedUser, function: str, skips: int, searches: Sequence[str]) -> None:
         super().__init__(filename, user)
         self._left, self._function, self._skips = user.left, function, skips
+        self._searches = searches
         self.call: partial[Any] | None = None
 
     def hook(self, function: Any) -> Callable[..., Any]:
@@ -147,6 +150,8 @@ class _Interception(Watcher):
         @wraps(function)
         def intercepted(*args: Any, **options: Any) -> Any:
             self.tick()
+            if function.__name__ in self._searches and not self.call:
+                raise Halt
             if is_wanted and not self._left and not self.call:
                 self._skips -= 1
                 if self._skips < 0:

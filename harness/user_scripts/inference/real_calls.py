@@ -84,8 +84,9 @@ class RealCalls:
         moments = Counter((call.run, call.actions) for call in self._calls[routine])
         if len(moments) > len({run for run, _ in moments}) and set(self.asked) <= {CLASSIC}:
             skips = list(product((0, 1), (0, 1))) if max(moments.values()) > 1 else [(0, 0)]
+            searches = self.outline.searching - {inner.short for inner in self.outline.reach(routine)}
             for passed, keys in product(skips, modes[:_MOST_MODES]):
-                form = Played(rows=3, cols=3, keys=keys, skips=passed)
+                form = Played(rows=3, cols=3, keys=keys, skips=passed, searches=tuple(sorted(searches)))
                 call = Call(function=routine.name, arguments=(), form=form, marks=(None, None), game=CLASSIC)
                 yield Plan(routine, call, Origin.PLAYED)
 

@@ -22,6 +22,8 @@ class Analysis:
     """For X: 1 win, 0 draw, -1 loss."""
     best: tuple[int, ...]
     """Every move that keeps the value, in ascending order; none once the game is over."""
+    unsettled: tuple[int, ...] = ()
+    """The moves that a short search left open, and that `best` may therefore lack. The oracle leaves none."""
 
 
 @dataclass(frozen=True)

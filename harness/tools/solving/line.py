@@ -5,8 +5,9 @@ from typing import Protocol
 
 from harness.games.family import family_of
 from harness.games.lines import player_to_move
+from harness.truth.mnk import proofs
 from harness.truth.mnk.tactics import MnkTactics
-from harness.truth.twist.forcing import PentagoTactics
+from harness.truth.twist import forcing
 from strategies.game import EMPTY, PENTAGO, TRITEGO, Game
 
 
@@ -22,7 +23,7 @@ def tactics_of(game: Game, effort: float = 1.0) -> Tactics | None:
 
         return TritegoTactics()
     if game == PENTAGO:
-        return PentagoTactics(effort)
+        return forcing.PentagoTactics(effort)
     return MnkTactics(game, effort) if game.is_mnk else None
 
 
@@ -55,3 +56,10 @@ def play_out(
         line.append(move)
         first = ()
     return tuple(line)
+
+
+def proved_wins(game: Game, board: Sequence[int], deadline: float | None = None) -> Sequence[int]:
+    """Some winning moves, if a search with its whole budget finds any. The player to move must not be lost."""
+    if game.is_mnk:
+        return proofs.prove(game, board, value_only=True, deadline=deadline).winning
+    return proof.best if (proof := forcing.prove(board)) else ()

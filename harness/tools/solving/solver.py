@@ -14,11 +14,11 @@ from harness.games.family import family_of
 from harness.games.lines import player_to_move
 from harness.games.notation import format_board, name_cells
 from harness.system.memory import MEGABYTE, require_room, room
-from harness.tools.solving.line import play_out
+from harness.tools.solving.line import play_out, proved_wins
 from harness.truth import indexing, oracle, twist
 from harness.truth.mnk import proofs
+from harness.truth.oracle import Analysis
 from harness.truth.twist import forcing
-from harness.truth.twist.forcing import ProvedValue
 from strategies.game import EMPTY, Game, Rules
 from strategies.proving import MAX_CELLS, Prover
 
@@ -123,7 +123,7 @@ class Solver:
         boards = iter(boards)
         while oracle.is_solved_whole(self.game) and (batch := list(islice(boards, _LOOK_UPS_AT_ONCE))):
             for board, analysis in zip(batch, oracle.analyse_many(self.game, batch), strict=True):
-                yield self._solution(Method.ORACLE, board, ProvedValue(analysis.value, analysis.best, ()), None)
+                yield self._solution(Method.ORACLE, board, analysis, None)
             advance(len(batch))
         told: list[float] = []
 
@@ -141,7 +141,7 @@ class Solver:
             advance((1 - sum(told)) * effort)
             yield solution
 
-    def _solution(self, method: Method, board: Sequence[int], proof: ProvedValue, deadline: float | None) -> Solution:
+    def _solution(self, method: Method, board: Sequence[int], proof: Analysis, deadline: float | None) -> Solution:
         solution = Solution(format_board(self.game, board), proof.value, None)
         if self.value_only:
             return solution
@@ -149,9 +149,9 @@ class Solver:
             best_moves = partial(self._some_best_moves, method, deadline)
             with suppress(TimeoutError):
                 solution = replace(solution, line=play_out(self.game, board, proof.value, best_moves, proof.best))
-        if proof.complete:
-            return replace(solution, best=proof.best)
-        return replace(solution, proved=proof.best, unsettled=proof.unsettled)
+        if proof.unsettled:
+            return replace(solution, proved=proof.best, unsettled=proof.unsettled)
+        return replace(solution, best=proof.best)
 
     def _some_best_moves(self, method: Method, deadline: float | None, board: Sequence[int]) -> Sequence[int]:
         """For a later position of a line, by the method that solved the first."""
@@ -161,14 +161,13 @@ class Solver:
             return proved_wins(self.game, board, deadline)
         return self._prove(method, board, deadline, lambda share: None).best
 
-    def _prove(self, method: Method, board: Sequence[int], deadline: float | None, advance: Advance) -> ProvedValue:
+    def _prove(self, method: Method, board: Sequence[int], deadline: float | None, advance: Advance) -> Analysis:
         game, open_cells = self.game, board.count(EMPTY)
         match method:
             case Method.ORACLE:
                 if family_of(game).outcome(board) is None and open_cells > (reach := oracle.reach(game)):
                     raise UsageError(f"This position is out of reach: {game} is solved up to {reach} open cells.")
-                analysis = oracle.analyse(game, board)
-                value, best = analysis.value, analysis.best
+                return oracle.analyse(game, board)
             case Method.TABLE:
                 from harness.truth.mnk.table import solve_position  # a refusal should not wait for numba to load
 
@@ -183,14 +182,14 @@ class Solver:
                 value, best = twist.analyse(game, board, deadline=deadline, advance=advance)
             case Method.SHORT_SEARCH:
                 return self._by_threats(board, deadline, advance) if game.is_mnk else self._by_short_search(board)
-        return ProvedValue(value, best, ())
+        return Analysis(value, best)
 
-    def _by_threats(self, board: Sequence[int], deadline: float | None, advance: Advance) -> ProvedValue:
+    def _by_threats(self, board: Sequence[int], deadline: float | None, advance: Advance) -> Analysis:
         """If they leave the value open, the table is the last resort."""
         moves = proofs.prove(self.game, board, value_only=self.value_only, deadline=deadline)
         if moves.winning or not moves.unsettled:
             value = player_to_move(board) * (1 if moves.winning else -1)
-            return ProvedValue(value, moves.winning or moves.losing, moves.unsettled)
+            return Analysis(value, moves.winning or moves.losing, moves.unsettled)
         open_cells, findings = board.count(EMPTY), _losing_moves(self.game, moves)
         if open_cells > _MOST_FOR_A_TABLE:
             raise UsageError(f"{_NO_WIN}, and the board is too open to solve in full. {findings}".strip())
@@ -198,8 +197,8 @@ class Solver:
         require_room(indexing.memory_needed(open_cells), self._memory, work, findings)
         return self._prove(Method.TABLE, board, deadline, advance)
 
-    def _by_short_search(self, board: Sequence[int]) -> ProvedValue:
-        if (proof := twist.short_search(self.game, board)) is None:
+    def _by_short_search(self, board: Sequence[int]) -> Analysis:
+        if (proof := forcing.prove(board)) is None:
             raise UsageError(f"{_NO_WIN}, and {self.game} is solved in full only from {twist.FEWEST_STONES} stones.")
         return proof
 
@@ -207,13 +206,6 @@ class Solver:
     def _prover(self) -> Prover:
         most = min(room(self._memory), room(None) * 3 // 4)  # its table grows to the limit, so leave the machine some
         return Prover(self.game, memory_mb=most // MEGABYTE)
-
-
-def proved_wins(game: Game, board: Sequence[int], deadline: float | None = None) -> Sequence[int]:
-    """Some winning moves, if a search with its whole budget finds any. The player to move must not be lost."""
-    if game.is_mnk:
-        return proofs.prove(game, board, value_only=True, deadline=deadline).winning
-    return proof.best if (proof := forcing.prove(board)) else ()
 
 
 def _losing_moves(game: Game, moves: proofs.Proof) -> str:

@@ -14,8 +14,7 @@ from harness.games.lines import player_to_move
 from harness.games.referee import Referee
 from harness.run.matches.openings import Moves
 from harness.system.console import progress
-from harness.tools.solving.line import play_out, tactics_of
-from harness.tools.solving.solver import proved_wins
+from harness.tools.solving.line import play_out, proved_wins, tactics_of
 from harness.tournament_results import PlayedGame
 from harness.truth import oracle
 from harness.truth.mnk.tactics import MnkReview
@@ -55,7 +54,7 @@ def with_blunders(game: Game, games: Sequence[PlayedGame]) -> tuple[PlayedGame, 
 
 def with_blunder(game: Game, played: PlayedGame) -> PlayedGame:
     """The game, with its loser's first blunder if one is found."""
-    if not played.result:
+    if not played.result or not played.moves:
         return played
     is_solved = oracle.reach(game) == game.cells
     review: Review = _ExactReview(game) if is_solved else MnkReview(game) if game.is_mnk else PentagoReview()
@@ -76,22 +75,31 @@ def _first_blunder(game: Game, review: Review, played: PlayedGame) -> tuple[int,
     game itself leads the proof further back than a search could see. The moves of the opening are nobody's.
     """
     moves, first = played.moves, played.opening + (played.opening + (played.result != O)) % 2
-    examined = first - 1
+    examined, depth = first - 1, _BRIEFLY if _overlooked_its_win(game, played) else _THOROUGHLY
     for refuted in range(first, len(moves), 2):
         if review.loses(moves[: refuted + 1]):
             with suppress(_TooOpen):
                 for index in range(refuted, examined, -2):
-                    better = _escape(game, review, moves[:index], moves[index + 1 : refuted : 2], moves[index])
+                    replies = moves[index + 1 : refuted : 2]
+                    better = _escape(game, review, moves[:index], replies, moves[index], depth)
                     if better is not None:
                         return index, better, refuted
             examined = refuted
     return None
 
 
-def _escape(game: Game, review: Review, moves: Moves, replies: Moves, lost: int | None = None) -> int | None:
+def _overlooked_its_win(game: Game, played: PlayedGame) -> bool:
+    """Could the winner have made its last move a turn earlier? A deep win that it had would then explain nothing."""
+    before = Referee(game, played.moves[:-3])
+    return before.is_legal(played.moves[-1]) and before.play(played.moves[-1]) == played.result
+
+
+def _escape(
+    game: Game, review: Review, moves: Moves, replies: Moves, lost: int | None = None, depth: int = _THOROUGHLY
+) -> int | None:
     """A next move that survives both a search and the `replies` with which the winner won. None if every move loses.
 
-    `lost` is the move that was played there, if the answer is to be offered in its place.
+    `lost` is the move that was played there, if the answer is to be offered in its place after a search to `depth`.
     """
     afters = ((*moves, move) for move in review.candidates(moves) if move != lost)
     for tried, after in enumerate(after for after in afters if not review.loses(after, _BRIEFLY)):
@@ -100,7 +108,7 @@ def _escape(game: Game, review: Review, moves: Moves, replies: Moves, lost: int 
         is_answered = replies and _goes_on(game, after, replies[0])
         if is_answered and _escape(game, review, (*after, replies[0]), replies[1:]) is None:
             continue
-        if lost is None or not review.loses(after, _THOROUGHLY):
+        if lost is None or depth == _BRIEFLY or not review.loses(after, depth):
             return after[-1]
     return None
 

@@ -1,10 +1,12 @@
 """Making up positions in which the player to move must stop an attack, or win first with one of their own."""
 
+import sys
 from collections.abc import Iterator
 from random import Random
 
 from harness.truth.mnk.plausible_play import Play, attacking_moves, careful_move, idle_move
 from harness.truth.mnk.position import Lines, Side, each, lines_of
+from harness.truth.mnk.threats import ChainSearch
 from strategies.game import Game
 
 MOST_THREATS = 10
@@ -105,21 +107,9 @@ def _without_fours(start: Play, rng: Random) -> Play | None:
     return None
 
 
-def chain(lines: Lines, own: Side, other: Side, fours: int = MOST_THREATS, older: int = 0) -> int:
-    """The cells of a win for the mover in which each four is made possible by the one before; 0 if there is none.
-
-    It misses some wins, but is quick where there is none, as it never tries unrelated fours in every order.
-    """
-    if own.wins or not fours or other.wins.bit_count() > 1:
-        return own.wins
-    moves = own.fours & (other.wins or ~older)
-    for move in *each(own.forks & (other.wins or -1)), *each(moves if fours > 1 else 0):
-        defender, attacker = lines.play(own, other, move)
-        if attacker.wins.bit_count() > 1:
-            return move | attacker.wins
-        if cells := chain(lines, *lines.play(defender, attacker, attacker.wins), fours - 1, own.fours):
-            return cells | move | attacker.wins
-    return 0
+def chain(lines: Lines, own: Side, other: Side, fours: int = MOST_THREATS) -> int:
+    """The zone of a win for the mover by a chain of at most so many fours; 0 if there is none."""
+    return ChainSearch(lines, sys.maxsize).by_fours(own, other, fours)
 
 
 def _is_past_defending(play: Play) -> bool:

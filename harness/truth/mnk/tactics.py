@@ -2,20 +2,19 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import lru_cache
 
 from harness.truth.mnk.position import Lines, Side, cell_of, each, lines_of
 from harness.truth.mnk.proofs import MOST_THREES
-from harness.truth.mnk.threats import MOST_MOVES, OutOfWork, ThreatSearch
+from harness.truth.mnk.threats import MOST_MOVES, ChainSearch, OutOfWork, ThreatSearch
 from strategies.game import EMPTY, Game
 
 _WORK_FOR_A_MOVE = 400_000
 """About a tenth of a second. On a board of up to 16 cells the search ends well within it."""
 _WORK_TO_REFUTE = 16_000
 """For each question about one move of a game. Most take far less, and a game has only a few that take it all."""
-_WORK_TO_VOUCH = 400_000
-"""For a move that is about to be called better, so about once a game: a fifth of what an ordinary game costs."""
-_SUSPICION = 4
+_WORK_TO_VOUCH = 100_000
+"""For a move that is about to be called better, so about once a game. Four times as much moves one mark in twenty."""
+_SUSPICION = 3
 """A second such move is tried only if the first was refuted. That is rare, and so it gets this many times the work."""
 
 
@@ -25,7 +24,6 @@ class MnkTactics:
     def __init__(self, game: Game, effort: float = 1.0) -> None:
         self._lines, self._work = lines_of(game), int(effort * _WORK_FOR_A_MOVE)
         self._search = ThreatSearch(self._lines, self._work)
-        self._last: tuple[list[int], Side, Side] | None = None
 
     def quickest_win(self, board: Sequence[int], among: Sequence[int] = ()) -> int | None:
         """The move that is proved to win soonest, if any is. `among` limits the choice."""
@@ -49,15 +47,9 @@ class MnkTactics:
         return cell_of(longest)
 
     def _sides(self, board: Sequence[int]) -> tuple[Side, Side]:
-        """A new question, with a new budget. The next position of a line is not read again from its board."""
+        """A new question, with a new budget."""
         self._search.work = self._work
-        added = [cell for cell, mark in enumerate(self._last[0]) if mark != board[cell]] if self._last else []
-        if self._last and len(added) == 1 and self._last[0][added[0]] == EMPTY:
-            own, other = self._lines.play(*self._last[1:], 1 << added[0])
-        else:
-            own, other = self._lines.sides(board)
-        self._last = list(board), own, other
-        return own, other
+        return self._lines.sides(board)
 
     def _quickest(self, own: Side, other: Side, allowed: int) -> tuple[int, int]:
         """The move, or 0, and the number of moves before the winning one. Each further three may shorten the win."""
@@ -90,12 +82,12 @@ class MnkReview:
     """What threats prove about the moves of one game, and about others in their place."""
 
     def __init__(self, game: Game) -> None:
-        self._search = ThreatSearch(lines_of(game), 0)
+        self._search = ChainSearch(lines_of(game), 0)
         self._vouched = False
         self._candidates: dict[tuple[int, ...], list[int]] = {}
         """Kept, since a second search would get further with what the first has learned, and might differ."""
         self._moves: tuple[int, ...] = ()
-        self._positions = [_start(game)]
+        self._positions = [self._search.lines.sides([EMPTY] * game.cells)]
         """One for each beginning of `_moves`, since the next question shares most of them."""
 
     def loses(self, moves: tuple[int, ...], depth: int = 0) -> bool:
@@ -108,7 +100,9 @@ class MnkReview:
             return False
         after = self._search.lines.play(own, other, 1 << moves[-1])
         with suppress(OutOfWork):
-            return any(self._search.wins(*after, threes) for threes in range(MOST_THREES + 1 if depth else 1))
+            if not depth:  # a game has few such questions, so they can afford fours in every order
+                return bool(ThreatSearch(self._search.lines, _WORK_TO_REFUTE).wins(*after))
+            return any(self._search.wins(*after, threes) for threes in range(MOST_THREES + 1))
         return False
 
     def candidates(self, moves: tuple[int, ...]) -> list[int]:
@@ -133,11 +127,6 @@ class MnkReview:
             self._positions.append(self._search.lines.play(*self._positions[-1], 1 << move))
         self._moves = moves
         return self._positions[-1]
-
-
-@lru_cache(maxsize=4)
-def _start(game: Game) -> tuple[Side, Side]:
-    return lines_of(game).sides([EMPTY] * game.cells)
 
 
 def _defences(search: ThreatSearch, own: Side, other: Side) -> list[int]:

@@ -105,3 +105,29 @@ class ThreatSearch:
             raise OutOfWork
         if self._deadline is not None and time.monotonic() > self._deadline:
             raise TimeoutError
+
+
+class ChainSearch(ThreatSearch):
+    """A search in which every run of fours is a chain: each four is made possible by the one before.
+
+    It misses some wins. But it is quick where there is none, as it never tries unrelated fours in every order.
+    """
+
+    def wins(self, attacker: Side, defender: Side, threes: int = 0, moves: int = MOST_MOVES) -> int:
+        return super().wins(attacker, defender, threes, moves) if threes else self.by_fours(attacker, defender, moves)
+
+    def by_fours(self, attacker: Side, defender: Side, moves: int = MOST_MOVES, older: int = 0) -> int:
+        """`older` holds the fours that the attacker had before its last one. It plays one of those only to block."""
+        if at_once := attacker.wins:
+            return at_once & -at_once
+        if not moves or defender.wins.bit_count() > 1:
+            return NOT_PROVED
+        for fork in each(attacker.forks & (defender.wins or EVERYWHERE)):
+            blocker, threat = self.play(attacker, defender, fork)
+            return fork | threat.wins | blocker.fours
+        fours = attacker.fours
+        for move in each(fours & (defender.wins or ~older) if moves > 1 else 0):
+            blocker, threat = self.play(attacker, defender, move)
+            if zone := self.by_fours(*self.play(blocker, threat, threat.wins), moves - 1, fours):
+                return zone | move | threat.wins | blocker.fours
+        return NOT_PROVED

@@ -8,7 +8,6 @@ from math import comb
 
 from harness.games.family import family_of
 from harness.games.lines import player_to_move
-from harness.truth.twist.forcing import ProvedValue, prove
 from strategies.game import EMPTY, TRITEGO, Game
 
 FEWEST_STONES = 18
@@ -35,11 +34,10 @@ def analyse(
     game: Game,
     board: Sequence[int],
     *,
-    moves: bool = True,
     deadline: float | None = None,
     advance: Callable[[float], None] | None = None,
 ) -> tuple[int, tuple[int, ...]]:
-    """The value for X of a position and, if `moves` is set, every move that keeps it, in ascending order.
+    """The value for X of a position and every move that keeps it, in ascending order.
 
     `advance` is told of each fraction of the work as it is done; the fractions sum to 1. Past `deadline`, on the
     monotonic clock, raise TimeoutError. Raise ValueError for a position that is not `in_reach`.
@@ -57,14 +55,7 @@ def analyse(
         from harness.truth.twist.pentago import worths
     by_move = worths(board, deadline, advance)
     most = max(by_move.values())
-    return most * player_to_move(board), tuple(move for move, worth in by_move.items() if moves and worth == most)
-
-
-def short_search(game: Game, board: Sequence[int]) -> ProvedValue | None:
-    """Try for a moment to prove the value of a position that is not `in_reach`. None if that fails."""
-    if in_reach(game, board):
-        return ProvedValue(*analyse(game, board), unsettled=())
-    return prove(board)
+    return most * player_to_move(board), tuple(move for move, worth in by_move.items() if worth == most)
 
 
 def memory_needed(game: Game, board: Sequence[int]) -> int:
@@ -73,9 +64,10 @@ def memory_needed(game: Game, board: Sequence[int]) -> int:
         return 0
     if game == TRITEGO:
         return _TRITEGO_BYTES
-    layers = _layer_sizes(board.count(EMPTY))
+    open_cells = board.count(EMPTY)
+    layers = [comb(open_cells, ply) * comb(ply, ply // 2) for ply in range(open_cells + 1)]
     widest = max(layers[::2]) + max(layers[1::2])
-    return widest * _BYTES_PER_PLACEMENT + (_BYTES_PER_SET_OF_CELLS << board.count(EMPTY))
+    return widest * _BYTES_PER_PLACEMENT + (_BYTES_PER_SET_OF_CELLS << open_cells)
 
 
 def tritego_census(advance: Callable[[float], None] | None = None) -> dict[str, object]:
@@ -88,7 +80,3 @@ def tritego_census(advance: Callable[[float], None] | None = None) -> dict[str, 
     from harness.truth.twist.tritego_counts import census
 
     return census(advance)
-
-
-def _layer_sizes(open_cells: int) -> list[int]:
-    return [comb(open_cells, ply) * comb(ply, ply // 2) for ply in range(open_cells + 1)]

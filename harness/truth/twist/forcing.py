@@ -6,12 +6,12 @@ budget of work, so it needs no compiling and gives the same answer on every mach
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 
 from harness.games.family import family_of
 from harness.games.lines import player_to_move
 from harness.games.referee import Referee
 from harness.games.twist import TURNS, winning_placements
+from harness.truth.oracle import Analysis
 from harness.truth.twist.orientations import after_turn, line_placements, mask_of, one_turn_from
 from strategies.game import EMPTY, PENTAGO
 
@@ -22,21 +22,7 @@ MAX_PLIES = 9
 _COST_OF_FINDING_LINES = 5
 
 
-@dataclass(frozen=True)
-class ProvedValue:
-    value: int
-    """For X: 1 win, 0 draw, -1 loss."""
-    best: tuple[int, ...]
-    """Moves proved to keep the value."""
-    unsettled: tuple[int, ...]
-    """The moves that may or may not. All the rest are proved not to."""
-
-    @property
-    def complete(self) -> bool:
-        return not self.unsettled
-
-
-def prove(board: Sequence[int]) -> ProvedValue | None:
+def prove(board: Sequence[int]) -> Analysis | None:
     """Settle as many moves of an unfinished board as the budget allows. None if that leaves its value open."""
     player = player_to_move(board)
     moves, at_once = family_of(PENTAGO).moves(board, player), winning_placements(PENTAGO, board, player)
@@ -50,7 +36,7 @@ def prove(board: Sequence[int]) -> ProvedValue | None:
     most, unsettled = max(worths.values(), default=-1), tuple(move for move in moves if move not in worths)
     if most < 1 and unsettled:
         return None
-    return ProvedValue(most * player, tuple(move for move in moves if worths.get(move) == most), unsettled)
+    return Analysis(most * player, tuple(move for move in moves if worths.get(move) == most), unsettled)
 
 
 class PentagoTactics:

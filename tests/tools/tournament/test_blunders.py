@@ -158,3 +158,11 @@ def test_the_pasted_test_rejects_other_losing_or_illegal_moves_and_has_a_name_of
     monkeypatch.setattr(Rules, "choose", lambda self, player: move)
     with pytest.raises((AssertionError, ValueError), match=r"the move 1 loses|112"):
         first()
+
+
+@pytest.mark.parametrize(("wasted", "is_searched_deeply"), [((), True), ((1, 2), False)])
+def test_no_deep_search_is_spent_on_a_winner_that_overlooked_a_win_at_once(wasted, is_searched_deeply, monkeypatch):
+    loses, depths = MnkReview.loses, set()
+    monkeypatch.setattr(MnkReview, "loses", lambda self, moves, depth=0: depths.add(depth) or loses(self, moves, depth))
+    played = with_blunder(GOMOKU, PlayedGame("a", "b", (*IGNORED_THREE[:-1], *wasted, IGNORED_THREE[-1]), 3, 1))
+    assert (played.blunder, 2 in depths) == (5, is_searched_deeply)

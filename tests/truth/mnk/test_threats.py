@@ -11,7 +11,7 @@ from harness.truth import oracle
 from harness.truth.mnk import proofs
 from harness.truth.mnk.position import each, lines_of
 from harness.truth.mnk.puzzles import DEFENCE, FORCING_ATTACK, QUIET_ATTACK, SKILLS, puzzles
-from harness.truth.mnk.threats import ThreatSearch
+from harness.truth.mnk.threats import ChainSearch, ThreatSearch
 from strategies import Game
 from strategies.proving import Prover
 from strategies.search import LineWatcher
@@ -46,6 +46,19 @@ def test_what_threats_prove_is_what_the_prover_says(name, open_cells, monkeypatc
         assert_sound(game, board, proof, lambda after: value(game, prover, after))
         settled += len(proof.winning + proof.losing)
     assert settled > 20
+
+
+@settings(max_examples=200)
+@given(st.sampled_from(["4x4k3", "3x5k3", "4x4", "2x6k2"]).map(Game.parse), st.randoms(use_true_random=True))
+def test_a_win_by_chains_is_a_win_and_outlasts_a_mark_outside_its_zone(game, rng):
+    referee = Referee(game, unfinished(game, rng, rng.randint(4, game.cells)) or ())
+    lines = lines_of(game)
+    own, other = lines.sides(referee.board)
+    if ChainSearch(lines, 10**9).wins(own, other, threes=2):
+        assert oracle.analyse(game, referee.board).value == referee.player
+    if zone := ChainSearch(lines, 10**9).wins(own, other):
+        for mark in each(lines.empty(own, other) & ~zone & ~other.wins):
+            assert ThreatSearch(lines, 10**9).wins(*lines.play(other, own, mark))
 
 
 def value(game, prover, board):

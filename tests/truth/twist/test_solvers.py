@@ -112,7 +112,7 @@ def test_best_moves_match_a_plain_search(game, stones):
 def test_pentago_values_match_the_published_solution(public):
     late = [each for each in solved_positions(public / "pentago-positions.txt") if each[0].count(0) <= 14]
     assert {value for _, value in late} == {X, O, 0}
-    assert [twist.analyse(PENTAGO, board, moves=False) for board, _ in late] == [(value, ()) for _, value in late]
+    assert [twist.analyse(PENTAGO, board)[0] for board, _ in late] == [value for _, value in late]
 
 
 def test_best_moves_in_a_deeper_table_lead_to_positions_of_the_same_value():
@@ -198,26 +198,26 @@ def test_what_the_short_search_proves_is_what_the_table_finds(monkeypatch):
         if proof := forcing.prove(referee.board):
             value, best = twist.analyse(PENTAGO, referee.board)
             assert proof.value == value
-            assert proof.best == best if proof.complete else set(proof.best) <= set(best)
-            kinds.add((proof.value * referee.player, proof.complete))
+            assert proof.best == best if not proof.unsettled else set(proof.best) <= set(best)
+            kinds.add((proof.value * referee.player, not proof.unsettled))
     assert {(1, True), (1, False), (-1, True)} <= kinds
 
 
 def test_the_short_search_finds_a_win_in_one():
-    at_once = twist.short_search(PENTAGO, marks("O....O/.XXXX./....../....../....../O....O"))
+    at_once = forcing.prove(marks("O....O/.XXXX./....../....../....../O....O"))
     assert at_once.value == X
     assert {6 * 8, 11 * 8} <= set(at_once.best)
 
 
 def test_the_short_search_finds_a_win_that_takes_two_moves():
     referee = quiet_game(PENTAGO, 16, 2, threats=False)
-    proof = twist.short_search(PENTAGO, referee.board)
+    proof = forcing.prove(referee.board)
     assert proof.value == X
     assert any(after(referee, move, lambda: wins_within(referee, X, 2)) for move in proof.best)
 
 
 def test_an_early_position_is_refused_with_its_cost_and_a_citation():
-    assert twist.short_search(PENTAGO, [0] * 36) is None
+    assert forcing.prove([0] * 36) is None
     with pytest.raises(ValueError, match="out of reach: pentago is solved from 18 stones"):
         twist.analyse(PENTAGO, quiet_game(PENTAGO, 17, 0).board)
 

@@ -16,6 +16,7 @@ from harness.tools.tournament import entry
 from harness.tools.tournament.round_robin import (
     DEFAULT_GAPS,
     DEFAULT_MOVE_LIMIT,
+    DEFAULT_MOVE_TIME,
     DEFAULT_OPENINGS,
     QUICK_OPENINGS,
     SPRT_OPENINGS,
@@ -49,9 +50,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="with two players, play until one of these gaps is accepted (default {:g},{:g}); "
         "write a negative one as --sprt=-30,0".format(*DEFAULT_GAPS),
     )
-    meaning = (
-        f"{Settings().time_told:g}, with a forfeit after {DEFAULT_MOVE_LIMIT:g}; else after {OVERRUN:g} times this"
-    )
+    meaning = f"{DEFAULT_MOVE_TIME:g}, with a forfeit after {DEFAULT_MOVE_LIMIT:g}; else after {OVERRUN:g} times this"
     options.add_move_time(parser, meaning)
     running.add_shared_arguments(parser, f"the folder of the report (default {running.DEFAULT_OUT})")
     parser.set_defaults(games=None, budget=None, positions=None, cap=Settings.cap)

@@ -7,10 +7,10 @@ from pkgutil import resolve_name
 
 from harness.errors import UsageError
 from harness.games.coordinates import coordinates, has_coordinates
-from harness.games.lines import longest_run
-from strategies.game import EMPTY, Game, Rules
+from harness.games.lines import longest_run, player_to_move
+from strategies.game import EMPTY, Game, RuleSet
 
-FAMILIES = {Rules.MNK: "harness.games.mnk:Mnk", Rules.TWIST: "harness.games.twist:Twist"}
+FAMILIES = {RuleSet.MNK: "harness.games.mnk:Mnk", RuleSet.TWIST: "harness.games.twist:Twist"}
 """Each family's class, imported on first use. Chess has none: its positions are encoded, and never played."""
 
 
@@ -75,9 +75,13 @@ class Family(ABC):
         """Alternative moves on one board."""
         return [self.format_move(move, board) for move in moves]
 
-    def format_history(self, moves: Iterable[int]) -> list[str]:
-        """Each move of a legal game from the empty board."""
-        return [self.format_move(move) for move in moves]
+    def format_history(self, moves: Iterable[int], start: Sequence[int] | None = None) -> list[str]:
+        """Each of some legal moves, played in turn from a board, by default the empty one."""
+        board, said = list(start or [EMPTY] * self.game.cells), []
+        for move in moves:
+            said.append(self.format_move(move, board))
+            self.play(board, move, player_to_move(board))
+        return said
 
     def format_illegal(self, move: int) -> str:
         return f"{move} (not a legal move)"

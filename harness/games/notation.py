@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from harness.errors import UsageError, suggestion
 from harness.games.coordinates import cell_at, coordinates, has_coordinates
 from harness.games.family import family_of
-from harness.games.lines import player_to_move
 from harness.games.referee import Referee
 from strategies.game import EMPTY, NAMED_GAMES, Game, O, X
 
@@ -47,11 +46,7 @@ def format_record(game: Game, moves: Sequence[int], board: Sequence[int] | None 
     """Moves that are played in turn from a board, by default the empty one. `parse_record` reads this."""
     if has_coordinates(game):
         return name_cells(game, moves)
-    family, board, said = family_of(game), list(board or [EMPTY] * game.cells), []
-    for move in moves:
-        said.append(family.format_move(move, board))
-        family.play(board, move, player_to_move(board))
-    return family.move_separator.join(said)
+    return family_of(game).move_separator.join(family_of(game).format_history(moves, board))
 
 
 def parse_move(game: Game, text: str, board: Sequence[int] | None = None) -> int:

@@ -101,13 +101,6 @@ class Twist(Family):
         winning = self._wins_at_once(board)
         return [f"{cell} {'(wins at once)' if cell in winning else _format_turns(turns[cell])}" for cell in turns]
 
-    def format_history(self, moves: Iterable[int]) -> list[str]:
-        board, said = [EMPTY] * self.game.cells, []
-        for move in moves:
-            said.append(self.format_move(move, board))
-            self.play(board, move, player_to_move(board))
-        return said
-
     def format_illegal(self, move: int) -> str:
         if not 0 <= move < self.move_count:
             return super().format_illegal(move)

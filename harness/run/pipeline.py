@@ -11,7 +11,6 @@ from harness.results import Notice, Results, Row
 from harness.run import caveats, redaction, schedule, verifying
 from harness.run.discovery import gather
 from harness.run.journal import Journal
-from harness.run.matches import ladder
 from harness.run.request import Request
 from harness.run.stores import Stores
 from harness.run.timing import Measurement
@@ -64,7 +63,6 @@ class Pipeline:
         games, wanted = schedule.games_by_task(request, self.contestants), self.entries()
         wants_everything = request.command == "check" and not (request.only or request.convention.task)
         notices = set(of_omissions(request.given if wants_everything else (), self.contestants))
-        ladders: list[ladder.Ladder] = []
         waiting = Counter(contestant.source for contestant, _ in wanted)
 
         def found(row: Row) -> None:
@@ -85,15 +83,10 @@ class Pipeline:
             )
             if request.command == "compare":
                 measurement = Measurement(request, self.contestants, games, rows)
-                ladders = ladder.ladders(self.contestants, rows, request.settings)
                 before_timing()
                 measurement.measure(self._executor, stores)
-                for each in ladders:
-                    each.play(self._executor, stores)
         except KeyboardInterrupt:
             partial = True
-        for each in ladders:
-            rows = each.rated(rows)
         order = {(contestant.name, game and game.name): index for index, (contestant, game) in enumerate(wanted)}
         results = Results(
             environment=this_machine(),

@@ -8,7 +8,6 @@ from harness.loading.contestant import Contestant
 from harness.measure.groups import GroupResult, TimingGroup, workload_name
 from harness.measure.rounds import TimingJob
 from harness.results import Control, Results, Row, unranked
-from harness.run.progress import run_stage
 from harness.run.request import Request
 from harness.run.stores import Stores, identity
 from harness.settings import Settings
@@ -17,6 +16,7 @@ from harness.system.store import key_of
 from harness.tasks.base import Comparison, label
 from harness.tasks.registry import TASKS
 from harness.terms import Task, Verdict
+from harness.workers.progress import run_stage
 from harness.workers.runner import Executor
 from strategies import Game
 
@@ -38,14 +38,19 @@ class Measurement:
             if any(each.task == key for each in contestants)
         }
         self._timed: dict[str, GroupResult] = {}
+        self._contests = [each for task, comparison in self._comparisons.items() for each in task.contests(comparison)]
 
     def measure(self, executor: Executor, stores: Stores) -> None:
         plans = (task.timing_plan(comparison) for task, comparison in self._comparisons.items())
         jobs = [TimingJob(tuple(groups), self._settings) for plan in plans for groups in plan if groups]
         _time(jobs, executor, stores, self._timed)
+        for contest in self._contests:
+            contest.play(executor, stores.journal, stores.cache, stores.files)
 
     def finish(self, results: Results) -> Results:
         rows = list(_with_crashes(results.results, self._timed))
+        for contest in self._contests:
+            rows = contest.rated(rows)
         controls = _controls(rows, self._timed)
         timed = _ranked(rows, self._timed, controls)
         machines = {group.environment.machine: group.environment for group in timed.values()}

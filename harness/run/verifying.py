@@ -8,7 +8,6 @@ from itertools import groupby
 
 from harness.loading.contestant import Code, Contestant
 from harness.results import Row
-from harness.run.progress import run_stage
 from harness.run.schedule import Entry
 from harness.run.stores import Stores, WithFiles, identity
 from harness.settings import Settings
@@ -19,6 +18,7 @@ from harness.tasks.base import is_exhaustive
 from harness.tasks.registry import TASKS
 from harness.tasks.rows import row_of
 from harness.terms import Task, Verdict
+from harness.workers.progress import run_stage
 from harness.workers.runner import Executor
 from harness.workers.worker import WorkerFailure
 from strategies import Game

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Protocol
 
 from harness.effort import Effort, of_table
 from harness.errors import UsageError
@@ -11,7 +11,9 @@ from harness.measure.groups import GroupResult, TimingGroup
 from harness.measure.sampling import Workload
 from harness.results import Results, Row
 from harness.settings import Settings
+from harness.system.store import Store
 from harness.terms import Task, Verdict
+from harness.workers.runner import Executor
 from strategies import Game
 
 EXHAUSTIVE_CELLS = 9
@@ -35,6 +37,10 @@ def label(task: Task | None, game: Game | str | None) -> str:
     return f"{task} {game}"
 
 
+def has_answered(row: Row) -> bool:
+    return row.verdict in (Verdict.CORRECT, Verdict.WRONG)
+
+
 @dataclass(frozen=True)
 class Comparison:
     """What a task has to go on once its contestants are verified."""
@@ -50,6 +56,24 @@ class Comparison:
     def effort(self, task: Task) -> Effort:
         """The one effort for the tables of this task."""
         return of_table(each.effort for each in self.contestants if each.task == task)
+
+    def rows_on(self, task: Task, game: Game) -> dict[str, Row]:
+        return {row.strategy: row for row in self.rows if (row.task, row.game) == (task, game.name)}
+
+    def answered(self, task: Task, game: Game) -> tuple[Contestant, ...]:
+        """All who gave answers on this game within the cap, right or wrong."""
+        names = {name for name, row in self.rows_on(task, game).items() if has_answered(row) and not row.slower_than}
+        return tuple(each for each in self.contestants if each.task == task and each.name in names)
+
+
+class Contest(Protocol):
+    """Work that sets contestants against each other, where a time would not tell them apart."""
+
+    def play(self, executor: Executor, journal: Store, cache: Store, files: Mapping[str, Mapping[str, str]]) -> None:
+        """It may be interrupted. `files` has, for each contestant, those that it was seen to use, with their stamps."""
+
+    def rated(self, rows: Sequence[Row]) -> list[Row]:
+        """The rows of every task, with whatever the contest has shown so far."""
 
 
 class TaskDefinition:
@@ -99,6 +123,10 @@ class TaskDefinition:
         """The groups to time. Those in one list share their workers, and so their machine."""
         return [list(self.groups(comparison, by_size(comparison.games)))]
 
+    def contests(self, comparison: Comparison) -> Iterable[Contest]:
+        """They are played after the timing."""
+        return ()
+
     def finish(self, comparison: Comparison, results: Results, timed: Mapping[str, GroupResult]) -> Results:
         """Add what is particular to the task. `timed` is ranked, and is by label; the rows have their times."""
         return results
@@ -109,12 +137,8 @@ class TaskDefinition:
 
     def groups(self, comparison: Comparison, games: Iterable[Game], series: str = "") -> Iterator[TimingGroup]:
         """For each game, all who gave answers on it. A wrong strategy is timed too."""
-        answered = {
-            (row.strategy, row.game) for row in comparison.rows if row.verdict in (Verdict.CORRECT, Verdict.WRONG)
-        }
-        own = [each for each in comparison.contestants if each.task == self.key]
         for game in games:
-            if contestants := tuple(each for each in own if (each.name, game.name) in answered):
+            if contestants := comparison.answered(self.key, game):
                 yield TimingGroup(
                     label(self.key, game),
                     game,

@@ -12,8 +12,10 @@ SECONDS = 6.0
 _MOST_MOVES_FOR_EVERY_PAIR = 40
 
 
-def fewest(items: Sequence[T], still_fails: Callable[[Sequence[T]], bool]) -> list[T]:
-    """Drop whatever the failure does not need, in blocks of halving size."""
+def fewest(items: Sequence[T], still_fails: Callable[[Sequence[T]], object]) -> list[T]:
+    """Drop whatever the failure does not need, in blocks of halving size. Empty if it does not fail with them all."""
+    if not items or not still_fails(items):
+        return []
     deadline = time.monotonic() + SECONDS
     kept, block = list(items), len(items)
     while block > 1:

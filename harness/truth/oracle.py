@@ -11,7 +11,7 @@ from harness.errors import UsageError
 from harness.games.family import family_of
 from harness.terms import SOLVED_WHOLE
 from harness.truth import twist
-from strategies.game import Game, Rules
+from strategies.game import Game, RuleSet
 
 _CHEAP_OPEN_CELLS = 15
 
@@ -68,7 +68,10 @@ def _analyse_twist(game: Game, boards: list[Sequence[int]]) -> list[Analysis]:
     return [Analysis(*twist.analyse(game, board)) for board in boards]
 
 
-SOLVERS = {Rules.MNK: FamilySolver(_mnk_reach, _analyse_mnk), Rules.TWIST: FamilySolver(twist.reach, _analyse_twist)}
+SOLVERS = {
+    RuleSet.MNK: FamilySolver(_mnk_reach, _analyse_mnk),
+    RuleSet.TWIST: FamilySolver(twist.reach, _analyse_twist),
+}
 
 
 def _look_up(game: Game, boards: list[Sequence[int]]) -> list[Analysis]:

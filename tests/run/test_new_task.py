@@ -37,8 +37,8 @@ def test_a_registered_task_is_verified_timed_and_ranked(tmp_path, monkeypatch):
     assert "multiplies" in (tmp_path / "out" / "index.html").read_text(encoding="utf-8")
 
 
-def test_the_run_names_no_task_outside_the_games_between_selectors():
+def test_the_run_names_no_task():
     names = re.compile(rf"Task\.[A-Z]|tasks\.({'|'.join(task.name.lower() for task in Task)})\b")
-    files = [file for file in (Path(harness.__file__).parent / "run").rglob("*.py") if file.parent.name != "matches"]
+    files = list((Path(harness.__file__).parent / "run").rglob("*.py"))
     assert files
     assert [file.name for file in files if names.search(file.read_text(encoding="utf-8"))] == []

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from harness.games.notation import parse_game
 from harness.terms import Task
-from strategies.game import Rules
+from strategies.game import RuleSet
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,9 @@ def task_words(task: Task) -> TaskWords:
 def game_in_words(name: str) -> str:
     """As in `4x4k3 is the 4 by 4 board where 3 in a row wins.`"""
     game = parse_game(name)
-    if game.rules not in (Rules.MNK, Rules.TWIST):
+    if game.rules not in (RuleSet.MNK, RuleSet.TWIST):
         return ""
-    turns = ", and each move turns a quadrant" if game.rules is Rules.TWIST else ""
+    turns = ", and each move turns a quadrant" if game.rules is RuleSet.TWIST else ""
     return f"{name} is the {game.rows} by {game.cols} board where {game.k} in a row wins{turns}."
 
 

@@ -17,7 +17,6 @@ from harness.run import schedule
 from harness.run.discovery import naming
 from harness.run.discovery.in_worker import Criteria, describe_variant, discover
 from harness.run.journal import Journal
-from harness.run.progress import run_stage
 from harness.run.request import Request
 from harness.run.stores import WithFiles
 from harness.settings import Settings
@@ -25,6 +24,7 @@ from harness.system.cache import Cache
 from harness.system.store import key_of
 from harness.tasks.registry import TASKS
 from harness.terms import Verdict
+from harness.workers.progress import run_stage
 from harness.workers.runner import Executor, run_jobs
 from harness.workers.worker import Worker, WorkerFailure
 

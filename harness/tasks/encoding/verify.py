@@ -8,6 +8,8 @@ from harness.games.position_text import kept_fields, lost_fields
 from harness.loading.contestant import Contestant
 from harness.results import Counterexample, Encoding, Row
 from harness.settings import Settings
+from harness.tasks.asking import Stopped
+from harness.tasks.base import is_exhaustive
 from harness.tasks.encoding import in_worker
 from harness.tasks.encoding.cases import Cases, cases_for, floor
 from harness.tasks.encoding.in_worker import Answer, Declaration, Refusal
@@ -31,11 +33,6 @@ class _Loss:
     fields: tuple[str, ...] = ()
 
 
-class _Stopped(Exception):
-    def __init__(self, failure: WorkerFailure, position: str) -> None:
-        self.failure, self.position = failure, position
-
-
 def verify(contestant: Contestant, game: Game, settings: Settings) -> Row:
     cases = cases_for(game, settings)
     positions = list(dict.fromkeys(cases.generated + cases.sample))
@@ -50,16 +47,18 @@ def verify(contestant: Contestant, game: Game, settings: Settings) -> Row:
                     break
                 job_context.report_progress(done / len(positions))
                 trip.take(positions[done : done + _BATCH])
-    except _Stopped as stop:
-        example = Counterexample((), stop.position, stop.position, None)
+    except Stopped as stop:
+        example = Counterexample((), stop.case, stop.case, None)
         return row_of(
             contestant, game, stop.failure.verdict, failures=1, message=str(stop.failure), counterexample=example
         )
     row = _row(contestant, game, cases, trip)
-    if row.verdict is Verdict.CORRECT and len(trip.codes) < len(positions):
+    if row.verdict is not Verdict.CORRECT:
+        return row
+    if len(trip.codes) < len(positions):
         warning = "It used up its time (--budget) before it had seen every position, so its size is not known."
         return replace(row, coverage=Coverage.SAMPLED, warnings=(warning,))
-    return _with_sizes(row, game, cases, trip) if row.verdict is Verdict.CORRECT else row
+    return _with_sizes(row, game, cases, trip)
 
 
 class _RoundTrip:
@@ -74,7 +73,7 @@ class _RoundTrip:
         try:
             codes = self._writer.call(in_worker.encode, positions)
         except WorkerFailure as failure:
-            raise _Stopped(failure, positions[failure.case]) from None
+            raise Stopped(failure, positions[failure.case]) from None
         self.codes |= zip(positions, codes, strict=True)
         held = {position: bits for position, bits in zip(positions, codes, strict=True) if isinstance(bits, str)}
         self._decode(list(held.items())[::-1], "")
@@ -86,7 +85,7 @@ class _RoundTrip:
         try:
             answers = self._reader.call(in_worker.decode, [bits for _, bits in pairs]) if pairs else []
         except WorkerFailure as failure:
-            raise _Stopped(failure, pairs[failure.case][0]) from None
+            raise Stopped(failure, pairs[failure.case][0]) from None
         for (position, _), answer in zip(pairs, answers, strict=True):
             if isinstance(answer, Refusal):
                 self.losses.setdefault(position, _Loss(position, _nothing("decode", answer) + note))
@@ -104,7 +103,7 @@ def _row(contestant: Contestant, game: Game, cases: Cases, trip: _RoundTrip) -> 
     ours = set(cases.generated)
     unfit = {each: _Loss(each, _nothing("encode", why)) for each, why in refusals.items() if why.misfit or each in ours}
     losses = [loss for position in trip.codes if (loss := trip.losses.get(position) or unfit.get(position))]
-    coverage = Coverage.EXHAUSTIVE if cases.exhaustive and ours <= trip.codes.keys() else Coverage.SAMPLED
+    coverage = Coverage.EXHAUSTIVE if is_exhaustive(game) and ours <= trip.codes.keys() else Coverage.SAMPLED
     row = row_of(contestant, game, Verdict.CORRECT, coverage=coverage, cases=len(trip.codes))
     if losses:
         plainest = losses[0] if game == CHESS else max(losses, key=lambda loss: loss.position.count("."))

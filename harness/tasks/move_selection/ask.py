@@ -2,20 +2,18 @@
 
 import zlib
 from collections import Counter, deque
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, suppress
-from contextvars import copy_context
 from dataclasses import dataclass
 
 from harness.games.random_games import Moves
 from harness.games.referee import Referee
 from harness.loading.contestant import Contestant
 from harness.settings import Settings
+from harness.tasks.asking import Stopped, side_by_side
 from harness.tasks.move_selection import in_worker
 from harness.tasks.move_selection.cases import SolvedPosition
 from harness.tasks.move_selection.in_worker import Choice, Query
-from harness.terms import Verdict
 from harness.workers import job_context
 from harness.workers.pool import borrowed
 from harness.workers.worker import PastCap, Worker, WorkerFailure
@@ -59,50 +57,35 @@ class MarkedChoice:
         return len(self.query.asks) == 1
 
 
-class Stopped(Exception):
-    """The selector crashed or hung at this query."""
+class SelectorQueries(ExitStack):
+    """Use it in a `with`. `answers` holds all that was said, in order, even after the selector has failed.
 
-    def __init__(self, failure: WorkerFailure, query: Query) -> None:
-        self.failure, self.query = failure, query
-
-
-class SelectorQueries:
-    """`answers` holds all that was said, in order, even after the selector has failed."""
+    The case of a `Stopped` is the query as far as the selector got, and the best moves there.
+    """
 
     def __init__(self, contestant: Contestant, game: Game, settings: Settings, cores: int, may_copy: bool) -> None:
+        super().__init__()
         self.contestant, self.game, self.settings = contestant, game, settings
         self.budget = contestant.seconds_to_verify(game)
         self.answers: list[MarkedChoice] = []
-        self.posed: dict[Moves, SolvedPosition] = {}
         self.seconds = 0.0
         """The selector's time so far. Of workers that run side by side, the busiest counts."""
         self.uses_copies = False
-        self._may_copy = may_copy
-        self._cores, self._workers = cores, list[Worker]()
+        self.workers: list[Worker] = []
+        self._cores, self._may_copy = cores, may_copy
         self._warm_up: list[Questions] = []
         self._times_counted = Counter[Moves]()
-        self._stack = ExitStack()
-
-    def __enter__(self) -> "SelectorQueries":
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self._stack.__exit__(*exception)  # type: ignore[arg-type]
 
     def start(self) -> None:
         """Start the first worker, and find out what an instance costs."""
-        self._workers = [worker := self._new_worker()]
+        self.workers = [worker := self._new_worker()]
         try:
             self.uses_copies = self._may_copy and worker.call(in_worker.try_copying)
         except WorkerFailure as failure:
-            raise Stopped(failure, Query((), (0,), self.settings.seed)) from None
-
-    @property
-    def workers(self) -> int:
-        return len(self._workers)
+            raise Stopped(failure, (Query((), (0,), self.settings.seed), None)) from None
 
     def use_every_core(self) -> None:
-        self._workers += [self._new_worker() for _ in range(self._cores - self.workers)]
+        self.workers += [self._new_worker() for _ in range(self._cores - len(self.workers))]
 
     def warm_up(self, ending: SolvedPosition) -> None:
         """A first choice for each worker, so that what the selector compiles or loads is not held against it."""
@@ -112,7 +95,7 @@ class SelectorQueries:
     def ask(self, games: Sequence[Questions], until: float, counted: bool = True, least: int = 1) -> None:
         """Put each game's questions to one new instance, in order: the `least` first, and more until that time."""
         self._replace_if_ended()
-        waiting, start = deque(self._queries(games)), self.seconds
+        waiting, start = deque(filter(None, map(self.own, games))), self.seconds
         spare = len(waiting) - least
 
         def work(worker: Worker) -> float:
@@ -129,17 +112,15 @@ class SelectorQueries:
                 job_context.report_progress(max(now / self.budget, len(self.answers) / _USUAL_ANSWERS))
             return now
 
-        with ThreadPoolExecutor(len(self._workers)) as threads:
-            tasks = [threads.submit(copy_context().run, work, worker) for worker in self._workers]
-        self.seconds = max(task.result() for task in tasks)
+        self.seconds = max(side_by_side(work, self.workers))
 
     def answers_within(self, cap: float | None, questions: Questions, counted: bool = True) -> bool:
         """Slow is not wrong: a choice that outlasts the cap only ends the worker, and another takes its place."""
         self._replace_if_ended()
-        worker = self._workers[0]
+        worker = self.workers[0]
         before, worker.cap = worker.busy_seconds, cap
         try:
-            self._put(worker, self._queries([questions]), counted)
+            self._put(worker, [questions], counted)
         except PastCap:
             return False
         finally:
@@ -149,63 +130,49 @@ class SelectorQueries:
         return True
 
     def _replace_if_ended(self) -> None:
-        if not all(worker.is_alive for worker in self._workers):
-            self._workers = [worker if worker.is_alive else self._new_worker() for worker in self._workers]
+        if not all(worker.is_alive for worker in self.workers):
+            self.workers = [worker if worker.is_alive else self._new_worker() for worker in self.workers]
             self.ask(self._warm_up, 0, counted=False)
 
     def _new_worker(self) -> Worker:
-        return self._stack.enter_context(borrowed(self.contestant.code, self.game, self.settings))
+        return self.enter_context(borrowed(self.contestant.code, self.game, self.settings))
 
-    def _queries(self, games: Sequence[Questions]) -> list[tuple[Questions, Query]]:
-        own = ([each for each in game if each.player in self.contestant.sides] for game in games)
-        return [
-            (
-                game,
-                Query(
-                    game[-1].moves,
-                    tuple(len(each.moves) for each in game),
-                    self._seed(game[-1].moves),
-                    self.uses_copies,
-                ),
-            )
-            for game in own
-            if game
+    def own(self, positions: Iterable[SolvedPosition]) -> list[SolvedPosition]:
+        """Those in which it plays the side to move."""
+        return [each for each in positions if each.player in self.contestant.sides]
+
+    def _query(self, questions: Questions) -> Query:
+        """Its seed is the same in every run, whatever else there was time to ask, and new when a position recurs."""
+        moves = questions[-1].moves
+        seed = zlib.crc32(repr((self.settings.seed, moves, self._times_counted[moves])).encode()) % _SEEDS
+        return Query(moves, tuple(len(each.moves) for each in questions), seed, self.uses_copies)
+
+    def _put(self, worker: Worker, batch: Sequence[Questions], counted: bool) -> None:
+        queries, before = [*map(self._query, batch)], worker.busy_seconds
+        cases = [
+            (question, query._replace(moves=question.moves, asks=query.asks[:count]))
+            for questions, query in zip(batch, queries, strict=True)
+            for count, question in enumerate(questions, 1)
         ]
-
-    def _seed(self, moves: Moves) -> int:
-        """The same in every run, whatever else there was time to ask, and another when a position comes up again."""
-        return zlib.crc32(repr((self.settings.seed, moves, self._times_counted[moves])).encode()) % _SEEDS
-
-    def _put(self, worker: Worker, batch: Sequence[tuple[Questions, Query]], counted: bool) -> None:
-        self.posed |= {question.moves: question for game, _ in batch for question in game}
-        before = worker.busy_seconds
         try:
-            replies = worker.call(in_worker.choose_all, [query for _, query in batch])
+            choices = worker.call(in_worker.choose_all, queries)
         except WorkerFailure as failure:
-            raise Stopped(failure, _as_far_as_shown(worker, failure, batch[failure.case][1])) from None
-        for (game, query), choices in zip(batch, replies, strict=True):
-            for index, (question, choice) in enumerate(zip(game, choices, strict=True)):
-                so_far = query._replace(moves=question.moves, asks=query.asks[: index + 1])
-                # The worker's own clock also counts the time that it waited for a core.
-                choice = choice._replace(seconds=min(choice.seconds, worker.busy_seconds - before))
-                move = legal_move(self.game, question, choice)
-                self.answers.append(MarkedChoice(question, so_far, choice, move, counted, id(worker)))
-                self._times_counted[question.moves] += counted
+            question, so_far = cases[failure.case]
+            raise Stopped(failure, (so_far, question.best)) from None
+        for (question, so_far), choice in zip(cases, choices, strict=True):
+            # The worker's own clock also counts the time that it waited for a core.
+            choice = choice._replace(seconds=min(choice.seconds, worker.busy_seconds - before))
+            move = legal_move(self.game, question, choice)
+            self.answers.append(MarkedChoice(question, so_far, choice, move, counted, id(worker)))
+            self._times_counted[question.moves] += counted
 
 
-def _take(waiting: deque[tuple[Questions, Query]], most: int) -> list[tuple[Questions, Query]]:
-    batch: list[tuple[Questions, Query]] = []
+def _take(waiting: deque[list[SolvedPosition]], most: int) -> list[Questions]:
+    batch: list[Questions] = []
     with suppress(IndexError):  # another thread may take the last one at any moment
         while len(batch) < most:
             batch.append(waiting.popleft())
     return batch
-
-
-def _as_far_as_shown(worker: Worker, failure: WorkerFailure, query: Query) -> Query:
-    if failure.fatal or failure.verdict is Verdict.UNSUPPORTED:
-        return query
-    shown = max(worker.call(in_worker.asked_when_stopped), query.asks[0])
-    return query._replace(moves=query.moves[:shown], asks=tuple(ask for ask in query.asks if ask <= shown))
 
 
 def legal_move(game: Game, question: SolvedPosition, choice: Choice) -> int | None:

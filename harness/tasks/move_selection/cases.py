@@ -11,8 +11,9 @@ from harness.games.referee import Referee
 from harness.system.cache import cached
 from harness.system.locked_cache import remembered
 from harness.tasks.game_trees import Status, every_position
+from harness.tasks.replay import to_move
 from harness.truth import oracle
-from strategies.game import EMPTY, Game, O, X
+from strategies.game import EMPTY, Game
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class SolvedPosition:
 
     @property
     def player(self) -> int:
-        return O if len(self.moves) % 2 else X
+        return to_move(self.moves)
 
     @property
     def is_lost(self) -> bool:

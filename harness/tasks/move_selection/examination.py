@@ -1,17 +1,19 @@
 """What a selector is asked, in what order, and for how long."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from statistics import median
 
 from harness.games.random_games import Moves
 from harness.games.referee import Referee
+from harness.tasks.asking import Stopped
 from harness.tasks.base import is_exhaustive
 from harness.tasks.move_selection import cases
-from harness.tasks.move_selection.ask import MarkedChoice, SelectorQueries, Stopped
+from harness.tasks.move_selection.ask import MarkedChoice, SelectorQueries
 from harness.tasks.move_selection.cases import SolvedPosition
 from harness.tasks.move_selection.suite import is_ending, is_solved, suite_of
+from harness.tasks.replay import to_move
 from harness.terms import Verdict
 from harness.truth import oracle
 
@@ -36,7 +38,7 @@ class Examination:
         self.asked, self.game, self.settings, self.contestant = asked, asked.game, asked.settings, asked.contestant
         self.effort = self.contestant.effort
         self.suite = suite_of(self.game, self.settings.seed)
-        self._own_suite = self._own(position for _, position in self.suite.in_order())
+        self._own_suite = self.asked.own(position for _, position in self.suite.in_order())
         self.cap = self.settings.cap
         self.passed_cap = False
         self.too_slow: set[Moves] = set()
@@ -44,8 +46,9 @@ class Examination:
         self.complete = False
         """It saw every position of the game."""
         self.uses_chance = False
-        self.own_games: dict[int, list[Moves]] = {}
-        """For each side, every game that it can play from the empty board, if they were all played out."""
+        self.lost_games: list[Moves] = []
+        """Games from the empty board that it loses by its own answers, though it need not have."""
+        self.met_every_opponent = False
 
     @property
     def decisive(self) -> int:
@@ -65,21 +68,26 @@ class Examination:
         if self.is_too_slow_to_judge or not self.asked.answers:
             return
         self._ask_again()
-        if self.complete and not self.uses_chance and (self._has_erred() or self.effort.is_asked_about):
-            self._play_every_opponent()
+        is_predictable = self.complete and not self.uses_chance
+        if is_exhaustive(self.game) and (self._has_erred() or (is_predictable and self.effort.is_asked_about)):
+            until = self.asked.seconds + self.asked.budget / 4
+            played_out = [self._play_every_opponent(side, until) for side in self.contestant.sides]
+            self.met_every_opponent = is_predictable and all(played_out)
 
     def _ask_everything(self) -> None:
         """The suite, then the other positions from the earliest on, which also starts the longest searches first."""
         asked, is_pairing = self.asked, self.contestant.code.check is not None
         every = cases.every_question(self.game, self.settings.seed)
         suite = self._own_suite
-        positions = self._own(each for ply in every for each in ply[:: _PAIRING_STRIDE if is_pairing else 1])
+        positions = self.asked.own(each for ply in every for each in ply[:: _PAIRING_STRIDE if is_pairing else 1])
         self._try_each_ply(list(dict.fromkeys([*suite, *positions])))
         asked.ask(_alone(self._unasked(suite)), self._suite_seconds(), least=0)
         while self._wants_evidence():
             asked.ask(_alone(self._unasked(suite)[:1]), 0)
         rest, until = self._unasked(positions), self._seconds_for_every_position()
-        cannot_finish = asked.seconds + (self._seconds_for(rest) + len(rest) * _SECONDS_TO_ASK) / asked.workers > until
+        cannot_finish = (
+            asked.seconds + (self._seconds_for(rest) + len(rest) * _SECONDS_TO_ASK) / len(asked.workers) > until
+        )
         if cannot_finish:
             rest.sort(key=lambda position: not position.moves)
         if not self.effort.sees_every_case and self._gains_little(cannot_finish):
@@ -87,12 +95,12 @@ class Examination:
         try:
             asked.ask(_alone(rest), until, least=0)
         except Stopped as stopped:
-            if stopped.query.moves or stopped.failure.verdict is not Verdict.TIMEOUT or not self._may_time_out(0):
+            if stopped.case[0].moves or stopped.failure.verdict is not Verdict.TIMEOUT or not self._may_time_out(0):
                 raise
             self.too_slow.add(())
             asked.ask(_alone(self._unasked(rest)), until, least=0)
         self.complete = not (is_pairing or self.too_slow or self._unasked(rest))
-        if self.effort.is_asked_about and () in asked.posed and not self.too_slow:
+        if self.effort.is_asked_about and not self.too_slow and any(not each.question.moves for each in asked.answers):
             self._ask_from_the_empty_board()
 
     def _seconds_for_every_position(self) -> float:
@@ -190,7 +198,7 @@ class Examination:
                 return
             level_until = asked.seconds + (until - asked.seconds) / min(3, reach + 1 - open_cells)
             level = cases.with_open_cells(game, self.settings.seed, open_cells, count)
-            for position in self._unasked(self._own(level)):
+            for position in self._unasked(self.asked.own(level)):
                 if asked.seconds < level_until and not self._answers([position]):
                     return
 
@@ -198,7 +206,7 @@ class Examination:
         """The game that is timed. On a larger board any first move will do, but some code finds none at all."""
         game = self.game
         line = cases.line_of_best_play(game) if is_solved(game) else [cases.with_any_answer(Referee(game))]
-        if own := self._own(line):
+        if own := self.asked.own(line):
             self._answers(own, counted=False)
 
     def _ask_again(self) -> None:
@@ -233,39 +241,48 @@ class Examination:
         self._ask_until(_alone(said), self.asked.seconds + seconds, counted=False)
         return any(said.get(new.question, new.move) != new.move for new in self.asked.answers[before:])
 
-    def _play_every_opponent(self) -> None:
-        """Every game that it can meet from the empty board, as its answer may depend on the order of the moves."""
-        game, asked = self.game, self.asked
-        by_board = {_marks(answer.question.moves): answer for answer in asked.answers if answer.counted}
-        said = {answer.question.moves: answer.move for answer in asked.answers if answer.is_alone}
-        until = asked.seconds + asked.budget / 4
-        for side in self.contestant.sides:
-            games, ended, is_whole = list[Moves]([()]), list[Moves](), True
-            while games:
-                if Referee(game, games[0]).player != side:
-                    games = [(*moves, move) for moves in games for move in Referee(game, moves).moves()]
-                else:
-                    before, new = len(asked.answers), [moves for moves in games if moves not in said]
-                    if self.contestant.reading:  # a script's function is shown only the board
-                        said |= {moves: by_board[_marks(moves)].move for moves in new}
-                    else:
-                        questions = (replace(by_board[_marks(moves)].question, moves=moves) for moves in new)
-                        asked.ask(_alone(questions), until, counted=False)
-                        said |= {answer.question.moves: answer.move for answer in asked.answers[before:]}
-                    is_whole &= all(said.get(moves) is not None for moves in games)
-                    games = [(*moves, move) for moves in games if (move := said.get(moves)) is not None]
-                outcomes = {moves: Referee(game, moves).outcome for moves in games}
-                ended += [moves for moves in games if outcomes[moves] is not None]
-                games = [moves for moves in games if outcomes[moves] is None]
-            if is_whole:
-                self.own_games[side] = ended
+    def _play_every_opponent(self, side: int, until: float) -> bool:
+        """Every game that it can meet from the empty board. Was there an answer for each position of them?"""
+        games, is_whole = list[Moves]([()]), True
+        could_hold = cases.line_of_best_play(self.game)[0].value != -side
+        while games:
+            if to_move(games[0]) == side:
+                replies = self._replies(games, until)
+                is_whole &= all(replies.values())
+            else:
+                replies = {moves: Referee(self.game, moves).moves() for moves in games}
+            longer = ((*moves, move) for moves in replies for move in replies[moves])
+            outcomes = {moves: Referee(self.game, moves).outcome for moves in longer}
+            self.lost_games += [moves for moves in outcomes if outcomes[moves] == -side and could_hold]
+            games = [moves for moves in outcomes if outcomes[moves] is None]
+        return is_whole
+
+    def _replies(self, games: list[Moves], until: float) -> dict[Moves, list[int]]:
+        """The legal moves that it has made after each game. Its answer may depend on the order of the moves.
+
+        That is not so for a script's function, which is shown only the board, and it cannot be told from chance. For
+        those, one game stands for all that reach the same board.
+        """
+        goes_by_board = self.uses_chance or self.contestant.reading
+        key: Callable[[Moves], object] = _marks if goes_by_board else tuple
+        alone = {each.question.moves: each.question for each in self.asked.answers if each.is_alone}
+        if not goes_by_board:
+            known = {_marks(moves): question for moves, question in alone.items()}
+            new = [moves for moves in games if moves not in alone and _marks(moves) in known]
+            self.asked.ask(_alone(replace(known[_marks(moves)], moves=moves) for moves in new), until, counted=False)
+        said = defaultdict(set)
+        for answer in self.asked.answers:
+            if answer.is_alone and answer.move is not None:
+                said[key(answer.question.moves)].add(answer.move)
+        distinct = {key(moves): moves for moves in reversed(games)}
+        return {moves: sorted(said[key(moves)]) for moves in sorted(distinct.values())}
 
     def _ask_until(self, games: Sequence[Sequence[SolvedPosition]], until: float, counted: bool) -> None:
         if is_exhaustive(self.game):
             self.asked.ask(games, until, counted)
             return
         for questions in games:
-            if (own := self._own(questions)) and (not self._answers(own, counted) or self.asked.seconds > until):
+            if (own := self.asked.own(questions)) and (not self._answers(own, counted) or self.asked.seconds > until):
                 return
 
     def _answers(self, questions: Sequence[SolvedPosition], counted: bool = True) -> bool:
@@ -288,9 +305,6 @@ class Examination:
 
     def _has_erred(self) -> bool:
         return not all(answer.is_right for answer in self.asked.answers)
-
-    def _own(self, positions: Iterable[SolvedPosition]) -> list[SolvedPosition]:
-        return [each for each in positions if each.player in self.contestant.sides]
 
     def _unasked(self, positions: Iterable[SolvedPosition]) -> list[SolvedPosition]:
         done = self.too_slow | {answer.question.moves for answer in self.asked.answers if answer.counted}

@@ -8,14 +8,12 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from harness.system import heartbeat
-from harness.tasks.move_selection.instances import SLOW_SECONDS, Instances
+from harness.tasks.move_selection.instances import Instances
 from harness.tasks.replay import PLAYER_AT_DEPTH, Moves, in_own_terms, move_to
 from harness.workers import tracebacks
 from harness.workers.session import Session, reseed
 from harness.workers.tracebacks import Returned
 from strategies import Selector, clock
-
-_SECONDS_FOR_A_SECOND_TRY = 1.0
 
 
 class Query(NamedTuple):
@@ -45,19 +43,14 @@ def accepts(cls: type[Any]) -> bool:
 def try_copying(session: Session) -> bool:
     """Are instances so slow to build that queries had better be put to copies?"""
     session.notes["instances"] = instances = Instances(session)
-    reseed(0)
-    if SLOW_SECONDS < instances.build() < _SECONDS_FOR_A_SECOND_TRY:  # it may have filled a cache for all the rest
-        reseed(0)
-        instances.build()
-    return instances.copy_if_quicker()
+    return instances.pickled is not None
 
 
-def choose_all(session: Session, queries: Sequence[Query]) -> list[list[Choice]]:
-    """For each query, the selector's choice at each ask."""
-    choices = []
-    for case, query in enumerate(queries):
-        heartbeat.slots[heartbeat.CASE] = case
-        choices.append(_run_query(session, query, watch=False)[0])
+def choose_all(session: Session, queries: Sequence[Query]) -> list[Choice]:
+    """The selector's choice at each ask of each query. Each ask is a case."""
+    choices: list[Choice] = []
+    for query in queries:
+        choices += _run_query(session, query, first_case=len(choices))[0]
     return choices
 
 
@@ -68,22 +61,19 @@ def watch_choice(session: Session, earlier: Sequence[Query], query: Query) -> tu
     return choices[-1], returned
 
 
-def asked_when_stopped(session: Session) -> int:
-    """How many moves the selector had been shown when it raised."""
-    return int(session.notes.get("shown", 0))
-
-
-def _run_query(session: Session, query: Query, watch: bool) -> tuple[list[Choice], Returned | None]:
+def _run_query(
+    session: Session, query: Query, first_case: int = 0, watch: bool = False
+) -> tuple[list[Choice], Returned | None]:
     heartbeat.beat()
-    session.notes["shown"] = 0
+    heartbeat.slots[heartbeat.CASE] = first_case
     reseed(query.seed)
     first_draws, looks = _draws(), clock.looks
     if query.on_a_copy and "instances" not in session.notes:
         try_copying(session)
     selector = session.notes["instances"].take() if query.on_a_copy else session.instance()
     choices, returned, shown = [], None, 0
-    for ask in query.asks:
-        session.notes["shown"], started = ask, time.perf_counter()
+    for case, ask in enumerate(query.asks, first_case):
+        heartbeat.slots[heartbeat.CASE], started = case, time.perf_counter()
         heartbeat.slots[heartbeat.CAPPED] = True
         move_to(selector, query.moves[:shown], query.moves[:ask])
         shown, player = ask, PLAYER_AT_DEPTH[ask & 1]

@@ -8,9 +8,10 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from harness.system import heartbeat
-from harness.workers.session import Session
+from harness.workers.session import Session, reseed
 
-SLOW_SECONDS = 0.01
+_SLOW_SECONDS = 0.01
+_SECONDS_FOR_A_SECOND_TRY = 1.0
 _SHARED: dict[int, object] = {}
 """What copies have in common with their original, by `id`."""
 
@@ -19,36 +20,34 @@ class Instances:
     """Each is built anew, unless copies of one that has seen no move are found to be much quicker."""
 
     def __init__(self, session: Session) -> None:
-        self._session = session
-        self._unused: list[Any] = []
-        self._seconds = 0.0
-        self._pickled: bytes | None = None
-
-    def build(self) -> float:
-        """Make the instance that will be taken next. Returns the seconds that took."""
-        heartbeat.beat()
-        started = time.perf_counter()
-        self._unused = [self._session.instance()]
-        self._seconds = time.perf_counter() - started
-        return self._seconds
-
-    def copy_if_quicker(self) -> bool:
-        """To be called after `build`."""
-        if self._seconds > SLOW_SECONDS:
+        self._session, self._unused = session, list[Any]()
+        self.pickled: bytes | None = None
+        """What the copies are made from."""
+        seconds = self._build()
+        if _SLOW_SECONDS < seconds < _SECONDS_FOR_A_SECOND_TRY:  # the first may have filled a cache for all the rest
+            seconds = self._build()
+        if seconds > _SLOW_SECONDS:
             with suppress(Exception):  # it may hold a file, a lock or the like
                 _Pickler(stream := io.BytesIO()).dump(self._unused[0])
                 started = time.perf_counter()
                 pickle.loads(stream.getvalue())
-                if time.perf_counter() - started < self._seconds / 2:
-                    self._pickled = stream.getvalue()
-        return self._pickled is not None
+                if time.perf_counter() - started < seconds / 2:
+                    self.pickled = stream.getvalue()
+
+    def _build(self) -> float:
+        """Make the instance that will be taken first. Returns the seconds that took."""
+        heartbeat.beat()
+        reseed(0)
+        started = time.perf_counter()
+        self._unused = [self._session.instance()]
+        return time.perf_counter() - started
 
     def take(self) -> Any:
         """The first is never a copy, so a fault that a fresh process shows is the selector's own."""
         heartbeat.beat()
         if self._unused:
             return self._unused.pop()
-        return pickle.loads(self._pickled) if self._pickled else self._session.instance()
+        return pickle.loads(self.pickled) if self.pickled else self._session.instance()
 
 
 class _Pickler(pickle.Pickler):

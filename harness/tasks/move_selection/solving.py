@@ -16,7 +16,7 @@ from harness.tasks.move_selection import cases
 from harness.tasks.move_selection.suite import is_ending, is_solved
 from harness.tasks.move_selection.workload import OneChoice, WholeGame
 from harness.tasks.replay import to_move
-from harness.terms import Task, Verdict
+from harness.terms import Task
 from harness.truth import oracle
 from strategies import Game, O, X
 from strategies.symmetry import symmetries
@@ -30,13 +30,12 @@ _SECONDS_FOR_A_CONTROL = 0.01
 def groups(comparison: Comparison) -> Iterator[TimingGroup]:
     """For each solved game, all who gave answers on it within the cap. A wrong selector is timed too."""
     for game in filter(is_solved, by_size(comparison.games)):
-        rows = {row.strategy: row for row in comparison.rows if _is_to_be_timed(row, game)}
-        field = [each for each in comparison.contestants if each.task is Task.MOVE_SELECTION and each.name in rows]
+        rows, field = comparison.rows_on(Task.MOVE_SELECTION, game), comparison.answered(Task.MOVE_SELECTION, game)
         sides = _common_sides(field)
         work = whole_game(game, sides)
-        if work.units and (field := [each for each in field if {*sides} <= {*each.sides}]):
+        if work.units and (field := tuple(each for each in field if {*sides} <= {*each.sides})):
             control = min(field, key=lambda each: _unfitness_as_control(rows[each.name]))
-            yield TimingGroup(label(Task.MOVE_SELECTION, game), game, work, tuple(field), control=control)
+            yield TimingGroup(label(Task.MOVE_SELECTION, game), game, work, field, control=control)
 
 
 def with_costs(comparison: Comparison, results: Results) -> Results:
@@ -99,11 +98,6 @@ def tree_size(game: Game) -> TreeSize:
     # Burnside's lemma: the classes number as many as the positions that the average symmetry leaves unchanged.
     unchanged = [positions, *(sum(map(len, reachable.boards_by_ply(game, each))) for each in symmetries(game)[1:])]
     return TreeSize(game=game.name, nodes=nodes, positions=positions, classes=sum(unchanged) // len(unchanged))
-
-
-def _is_to_be_timed(row: Row, game: Game) -> bool:
-    has_answered = row.verdict in (Verdict.CORRECT, Verdict.WRONG) and not row.slower_than
-    return has_answered and (row.task, row.game) == (Task.MOVE_SELECTION, game.name)
 
 
 def _common_sides(field: Sequence[Contestant]) -> tuple[int, ...]:

@@ -18,6 +18,7 @@ from harness.truth import oracle
 from harness.truth.mnk.position import lines_of
 from harness.truth.mnk.puzzles import DEFENCE, SKILLS, Puzzle, puzzles
 from strategies import Game
+from strategies.symmetry import least_image
 
 T = TypeVar("T")
 Positions = tuple[SolvedPosition, ...]
@@ -125,14 +126,8 @@ def _in_turn(lists: Iterable[Sequence[T]]) -> list[T]:
 def _every_position(game: Game, seed: int) -> Levels:
     """One of each set of positions that are the same but for a symmetry of the board, and not the empty board."""
     plies = cases.every_question(game, seed)
-    return [list({_least_image(game, each): each for each in ply}.values()) for ply in reversed(plies[1:] or plies)]
-
-
-def _least_image(game: Game, position: SolvedPosition) -> tuple[tuple[int, ...], ...]:
-    board = Referee(game, position.moves).board
-    rows = [tuple(board[start : start + game.cols]) for start in range(0, game.cells, game.cols)]
-    grids = [rows, list(zip(*rows, strict=True))] if game.rows == game.cols else [rows]
-    return min(tuple(row[::across] for row in grid[::down]) for grid in grids for down in (1, -1) for across in (1, -1))
+    classes = ({least_image(game, Referee(game, each.moves).board): each for each in ply} for ply in plies[1:] or plies)
+    return [list(ply.values()) for ply in classes][::-1]
 
 
 def _from_the_table(game: Game, seed: int) -> Levels:

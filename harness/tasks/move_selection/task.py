@@ -1,14 +1,15 @@
 """The move-selection task. It asks what a solved game costs a selector, and what skills it has on a larger one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from harness.loading.contestant import Contestant
 from harness.measure.groups import GroupResult, TimingGroup
 from harness.measure.sampling import Workload
 from harness.results import Results, Row
 from harness.settings import Settings
-from harness.tasks.base import Comparison, TaskDefinition, parse_games
+from harness.tasks.base import Comparison, Contest, TaskDefinition, parse_games
 from harness.tasks.move_selection import accuracy, in_worker, solving, verify
+from harness.tasks.move_selection.playing import ladder
 from harness.terms import Task
 from strategies import Game
 
@@ -30,6 +31,9 @@ class MoveSelectionTask(TaskDefinition):
 
     def timing_plan(self, comparison: Comparison) -> list[list[TimingGroup]]:
         return [list(solving.groups(comparison))]
+
+    def contests(self, comparison: Comparison) -> Iterable[Contest]:
+        return ladder.ladders(comparison)
 
     def finish(self, comparison: Comparison, results: Results, timed: Mapping[str, GroupResult]) -> Results:
         return solving.with_costs(comparison, results)

@@ -9,10 +9,12 @@ from harness.loading.contestant import Contestant
 from harness.loading.engine import is_engine
 from harness.results import Counterexample, Row
 from harness.settings import Settings
+from harness.tasks.asking import Stopped
 from harness.tasks.base import is_exhaustive
 from harness.tasks.move_selection import accuracy
-from harness.tasks.move_selection.ask import MarkedChoice, SelectorQueries, Stopped
-from harness.tasks.move_selection.counterexamples import Counterexamples, value_at_start
+from harness.tasks.move_selection.ask import MarkedChoice, SelectorQueries
+from harness.tasks.move_selection.cases import line_of_best_play
+from harness.tasks.move_selection.counterexamples import Counterexamples
 from harness.tasks.move_selection.examination import ENOUGH_DECISIVE, Examination
 from harness.tasks.move_selection.suite import is_ending, is_solved
 from harness.tasks.rows import counted, row_of
@@ -23,15 +25,15 @@ _MOST_CELLS_IN_A_SENTENCE = 49
 
 
 def verify(contestant: Contestant, game: Game, settings: Settings, cores: int = 1, may_copy: bool = True) -> Row:
-    stopped = None
     asked = SelectorQueries(contestant, game, settings, cores, may_copy)
     exam = Examination(asked)
     try:
         with asked:
             exam.carry_out()
-    except Stopped as error:
-        stopped = error
-    row = _after_failure(exam, stopped) if stopped else _row(exam)
+    except Stopped as stopped:
+        row = _after_failure(exam, stopped)
+    else:
+        row = _row(exam)
     example = row.counterexample
     is_in_doubt = example and (example.earlier or not example.reproduced) and row.verdict is not Verdict.TIMEOUT
     if asked.uses_copies and is_in_doubt:  # the fault may be that a copy is not as good as new
@@ -140,7 +142,7 @@ def _never_loses(exam: Examination, row: Row) -> bool | None:
     if example and example.losing_game:
         return False
     is_shown = example.never_loses if example else row.coverage is Coverage.EXHAUSTIVE
-    return True if is_shown and -value_at_start(exam) not in exam.contestant.sides else None
+    return True if is_shown and -line_of_best_play(exam.game)[0].value not in exam.contestant.sides else None
 
 
 def _warnings(exam: Examination, distinct: Sequence[MarkedChoice], is_right: bool) -> Iterator[str]:

@@ -18,7 +18,7 @@ from harness.tasks.game_trees import Status, Tree, every_game, every_position, t
 from harness.tasks.win_check import in_worker, mnk_cases
 from harness.terms import Claim
 from harness.workers.worker import Worker
-from strategies.game import Game, Rules
+from strategies.game import Game, RuleSet
 
 _MOVES_IN_A_BATCH = 4_000
 _POSITIONS_IN_A_BATCH = 500
@@ -129,7 +129,6 @@ class CasePlan:
     """The essential ones come first. On a large board, each is built only when it is reached."""
     expected: int
     """About how many there are."""
-    expected_essential: int = 1
 
 
 @remembered(8)
@@ -137,21 +136,22 @@ def games_for(game: Game, seed: int, thorough: bool) -> CasePlan:
     rng, key = Random(f"{seed} {game}"), key_of("win-check cases", game, seed, thorough)
     if is_exhaustive(game) and game.is_mnk:
         return _whole(*_cached(key, _exhaustive(game, rng)))
-    if game.rules is Rules.TWIST:
+    if game.rules is RuleSet.TWIST:
         from harness.tasks.win_check.twist_cases import twist_games
 
         games = twist_games(game, seed, thorough)
         return _whole(*_batches(game, games, essential=True), *_batches(game, games[::7], fresh=True, counted=False))
     if not game.is_mnk:
         raise UsageError(f"there are no cases for a win check of {game}")
-    line_moves = (2 * game.k + 1) * len(winning_lines(game))
-    each_cell_moves = 2 * line_moves * game.k.bit_length()
-    further_moves = each_cell_moves + min(game.cells * game.k**2, 400_000) + 100_000
-    if _always_ends_on_each_cell(game):
-        line_moves, further_moves = each_cell_moves, further_moves - each_cell_moves
-    moves = line_moves + (further_moves if thorough else 0) + 35_000
-    batches = Lazy(_cached(key, _constructed(game, rng, thorough)))
-    return CasePlan(batches, moves // _MOVES_IN_A_BATCH, line_moves // _MOVES_IN_A_BATCH + 3)
+    return CasePlan(Lazy(_cached(key, _constructed(game, rng, thorough))), _moves(game, thorough) // _MOVES_IN_A_BATCH)
+
+
+def _moves(game: Game, thorough: bool) -> int:
+    """About how many the constructed games hold."""
+    moves = (2 * game.k + 1) * len(winning_lines(game))
+    if thorough or _always_ends_on_each_cell(game):
+        moves *= 2 * game.k.bit_length()
+    return moves + (min(game.cells * game.k**2, 400_000) + 135_000 if thorough else 35_000)
 
 
 def _always_ends_on_each_cell(game: Game) -> bool:
@@ -232,7 +232,7 @@ def positions_for(game: Game, seed: int, thorough: bool, each_last_move: bool) -
     if is_exhaustive(game):
         return _whole(*batches(every_position(game, each_last_move), essential=True))
     plan = games_for(game, seed, thorough)
-    return CasePlan(Lazy(endings(plan)), 2 * plan.expected, 2 * plan.expected_essential)
+    return CasePlan(Lazy(endings(plan)), 2 * plan.expected)
 
 
 def _last_turns(tree: Tree) -> list[tuple[Moves, Status]]:

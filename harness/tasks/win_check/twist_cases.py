@@ -9,11 +9,11 @@ from random import Random
 from typing import TypeVar
 
 from harness.games.lines import winning_lines
+from harness.games.random_games import Moves
 from harness.games.referee import Referee
 from harness.games.twist import TURNS, line_owners, turned
 from strategies.game import EMPTY, Game, O, X
 
-Moves = tuple[int, ...]
 Line = tuple[int, ...]
 Marks = dict[int, int]
 """What some cells must hold. The others are free to take the marks that make the counts legal."""

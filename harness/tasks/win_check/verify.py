@@ -2,10 +2,8 @@
 
 import time
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext, suppress
-from contextvars import copy_context
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from harness.games.notation import MARKS, format_board
@@ -15,9 +13,9 @@ from harness.loading.contestant import Contestant
 from harness.results import Counterexample, Row
 from harness.settings import Settings
 from harness.tasks import shrinking
+from harness.tasks.asking import FreshProcess, side_by_side
 from harness.tasks.base import is_exhaustive
 from harness.tasks.game_trees import Status, status_of
-from harness.tasks.reproduce import FreshProcess, needed_history
 from harness.tasks.rows import counted, row_of
 from harness.tasks.win_check import batches, costs, fault_patterns, in_worker
 from harness.tasks.win_check.batches import Batch, CasePlan, Mistake, is_right
@@ -42,15 +40,7 @@ class Marked:
     """Those that it was asked. An environment's own replies may not lead to them all."""
     failures: int
     mistakes: list[Mistake]
-
-
-@dataclass
-class _WorkerResult:
-    """What one worker made of its share of the batches."""
-
-    marked: list[Marked] = field(default_factory=list)
-    complete: bool = True
-    stopped_by: tuple[int, Batch, WorkerFailure] | None = None
+    stopped_by: WorkerFailure | None
 
 
 def verify(contestant: Contestant, game: Game, settings: Settings, cores: int = 1) -> Row:
@@ -74,41 +64,36 @@ class _Verification:
         """The workers take the batches in turn, and their marks are put back in the order of a single one's."""
         plan = self._plan()
         workers = max(1, min(cores, plan.expected // _FEWEST_BATCHES_FOR_A_WORKER))
-        with ThreadPoolExecutor(workers) as threads:
-            tasks = [threads.submit(copy_context().run, self._answer_share, plan, n, workers) for n in range(workers)]
-        results = [task.result() for task in tasks]
-        self.complete = all(result.complete for result in results)
-        self.marked = sorted((each for result in results for each in result.marked), key=lambda each: each.index)
-        if stops := [result.stopped_by for result in results if result.stopped_by]:
-            index, batch, failure = min(stops, key=lambda stop: stop[0])
-            self.marked = [each for each in self.marked if each.index <= index]
-            return self._after_failure(batch, failure)
+        side_by_side(lambda first: self._answer_share(plan, first, workers), range(workers))
+        self.marked.sort(key=lambda each: each.index)
+        for count, each in enumerate(self.marked, 1):
+            if each.stopped_by:
+                self.marked, self.complete = self.marked[:count], False
+                return self._after_failure(each.batch, each.stopped_by)
         return self._row()
 
-    def _answer_share(self, plan: CasePlan, first: int, step: int) -> _WorkerResult:
+    def _answer_share(self, plan: CasePlan, first: int, step: int) -> None:
         """The budget covers the judge's own work too, of which building the cases is the most."""
-        result, started, earlier = _WorkerResult(), time.thread_time(), None
+        started, earlier, failure = time.thread_time(), None, None
         own = borrowed(self.contestant.code, self.game, self.settings) if first else nullcontext(self.first_worker)
         with own as worker:
             for index, batch in islice(enumerate(plan.batches), first, None, step):
                 spent = (worker.busy_seconds + time.thread_time() - started) / self.budget
                 if spent > 1 and not (batch.essential and self.contestant.effort.is_asked_about):
-                    return replace(result, complete=False)
-                share = max(index / plan.expected, min(spent, index / plan.expected_essential))
-                job_context.report_progress(min(share, _ALMOST_DONE))
+                    self.complete = False
+                    return
+                job_context.report_progress(min(index / plan.expected, _ALMOST_DONE))
                 try:
-                    result.marked.append(self._mark(index, batch, earlier, batch.ask(worker, self.contestant.has_undo)))
-                except WorkerFailure as failure:
-                    if not failure.fatal:
-                        result.marked.append(self._mark(index, batch, earlier, worker.call(in_worker.answers_so_far)))
-                    return replace(result, complete=False, stopped_by=(index, batch, failure))
+                    answers = batch.ask(worker, self.contestant.has_undo)
+                except WorkerFailure as error:
+                    failure, answers = error, b"" if error.fatal else worker.call(in_worker.answers_so_far)
+                if Claim.WON in answers or Claim.OTHER_WON in answers:
+                    self.has_reported_a_win = True
+                cases = batch.size - answers.count(in_worker.NOT_REACHED) if answers else 0
+                self.marked.append(Marked(index, batch, earlier, cases, *batch.mark(answers), failure))
+                if failure:
+                    return
                 earlier = batch
-        return result
-
-    def _mark(self, index: int, batch: Batch, earlier: Batch | None, answers: bytes) -> Marked:
-        if Claim.WON in answers or Claim.OTHER_WON in answers:
-            self.has_reported_a_win = True
-        return Marked(index, batch, earlier, batch.size - answers.count(in_worker.NOT_REACHED), *batch.mark(answers))
 
     def _plan(self) -> CasePlan:
         thorough = self.contestant.effort.sees_every_case
@@ -137,7 +122,7 @@ class _Verification:
         taken_back = self.contestant.has_undo and not batch.fresh
         if crashes(()):
             return replace(example, reproduced=True)
-        if not (earlier := needed_history(batch.before(failure.case), crashes)):
+        if not (earlier := shrinking.fewest(batch.before(failure.case), crashes)):
             return example
         return replace(example, earlier=tuple(earlier), taken_back=taken_back, reproduced=True)
 
@@ -192,7 +177,7 @@ class _Verification:
         return None
 
     def _least_history(self, history: list[Moves], moves: Moves, taken_back: bool) -> list[Moves]:
-        history = needed_history(history, lambda games: self._reproduce(games, moves, taken_back))
+        history = shrinking.fewest(history, lambda games: self._reproduce(games, moves, taken_back))
         if len(history) == 1:
             starts = (history[0][:length] for length in range(1, min(len(history[0]), 12)))
             history = next(([game] for game in starts if self._reproduce([game], moves, taken_back)), history)

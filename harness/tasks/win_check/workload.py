@@ -9,11 +9,10 @@ from typing import Any
 from harness.loading.native import has_undo
 from harness.measure.sampling import Clocks, Pass, measure
 from harness.system import heartbeat
-from harness.tasks.replay import Turns, instance_after, move_to, play_all, turns_of
+from harness.tasks.replay import Moves, Turns, instance_after, move_to, play_all, turns_of
 from harness.user_scripts.interface import BoardAdapter
 from harness.workers.session import Session
 
-Moves = tuple[int, ...]
 PassOver = Callable[[Sequence[Moves]], Pass]
 """For the first few games, or others that have their openings."""
 _GAMES_TO_COMPARE, _TURNS_TO_COMPARE = 4, 16

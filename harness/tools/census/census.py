@@ -11,7 +11,7 @@ from harness.games.referee import Referee
 from harness.system.memory import require_room
 from harness.tools.census import polya
 from harness.truth import indexing, twist
-from harness.truth.twist.tritego import solved
+from harness.truth.twist import tritego
 from strategies.game import EMPTY, TRITEGO, Game, O, X
 from strategies.symmetry import board_id, symmetries
 
@@ -142,7 +142,7 @@ def _count_in_full(game: Game, memory: int | None, advance: Advance) -> Census:
 
 def _count_tritego(memory: int | None, advance: Advance) -> Census:
     require_room(twist.memory_needed(TRITEGO, [EMPTY] * TRITEGO.cells), memory, f"the census of {TRITEGO}")
-    counts: dict[str, Any] = twist.tritego_census(advance)
+    counts: dict[str, Any] = tritego.census(advance)
     for name, count in counts.items():
         counts[name] = tuple(count) if isinstance(count, list) else Split(**count) if isinstance(count, dict) else count
     return replace(_count_by_symmetry(TRITEGO), **counts, main_line=main_line())
@@ -158,7 +158,7 @@ def main_line() -> tuple[int, ...]:
 
 def _best_moves(referee: Referee) -> list[int]:
     """The moves that keep the score, which holds both the result and the ply on which it comes."""
-    scores = solved()
+    scores = tritego.solved()
     score, best = scores[board_id(referee.board)], []
     for move in referee.moves():
         referee.play(move)

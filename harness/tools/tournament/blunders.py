@@ -11,8 +11,8 @@ from typing import Protocol
 
 from harness.games.family import family_of
 from harness.games.lines import player_to_move
+from harness.games.random_games import Moves
 from harness.games.referee import Referee
-from harness.run.matches.openings import Moves
 from harness.system.console import progress
 from harness.tools.solving.line import play_out, proved_wins, tactics_of
 from harness.tournament_results import PlayedGame

@@ -6,23 +6,20 @@ from dataclasses import dataclass, replace
 from harness.errors import UsageError
 from harness.loading import sources
 from harness.loading.contestant import Code, Contestant
-from harness.loading.engine import is_engine
 from harness.run.discovery import naming
 from harness.run.discovery.gather import gather
 from harness.run.journal import Journal
-from harness.run.matches.jobs import Conditions, Tryout, TryoutJob, one_side_only
-from harness.run.matches.matches import identity
-from harness.run.matches.openings import Openings
-from harness.run.matches.other_side import has_both_sides, with_other_side
-from harness.run.progress import run_stage
 from harness.run.request import Request
 from harness.system.store import key_of
-from harness.terms import Task, Verdict
+from harness.tasks.move_selection.playing.matches import identity
+from harness.tasks.move_selection.playing.openings import Openings
+from harness.tasks.move_selection.playing.player import Conditions
+from harness.tasks.move_selection.playing.tryouts import OPENINGS_TRIED, Tryout, TryoutJob, with_other_side
+from harness.terms import Task
 from harness.tournament_results import LeftOut
+from harness.workers.progress import run_stage
 from harness.workers.runner import Executor
-from strategies import Game
 
-_OPENINGS_TRIED = 10
 _MOST_REASONS_SHOWN = 5
 
 
@@ -100,13 +97,9 @@ def admit(
         invited = each.name in entered.invited
         if each.task is not Task.MOVE_SELECTION and (not invited or each.source in with_selectors):
             continue
-        count = 1 if invited and len(each.sides) == 2 else _OPENINGS_TRIED
+        count = 1 if invited and len(each.sides) == 2 else OPENINGS_TRIED
         job = TryoutJob(each, conditions, openings.distinct[:count], invited)
-        if reason := _why_not(each, conditions.game):
-            tryouts[each.name] = Tryout(
-                left_out=LeftOut(each.name, each.refusal or Verdict.UNSUPPORTED, reason, each.source)
-            )
-        elif known := journal.recall(_key(job), Tryout):
+        if known := journal.recall(_key(job), Tryout):
             tryouts[each.name] = known
         else:
             jobs.append(job)
@@ -126,16 +119,3 @@ def admit(
 
 def _key(job: TryoutJob) -> str:
     return key_of("tryout", identity(job.contestant), job.conditions, job.is_invited)
-
-
-def _why_not(contestant: Contestant, game: Game) -> str | None:
-    if contestant.refusal:
-        return contestant.message
-    if contestant.task is not Task.MOVE_SELECTION:
-        return f"It chooses no moves: its task is {contestant.task}."
-    if game not in contestant.games:
-        if is_engine(contestant.code):
-            return f"It does not play {game}: an engine plays only k = 5."
-        is_users_class = not contestant.code.is_built_in and contestant.code.recipe is None
-        return f"It does not play {game}{', by its `supports` method' * is_users_class}."
-    return None if has_both_sides(contestant) else one_side_only(contestant)

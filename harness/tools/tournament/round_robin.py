@@ -2,7 +2,8 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import combinations
@@ -12,26 +13,25 @@ from harness.games.family import family_of
 from harness.loading.contestant import Code
 from harness.measure.machine import this_machine
 from harness.run.journal import Journal
-from harness.run.matches.jobs import Conditions, Two
-from harness.run.matches.matches import Fixture, Matches, without_transpositions
-from harness.run.matches.openings import choose_openings
 from harness.run.redaction import redacted
 from harness.run.request import Request
-from harness.run.stores import Stores
 from harness.settings import OVERRUN, Settings
 from harness.stats import sprt
 from harness.system.console import progress
 from harness.system.store import Store
+from harness.tasks.move_selection.playing.matches import Fixture, GamePair, Matches, Two, without_transpositions
+from harness.tasks.move_selection.playing.openings import choose_openings
+from harness.tasks.move_selection.playing.player import Conditions
 from harness.tools.tournament import entry
 from harness.tools.tournament.blunders import with_blunders
 from harness.tools.tournament.standings import standings
-from harness.tournament_results import Sprt, TournamentResults
+from harness.tournament_results import PlayedGame, Sprt, TournamentResults
 from harness.workers.runner import Executor
 
 DEFAULT_OPENINGS, QUICK_OPENINGS, SPRT_OPENINGS = 10, 4, 1000
 DEFAULT_GAPS = 0.0, 50.0
-DEFAULT_MOVE_LIMIT = 1.0
-"""Unless `--move-time` is given. Players that ignore the clock then have room, and those that use it are quick."""
+DEFAULT_MOVE_TIME, DEFAULT_MOVE_LIMIT = 0.05, 1.0
+"""Unless `--move-time` is given. Players that use the clock are then quick, and those that ignore it have room."""
 MOST_GAMES = 1_000_000
 
 _WIDEST_GAP = 1000
@@ -69,11 +69,14 @@ class RoundRobin:
         self._request = request
         (game,), given = request.games, request.settings
         family_of(game)  # refuses chess
-        self._gaps, self._executor = form.gaps, executor
+        self._test, self._executor = sprt.start(*form.gaps) if form.gaps else None, executor
+        self._tested: list[GamePair] = []
+        """The pairs that the test has taken. Its results leave out any others, and so do not depend on the cores."""
         usual = SPRT_OPENINGS if form.gaps else QUICK_OPENINGS if given.quick else DEFAULT_OPENINGS
         self._count = form.openings or usual
         self._require_within_limit(pairings=1)
-        settings = Settings(seed=given.seed, timeout=given.timeout, memory=given.memory, move_time=given.time_told)
+        told = given.move_time or min(DEFAULT_MOVE_TIME, given.time_told)
+        settings = Settings(seed=given.seed, timeout=given.timeout, memory=given.memory, move_time=told)
         limit = OVERRUN * given.move_time if given.move_time else DEFAULT_MOVE_LIMIT
         self._conditions = Conditions(game, settings, limit, f"{given.move_time or limit:g} s (--move-time)")
         field = entry.field(request, form.against, form.rivals and not form.gaps, executor, journal)
@@ -87,47 +90,56 @@ class RoundRobin:
 
     def carry_out(self, journal: Journal, on_test: Callable[[Sprt], None] = lambda _: None) -> TournamentResults:
         """After Ctrl-C the results hold the pairs of games that were finished, and are marked partial."""
-        stores = Stores(journal, Store())
-        stores.files.update({name: dict(tryout.files) for name, tryout in self._tryouts.items()})
-        matches, partial = Matches(self._conditions, self._openings, self._executor, stores), False
-        test = _SequentialTest(matches, self._pairings[0], self._gaps) if self._gaps else None
-        try:
-            if test:
-                with progress("Playing until the test ends", None):
-                    self._play_until_decided(matches, test, on_test)
+        files = {name: dict(tryout.files) for name, tryout in self._tryouts.items()}
+        matches = Matches(self._conditions, self._openings, self._executor, journal, Store(), files)
+        pairs, games = matches.pairs if self._test is None else self._tested.copy, None
+        with suppress(KeyboardInterrupt):
+            if self._test:
+                self._play_until_decided(matches, on_test)
             else:
                 matches.play("Playing", [Fixture(two, range(self._count), self._cost(two)) for two in self._pairings])
-        except KeyboardInterrupt:
-            partial = True
-        return redacted(self._results(matches, test, partial), self._request)
+            games = with_blunders(self._conditions.game, [game for pair in pairs() for game in pair.games])
+        return redacted(self._results(pairs(), games), self._request)
 
     def _who_meets(self) -> list[Two]:
-        if self._gaps and len(self._players) > 2:
+        if self._test and len(self._players) > 2:
             names = ", ".join(each.name for each in self._players)
             raise UsageError(
                 f"--sprt compares two players, and there are {len(self._players)}: {names}. "
                 "Name two, as in: new.py --against old.py"
             )
-        if self._gaps and not self._against:
-            self._against = min(
-                reversed(self._players), key=lambda each: each.is_users
-            ).name  # built in, or else the second
+        if self._test and not self._against:  # the built-in one, or else the second
+            self._against = min(reversed(self._players), key=lambda each: each.is_users).name
         if not self._against:
             return [*combinations(self._players, 2)]
         (opponent,) = (each for each in self._players if each.name == self._against)
         return [(each, opponent) for each in self._players if each is not opponent]
 
-    def _play_until_decided(self, matches: Matches, test: "_SequentialTest", on_test: Callable[[Sprt], None]) -> None:
-        """An opening that came round again would be no new evidence, so a small board ends the test sooner."""
+    def _play_until_decided(self, matches: Matches, on_test: Callable[[Sprt], None]) -> None:
+        assert self._test is not None
+        with progress("Playing until the test ends", None):
+            for pair in without_transpositions(self._pairs_for_the_test(matches, on_test)):
+                self._test = sprt.after(self._test, pair.points)
+                if self._test.result != "undecided":
+                    return
+        self._test = replace(self._test, out_of_openings=len(self._openings.distinct) < self._count)
+
+    def _pairs_for_the_test(self, matches: Matches, on_test: Callable[[Sprt], None]) -> Iterator[GamePair]:
+        """They are played as they are needed, and taken in order, since short games end first and are not typical.
+
+        An opening that came round again would be no new evidence, so a small board ends the test sooner.
+        """
         two, most = self._pairings[0], len(self._openings.distinct)
-        seconds, slots = self._cost(two), self._executor.slots(alone=False)
-        while test.state.result == "undecided" and test.openings < most:
-            spell = slots * math.ceil(_SECONDS_BETWEEN_TESTS / seconds)
-            matches.play(None, [Fixture(two, range(test.openings, min(test.openings + spell, most)), seconds)])
-            test.catch_up()
-            on_test(test.state)
-            played = matches.between(two).values()
-            seconds = sum(spent.cost for pair in played for spent in pair.spent) / len(played)
+        played, seconds = matches.between(two), self._cost(two)
+        for number in range(most):
+            if number not in played:
+                if self._test and played:
+                    on_test(self._test)
+                    seconds = sum(spent.cost for pair in played.values() for spent in pair.spent) / len(played)
+                count = self._executor.slots(alone=False) * math.ceil(_SECONDS_BETWEEN_TESTS / seconds)
+                matches.play(None, [Fixture(two, range(number, min(number + count, most)), seconds)])
+            self._tested.append(played[number])
+            yield played[number]
 
     def _cost(self, two: Two) -> float:
         """Roughly the seconds for one opening from both sides."""
@@ -138,53 +150,26 @@ class RoundRobin:
         if (games := 2 * pairings * self._count) > MOST_GAMES:
             raise UsageError(f"{self._count:,} openings make at least {games:,} games, and the limit is {MOST_GAMES:,}")
 
-    def _results(self, matches: Matches, test: "_SequentialTest | None", partial: bool) -> TournamentResults:
-        conditions, pairs, outcome = self._conditions, matches.pairs(), None
-        if test:
-            test.catch_up()
-            pairs = pairs[: test.openings]  # so that the results do not depend on how many cores were playing
-            outcome = replace(test.state, out_of_openings=test.openings == len(self._openings.distinct) < self._count)
-        games = tuple(game for pair in pairs for game in pair.games)
-        try:
-            if not partial:
-                games = with_blunders(conditions.game, games)
-        except KeyboardInterrupt:
-            partial = True
+    def _results(self, pairs: list[GamePair], reviewed: tuple[PlayedGame, ...] | None) -> TournamentResults:
+        """Only a tournament that was not stopped has `reviewed` games."""
+        conditions = self._conditions
         players, pairings = standings(self._players, pairs, conditions.settings.seed)
         return TournamentResults(
             arguments=self._request.arguments,
             game=conditions.game.name,
             started=self._started.isoformat(timespec="seconds"),
             elapsed=round(time.monotonic() - self._clock, 2),
-            partial=partial,
+            partial=reviewed is None,
             seed=conditions.settings.seed,
-            openings=len(pairs) if test else self._count,
+            openings=len(pairs) if self._test else self._count,
             balanced=self._openings.balanced,
             move_time=float(conditions.settings.time_told),
             move_limit=conditions.limit,
             against=self._against,
-            sprt=outcome,
+            sprt=self._test,
             environment=this_machine(),
             players=tuple(players),
             left_out=tuple(self.left_out),
             pairings=tuple(each for each in pairings if self._against in (None, each.strategy, each.opponent)),
-            games=games,
+            games=reviewed or tuple(game for pair in pairs for game in pair.games),
         )
-
-
-class _SequentialTest:
-    """It takes the pairs of games in the order of their openings, since short games end first and are not typical."""
-
-    def __init__(self, matches: Matches, two: Two, gaps: tuple[float, float]) -> None:
-        self._matches, self._two = matches, two
-        self.state = sprt.start(*gaps)
-        self.openings = 0
-        """How many it has taken."""
-
-    def catch_up(self) -> None:
-        played = self._matches.between(self._two)
-        counted = {id(pair) for pair in without_transpositions(played[number] for number in sorted(played))}
-        while self.state.result == "undecided" and (pair := played.get(self.openings)):
-            self.openings += 1
-            if id(pair) in counted:
-                self.state = sprt.after(self.state, pair.points)

@@ -1,6 +1,5 @@
 """From the games to the standings."""
 
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import combinations
 
@@ -9,10 +8,8 @@ import numpy as np
 from harness.loading.contestant import Contestant
 from harness.loading.engine import is_engine
 from harness.results import Interval
-from harness.run.matches.jobs import GamePair
-from harness.run.matches.matches import evidence
-from harness.run.matches.player import TimeSpent
 from harness.stats import ratings
+from harness.tasks.move_selection.playing.matches import GamePair, Record, evidence
 from harness.tournament_results import Pairing, Standing
 
 
@@ -23,21 +20,11 @@ def standings(
     names = [player.name for player in players]
     points = evidence(names, pairs)
     rated, openings = ratings.rate(points, seed), np.count_nonzero(points + points.transpose(0, 2, 1), axis=0)
-    ranks = rated.ranks
-    outcomes: Counter[tuple[str, str, int]] = Counter()
-    forfeits: Counter[str | None] = Counter()
-    spent = defaultdict[str, TimeSpent](TimeSpent)
-    for pair in pairs:
-        for game, own in zip(pair.games, pair.spent, strict=True):
-            outcomes.update([(game.x, game.o, game.result), (game.o, game.x, -game.result)])
-            forfeits[game.loser] += game.forfeit is not None
-            spent[game.x] += own
-
-    def record(name: str, opponents: Sequence[str]) -> list[int]:
-        return [sum(outcomes[name, opponent, result] for opponent in opponents) for result in (1, 0, -1)]
+    ranks, records = rated.ranks, [Record(name, pairs) for name in names]
 
     def standing(index: int) -> Standing:
-        player, (wins, draws, losses) = players[index], record(names[index], names)
+        player, record = players[index], records[index]
+        wins, draws, losses = record.score(*names)
         return Standing(
             strategy=player.name,
             rank=ranks[index],
@@ -45,8 +32,8 @@ def standings(
             wins=wins,
             draws=draws,
             losses=losses,
-            forfeits=forfeits[player.name],
-            seconds=spent[player.name].per_move,
+            forfeits=len(record.forfeits),
+            seconds=record.total.per_move,
             source=player.source,
             description=player.description,
             variant_of=player.variant_of,
@@ -54,7 +41,7 @@ def standings(
         )
 
     def pairing(higher: int, lower: int) -> Pairing:
-        wins, draws, losses = record(names[higher], [names[lower]])
+        wins, draws, losses = records[higher].score(names[lower])
         gap = rated.gaps[key := (min(higher, lower), max(higher, lower))]
         return Pairing(
             strategy=names[higher],

@@ -22,7 +22,7 @@ class Proof:
     unsettled: tuple[int, ...]
 
 
-class Moves:
+class MoveSorter:
     """The moves of one position, sorted into winning, losing and unsettled as the search goes deeper."""
 
     def __init__(self, search: ThreatSearch, own: Side, other: Side) -> None:
@@ -78,7 +78,7 @@ def prove(game: Game, board: Sequence[int], *, value_only: bool = False, deadlin
     Past `deadline`, on the monotonic clock, raise TimeoutError unless the value is known by then.
     """
     search = ThreatSearch(lines_of(game), WORK, deadline)
-    moves = Moves(search, *search.lines.sides(board))
+    moves = MoveSorter(search, *search.lines.sides(board))
     try:
         with suppress(OutOfWork):
             moves.find_value()

@@ -11,10 +11,9 @@ from functools import partial
 from itertools import cycle, islice, product
 from random import Random
 
-from harness.truth.mnk.plausible_play import Play
 from harness.truth.mnk.position import cells_of, each
-from harness.truth.mnk.proofs import Moves
-from harness.truth.mnk.races import chain, counter_attacks, quiet_positions, slow_races, threatened, under_attack
+from harness.truth.mnk.proofs import MoveSorter
+from harness.truth.mnk.races import Play, chain, counter_attacks, quiet_positions, slow_races, threatened, under_attack
 from harness.truth.mnk.threats import OutOfWork, ThreatSearch
 from strategies.game import Game
 
@@ -82,7 +81,7 @@ def _traps(race: Play, rng: Random) -> Iterator[Play]:
 
 def _forcing_attack(play: Play) -> Puzzle | None:
     """The mover wins by a run of fours, and every move is settled."""
-    moves = Moves(ThreatSearch(play.lines, _WORK_FOR_A_PROOF), play.own, play.other)
+    moves = MoveSorter(ThreatSearch(play.lines, _WORK_FOR_A_PROOF), play.own, play.other)
     moves.try_a_pass()
     for move in sorted(each(moves.unsettled), key=lambda move: bool(move & play.own.fours)):
         if not (moves.settle(move, threes=0) or moves.settle(move, threes=1)):
@@ -112,7 +111,7 @@ def _quiet_attack(play: Play) -> Puzzle | None:
 def _defence(play: Play) -> Puzzle | None:
     """The opponent would win by fours after a pass, and some move survives a short search with two threes."""
     search = ThreatSearch(play.lines, _WORK_FOR_A_PROOF)
-    moves = Moves(search, play.own, play.other)
+    moves = MoveSorter(search, play.own, play.other)
     moves.try_a_pass()
     if not moves.losing:
         return None

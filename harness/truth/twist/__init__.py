@@ -68,15 +68,3 @@ def memory_needed(game: Game, board: Sequence[int]) -> int:
     layers = [comb(open_cells, ply) * comb(ply, ply // 2) for ply in range(open_cells + 1)]
     widest = max(layers[::2]) + max(layers[1::2])
     return widest * _BYTES_PER_PLACEMENT + (_BYTES_PER_SET_OF_CELLS << open_cells)
-
-
-def tritego_census(advance: Callable[[float], None] | None = None) -> dict[str, object]:
-    """Tritego's counts, keyed as `census --json` prints them, and three more keys.
-
-    `opening_values` has the value for X with one mark on each cell, after the turn. `opening_plies` has the length of
-    each of those games when the winner hurries and the loser holds out, and `shortest_forced_win` the same for the
-    empty board. `advance` is told of each fraction of the work.
-    """
-    from harness.truth.twist.tritego_counts import census
-
-    return census(advance)

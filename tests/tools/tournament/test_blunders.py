@@ -10,14 +10,14 @@ from harness.games.notation import parse_record
 from harness.games.referee import Referee
 from harness.report.tournament import saved
 from harness.report.tournament.replays import replays
-from harness.run.matches.jobs import GamePair
-from harness.run.matches.player import TimeSpent
+from harness.tasks.move_selection.playing.matches import GamePair
+from harness.tasks.move_selection.playing.player import TimeSpent
 from harness.tools.tournament.blunders import _escape, _first_blunder, with_blunder
 from harness.tournament_results import PlayedGame, to_json
 from harness.truth import oracle
 from harness.truth.mnk.tactics import MnkReview
 from strategies import Game
-from strategies.proving import Prover
+from strategies.proving import ProofSearch
 from strategies.selectors.rules import Rules
 from tests.report.test_tournament_page import tournament
 from tests.tools.solving.test_lines import score
@@ -70,7 +70,7 @@ def test_on_a_larger_board_the_prover_agrees_that_it_loses(name):
     assert len(marked) > 6
     for played in marked:
         assert played.blunder >= played.opening
-        assert Prover(game).value(Referee(game, played.moves[: played.blunder + 1]).board) == played.result
+        assert ProofSearch(game).value(Referee(game, played.moves[: played.blunder + 1]).board) == played.result
         assert_is_punished(game, played)
 
 

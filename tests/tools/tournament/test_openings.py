@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness.games.referee import Referee
-from harness.run.matches.openings import choose_openings
+from harness.tasks.move_selection.playing.openings import choose_openings
 from strategies import Game
 from tests.runs import lines_of
 

@@ -9,10 +9,9 @@ import pytest
 
 from harness.errors import UsageError
 from harness.games.referee import Referee
-from harness.run.matches import matches
-from harness.run.matches.jobs import GamePair
-from harness.run.matches.matches import evidence
-from harness.run.matches.player import TimeSpent
+from harness.tasks.move_selection.playing import matches
+from harness.tasks.move_selection.playing.matches import GamePair, evidence
+from harness.tasks.move_selection.playing.player import TimeSpent
 from harness.tournament_results import PlayedGame
 from strategies import Game
 from tests.loading.test_engine import command

@@ -13,7 +13,7 @@ import pytest
 from harness.games.family import family_of
 from harness.games.referee import Referee
 from harness.truth import twist
-from harness.truth.twist import forcing, tritego, tritego_boards, tritego_counts
+from harness.truth.twist import forcing, tritego
 from strategies import O, X
 from strategies.game import PENTAGO, TRITEGO
 from strategies.symmetry import board_from_id
@@ -81,7 +81,7 @@ def plain_search(referee):
 def test_the_census_of_tritego_matches_the_independent_one(data):
     expected = json.loads((data / "truth" / "census.json").read_text())["tritego"]
     steps = []
-    census = twist.tritego_census(steps.append)
+    census = tritego.census(steps.append)
     assert {key: census[key] for key in expected} == expected
     assert sum(steps) == pytest.approx(1)
     assert census["shortest_forced_win"] == 5
@@ -156,8 +156,8 @@ def test_a_solve_reports_all_its_progress_and_keeps_to_its_memory():
 def test_reachable_boards_are_those_that_the_census_counts():
     """The one looks back from a board and the other forward from the start."""
     rng = np.random.default_rng(0)
-    for ply, (reached, _) in enumerate(tritego_counts.reachable_classes()):
-        unreached = np.setdiff1d(tritego_boards.classes_at(ply), reached)
+    for ply, (reached, _) in enumerate(tritego.reachable_classes()):
+        unreached = np.setdiff1d(tritego.classes_at(ply), reached)
         for number in rng.permutation(reached)[:25].tolist():
             family_of(TRITEGO).check_reachable(board_from_id(TRITEGO, number))
         for number in rng.permutation(unreached)[:25].tolist():

@@ -79,8 +79,7 @@ def canonical_ids(game: Game) -> Ids:
 def reachable_ids(game: Game) -> Ids:
     """In ascending order."""
     if game == TRITEGO:
-        from harness.truth.twist.tritego_boards import images
-        from harness.truth.twist.tritego_counts import reachable_classes
+        from harness.truth.twist.tritego import images, reachable_classes
 
         ids = np.sort(np.concatenate([images(least).ravel() for least, _ in reachable_classes()]))
         return np.compress(np.append(True, ids[1:] != ids[:-1]), ids)  # a symmetric board is its own image
@@ -133,8 +132,7 @@ def solutions(game: Game, ids: Ids) -> tuple[NDArray[np.int8], Flags]:
 
 
 def _tritego_solutions(ids: Ids) -> tuple[NDArray[np.int8], Flags]:
-    from harness.truth.twist.tritego import solved
-    from harness.truth.twist.tritego_boards import POWERS, has_line, turns
+    from harness.truth.twist.tritego import POWERS, has_line, solved, turns
 
     scores, boards = solved(), boards_of(TRITEGO, ids)
     values, best = np.sign(scores[ids]), np.zeros((*boards.shape, TURNS), np.bool_)

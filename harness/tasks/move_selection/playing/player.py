@@ -1,5 +1,6 @@
 """The judge's handle on a selector that plays whole games in a worker."""
 
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -7,8 +8,8 @@ from operator import add
 
 from harness.games.referee import Referee
 from harness.loading.contestant import Contestant
-from harness.run.matches import in_worker
 from harness.settings import OVERRUN, Settings
+from harness.tasks.move_selection.playing import in_worker
 from harness.terms import Verdict
 from harness.workers import pool
 from harness.workers.worker import Worker, WorkerFailure
@@ -20,6 +21,19 @@ _SECONDS_TO_ASK = 0.0002
 """Roughly what asking for a move costs, on top of the player's own time."""
 _STALL_SECONDS = 0.1
 """A garbage collection or a virtual machine can stall a player for this long, just after it saw that it had time."""
+_UNLIMITED_SECONDS = 600.0
+
+
+@dataclass(frozen=True)
+class Conditions:
+    game: Game
+    settings: Settings
+    limit: float
+    """A move that takes more seconds than this forfeits the game."""
+    late: str
+    """The time that such a move has missed, with the option that sets it."""
+    exempt: tuple[str, ...] = ()
+    """Those that the limit does not hold for, as they must play the same moves whatever it is."""
 
 
 class Forfeit(Exception):
@@ -58,13 +72,12 @@ class TimeSpent:
 class Player(ExitStack):
     """Use it in a `with`. A worker that has been lost is replaced for the next game."""
 
-    def __init__(self, contestant: Contestant, game: Game, settings: Settings, limit: float, late: str) -> None:
-        """A move may take `limit` seconds. `late` names the time that a slower one has missed, and its option."""
+    def __init__(self, contestant: Contestant, conditions: Conditions) -> None:
         super().__init__()
         self.contestant = contestant
         self.spent = TimeSpent()
-        self._game, self._settings, self._limit = game, settings, limit
-        self._late = f"It gave no move within {late}"
+        self._game, self._settings, self._late = conditions.game, conditions.settings, conditions.late
+        self._limit = _UNLIMITED_SECONDS if contestant.name in conditions.exempt else conditions.limit
         self._worker: Worker | None = None
         self._shown = 0
 
@@ -75,10 +88,13 @@ class Player(ExitStack):
                 self._worker = self.enter_context(pool.borrowed(self.contestant.code, self._game, self._settings))
         return self._worker
 
-    def begin(self, moves: Sequence[int], seed: int) -> float:
-        """Start a game from these moves. Returns the seconds that took."""
-        self._shown = len(moves)
-        worker = self.start()
+    def begin(self, moves: Sequence[int], *occasion: object) -> float:
+        """Start a game from these moves. Returns the seconds that took.
+
+        The seed depends on the `occasion` alone, and so not on how the games were shared out among jobs.
+        """
+        seed = zlib.crc32(ascii((self._settings.seed, self.contestant.name, *occasion)).encode())
+        worker, self._shown = self.start(), len(moves)
         worker.timeout = self._settings.timeout
         with _forfeiting():
             seconds = worker.call_patiently(in_worker.begin, tuple(moves), seed)
@@ -105,7 +121,7 @@ class Player(ExitStack):
 
     def _too_late(self, where: str = "") -> Forfeit:
         self.spent += TimeSpent(besides=self._limit)
-        return Forfeit(Verdict.TIMEOUT, f"{self._late}{where}.")
+        return Forfeit(Verdict.TIMEOUT, f"It gave no move within {self._late}{where}.")
 
 
 @contextmanager

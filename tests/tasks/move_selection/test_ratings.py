@@ -10,11 +10,11 @@ from harness.effort import USUAL
 from harness.results import Interval
 from harness.run.discovery.gather import gather
 from harness.run.journal import Journal
-from harness.run.matches import ladder
-from harness.run.matches.jobs import MatchJob
-from harness.run.stores import Stores
 from harness.stats import ratings
 from harness.system.cache import Cache
+from harness.tasks.base import Comparison
+from harness.tasks.move_selection.playing import ladder
+from harness.tasks.move_selection.playing.matches import MatchJob
 from harness.tasks.rows import row_of
 from harness.terms import Verdict
 from harness.workers.runner import LocalExecutor
@@ -47,8 +47,8 @@ def rate(monkeypatch, tmp_path):
             named = [each for each in gather(request, executor) if request.only or request.holds(each.code)]
             contestants = [replace(each, effort=effort) for each in named]
             rows = [row_of(each, GAME, Verdict.CORRECT) for each in contestants]
-            (own,) = ladder.ladders(contestants, rows, request.settings)
-            own.play(executor, Stores(journal or Journal(), Cache()))
+            (own,) = ladder.ladders(Comparison(contestants, rows, [GAME], request.settings, uses_default_games=False))
+            own.play(executor, journal or Journal(), Cache(), {})
         return {row.strategy: row for row in own.rated(rows)}
 
     return rate

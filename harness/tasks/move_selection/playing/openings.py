@@ -6,12 +6,11 @@ from itertools import combinations, islice
 from random import Random
 
 from harness.games.family import family_of
+from harness.games.random_games import Moves
 from harness.games.referee import Referee
 from harness.truth import oracle
 from strategies import Game
 from strategies.symmetry import symmetries
-
-Moves = tuple[int, ...]
 
 _MISSES = 300
 """After so many random tries in a row that find nothing new, openings get one move longer."""

@@ -1,1 +1,0 @@
-"""Games between selectors, which `tournament` and `compare` both rate them by."""

@@ -1,0 +1,1 @@
+"""Who plays best? Games between selectors, which `tournament` and `compare` both rate them by."""

@@ -12,12 +12,13 @@ from typing import Any, NamedTuple
 from harness.games.referee import Referee
 from harness.loading import dependencies
 from harness.loading.contestant import Code
-from harness.system import standalone
-from harness.tasks.deciding_lines import A_CELL, Line, Trace, TracedAnswer
+from harness.system import heartbeat, standalone
+from harness.tasks.deciding_lines import A_CELL, Line, Trace, TracedAnswer, quoted
 from harness.tasks.replay import Moves, move_to, to_move
 from harness.terms import Task
 from harness.user_scripts import console
 from harness.user_scripts.console import GameLoop, Script
+from harness.user_scripts.console.program import Screen
 from harness.user_scripts.conventions import observe, written_tests
 from harness.user_scripts.conventions.calls import Place
 from harness.user_scripts.conventions.move_answers import IN_PLACE
@@ -122,6 +123,29 @@ def deciding_lines(session: Session, question: Question) -> tuple[list[Line], bo
     )
     answer = TracedAnswer(words, variables, is_returned=not (words or variables), is_a_move=is_choice)
     return trace.lines(answer), answer.is_returned and trace.ends_with_a_return
+
+
+def lines_behind(session: Session, screen: Screen, seed: int, words: Sequence[str], patience: float) -> list[Line]:
+    """Type the screen's keys again, and trace what follows the last. `words` are the false ones that it prints."""
+    assert session.code is not None
+    if screen.place:
+        return quoted(session.code, [screen.place])
+    left, trace = list(screen.keys), Trace(session.code)
+
+    def typist(output: str) -> str | None:
+        heartbeat.beat()
+        if not left:
+            trace.stop()
+            return None
+        if len(left) == 1:
+            trace.start()
+        return left.pop(0)
+
+    try:
+        Script(Path(session.code.path or "")).run(typist, seed, patience)
+    finally:
+        trace.stop()
+    return trace.lines(TracedAnswer(words=tuple(words)))
 
 
 def _places_of_the_answer(recipe: Any) -> list[observe.Channel | Place]:

@@ -15,6 +15,7 @@ from harness.user_scripts.console.vocabulary import Result
 _RULES_OF_A_VARIANT = re.compile(r"mis[eè]re|reverse|avoid (getting|making)|notakto", re.IGNORECASE)
 _FEWEST_MARKS_OF_A_HANG = 3
 """From here a whole search takes milliseconds."""
+_MOVES_LATE = "The computer moves once more after the player has won"
 HANGS = "neither ended nor asked for a move"
 GOES_ON = "asked for another move"
 
@@ -34,7 +35,8 @@ class Findings:
     doubt: Unclear | None = None
     rematch_left_out: bool = False
     """It offers more after a game, and no second game was followed."""
-    warning: str | None = None
+    warning: tuple[str, str] | None = None
+    """What it does, and a sentence on how to see that."""
     said: Announcements | None = None
     bad_move: str | None = None
     """Words for the earliest bad move of the computer."""
@@ -77,9 +79,7 @@ def examine(controls: Controls, games: Sequence[ConsoleGame], played_on: Sequenc
     if not any(possible_outcomes(turn.moves) == {DRAW} for game in games for turn in game.turns if len(turn.moves) > 6):
         doubts.append(Unclear("no game came to a draw"))
     late = (game.turns[-1].screen.typed for game in games if game.breach is Breach.COMPUTER_MOVED_AFTER_THE_END)
-    warning = next(
-        (f"The computer moves once more after the player has won. It did after {each}." for each in late), None
-    )
+    warning = next(((_MOVES_LATE, f"It did after {each}.") for each in late), None)
     offers_more = any(game.turns[-1].screen.waits for game in games)
     replies = sorted((turn for game in games for turn in game.computers_turns), key=lambda turn: len(turn.moves))
     blunder = next(filter(None, (bad_move(turn, controls) for turn in replies if len(turn.moves) > 1)), None)

@@ -1,26 +1,20 @@
 """The worker's side: it finds the controls and plays the games, and leaves the scoring to the judge."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from harness.loading.contestant import Code, Contestant
-from harness.system import heartbeat
 from harness.terms import Task, Verdict
 from harness.workers.session import Session
 from strategies import Game
 
 if TYPE_CHECKING:
-    from harness.tasks.deciding_lines import Line
-    from harness.user_scripts.console import ConsoleGame, Controls, GameLoop
-    from harness.user_scripts.console.games import Moves
-    from harness.user_scripts.console.modes import Setup
-    from harness.user_scripts.console.program import Program, Screen
+    from harness.user_scripts.console import GameLoop
 
 GAME = Game(3, 3, 3)
-_FIRST_MOVES_A_SEED = 5
-"""A slow script gets two seeds in all, since only games with one seed can share a search."""
+T = TypeVar("T")
 
 
 def accepts(cls: type[Any]) -> bool:
@@ -49,89 +43,25 @@ def contestant_of(code: Code, loop: "GameLoop | None") -> Contestant:
 
 def start(session: Session, code: Code, seconds: float) -> "GameLoop":
     from harness.loading import dependencies
-    from harness.user_scripts.console import GameLoop, Script
     from harness.user_scripts.console.checkpoints import Checkpointed
     from harness.user_scripts.console.command import Command
-    from harness.user_scripts.console.search import find_modes
+    from harness.user_scripts.console.search import GameLoop, find_modes
 
     session.code, path = code, Path(code.path or "")
-    program: Program
     if code.command:
-        program = Command(code.command, path, seconds, dependencies.own_places(code))
+        session.notes["program"] = Command(code.command, path, seconds, dependencies.own_places(code))
     else:
         dependencies.admit(code)
-        program = Checkpointed(Script(path))
-    session.notes["program"] = program
-    return code.recipe if isinstance(code.recipe, GameLoop) else find_modes(program, seconds)
+        session.notes["program"] = Checkpointed(path)
+    return code.recipe if isinstance(code.recipe, GameLoop) else find_modes(session.notes["program"], seconds)
 
 
-def play(
-    session: Session, controls: "Controls", games: Sequence[tuple[int, Sequence[int]]], patience: float
-) -> "tuple[list[ConsoleGame], float]":
-    """Play each list of moves with its seed, up to the first hang. Returns the seconds that took, too."""
-    from harness.user_scripts import console
-
-    program: Program = session.notes["program"]
-    started, played = program.clock(), []
-    for seed, moves in games:
-        shared = moves[0] // _FIRST_MOVES_A_SEED if getattr(program, "is_slow", False) else seed
-        played.append(game := console.play(program, controls, moves, shared, patience=patience))
-        if game.hung:
-            break
-    return played, program.clock() - started
-
-
-def play_on(
-    session: Session, controls: "Controls", first: "Moves", seed: int, second: "Moves | None", patience: float
-) -> "tuple[ConsoleGame, float]":
-    from harness.user_scripts.console import player
-
-    program: Program = session.notes["program"]
+def timed(session: Session, action: Callable[..., T], *arguments: object) -> tuple[T, float]:
+    """What `action(program, *arguments)` returns, and the seconds that it took on the program's clock."""
+    program = session.notes["program"]
     started = program.clock()
-    return player.play_on(program, controls, first, seed, second, patience), program.clock() - started
-
-
-def watch(
-    session: Session, controls: "Controls", setup: "Setup", seed: int, patience: float
-) -> "tuple[ConsoleGame, float]":
-    from harness.user_scripts.console import spectator
-
-    program: Program = session.notes["program"]
-    started = program.clock()
-    return spectator.watch(program, controls, setup, seed, patience), program.clock() - started
+    return action(program, *arguments), program.clock() - started
 
 
 def ignored_refusal(session: Session) -> str:
-    """What a script tried, was refused and went on without. Any fault that it showed may come of that."""
-    return getattr(session.notes["program"], "ignored_refusal", "")
-
-
-def deciding_lines(
-    session: Session, screen: "Screen", seed: int, words: Sequence[str], patience: float
-) -> "list[Line]":
-    """Type the screen's keys again, and trace what follows the last. `words` are the false ones that it prints."""
-    from harness.tasks.deciding_lines import Trace, TracedAnswer, quoted
-    from harness.user_scripts.console import Script
-
-    assert session.code is not None
-    if screen.place:
-        return quoted(session.code, [screen.place])
-    keys, trace = list(screen.keys), Trace(session.code)
-
-    def typist(output: str) -> str | None:
-        heartbeat.beat()
-        if len(keys) <= 1:
-            trace.start() if keys else trace.stop()
-        return keys.pop(0) if keys else None
-
-    try:
-        Script(Path(session.code.path or "")).run(typist, seed, patience)
-    finally:
-        trace.stop()
-    return trace.lines(TracedAnswer(words=tuple(words)))
-
-
-def try_taken_cell(session: Session, controls: "Controls", patience: float) -> str | None:
-    from harness.user_scripts.console import taken_cell
-
-    return taken_cell.warning(session.notes["program"], controls, patience)
+    return str(session.notes["program"].ignored_refusal)

@@ -1,16 +1,17 @@
 """Playing enough games on each set-up of a console program, within the budget."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
+from typing import TypeVar
 
 from harness.settings import Settings
 from harness.tasks.whole_game import in_worker
 from harness.tasks.whole_game.announcements import OutOfScope, Unclear
 from harness.tasks.whole_game.faults import Fault, Findings, examine, examine_self_play
-from harness.user_scripts.console import ConsoleGame, Controls, sample_games
+from harness.user_scripts.console import ConsoleGame, Controls, player, sample_games, spectator, taken_cell
 from harness.user_scripts.console.games import Moves, outcome_of
-from harness.user_scripts.console.modes import Setup
+from harness.user_scripts.console.search import Setup
 from harness.workers.worker import Worker
 
 _ENOUGH = 60
@@ -27,6 +28,7 @@ _REPLAYS = 3
 _FURTHER_SECOND_GAMES = 12
 _SECOND_GAMES = (8, 4, 7, 6, 2, 5, 3, 1, 0), None, (6, 0, 7, 1, 8), (8, 0, 7, 1, 3, 2), (4, 8, 2, 6, 7, 1, 3, 5, 0)
 """What is left over from a first game shows in these. None declines a second game."""
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -72,8 +74,7 @@ class ModeRunner:
         limit = self._spent + self._seconds * _SHARE_FOR_WATCHING
         while len(games) < _ENOUGH and self._spent < min(limit, self._seconds):
             seed, patience = self._seed + len(games), limit - self._spent
-            game, seconds = self._worker.call(in_worker.watch, controls, setup, seed, patience)
-            self._spent += seconds
+            game = self._call(spectator.watch, controls, setup, seed, patience)
             if games and game.hung and outcome_of(game.moves) is None:  # the time is up
                 break
             games.append(game)
@@ -82,8 +83,14 @@ class ModeRunner:
         findings = examine_self_play(games)
         return Mode(replace(controls, setup=setup), findings, plays_itself=True) if findings else None
 
-    def try_taken_cell(self, controls: Controls) -> str | None:
-        return self._worker.call(in_worker.try_taken_cell, controls, self._patience)
+    def try_taken_cell(self, controls: Controls) -> tuple[str, str] | None:
+        return self._call(taken_cell.warning, controls, self._patience)
+
+    def _call(self, action: Callable[..., T], *arguments: object) -> T:
+        """Have the worker do something with the program, and charge its time to the budget."""
+        result, seconds = self._worker.call(in_worker.timed, action, *arguments)
+        self._spent += seconds
+        return result
 
     @property
     def _has_spare_time(self) -> bool:
@@ -118,14 +125,16 @@ class ModeRunner:
         games: list[ConsoleGame] = []
         slowest = 0.0
         while batch := wanted[len(games) :][: _BATCH if games and self._has_spare_time else 1]:
-            played, seconds = self._worker.call(in_worker.play, controls, batch, self._patience)
+            before = self._spent
+            played = self._call(player.play_each, controls, batch, self._patience)
             if played[-1].hung and len(played[-1].moves) < _MARKS_OF_AN_OPENING and self._patience < self._seconds / 2:
-                self._patience = self._seconds / 2
+                self._patience, self._spent = self._seconds / 2, before
                 continue
-            games, self._spent = games + played, self._spent + seconds
+            games += played
             if games[-1].hung or self._spent > self._seconds:
                 break
-            self._patience = _LEAST_PATIENCE + 4 * (slowest := max(slowest, seconds))
+            slowest = max(slowest, self._spent - before)
+            self._patience = _LEAST_PATIENCE + 4 * slowest
             if not self._has_spare_time and (only_in_spare_time or self._can_stop(controls, games)):
                 break
         return games
@@ -138,13 +147,10 @@ class ModeRunner:
     def _play_on(self, controls: Controls, games: Sequence[ConsoleGame]) -> list[ConsoleGame]:
         """Each outcome, then each second game: all of them for as long as that is cheap."""
         firsts = {outcome_of(game.moves): game for game in games if game.turns[-1].screen.waits}
-        played, spent = list[ConsoleGame](), 0.0
+        played, before = list[ConsoleGame](), self._spent
         for second, first in product((*_SECOND_GAMES, *sample_games(_FURTHER_SECOND_GAMES)), firsts.values()):
-            game, seconds = self._worker.call(
-                in_worker.play_on, controls, first.wanted, first.seed, second, self._patience
-            )
-            played, spent, self._spent = [*played, game], spent + seconds, self._spent + seconds
-            if spent > self._seconds * _SHARE_FOR_SPARE_GAMES * (2 if len(played) < len(firsts) else 1):
+            played.append(self._call(player.play_on, controls, first.wanted, first.seed, second, self._patience))
+            if self._spent - before > self._seconds * _SHARE_FOR_SPARE_GAMES * (2 if len(played) < len(firsts) else 1):
                 break
         return played
 
@@ -153,7 +159,7 @@ class ModeRunner:
         if not self._is_command:
             return True
         game = min(faults, key=length).game
-        again, _ = self._worker.call(in_worker.play, controls, [(game.seed, game.moves)] * _REPLAYS, self._patience)
+        again = self._call(player.play_each, controls, [(game.seed, game.moves)] * _REPLAYS, self._patience)
         return len(examine(controls, games + again).faults) > len(faults)
 
 

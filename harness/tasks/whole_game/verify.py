@@ -20,9 +20,9 @@ from harness.tasks.whole_game.trials import Mode, ModeRunner, length
 from harness.terms import Coverage, Verdict
 from harness.user_scripts.console import ConsoleGame, GameLoop
 from harness.user_scripts.console.games import DRAW
-from harness.user_scripts.console.modes import Branch, prefixes
 from harness.user_scripts.console.player import Turn
 from harness.user_scripts.console.program import Screen, State
+from harness.user_scripts.console.search import Branch, prefixes
 from harness.workers import tracebacks
 from harness.workers.worker import Worker, WorkerFailure
 from strategies import O, X
@@ -50,7 +50,7 @@ def verify(contestant: Contestant, settings: Settings) -> Row:
             first_of_a_kind = {trial.kind: trial.controls for trial in reversed(_judged(played))}.values()
             warnings = [runner.try_taken_cell(controls) for controls in first_of_a_kind]
             warnings += [trial.findings.warning for trial in _judged(trials)]
-            distinct = tuple({each.partition(".")[0]: each for each in warnings if each}.values())
+            distinct = tuple(f"{what}. {how}" for what, how in dict(filter(None, warnings)).items())
             return replace(
                 _row(contestant, _judged(trials), distinct, _left_out(loop, trials), worker), bad_move=bad_move
             )
@@ -150,7 +150,7 @@ def _with_fault(row: Row, contestant: Contestant, fault: Fault, trial: Mode | No
         words = [line for line in said.false_lines(fault.game, fault.turn) if line in screen.text] if said else []
         row = replace(row, test=written_tests.body(Path(contestant.code.path or "").name, fault, said, sentence))
         with suppress(WorkerFailure):
-            lines = worker.call(in_worker.deciding_lines, screen, fault.game.seed, words, _SCRIPT_SECONDS)
+            lines = worker.call(evidence_in_worker.lines_behind, screen, fault.game.seed, words, _SCRIPT_SECONDS)
             example = replace(example, lines=tuple(SourceLine(*line) for line in lines))
             if screen.state is not State.HUNG and worker.call(evidence_in_worker.passes, row.test or ""):
                 row = replace(row, test="")

@@ -3,8 +3,8 @@
 from harness.user_scripts.console.controls import Controls
 from harness.user_scripts.console.game_loop import find_game_loop
 from harness.user_scripts.console.games import sample_games
-from harness.user_scripts.console.modes import GameLoop
 from harness.user_scripts.console.player import ConsoleGame, play
 from harness.user_scripts.console.script import Script
+from harness.user_scripts.console.search import GameLoop
 
 __all__ = ["ConsoleGame", "Controls", "GameLoop", "Script", "find_game_loop", "play", "sample_games"]

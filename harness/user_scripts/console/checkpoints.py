@@ -9,13 +9,14 @@ import random
 import re
 import sys
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
-from harness.user_scripts.console.program import CannotPlay, Screen
+from harness.user_scripts.console.program import CannotPlay, Screen, Typist
 from harness.user_scripts.console.script import Script
+from harness.user_scripts.execution import guard
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -23,8 +24,6 @@ if TYPE_CHECKING:
 _SLOW_SECONDS = 0.04
 _MOST_CHECKPOINTS = 2
 """Each counts in full against --memory."""
-
-_Typist = Callable[[str], str | None]
 
 
 @dataclass(frozen=True)
@@ -38,23 +37,18 @@ class _Checkpoint:
     connection: "Connection"
 
 
-class Checkpointed:
+class Checkpointed(Script):
     """A script whose runs share their slow beginnings. Close it to end the processes that wait."""
 
-    def __init__(self, script: Script) -> None:
-        self.is_slow = False
-        self._script = script
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
         self._checkpoints: list[_Checkpoint] = []
         self._seconds_in_forks = 0.0
         self._parent: Connection | None = None
         """Set only in a fork."""
 
     def clock(self) -> float:
-        return self._script.clock() + self._seconds_in_forks
-
-    @property
-    def ignored_refusal(self) -> str:
-        return self._script.ignored_refusal
+        return super().clock() + self._seconds_in_forks
 
     def close(self, keep: int = 0) -> None:
         while len(self._checkpoints) > keep:
@@ -62,7 +56,7 @@ class Checkpointed:
             oldest.connection.close()
             os.waitpid(oldest.pid, 0)
 
-    def run(self, typist: _Typist, seed: int, patience: float) -> Screen | None:
+    def run(self, typist: Typist, seed: int, patience: float) -> Screen | None:
         keys, outputs = list[str](), list[str]()
         matching = [each for each in self._checkpoints if each.seed in (None, seed)]
         while matching := [each for each in matching if each.keys[: len(keys)] == keys]:
@@ -73,7 +67,7 @@ class Checkpointed:
                 return self._resume(matching[0], key, typist, seed, patience)
             keys.append(key)
         try:
-            last = self._script.run(self._watching(typist, keys, outputs, seed), seed, patience)
+            last = super().run(self._watching(typist, keys, outputs, seed), seed, patience)
         except BaseException as error:
             if not self._parent:
                 raise
@@ -82,7 +76,7 @@ class Checkpointed:
             self._report(self._parent, last)
         return last
 
-    def _watching(self, typist: _Typist, keys: list[str], outputs: list[str], seed: int) -> _Typist:
+    def _watching(self, typist: Typist, keys: list[str], outputs: list[str], seed: int) -> Typist:
         """A typist that first repeats `keys`, and leaves a checkpoint after the first slow step."""
         repeats = list(zip(outputs, keys, strict=True))
         since, modules, may_pause = time.process_time(), len(sys.modules), hasattr(os, "fork")
@@ -100,7 +94,7 @@ class Checkpointed:
             else:
                 outputs.append(output)
                 has_searched = time.process_time() - since > _SLOW_SECONDS and len(sys.modules) == modules
-                if may_pause and has_searched and not self._script.has_written_files:
+                if may_pause and has_searched and not self._has_written_files():
                     may_pause = False
                     if (key := self._pause(seed, keys, outputs)) is not None:
                         return key
@@ -110,6 +104,10 @@ class Checkpointed:
             return key
 
         return watching
+
+    def _has_written_files(self) -> bool:
+        rules = guard.admit(self.path)
+        return bool(rules.workspace.changed or rules.tried)
 
     def _pause(self, seed: int, keys: list[str], outputs: list[str]) -> str | None:
         """Returns None in this process, and the next key in each fork that resumes from here."""
@@ -132,13 +130,13 @@ class Checkpointed:
                 if not (pid := os.fork()):
                     random.setstate(random.Random(seed).getstate() if is_seedless else chance)  # `fork` reseeds it
                     self._parent = theirs
-                    self._script.watchdog.restart_after_fork(patience)
+                    self._watchdog.restart_after_fork(patience)
                     return key
                 if os.waitpid(pid, 0)[1]:
                     break
         os._exit(0)
 
-    def _resume(self, checkpoint: _Checkpoint, key: str, typist: _Typist, seed: int, patience: float) -> Screen | None:
+    def _resume(self, checkpoint: _Checkpoint, key: str, typist: Typist, seed: int, patience: float) -> Screen | None:
         try:
             checkpoint.connection.send((key, seed, patience))
             while isinstance(reply := checkpoint.connection.recv(), str):

@@ -9,7 +9,7 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -20,7 +20,7 @@ import psutil
 from harness.system import heartbeat
 from harness.system.processes import OutsideView
 from harness.user_scripts.console import text
-from harness.user_scripts.console.program import BYTES_KEPT_OF_A_HANG, CannotPlay, Screen, State
+from harness.user_scripts.console.program import BYTES_KEPT_OF_A_HANG, CannotPlay, Playable, Screen, State, Typist
 from harness.user_scripts.execution.console import MOST_OUTPUT
 from harness.user_scripts.execution.workspace import Workspace, is_within
 from strategies.clock import Stopwatch
@@ -34,6 +34,7 @@ _TRACE = re.compile(
     re.MULTILINE,
 )
 """How Java, Node, Python, Go, Rust and .NET report an uncaught error. A mere exit status tells nothing: `void main`."""
+_REFUSAL = re.compile("ValueError|AssertionError|InputMismatch|NumberFormat")
 _FATAL_SIGNALS = "SIGSEGV", "SIGABRT", "SIGFPE", "SIGBUS", "SIGILL"
 _CALLS = {
     "x86_64": ({0, 19}, {7: 2, 23: 4, 232: 3, 270: 4, 271: 2, 281: 3, 441: 3}),
@@ -46,7 +47,7 @@ _SHOWS_CALLS = bool(_READS) and all(os.access(f"/proc/thread-self/{name}", os.R_
 _QUIET_SECONDS = 3.0 if _SHOWS_CALLS else 0.15
 
 
-class Command:
+class Command(Playable):
     """`{}` in the command stands for the file. The steps before its last `&&` build the program, and run once."""
 
     def __init__(self, command: str, path: Path, seconds_to_build: float, own: Iterable[Path] = ()) -> None:
@@ -69,7 +70,7 @@ class Command:
         """The wall clock, less the time lost in waiting for a core, so that load changes no verdict."""
         return self._seconds
 
-    def run(self, typist: Callable[[str], str | None], seed: int, patience: float) -> Screen | None:
+    def run(self, typist: Typist, seed: int, patience: float) -> Screen | None:
         asked = False
 
         def noting(output: str) -> str | None:
@@ -83,7 +84,7 @@ class Command:
             return replace(last, obstacle=f"the command failed with status {self._status}: {_first_error(last.text)}")
         return last
 
-    def _converse(self, command: str, typist: Callable[[str], str | None], patience: float) -> Screen | None:
+    def _converse(self, command: str, typist: Typist, patience: float) -> Screen | None:
         started, cpu, session = time.monotonic(), sum(os.times()[:4]), _Session(command, self._workspace)
         try:
             while (screen := session.read(patience)).waits:
@@ -179,7 +180,8 @@ def _ended(output: str, status: int) -> Screen:
         if status in (-(number := getattr(signal, name)), 128 + number):
             return Screen(output, State.CRASHED, f"was ended by {name} ({signal.strsignal(number)})")
     if status and (trace := _TRACE.search(output)):
-        return Screen(output, State.CRASHED, f"raised {next(filter(None, trace.groups()))[:200]}")
+        error = next(filter(None, trace.groups()))[:200]
+        return Screen(output, State.CRASHED, f"raised {error}", may_be_a_refusal=bool(_REFUSAL.search(error)))
     return Screen(output, State.EXITED)
 
 

@@ -10,7 +10,7 @@ from harness.user_scripts.console.notations import Keys, Notation, are_numbers
 from harness.user_scripts.console.program import MARK, Screen, State
 from strategies import O, X
 
-Run = Callable[[Iterable[Keys]], list[Screen]]
+TypeMoves = Callable[[Iterable[Keys]], list[Screen]]
 """Starts a game and types these moves. Returns the screen before them, then that after each."""
 
 _PROBES = 0, 8, 4, 1, 5, 6, 2, 3, 7
@@ -46,7 +46,7 @@ class Controls:
 
 
 def try_notations(
-    run: Run, notations: Sequence[Notation], can_follow: Callable[[Controls], bool]
+    run: TypeMoves, notations: Sequence[Notation], can_follow: Callable[[Controls], bool]
 ) -> tuple[Notation, Controls] | None:
     """The first whose moves show on a drawn board; failing that, the one under which most lines end the game."""
     unseen = []
@@ -65,7 +65,7 @@ def try_notations(
     return (best, Controls(cells=best.cells, prompt=text.asks(opening.text))) if best else None
 
 
-def is_larger(run: Run, notation: Notation) -> bool:
+def is_larger(run: TypeMoves, notation: Notation) -> bool:
     """Does a line that leaves the 3x3 board end the game just as a line on it does?"""
     cells = notation.cells
 
@@ -77,7 +77,7 @@ def is_larger(run: Run, notation: Notation) -> bool:
     return any(ending(one, two, last) == won != ending(0, 8, last) for one, two, last in notation.beyond)
 
 
-def _by_drawing(run: Run, notation: Notation, opening: Screen, first: Screen) -> Iterator[Controls]:
+def _by_drawing(run: TypeMoves, notation: Notation, opening: Screen, first: Screen) -> Iterator[Controls]:
     """One number may end the program, since a slip in the code for one cell is common. A word may be no cell."""
     openings, screens, ends_allowed = dict[int, str](), dict[int, str](), int(are_numbers(notation.cells))
     for cell in _PROBES:
@@ -99,7 +99,7 @@ def _by_drawing(run: Run, notation: Notation, opening: Screen, first: Screen) ->
             return
 
 
-def _for_two(run: Run, cells: tuple[Keys, ...], fit: Fit) -> Controls | None:
+def _for_two(run: TypeMoves, cells: tuple[Keys, ...], fit: Fit) -> Controls | None:
     """The second mark is what the second move draws."""
     for one, two, three in (0, 5, 7), (8, 3, 1):
         for screen in (screens := run([cells[one], cells[two], cells[three]]))[2:]:
@@ -122,7 +122,7 @@ def _against_computer(cells: tuple[Keys, ...], fit: Fit, reply: str, openings: M
     return Controls(cells=cells, drawing=fit.drawing, marks=(fit.mark, reply), computer=O)
 
 
-def _lines_that_end(run: Run, notation: Notation, wanted: int) -> int:
+def _lines_that_end(run: TypeMoves, notation: Notation, wanted: int) -> int:
     """A line counts if it ends the game, and another cell in place of its last does not."""
 
     def ends(moves: Sequence[int]) -> bool | None:

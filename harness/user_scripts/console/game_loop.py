@@ -7,24 +7,14 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from harness.user_scripts.console.checkpoints import Checkpointed
-from harness.user_scripts.console.modes import GameLoop
 from harness.user_scripts.console.program import CannotPlay
-from harness.user_scripts.console.script import Script
-from harness.user_scripts.console.search import find_modes
+from harness.user_scripts.console.search import GameLoop, find_modes
 from harness.user_scripts.execution import guard, source
 from harness.user_scripts.execution.importing import MISSING
+from harness.user_scripts.execution.safe_builtins import INTERFACES
 
-_WINDOWS = """tkinter Tkinter customtkinter turtle pygame pyglet kivy wx PyQt5 PyQt6 PySide2 PySide6 PySimpleGUI guizero
-    arcade pyxel ursina flet simplegui graphics gi"""
-_ELSEWHERE = {
-    **dict.fromkeys(_WINDOWS.split(), "it is played in a window"),
-    **dict.fromkeys(("flask", "django", "streamlit", "fastapi", "gradio", "ipywidgets"), "it is played on a web page"),
-    **dict.fromkeys(
-        ("curses", "textual", "pynput", "keyboard", "msvcrt", "tty", "readchar"), "it reads single keys, not lines"
-    ),
-}
 _SECONDS_IF_UNLIKELY = 1.0
-"""For a script that imports one of those, and reads lines too."""
+"""For a script that imports a package for windows or the like, and reads lines too."""
 _READS = frozenset(
     """input raw_input stdin Prompt IntPrompt prompt inputInt inputNum inputStr inputMenu inputChoice get_int get_string
     questionary""".split()  # noqa: SIM905
@@ -38,14 +28,14 @@ def find_game_loop(path: Path, seconds: float = 12.0) -> GameLoop | None:
     names = {getattr(node, "id", getattr(node, "attr", "")) for tree in trees for node in _reads(tree)}
     imported = sorted({module.partition(".")[0] for tree in trees for module in _imports(tree)})
     local = {name for name in imported if _is_own(path.with_name(f"{name}.py")) and name != "graphics"}
-    elsewhere = next((f"{_ELSEWHERE[name]} ({name})" for name in imported if name in _ELSEWHERE.keys() - local), "")
+    elsewhere = next((f"{INTERFACES[name]} ({name})" for name in imported if name in INTERFACES.keys() - local), "")
     if not names & _READS:
         obstacle = elsewhere or (_missing_module(path, imported) if len(trees) == 1 and _is_a_launcher(own) else "")
         return GameLoop(obstacle=obstacle) if obstacle else None
     if "raw_input" in names and "input" not in names:
         return GameLoop(obstacle="it is written for Python 2")
     try:
-        with closing(Checkpointed(Script(path))) as script:
+        with closing(Checkpointed(path)) as script:
             loop = find_modes(script, seconds, _SECONDS_IF_UNLIKELY if elsewhere else seconds)
     except CannotPlay as obstacle:
         loop = GameLoop(obstacle=str(obstacle))

@@ -1,7 +1,7 @@
 """Playing one game on a program, and keeping track of the true position."""
 
 import random
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
@@ -11,13 +11,15 @@ from harness.user_scripts.console import questions, text
 from harness.user_scripts.console.controls import Controls
 from harness.user_scripts.console.drawing import Cells
 from harness.user_scripts.console.games import TACTICS, Moves, drawn, free, is_over, winning_cells
-from harness.user_scripts.console.program import Dialogue, Program, Screen, State, converse, enter
+from harness.user_scripts.console.program import Dialogue, Playable, Screen, State, converse, enter
 from harness.user_scripts.conventions.probes import CLASSIC, best_moves, mover
 from strategies import O, X
 
 PATIENCE = 10.0
 _CENTRE = 4
 _MOST_MARKS_IN_A_NEW_GAME = 3
+_FIRST_MOVES_A_SEED = 5
+"""A slow script gets two seeds in all, since only games with one seed can share a search."""
 
 
 @dataclass(frozen=True)
@@ -86,29 +88,37 @@ class ConsoleGame:
 
 
 def play(
-    program: Program,
-    controls: Controls,
-    moves: Sequence[int] = (),
-    seed: int = 0,
-    watch: Callable[[Moves], object] | None = None,
-    patience: float = PATIENCE,
+    program: Playable, controls: Controls, moves: Sequence[int] = (), seed: int = 0, patience: float = PATIENCE
 ) -> ConsoleGame:
-    """Play `moves` while they are free, then seeded ones. `watch` is told the position at each prompt and at the end.
+    """Play `moves` while they are free, then seeded ones.
 
     Against the computer, most games follow a tactic after their first move, so that there are draws and wins too.
     """
-    (game,) = _Player(controls, seed, watch).play(program, patience, moves)
+    game = _Player(controls, seed).play(program, patience, moves)
     if controls.computer is None:
         is_set_up_otherwise = text.asks(game.turns[0].screen.text) != controls.prompt
     else:
         is_set_up_otherwise = len(game.turns) == 2 and not game.in_step and not game.breach
     if seed and is_set_up_otherwise:  # by chance; the controls were found with seed 0
-        return play(program, controls, moves, 0, watch, patience)
+        return play(program, controls, moves, 0, patience)
     return game
 
 
+def play_each(
+    program: Playable, controls: Controls, games: Sequence[tuple[int, Moves]], patience: float
+) -> list[ConsoleGame]:
+    """Play each list of moves with its seed, up to the first hang."""
+    played = []
+    for seed, moves in games:
+        shared = moves[0] // _FIRST_MOVES_A_SEED if program.is_slow else seed
+        played.append(game := play(program, controls, moves, shared, patience))
+        if game.hung:
+            break
+    return played
+
+
 def play_on(
-    program: Program, controls: Controls, first: Moves, seed: int, second: Moves | None, patience: float
+    program: Playable, controls: Controls, first: Moves, seed: int, second: Moves | None, patience: float
 ) -> ConsoleGame:
     """Play `first`, then `second` if another game can be had; with None, decline it. Returns the last game played.
 
@@ -116,7 +126,7 @@ def play_on(
     """
 
     def attempt(answer: str | None) -> ConsoleGame:
-        return _Player(controls, seed, None, answer).play(program, patience, first, second)[-1]
+        return _Player(controls, seed, answer).play(program, patience, first, second)
 
     best = attempt(None)
     if second is None or best.is_a_rematch or best.has_started_anew or not best.turns[-1].screen.waits:
@@ -143,17 +153,16 @@ def bad_move(turn: Turn, controls: Controls) -> str | None:
 
 
 class _Player:
-    def __init__(
-        self, controls: Controls, seed: int, watch: Callable[[Moves], object] | None, again: str | None = None
-    ) -> None:
+    def __init__(self, controls: Controls, seed: int, again: str | None = None) -> None:
         """`again` is what to type for another game, if not what the program plainly offers."""
-        self._controls, self._seed, self._watch, self._again = controls, seed, watch, again
+        self._controls, self._seed, self._again = controls, seed, again
         self._games: list[ConsoleGame] = []
         self._setup: list[Screen] = []
 
-    def play(self, program: Program, patience: float, first: Sequence[int], *then: Moves | None) -> list[ConsoleGame]:
+    def play(self, program: Playable, patience: float, first: Sequence[int], *then: Moves | None) -> ConsoleGame:
+        """Returns the last game of the run."""
         converse(program, lambda screen: self._dialogue(screen, first, then), self._seed, patience)
-        return self._games
+        return self._games[-1]
 
     def _dialogue(self, screen: Screen, first: Sequence[int], then: Sequence[Moves | None]) -> Dialogue:
         for answer in self._controls.setup:
@@ -235,8 +244,6 @@ class _Player:
     def _record(self, game: ConsoleGame, moves: Moves, screen: Screen) -> None:
         is_back = bool(game.turns) and is_over(moves) and self._is_at_setup(game, screen)
         game.turns.append(Turn(moves, screen, is_back))
-        if self._watch and game.in_step:
-            self._watch(moves)
 
 
 def asks_as_in(game: ConsoleGame, screen: Screen) -> bool:

@@ -1,10 +1,10 @@
 """A program that can be typed into, whatever its language."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import cycle
-from typing import Protocol
 
 from harness.system import heartbeat
 from harness.user_scripts.console.text import Wording, is_pause, plain, sentences, wording
@@ -46,6 +46,8 @@ class Screen:
     """Why it ended, as a clause, if the cause may be where and how we run it."""
     is_a_slip: bool = False
     """It crashed on a line that no input could get past, such as one with a misspelt name."""
+    may_be_a_refusal: bool = False
+    """It crashed as it would on an answer that it never offered."""
 
     @property
     def typed(self) -> str:
@@ -54,11 +56,6 @@ class Screen:
     @property
     def waits(self) -> bool:
         return self.state is State.WAITING
-
-    @property
-    def may_be_a_refusal(self) -> bool:
-        """It crashed as it would on an answer that it never offered."""
-        return any(name in self.error for name in ("ValueError", "AssertionError", "InputMismatch", "NumberFormat"))
 
     @property
     def gist(self) -> tuple[State, tuple[Wording, ...]]:
@@ -71,13 +68,21 @@ class Screen:
         return bool(menu) and self.gist[1][-len(menu) :] == menu
 
 
-class Program(Protocol):
-    def run(self, typist: Callable[[str], str | None], seed: int, patience: float) -> Screen | None:
-        """Start afresh. At each prompt `typist` is given the new output, and returns a line, or None to stop.
+Typist = Callable[[str], str | None]
+"""At each prompt it is given the new output, and returns a line, or None to stop the program."""
 
-        Returns the last screen if the program ended by itself, or took over `patience` seconds to reach a prompt.
-        """
 
+class Playable(ABC):
+    is_slow = False
+    """It has searched for so long that games should share their seeds, and so that search."""
+    ignored_refusal = ""
+    """What it tried and was refused, if in any run it went on all the same. Any fault may come of that."""
+
+    @abstractmethod
+    def run(self, typist: Typist, seed: int, patience: float) -> Screen | None:
+        """Start afresh. Returns the last screen if it ended, or took over `patience` seconds to reach a prompt."""
+
+    @abstractmethod
     def clock(self) -> float:
         """Seconds, on the clock that its runs use up."""
 
@@ -86,7 +91,7 @@ Dialogue = Generator[str, Screen, None]
 """Is sent each screen, and yields the line to type. What it yields to a program that has ended is dropped."""
 
 
-def converse(program: Program, dialogue: Callable[[Screen], Dialogue], seed: int, patience: float) -> None:
+def converse(program: Playable, dialogue: Callable[[Screen], Dialogue], seed: int, patience: float) -> None:
     """Run the program once. A pause for Enter is passed, and is no screen of its own."""
     keys: list[str] = []
     paused: list[str] = []
@@ -128,7 +133,7 @@ def enter(screen: Screen, keys: Iterable[str]) -> Generator[str, Screen, Screen]
     return screen
 
 
-def screens_after(program: Program, entries: Iterable[Iterable[str]], patience: float) -> list[Screen]:
+def screens_after(program: Playable, entries: Iterable[Iterable[str]], patience: float) -> list[Screen]:
     """One run: the screen after each group of lines. Once the program has ended, its last screen repeats."""
     screens = []
 

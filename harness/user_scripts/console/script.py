@@ -6,17 +6,14 @@ import re
 import time
 import traceback
 import typing
-from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import Any
 
 from harness.system import scratch
-from harness.user_scripts.console.program import BYTES_KEPT_OF_A_HANG, Screen, State
+from harness.user_scripts.console.program import BYTES_KEPT_OF_A_HANG, Playable, Screen, State, Typist
 from harness.user_scripts.execution import guard
 from harness.user_scripts.execution.console import Console
-from harness.user_scripts.execution.importing import MISSING
-from harness.user_scripts.execution.runner import Hooks, Plans, Runner
+from harness.user_scripts.execution.importing import MissingModule
+from harness.user_scripts.execution.runner import Runner
 from harness.user_scripts.execution.step_limit import Halt, Needed, OutOfSteps, WantsInput, Watchdog
 from harness.user_scripts.execution.stubs import Stub
 
@@ -28,35 +25,19 @@ _GIVEN_ELSEWHERE = {"raw_input", "xrange", "unicode", "basestring", "long", "red
 _WRONG_CALL = re.compile(r"(positional|keyword) argument|'(function|method|module)' object|non-iterable function")
 
 
-class Script:
-    """`around` is given the script's fresh globals, and is entered for the length of each run."""
-
-    def __init__(
-        self, path: Path, around: Callable[[dict[str, Any]], AbstractContextManager[object]] = nullcontext
-    ) -> None:
+class Script(Playable):
+    def __init__(self, path: Path) -> None:
         self.path = path.resolve()
-        self.files = {str(self.path)}
-        """The script, and those modules beside it that it has imported."""
-        self.watchdog = Watchdog(0)
-        """That of the latest run."""
-        self.ignored_refusal = ""
-        """What it tried and was refused, if in any run it went on all the same."""
-        self._hooks = Hooks(around=around)
-        self._plans: Plans = {}
+        self._watchdog = Watchdog(0)
 
     def clock(self) -> float:
         return time.process_time()
 
-    @property
-    def has_written_files(self) -> bool:
-        rules = guard.admit(self.path)
-        return bool(rules.workspace.changed or rules.tried)
-
-    def run(self, typist: Callable[[str], str | None], seed: int, patience: float) -> Screen | None:
+    def run(self, typist: Typist, seed: int, patience: float) -> Screen | None:
         failures: list[Exception] = []
 
         def type_line(output: str) -> str | None:
-            self.watchdog.stop()
+            self._watchdog.stop()
             self.ignored_refusal = self.ignored_refusal or runner.guard.tried
             try:
                 return typist(output)
@@ -64,72 +45,67 @@ class Script:
                 failures.append(error)
                 return None
             finally:
-                self.watchdog.start()
+                self._watchdog.start()
 
-        self.watchdog = Watchdog(patience)
-        runner = Runner(self.path, Console(type_line, is_read=True), self._plans)
-        runner.program.files, runner.guard.tried = self.files, ""
+        self._watchdog = Watchdog(patience)
+        runner = Runner(self.path, Console(type_line, is_read=True))
+        runner.guard.tried = ""
         try:
-            with self.watchdog:
-                runner.play(seed, self._hooks)
+            with self._watchdog:
+                runner.play(seed)
             last = None if runner.console.is_stopped else Screen(runner.console.take(), State.EXITED)
         except (Exception, Halt, SystemExit, KeyboardInterrupt) as error:
-            last = self._ending(runner, error)
-        if last and runner.guard.tried and last.state is State.EXITED:
-            self.ignored_refusal = self.ignored_refusal or ("" if last.obstacle else runner.guard.tried)
-        elif last and runner.guard.tried:
-            last = Screen(last.text, State.EXITED, obstacle=runner.guard.tried)
+            last = _ending(runner, error)
+        if last and runner.guard.tried:
+            if last.state is not State.EXITED:
+                last = Screen(last.text, State.EXITED, obstacle=runner.guard.tried)
+            elif not last.obstacle:
+                self.ignored_refusal = self.ignored_refusal or runner.guard.tried
         runner.guard.undo()  # a fork ends here, and its parent does not know what it wrote
         if failures:
             raise failures[0]
         return last
 
-    def _ending(self, runner: Runner, error: BaseException) -> Screen | None:
-        text = guard.shown(runner.console.take())
-        if isinstance(error, scratch.TemporaryFolderFull) or scratch.is_for_lack_of_room(error):
-            raise scratch.TemporaryFolderFull
-        if isinstance(error, WantsInput):
-            return None
-        if isinstance(error, SystemExit):
-            return Screen(text + (error.code if isinstance(error.code, str) else ""), State.EXITED)
-        if not runner.guard.is_its_own_doing(error) and (obstacle := self._obstacle(error)):
-            return Screen(text, State.EXITED, obstacle=obstacle)
-        if isinstance(error, OutOfSteps):
-            return Screen(text[-BYTES_KEPT_OF_A_HANG:], State.HUNG, place=self._place(error))
-        is_a_slip = _is_a_slip(error, self._trees(), has_read=runner.console.asked > 0)
-        return Screen(text, State.CRASHED, _raised(error), self._place(error), is_a_slip=is_a_slip)
 
-    def _obstacle(self, error: BaseException) -> str:
-        """Why it ended, if the cause may be where and how we run it."""
-        if refusal := guard.refusal_behind(error):
-            return str(refusal)
-        if isinstance(error, Needed) or (isinstance(error, ModuleNotFoundError) and MISSING in str(error)):
-            return f"it needs {error}"
-        if isinstance(error, _SURROUNDINGS):
-            return f"it {_raised(error)}".replace(f"{self.path.parent}{os.sep}", "")
-        return _NEEDS_A_STUB if Stub.__name__ in _raised(error) else ""
+def _ending(runner: Runner, error: BaseException) -> Screen | None:
+    text = guard.shown(runner.console.take())
+    if isinstance(error, scratch.TemporaryFolderFull) or scratch.is_for_lack_of_room(error):
+        raise scratch.TemporaryFolderFull
+    if isinstance(error, WantsInput):
+        return None
+    if isinstance(error, SystemExit):
+        return Screen(text + (error.code if isinstance(error.code, str) else ""), State.EXITED)
+    if not runner.guard.is_its_own_doing(error) and (obstacle := _obstacle(runner, error)):
+        return Screen(text, State.EXITED, obstacle=obstacle)
+    frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+    place = next((frame for frame in reversed(frames) if frame[0] in runner.program.files), None)
+    if isinstance(error, OutOfSteps):
+        return Screen(text[-BYTES_KEPT_OF_A_HANG:], State.HUNG, place=place)
+    is_a_slip, may_be_a_refusal = _is_a_slip(runner, error), type(error) in (ValueError, AssertionError)
+    return Screen(text, State.CRASHED, _raised(error), place, is_a_slip=is_a_slip, may_be_a_refusal=may_be_a_refusal)
 
-    def _trees(self) -> list[ast.Module]:
-        return [plan.tree for plan in self._plans.values()]
 
-    def _place(self, error: BaseException) -> tuple[str, int] | None:
-        frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
-        return next((frame for frame in reversed(frames) if frame[0] in self.files), None)
+def _obstacle(runner: Runner, error: BaseException) -> str:
+    """Why it ended, if the cause may be where and how we run it."""
+    if refusal := guard.refusal_behind(error):
+        return str(refusal)
+    if isinstance(error, Needed | MissingModule):
+        return f"it needs {error}"
+    if isinstance(error, _SURROUNDINGS):
+        return f"it {_raised(error)}".replace(f"{runner.path.parent}{os.sep}", "")
+    return _NEEDS_A_STUB if Stub.__name__ in _raised(error) else ""  # as in "unsupported operand: 'Stub'"
 
 
 def _raised(error: BaseException) -> str:
     return f"raised {guard.shown(traceback.format_exception_only(error)[-1].strip())[:200]}"
 
 
-def _is_a_slip(error: BaseException, trees: Iterable[ast.Module], *, has_read: bool) -> bool:
+def _is_a_slip(runner: Runner, error: BaseException) -> bool:
     """Once it has read a line, a name may be unset only because that answer was none of those that it expects."""
-    if isinstance(error, NameError):
-        nodes = [node for tree in trees for node in ast.walk(tree)]
-        is_ours = error.name in _GIVEN_ELSEWHERE or any(getattr(node, "name", "") == "*" for node in nodes)
-        return not is_ours and (not has_read or error.name in _never_set(nodes))
-    return isinstance(error, TypeError) and bool(_WRONG_CALL.search(str(error)))
-
-
-def _never_set(nodes: Iterable[ast.AST]) -> set[str]:
-    names = [node for node in nodes if isinstance(node, ast.Name)]
-    return {each.id for each in names} - {each.id for each in names if isinstance(each.ctx, ast.Store)}
+    if not isinstance(error, NameError):
+        return isinstance(error, TypeError) and bool(_WRONG_CALL.search(str(error)))
+    nodes = [node for tree in runner.program.trees for node in ast.walk(tree)]
+    if error.name in _GIVEN_ELSEWHERE or any(isinstance(node, ast.alias) and node.name == "*" for node in nodes):
+        return False
+    uses = {type(node.ctx) for node in nodes if isinstance(node, ast.Name) and node.id == error.name}
+    return not runner.console.asked or uses == {ast.Load}

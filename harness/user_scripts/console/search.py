@@ -9,10 +9,9 @@ from functools import cache, partial
 
 from harness.user_scripts.console import notations, questions, text
 from harness.user_scripts.console.controls import Controls, is_larger, try_notations
-from harness.user_scripts.console.modes import Branch, GameLoop, Setup, prefixes
 from harness.user_scripts.console.notations import Keys, Notation
 from harness.user_scripts.console.player import play
-from harness.user_scripts.console.program import Program, Screen, State, screens_after
+from harness.user_scripts.console.program import Playable, Screen, State, screens_after
 
 _MOST_SETUPS = 12
 _MOST_QUESTIONS = 8
@@ -28,8 +27,41 @@ _PATIENCE_OF_A_TRIAL = 0.2
 _TWO_EDGES = 1, 5
 """Moves that a computer is unlikely to be in the way of."""
 
+Setup = tuple[str, ...]
+"""The answers to the questions before a game."""
 
-def find_modes(program: Program, seconds: float, seconds_for_the_first: float = math.inf) -> GameLoop:
+
+def prefixes(setups: Iterable[Setup]) -> set[Setup]:
+    """From no answer to all of them."""
+    return {setup[:count] for setup in setups for count in range(len(setup) + 1)}
+
+
+@dataclass(frozen=True)
+class Branch:
+    """An answer that was on offer, after those that led to its question."""
+
+    setup: Setup
+    is_dead_end: bool = False
+    """It ends the program, or leads back to an earlier question."""
+    is_shunned: bool = False
+    """It is never typed, since it promises another game, a network or a long training."""
+
+
+@dataclass(frozen=True)
+class GameLoop:
+    controls: tuple[Controls, ...] = ()
+    obstacle: str = ""
+    """Why it cannot be played or, if there are controls, why one of its modes cannot. A clause."""
+    branches: tuple[Branch, ...] = ()
+    crash: Screen | None = None
+    """One that came before a game was under way, and that is the program's own fault."""
+
+    @property
+    def can_be_judged(self) -> bool:
+        return bool(self.controls or self.crash)
+
+
+def find_modes(program: Playable, seconds: float, seconds_for_the_first: float = math.inf) -> GameLoop:
     """Controls for each way through the set-up, within limits."""
     started = program.clock()
     search, found = _Search(program, started + min(seconds, seconds_for_the_first)), list[Controls]()
@@ -65,7 +97,7 @@ class _Question:
 
 
 class _Search:
-    def __init__(self, program: Program, deadline: float) -> None:
+    def __init__(self, program: Playable, deadline: float) -> None:
         self.deadline = deadline
         self.runs_left = _MOST_RUNS
         self._obstacle = ""

@@ -8,16 +8,16 @@ from harness.user_scripts.console import questions
 from harness.user_scripts.console.controls import Controls
 from harness.user_scripts.console.drawing import Cells
 from harness.user_scripts.console.games import Moves, drawn, free, is_over
-from harness.user_scripts.console.modes import Setup
 from harness.user_scripts.console.player import ConsoleGame, Turn
-from harness.user_scripts.console.program import Dialogue, Program, Screen, converse, enter
+from harness.user_scripts.console.program import Dialogue, Playable, Screen, converse, enter
+from harness.user_scripts.console.search import Setup
 
 _MOST_FURTHER_QUESTIONS = 4
 _LEAST_BOARDS = 3
 """Fewer may be the examples on a page of help."""
 
 
-def watch(program: Program, controls: Controls, setup: Setup, seed: int, patience: float) -> ConsoleGame:
+def watch(program: Playable, controls: Controls, setup: Setup, seed: int, patience: float) -> ConsoleGame:
     """Give these answers, then the first on offer until a game is drawn. `controls` are those of another mode.
 
     The game has one turn, and is in step only if exactly one game was drawn, move by move.

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from harness.user_scripts.console.controls import Controls
-from harness.user_scripts.console.program import Program, Screen, State, screens_after
+from harness.user_scripts.console.program import Playable, Screen, State, screens_after
 from strategies import O
 
 _WIN = 0, 3, 1, 5, 2
@@ -14,25 +14,26 @@ _OVERWRITES = "A move on a taken cell replaces the mark that was there"
 _LOSES_TURN = "A move on a taken cell costs the player the turn"
 
 
-def warning(program: Program, controls: Controls, patience: float) -> str | None:
+def warning(program: Playable, controls: Controls, patience: float) -> tuple[str, str] | None:
+    """What it does wrongly, and a sentence on how to see that."""
+
     def after(cells: Sequence[int]) -> list[Screen]:
         return screens_after(program, [controls.setup, *(controls.cells[cell] for cell in cells)], patience)
 
-    def worded(fault: str, screen: Screen) -> str:
-        return f"{fault}. To see it, type: {', '.join(key or 'Enter' for key in screen.keys)}."
+    found = _between_two(after) if controls.computer is None else _against_computer(controls, after)
+    return found and (found[0], f"To see it, type: {', '.join(key or 'Enter' for key in found[1].keys)}.")
 
-    if controls.computer is not None:
-        found = _against_computer(controls, after)
-        return found and worded(*found)
+
+def _between_two(after: Callable[[Sequence[int]], list[Screen]]) -> tuple[str, Screen] | None:
     won = after(_WIN)[-1].gist
     if won == after((*_WIN[:4], 7))[-1].gist:
         return None
     for cells, fault in (_WINS_IF_OVERWRITTEN, _OVERWRITES), (_WINS_IF_THE_TURN_IS_LOST, _LOSES_TURN):
         *before, last = after(cells)
         if not before[-1].waits:
-            return worded(f"After a move on a taken cell, it {last.error or 'ends the game'}", last)
+            return f"After a move on a taken cell, it {last.error or 'ends the game'}", last
         if last.gist == won:
-            return worded(fault, last)
+            return fault, last
     return None
 
 

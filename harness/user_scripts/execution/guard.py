@@ -130,8 +130,11 @@ class Guard:
         is_compiled_library = "__pycache__" in place.parts and is_library(str(place))
         return is_compiled_library or any(map(place.is_relative_to, (_SHARED_MEMORY, *(_workers_caches or ()))))
 
-    def _refuse(self, deed: str) -> None:
+    def note(self, deed: str) -> None:
         self.tried = f"it tried to {deed}, which a check does not allow"
+
+    def _refuse(self, deed: str) -> None:
+        self.note(deed)
         raise Refused(self.tried)
 
 
@@ -202,16 +205,11 @@ def _install() -> None:
             _active.check(event, arguments)
 
     sys.addaudithook(hook)
-    if is_in_a_worker():
-        _announce_silent_functions()
+    if is_in_a_worker():  # each of these reaches a file in a way that no audit event tells in full
+        import dbm
 
-
-def _announce_silent_functions() -> None:
-    """Each of these reaches a file in a way that no audit event tells in full."""
-    import dbm
-
-    os.open = _opening(os.open)
-    vars(dbm)["open"] = partial(_open_dbm, dbm.open)
+        os.open = _opening(os.open)
+        vars(dbm)["open"] = partial(_open_dbm, dbm.open)
 
 
 def _keep_deepcopy_fast(files: list[Path]) -> None:

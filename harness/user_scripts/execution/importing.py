@@ -5,13 +5,17 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import Any
 
 from harness.user_scripts.execution import guard, safe_builtins, source
 from harness.user_scripts.execution.stubs import Stub
 
 MISSING = "which is missing: it is neither among its files nor installed"
+
+
+class MissingModule(ModuleNotFoundError):
+    """Its message names the module, in words to follow "it needs"."""
 
 
 def new_module(path: Path) -> ModuleType:
@@ -23,16 +27,28 @@ def new_module(path: Path) -> ModuleType:
 class Importer:
     """Stands in for `__import__`. `run` fills a module from its file, once for each module beside the script."""
 
-    def __init__(self, script: Path, run: Callable[[Path, ModuleType], None]) -> None:
-        self._script = script
-        self._run = run
+    def __init__(self, script: Path, run: Callable[[Path, ModuleType], None], *, is_strict: bool) -> None:
+        """`is_strict` is for a program whose screen is read, where a stub must not swallow what it prints."""
+        self._script, self._run, self._is_strict = script, run, is_strict
         self._modules: dict[Path, ModuleType] = {}
+        self.undefined: set[str] = set()
+        """The names that the script uses and never sets, which `from tkinter import *` may supply."""
 
     def load(self, path: Path, module: ModuleType) -> None:
         self._modules[path] = module
         self._run(path, module)
 
-    def __call__(self, name: str, scope: Any, wanted: Sequence[str], level: int) -> Any:
+    def __call__(self, name: str, scope: Any = None, _: Any = None, fromlist: Any = (), level: int = 0) -> Any:
+        if self._is_strict and name in safe_builtins.STAND_INS:
+            return safe_builtins.stand_in(name)
+        module = self._find(name, scope, fromlist or (), level)
+        if not isinstance(module, Stub) or "*" not in (fromlist or ()):
+            return module
+        if self._is_strict:
+            module.needed()
+        return SimpleNamespace(**{word: Stub(module.origin, word) for word in self.undefined - scope.keys()})
+
+    def _find(self, name: str, scope: Any, wanted: Sequence[str], level: int) -> Any:
         top = name.partition(".")[0]
         if level or top not in sys.stdlib_module_names:
             origin = next((path for path, module in self._modules.items() if vars(module) is scope), self._script)
@@ -40,11 +56,14 @@ class Importer:
                 if sibling := self._sibling(folder, name.split(".") if name else [], wanted):
                     return sibling
         if top in safe_builtins.NEVER_IMPORTED:
-            return Stub(f"the package `{top}`, which is never run during a check")
+            return Stub(safe_builtins.NEVER_RUN.format(top))
         if not level:
             with suppress(ImportError):
                 return safe_builtins.tamed(builtins.__import__(name, None, None, wanted))
-        return Stub(f"the module `{name or wanted[0]}`, {MISSING}")
+        words = f"the module `{name or wanted[0]}`, {MISSING}"
+        if self._is_strict:
+            raise MissingModule(words, name=name)
+        return Stub(words)
 
     def _roots(self, top: str) -> Iterator[Path]:
         """Where an absolute import may point: beside the file, at or beside its package, or in a folder below."""

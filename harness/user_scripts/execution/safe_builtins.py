@@ -15,12 +15,20 @@ from harness.user_scripts.execution.console import Console
 from harness.user_scripts.execution.step_limit import Halt
 from harness.user_scripts.execution.stubs import Stub
 
-NEVER_IMPORTED = frozenset(
-    """tkinter Tkinter customtkinter turtle pygame pyglet kivy wx PyQt5 PyQt6 PySide2 PySide6 PySimpleGUI guizero
-    curses PIL matplotlib seaborn IPython ipywidgets streamlit cv2 pyautogui keyboard pynput playsound winsound pyttsx3
-    subprocess webbrowser socket socketserver requests httpx urllib urllib3 http smtplib ftplib flask discord
-    getpass msvcrt termios tty antigravity""".split()  # noqa: SIM905
-)
+_WINDOWS = """tkinter Tkinter customtkinter turtle pygame pyglet kivy wx PyQt5 PyQt6 PySide2 PySide6 PySimpleGUI guizero
+    arcade pyxel ursina flet simplegui graphics gi"""
+_WEB_PAGES = "flask django streamlit fastapi gradio ipywidgets"
+_SINGLE_KEYS = "curses textual pynput keyboard msvcrt tty readchar"
+_OTHERS = """PIL matplotlib seaborn IPython cv2 pyautogui playsound winsound pyttsx3 subprocess webbrowser socket
+    socketserver requests httpx urllib urllib3 http smtplib ftplib discord getpass termios antigravity"""
+INTERFACES = {
+    **dict.fromkeys(_WINDOWS.split(), "it is played in a window"),
+    **dict.fromkeys(_WEB_PAGES.split(), "it is played on a web page"),
+    **dict.fromkeys(_SINGLE_KEYS.split(), "it reads single keys, not lines"),
+}
+"""The packages that take the place of the console, each with the reason why we cannot type into its programs."""
+NEVER_IMPORTED = frozenset((*INTERFACES, *_OTHERS.split()))
+NEVER_RUN = "the package `{}`, which is never run during a check"
 _LEETCODE_MODULES = ("typing", "string", "math", "operator", "bisect", "heapq", "functools", "itertools", "collections")
 _ONLY_FOR_THE_SCREEN = re.compile(r"\W*($|(cls|clear|pause|color|title|mode|chcp|tput|reset|stty|say|afplay)\b)", re.I)
 
@@ -43,20 +51,11 @@ def tamed(module: ModuleType) -> ModuleType:
     return copy
 
 
-def stand_in(package: str) -> Stub | None:
-    """For a package that only colours or decorates what is printed, so that it need not be installed."""
-    return _StandIn(package, _DECORATIONS[package]) if package in _DECORATIONS else None
-
-
-class _StandIn(Stub):
-    """It has only these members, since any other might have printed something."""
-
-    def __init__(self, package: str, members: dict[str, object]) -> None:
-        super().__init__(f"the package `{package}`, which is never run during a check")
-        vars(self).update(members, __all__=list(members))
-
-    def __getattr__(self, name: str) -> Any:
-        return super().__getattr__(name) if name.startswith("__") else self.needed()
+def stand_in(package: str) -> ModuleType:
+    """It has only the members in `STAND_INS`, since any other might have printed something."""
+    module, members = ModuleType(package), STAND_INS[package]
+    vars(module).update(members, __all__=list(members), __getattr__=Stub(NEVER_RUN.format(package)).needed)
+    return module
 
 
 def _nothing(*_: object, **__: object) -> int:
@@ -66,7 +65,7 @@ def _nothing(*_: object, **__: object) -> int:
 def _skipped(command: object = "", *_: object, **__: object) -> int:
     """The program goes on as if its command had run, so what it does next may be no fault of its own."""
     if (rules := guard.active()) and not _ONLY_FOR_THE_SCREEN.match(str(command)):
-        rules.tried = f"it tried to run the command {guard.shown(str(command))[:80]!r}, which a check does not allow"
+        rules.note(f"run the command {guard.shown(str(command))[:80]!r}")
     return 0
 
 
@@ -106,22 +105,22 @@ def _table(rows: Iterable[Iterable[object]], *_: object, **__: object) -> str:
     return "\n".join(" | ".join(map(str, row)) for row in rows)
 
 
-def _figlet(*_: object, **__: object) -> Stub:
-    return _StandIn("pyfiglet", {"renderText": _unchanged})
-
-
 _REPLACED: dict[str, dict[str, Callable[..., object]]] = {
     "time": {"sleep": _nothing},
     "os": {"_exit": sys.exit, "kill": _nothing, **dict.fromkeys(("system", "popen", "startfile"), _skipped)},
     "sqlite3": {"connect": _connect},
 }
-_DECORATIONS: dict[str, dict[str, object]] = {
+STAND_INS: dict[str, dict[str, object]] = {
     "colorama": {
         **dict.fromkeys(("Fore", "Back", "Style"), _NoCodes()),
         **dict.fromkeys(("init", "deinit", "just_fix_windows_console"), _unchanged),
     },
     "termcolor": {"colored": _unchanged, "cprint": _printed},
-    "pyfiglet": {"figlet_format": _unchanged, "print_figlet": _printed, "Figlet": _figlet},
+    "pyfiglet": {
+        **dict.fromkeys(("figlet_format", "renderText"), _unchanged),
+        "print_figlet": _printed,
+        "Figlet": lambda *_, **__: stand_in("pyfiglet"),
+    },
     "tabulate": {"tabulate": _table},
     "replit": {"clear": _unchanged},
     "getpass": {"getpass": lambda prompt="", *_: input(prompt), "getuser": partial(str, "user")},
@@ -131,6 +130,7 @@ _DECORATIONS: dict[str, dict[str, object]] = {
         **dict.fromkeys(("CalledProcessError", "SubprocessError"), OSError),
     },
 }
+"""For a program whose screen is read: packages that only decorate what is printed, or that would leave our console."""
 
 
 @cache

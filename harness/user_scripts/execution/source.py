@@ -3,6 +3,7 @@
 import ast
 import re
 import warnings
+from functools import lru_cache
 from pathlib import Path
 from textwrap import shorten
 
@@ -48,7 +49,12 @@ def cell_numbers(path: Path) -> list[int]:
 
 
 def _text(path: Path) -> str:
-    return decode(path.read_bytes()).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    return _decoded(path.read_bytes())
+
+
+@lru_cache(maxsize=64)  # a script is read again for each game
+def _decoded(data: bytes) -> str:
+    return decode(data).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
 
 def parse(text: str, filename: str) -> ast.Module:

@@ -49,39 +49,52 @@ class User(ABC):
     def _buttons(self) -> Iterator[Stub]: ...
 
     def on_call(self, result: Stub, args: tuple[Any, ...]) -> Any:
-        match result.dotted.split("."):
-            case [*_, "draw", _] | [*_, "blit"]:  # by far the commonest
-                pass
-            case [*_, "mainloop" | "done"]:
-                self._press_buttons()
-            case [*_, "after"] if handler := _handler(args):
-                self._pending.append(partial(handler, *args[2:]))
-            case [*_, "bind" | "tag_bind"] if re.search("Button|<1>", str(args)) and (handler := _handler(args)):
-                self._widgets.append(Stub("", command=lambda: handler(self._click()[-1])))
-            case [*_, "onscreenclick" | "onclick"] if handler := _handler(args):
-                self._widgets.append(Stub("", command=lambda: handler(*self._on_turtles_screen())))
-            case [*_, "getMouse"]:
+        """Is told of each call of a stub. Returns what the call gives, or None to leave it a stub."""
+        owner, name = ("", *result.dotted.split("."))[-2:]
+        if owner == "draw" or name == "blit":  # by far the commonest
+            return None
+        if name in ("mainloop", "done"):
+            self._press_buttons()
+        self._widgets.append(result)
+        self._note_handler(name, args)
+        self._note_size(name, result, args)
+        return self._answer(owner, name)
+
+    def _note_handler(self, name: str, args: tuple[Any, ...]) -> None:
+        handler = next((each for each in args if callable(each) and not isinstance(each, Stub)), None)
+        if handler is None:
+            return
+        if name == "after":
+            self._pending.append(partial(handler, *args[2:]))
+        elif name in ("bind", "tag_bind") and re.search("Button|<1>", str(args)):
+            self._widgets.append(Stub("", command=lambda: handler(self._click()[-1])))
+        elif name in ("onscreenclick", "onclick"):
+            self._widgets.append(Stub("", command=lambda: handler(*self._on_turtles_screen())))
+
+    def _note_size(self, name: str, result: Stub, args: tuple[Any, ...]) -> None:
+        if name == "GraphWin" and len(args) > 2:
+            self._side = int(min(args[1:3]))
+        elif name == "set_mode" and args and isinstance(args[0], tuple | list):
+            self._side = int(min(args[0]))
+        elif name == "Canvas" and isinstance(result["width"], int) and isinstance(result["height"], int):
+            self._side = min(result["width"], result["height"])
+
+    def _answer(self, owner: str, name: str) -> Any:
+        match owner, name:
+            case _, "getMouse":
                 return self._click()[-1]
-            case [*_, "GraphWin"] if len(args) > 2:
-                self._side = int(min(args[1:3]))
-            case [*_, "set_mode"] if args and isinstance(args[0], tuple | list):
-                self._side = int(min(args[0]))
-            case [*_, "Canvas"] if isinstance(result["width"], int) and isinstance(result["height"], int):
-                self._side = min(result["width"], result["height"])
-            case [*_, "event", "get"]:
+            case "event", "get":
                 return self._click() if self._chance.random() < self._SHARE_OF_FRAMES else []
-            case [*_, "Entry", "get"] | [*_, "askstring"]:
+            case ("Entry", "get") | (_, "askstring"):
                 return next(self._names)
-            case [*_, "winfo_children"]:
+            case _, "winfo_children":
                 return []
-            case [*_, "get_pos"]:
+            case _, "get_pos":
                 return self._point
-            case [*_, "mouse", "get_pressed"]:
+            case "mouse", "get_pressed":
                 return 1, 0, 0
-            case [*_, "collidepoint" | "askyesno"]:
+            case _, "collidepoint" | "askyesno":
                 return self._chance.random() < _SHARE_OF_HITS
-            case _:
-                self._widgets.append(result)
         return None
 
     def _act(self) -> None:
@@ -181,10 +194,6 @@ class ScriptedUser(User):
             yield from new[:1] if not blank else ()  # the first choice of a menu
         while self.left:
             yield blank[int(self.input())] if len(blank) > 1 else blank[0]  # a canvas goes by where the click is
-
-
-def _handler(args: tuple[Any, ...]) -> Any:
-    return next((argument for argument in args if callable(argument) and not isinstance(argument, Stub)), None)
 
 
 class _EventType(Stub):

@@ -106,7 +106,7 @@ def test_a_move_by_the_computer_after_our_win_is_a_warning_if_the_result_is_righ
     program = script(game(setup=COMPUTER, is_win=LATE, win="print('X' if won('X') else 'O', 'wins')"))
     findings = findings_of(program, only_controls(program))
     assert (findings.faults, findings.doubt) == ([], None)
-    assert findings.warning.startswith("The computer moves once more")
+    assert findings.warning[0].startswith("The computer moves once more")
 
 
 def test_cells_are_named_as_they_are_drawn(script):
@@ -126,7 +126,7 @@ def test_cells_are_named_as_they_are_drawn(script):
 def test_a_mishandled_taken_cell_is_a_warning(setup, taken, warning, script):
     program = script(game(setup=setup, taken=taken))
     found = taken_cell.warning(program, only_controls(program), 5)
-    assert warning in found if warning else found is None
+    assert warning in found[0] if warning else found is None
 
 
 def test_the_first_games_cover_every_line_for_both_players_and_every_near_miss():

@@ -38,8 +38,9 @@ def test_a_resumed_run_is_the_same_as_a_whole_one(before, searches, tmp_path, mo
     (path := tmp_path / "game.py").write_text(SOURCE.format(before=before))
     runs = [("a1", 0), ("a2", 0), ("a0", 0), ("a2", 1), ("b1", 0)]
     started, children = [], set(psutil.Process().children())
-    script = Script(path, lambda names: started.append(1) or closing(open(os.devnull)))  # noqa: SIM115
-    with closing(Checkpointed(script)) as program:
+    whole_run = Script.run
+    monkeypatch.setattr(Script, "run", lambda *arguments: started.append(1) or whole_run(*arguments))
+    with closing(Checkpointed(path)) as program:
         screens = [last_screen(program, *run) for run in runs]
         assert last_screen(program, ["b", "hang"], 0, patience=0.05).state is State.HUNG
     assert len(started) == searches

@@ -1,6 +1,5 @@
 import json
 import sys
-from contextlib import contextmanager
 
 import pytest
 
@@ -39,25 +38,6 @@ def test_the_process_is_left_as_it_was(tmp_path):
     before = sys.stdin, sys.stdout, sys.argv, sys.modules["__main__"], sys.getrecursionlimit()
     screens_after(written(tmp_path, "import sys\nsys.setrecursionlimit(99999)\nsys.stdout = None\n1 / 0"), [[]], 5)
     assert (sys.stdin, sys.stdout, sys.argv, sys.modules["__main__"], sys.getrecursionlimit()) == before
-
-
-def test_a_watcher_is_told_the_position_that_the_script_holds(tmp_path):
-    runs, seen = [], []
-
-    @contextmanager
-    def around(names):
-        runs.append(names)
-        yield
-
-    def watch(moves):
-        seen.append(moves)
-        assert runs[0]["board"] == ["XO"[moves.index(cell) % 2] if cell in moves else " " for cell in range(9)]
-
-    path = written(tmp_path, game(setup="computer = 'O'")).path
-    (controls,) = console.find_game_loop(path).controls
-    played = console.play(console.Script(path, around), controls, seed=2, watch=watch)
-    assert [len(moves) for moves in seen[:3]] == [0, 2, 4]
-    assert seen[-1] == played.moves
 
 
 def test_a_game_is_found_behind_an_import_and_a_module_of_functions_has_none(tmp_path):

@@ -28,9 +28,9 @@ def added(row: Row, code: Code, game: Game, settings: Settings, loop: Code | Non
     row = _traced(row, code, game, settings, loop)
     if not row.test:
         return row
-    from harness.tasks.evidence_in_worker import with_stand_ins
+    from harness.tasks.evidence_in_worker import prepared
 
-    return replace(row, test=with_stand_ins(row.test, code))
+    return replace(row, test=prepared(row.test, code))
 
 
 def _traced(row: Row, code: Code, game: Game, settings: Settings, loop: Code | None) -> Row:

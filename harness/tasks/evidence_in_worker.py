@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import codecs
 import random
 import textwrap
 from collections.abc import Sequence
@@ -13,6 +14,8 @@ from harness.games.referee import Referee
 from harness.loading import dependencies
 from harness.loading.contestant import Code
 from harness.system import heartbeat, standalone
+from harness.system.standalone.definitions import imported_by
+from harness.system.text_input import encoding_of
 from harness.tasks.deciding_lines import A_CELL, Line, Trace, TracedAnswer, quoted
 from harness.tasks.replay import Moves, move_to, to_move
 from harness.terms import Task
@@ -31,7 +34,8 @@ from strategies import X
 
 _SEEDS = 20
 """A selector that uses chance is asked so often, since a mend may change what it draws."""
-_STOOD_IN_FOR = safe_builtins.NEVER_IMPORTED - {"getpass"} | {"colorama", "termcolor", "pyfiglet", "replit"}
+_STOOD_IN_FOR = (safe_builtins.NEVER_IMPORTED | {*safe_builtins.STAND_INS}) - {"getpass", "tabulate", "graphics"}
+"""The test needs what the first two do, and the last is often a student's own module."""
 
 
 class Question(NamedTuple):
@@ -63,17 +67,19 @@ def test(session: Session, question: Question) -> str:
     """The body of a test that needs only Python, or nothing if none can be written."""
     assert session.code is not None
     with suppress(Unwritable):
-        return "\n".join([f"program = Program({Path(session.code.path or '').name!r})", *_test(session, question)])
+        return "\n".join([f"program = Definitions({Path(session.code.path or '').name!r})", *_test(session, question)])
     return ""
 
 
 def passes(session: Session, test: str) -> bool:
     """Does a test's body miss the fault? It may say that all is well, or break down so that no mend would help."""
     assert session.code is not None
-    path, body = Path(session.code.path or ""), textwrap.indent(with_stand_ins(test, session.code), "    ")
-    vars(standalone).update(find=lambda name: path)
+    path, test = Path(session.code.path or ""), prepared(test, session.code)
+    names: dict[str, Any] = {"__file__": str(path)}
+    exec(standalone.helpers_for(test), names)
+    names["find"] = lambda name: path
     try:
-        exec(f"def test():\n{body}\ntest()", {**vars(standalone)})
+        exec(f"def test():\n{textwrap.indent(test, '    ')}\ntest()", names)
     except (AssertionError, ImportError):  # the student may have a package that is not installed here
         return False
     except SystemExit:  # it cannot tell
@@ -83,19 +89,22 @@ def passes(session: Session, test: str) -> bool:
     return True
 
 
-def with_stand_ins(test: str, code: Code) -> str:
-    """A test's body, after a line that stands in for the windows, sounds and colours that the code imports, if any."""
-    modules, names = set[str](), set[str]()
+def prepared(test: str, code: Code) -> str:
+    """A test's body, after any lines that give the code's encoding and stand in for its windows or colours."""
+    encodings, modules, names = set[str](), set[str](), set[str]()
     for file in dependencies.files_used_by(code):
         with suppress(OSError, SyntaxError):
             if str(file) == code.path or file.suffix == ".py":
+                encodings.add(codecs.lookup(encoding_of(file.read_bytes())).name)
                 parsed = definitions.plan(source.read(file), str(file))
                 nodes = list(ast.walk(parsed.tree))
-                modules.update(module for node in nodes for module in standalone.imported_by(node))
+                modules.update(module for node in nodes for module in imported_by(node))
                 if any(isinstance(node, ast.alias) and node.name == "*" for node in nodes):
                     names |= parsed.undefined - {*dir(builtins), *dir(random)}
-    chosen = sorted(module for module in modules if module.partition(".")[0] in _STOOD_IN_FOR)
-    return f"stand_in({chosen}, {sorted(names)})\n{test}" if chosen else test
+    lines = [f"ENCODINGS.append({each!r})" for each in sorted(encodings - {"utf-8", "utf-8-sig"})]
+    if chosen := sorted(module for module in modules if module.partition(".")[0] in _STOOD_IN_FOR):
+        lines.append(f"stand_in({chosen}, {sorted(names)})")
+    return "\n".join([*lines, test])
 
 
 def deciding_lines(session: Session, question: Question) -> tuple[list[Line], bool]:

@@ -11,6 +11,10 @@ from pathlib import Path
 import pytest
 
 from harness.cli import main
+from harness.loading.contestant import Code
+from harness.report.content.generated_tests import generated_test
+from harness.tasks.evidence_in_worker import prepared
+from tests.report.records import row
 
 DATA = Path(__file__).parents[1] / "data"
 LINES = "LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (2, 5, 8), (0, 4, 8), (2, 4, 6)]\n"
@@ -138,6 +142,18 @@ def test_each_test_on_the_page_fails_until_the_fault_is_mended(student, pages, t
             ran = run(tmp_path, command)
             assert (ran.returncode, words in ran.stdout + ran.stderr) == (status, True), ran.stderr
     assert {path.name for path in tmp_path.iterdir()} == {*files, *commands}
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "utf-16"])
+def test_a_test_reads_the_file_as_it_was_handed_in_and_as_it_is_saved_after_the_mend(encoding, tmp_path):
+    text = RULES + "# Проверяем, выиграл ли один из игроков\nпобедитель = winner\n"
+    (path := tmp_path / "ttt.py").write_text(text, encoding)
+    body = "assert ask(Definitions('ttt.py').победитель, list('XXX      ')) == 'X'"
+    test = generated_test(row("ttt.py:winner", test=prepared(body, Code(path=str(path)))))
+    (tmp_path / "test_it.py").write_text(test.code, "utf-8")
+    for saved_as in encoding, "utf-8":
+        path.write_text(text, saved_as)
+        assert run(tmp_path, "test_it.py").stdout.startswith("Passed")
 
 
 def test_a_test_holds_only_the_helpers_that_its_program_needs(pages):

@@ -4,14 +4,11 @@ A script's test needs only Python: its body is in the results, and its helpers a
 `Strategy` needs the harness anyway, and gets a pytest case.
 """
 
-import ast
-import inspect
 import json
 import re
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 
 from harness.games.notation import parse_game
 from harness.games.referee import Referee
@@ -32,8 +29,6 @@ def {name}():
 
 
 # The rest runs your program for the test, and you need not read it.
-
-{imports}
 
 {helpers}
 
@@ -68,28 +63,8 @@ def generated_test(row: Row) -> GeneratedTest | None:
 
 
 def _standalone(name: str, body: str) -> str:
-    """The body, with those helpers and imports that it needs."""
-    parts = {name: text for name, text in _helpers().items() if name != "of_notebook" or ".ipynb" in body.lower()}
-    needed = set[str]()
-    text = body
-    while more := parts.keys() & set(re.findall(r"\w+", text)) - needed:
-        needed |= more
-        text = " ".join(parts[each] for each in more)
-    chosen = [parts[each] for each in parts if each in needed]
-    imports = [each for each in chosen if each.startswith(("import ", "from "))]
-    helpers = "\n".join(
-        f"\n\n{each}" if each.startswith(("def ", "class ")) else each for each in chosen if each not in imports
-    )
-    body = textwrap.indent(body, "    ")
-    return _FILE.format(start=START_OF_A_TEST, name=name, imports="\n".join(imports), body=body, helpers=helpers)
-
-
-@cache
-def _helpers() -> dict[str, str]:
-    """The text of each statement of `standalone`, under the name that it defines."""
-    source = re.sub(r"  # (type|noqa):.*", "", inspect.getsource(standalone))
-    texts = (ast.get_source_segment(source, node) or "" for node in ast.parse(source).body[1:])
-    return {re.findall(r"(?:.*import |def |class |)(\w+)", text)[0]: text for text in texts}
+    helpers, body = standalone.helpers_for(body), textwrap.indent(body, "    ")
+    return _FILE.format(start=START_OF_A_TEST, name=name, body=body, helpers=helpers)
 
 
 def pytest_case(row: Row, label: str = "") -> str | None:

@@ -1,9 +1,9 @@
-"""The body of a test that types a faulty game into a script. It uses the helpers in `system/standalone.py`."""
+"""The body of a test that types a faulty game into a script. It uses the helpers in `system/standalone`."""
 
 from collections import defaultdict
 from dataclasses import replace
 
-from harness.system.standalone import RESULTS, has_news, lines_of, prompt_in
+from harness.system.standalone.answers import RESULTS, has_news, lines_of, prompt_in
 from harness.tasks.whole_game.announcements import Announcements
 from harness.tasks.whole_game.faults import GOES_ON, Fault
 from harness.user_scripts.console.games import free, outcome_of, possible_outcomes

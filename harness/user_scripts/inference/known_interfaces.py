@@ -85,7 +85,7 @@ class _CS50File:
             message = f"It breaks the CS50 specification. {' '.join(words for words, _ in reversed(breaches.values()))}"
             if breaches.keys() - _ILLEGAL_MOVES.keys():
                 tests = [test for rule, (_, test) in breaches.items() if rule not in _ILLEGAL_MOVES]
-                test = "\n".join([f"program = Program({Path(self._program.filename).name!r})", *tests])
+                test = "\n".join([f"program = Definitions({Path(self._program.filename).name!r})", *tests])
                 found = replace(found, recipe=None, refusal=Verdict.WRONG, message=message, test=test)
             elif breaches:
                 found = replace(found, warnings=(message,))

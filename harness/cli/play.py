@@ -11,8 +11,7 @@ from harness.games.notation import MARKS, parse_record
 from harness.settings import Settings
 from harness.system.console import printable
 from harness.system.text_input import decode
-from harness.tools.play.match import Match
-from harness.tools.play.opponent import Opponent, open_opponent
+from harness.tools.play.match import Match, Opponent, open_opponent
 from strategies.game import Game, O, X
 
 _MOST_CELLS_FOR_PROVER = 25

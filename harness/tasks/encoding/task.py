@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import product
 from random import Random
 
 from harness.errors import UsageError
-from harness.loading.contestant import Contestant
 from harness.measure.groups import GroupResult, TimingGroup, workload_name
 from harness.measure.sampling import Workload
 from harness.results import Results, Row, SizeClaim, Timing, unranked
@@ -30,6 +30,7 @@ _CLAIMS = (("prefix", _EVERY_POSITION, 23), ("prefix", _REAL_GAMES, 22), ("prefi
 class EncodingTask(TaskDefinition):
     key = Task.ENCODING
     accepts = staticmethod(in_worker.accepts)
+    verify = staticmethod(verify.verify)
     default_games = parse_games("3x3 15x15k5")
     quick_games = parse_games("3x3")
 
@@ -42,18 +43,22 @@ class EncodingTask(TaskDefinition):
                 raise UsageError("--positions needs the one game that they belong to, as in --games chess")
             cases_for(games[0], settings)
 
-    def verify(self, contestant: Contestant, game: Game, settings: Settings, cores: int) -> Row:
-        return verify.verify(contestant, game, settings)
-
     def workload_alone(self, name: str, game: Game, seed: int, open_cells: int | None) -> Workload:
         raise UsageError(f"{name} is a codec: time it with compare")
 
     def timing_plan(self, comparison: Comparison) -> list[list[TimingGroup]]:
-        return [list(groups(comparison))]
+        """Time decides no rank here, so there is no control, and several games share fewer samples."""
+        settings, groups = comparison.settings, []
+        brief = settings.quick or len(comparison.games) > 1
+        for game, back in product(comparison.games, (False, True)):
+            rows = comparison.rows_on(self.key, game)
+            if codecs := tuple(each for each in comparison.answered(self.key, game) if rows[each.name].encoding):
+                groups.append(TimingGroup(_label(game, back), game, _work(game, settings, back), codecs, brief=brief))
+        return [groups]
 
     def finish(self, comparison: Comparison, results: Results, timed: Mapping[str, GroupResult]) -> Results:
-        rows = tuple(_ranked_by_size(list(with_times(results.results, timed))))
-        return replace(results, results=rows, size_claims=tuple(size_claims(rows)))
+        rows = tuple(_ranked_by_size([_with_times(row, timed) for row in results.results]))
+        return replace(results, results=rows, size_claims=tuple(_size_claims(rows)))
 
 
 def _ranked_by_size(rows: Sequence[Row]) -> Iterator[Row]:
@@ -68,29 +73,19 @@ def _ranked_by_size(rows: Sequence[Row]) -> Iterator[Row]:
         yield replace(row, rank=ranks.get(row.game, {}).get(row.strategy)) if row.task == Task.ENCODING else row
 
 
-def groups(comparison: Comparison) -> Iterator[TimingGroup]:
-    """Time decides no rank here, so there is no control, and several games share fewer samples."""
-    sized = {(row.strategy, row.game) for row in comparison.rows if row.encoding}
-    settings = comparison.settings
-    brief = settings.quick or len(comparison.games) > 1
-    for game in comparison.games:
-        if codecs := tuple(each for each in comparison.contestants if (each.name, game.name) in sized):
-            for back in False, True:
-                yield TimingGroup(_label(game, back), game, _work(game, settings, back), codecs, brief=brief)
-
-
-def with_times(rows: Sequence[Row], groups: Mapping[str, GroupResult]) -> Iterator[Row]:
-    for row in rows:
-        both = [groups.get(_label(row.game, back)) for back in (False, True)]
-        forth, back = (group and group.timings.get(row.strategy) for group in both)
-        crash = next((group.crashes[row.strategy] for group in both if group and row.strategy in group.crashes), None)
-        if row.encoding and crash:
-            row = replace(row, warnings=(*row.warnings, f"It has no time, as it failed while it was timed. {crash}"))
-        elif row.encoding and forth and back:
-            encoding = replace(row.encoding, encode_seconds=forth.seconds, decode_seconds=back.seconds)
-            workload = workload_name(label(row.task, row.game), (forth.workload, back.workload))
-            row = replace(row, encoding=encoding, **vars(replace(_there_and_back(forth, back), workload=workload)))
-        yield row
+def _with_times(row: Row, timed: Mapping[str, GroupResult]) -> Row:
+    if not row.encoding:
+        return row
+    groups = [timed[name] for back in (False, True) if (name := _label(row.game, back)) in timed]
+    if crash := next((group.crashes[row.strategy] for group in groups if row.strategy in group.crashes), None):
+        return replace(row, warnings=(*row.warnings, f"It has no time, as it failed while it was timed. {crash}"))
+    timings = [group.timings[row.strategy] for group in groups if row.strategy in group.timings]
+    if len(timings) < 2:
+        return row
+    forth, back = timings
+    encoding = replace(row.encoding, encode_seconds=forth.seconds, decode_seconds=back.seconds)
+    workload = workload_name(label(row.task, row.game), (forth.workload, back.workload))
+    return replace(row, encoding=encoding, **vars(replace(_there_and_back(forth, back), workload=workload)))
 
 
 def _there_and_back(forth: Timing, back: Timing) -> Timing:
@@ -120,7 +115,7 @@ def _work(game: Game, settings: Settings, back: bool) -> Conversions:
     return Conversions(tuple(positions), warm_up=cases.generated[0], back=back)
 
 
-def size_claims(rows: Sequence[Row]) -> Iterator[SizeClaim]:
+def _size_claims(rows: Sequence[Row]) -> Iterator[SizeClaim]:
     sizes = {row.strategy: row.encoding for row in rows if row.source is None and row.encoding}
     for strategy, scope, claimed_bytes in _CLAIMS:
         if not (size := sizes.get(strategy)):

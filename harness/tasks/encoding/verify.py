@@ -33,7 +33,7 @@ class _Loss:
     fields: tuple[str, ...] = ()
 
 
-def verify(contestant: Contestant, game: Game, settings: Settings) -> Row:
+def verify(contestant: Contestant, game: Game, settings: Settings, cores: int = 1) -> Row:
     cases = cases_for(game, settings)
     positions = list(dict.fromkeys(cases.generated + cases.sample))
     allowed = settings.budget or max(contestant.seconds_to_verify(game), _LEAST_BUDGET)

@@ -1,11 +1,12 @@
 """A selector's score on the suite, and the ranks that those scores bear out."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 
 from harness.results import Interval, Miss, Row, Skill
 from harness.stats import proportions, tiers
-from harness.tasks.base import is_exhaustive
+from harness.tasks.base import has_answered, is_exhaustive
 from harness.tasks.move_selection.ask import MarkedChoice
 from harness.tasks.move_selection.examination import Examination
 from harness.terms import Verdict
@@ -47,12 +48,13 @@ def _skill(name: str, answers: Sequence[MarkedChoice | None]) -> Skill:
     )
 
 
-def ranked(rows: Sequence[Row]) -> Iterator[Row]:
-    scored_rows = [row for row in rows if row.accuracy and row.verdict in (Verdict.CORRECT, Verdict.WRONG)]
-    games = {row.game for row in scored_rows}
-    ranks = {game: _ranks({row.strategy: row for row in scored_rows if row.game == game}) for game in games}
+def ranked(rows: Sequence[Row]) -> list[Row]:
+    tables = defaultdict[str | None, dict[str, Row]](dict)
     for row in rows:
-        yield replace(row, accuracy_rank=ranks.get(row.game, {}).get(row.strategy)) if row.accuracy else row
+        if row.accuracy and has_answered(row):
+            tables[row.game][row.strategy] = row
+    ranks = {(game, name): rank for game, table in tables.items() for name, rank in _ranks(table).items()}
+    return [replace(row, accuracy_rank=ranks.get((row.game, row.strategy))) if row.accuracy else row for row in rows]
 
 
 def _ranks(rows: dict[str, Row]) -> dict[str, int]:

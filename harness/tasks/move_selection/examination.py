@@ -21,13 +21,16 @@ ENOUGH_DECISIVE = 12
 """The positions in which a move can be wrong that a selector must answer, whatever its budget."""
 _SEEDS_FOR_CHANCE = 5
 _SECONDS_FOR_A_SUITE, _SECONDS_FOR_A_QUICK_SUITE = 180.0, 45.0
+"""Far more than for other positions, as only a whole suite gives an accuracy."""
 _SECONDS_WORTH_MORE_CORES = 4.0
 _SHARE_FOR_A_SAMPLE = 1 / 6
 _SECONDS_TO_ASK = 0.0002
 """Roughly what a position costs on top of the choice: a new instance, and the request."""
 _FIRST_OF_A_PLY, _SECONDS_FOR_THEM = 8, 0.02
 _MARGIN, _SLOW_SECONDS = 1.5, 0.1
+"""A forecast of a choice's time may be out by this factor, and one below these seconds is mostly noise."""
 _PAIRING_STRIDE = 7
+"""A SEARCH+CHECK pairing is asked one position in so many, as each of its parts is verified on its own."""
 _REPEATS = 150
 
 
@@ -85,10 +88,8 @@ class Examination:
         while self._wants_evidence():
             asked.ask(_alone(self._unasked(suite)[:1]), 0)
         rest, until = self._unasked(positions), self._seconds_for_every_position()
-        cannot_finish = (
-            asked.seconds + (self._seconds_for(rest) + len(rest) * _SECONDS_TO_ASK) / len(asked.workers) > until
-        )
-        if cannot_finish:
+        needed = (self._seconds_for(rest) + len(rest) * _SECONDS_TO_ASK) / len(asked.workers)
+        if cannot_finish := asked.seconds + needed > until:
             rest.sort(key=lambda position: not position.moves)
         if not self.effort.sees_every_case and self._gains_little(cannot_finish):
             until *= _SHARE_FOR_A_SAMPLE

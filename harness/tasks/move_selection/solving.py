@@ -30,28 +30,20 @@ _SECONDS_FOR_A_CONTROL = 0.01
 def groups(comparison: Comparison) -> Iterator[TimingGroup]:
     """For each solved game, all who gave answers on it within the cap. A wrong selector is timed too."""
     for game in filter(is_solved, by_size(comparison.games)):
-        rows, field = comparison.rows_on(Task.MOVE_SELECTION, game), comparison.answered(Task.MOVE_SELECTION, game)
-        sides = _common_sides(field)
-        work = whole_game(game, sides)
-        if work.units and (field := tuple(each for each in field if {*sides} <= {*each.sides})):
+        rows, (field, work) = comparison.rows_on(Task.MOVE_SELECTION, game), _field(comparison, game)
+        if field and work.units:
             control = min(field, key=lambda each: _unfitness_as_control(rows[each.name]))
             yield TimingGroup(label(Task.MOVE_SELECTION, game), game, work, field, control=control)
 
 
 def with_costs(comparison: Comparison, results: Results) -> Results:
     """Say what game each row was timed on, or passed the cap on, and add the size of each game's tree."""
-    works = {group.game.name: group.work for group in groups(comparison)}
-    for game in filter(is_solved, comparison.games):
-        works.setdefault(game.name, whole_game(game))
+    works = {game.name: _field(comparison, game)[1] for game in filter(is_solved, comparison.games)}
 
     def described(row: Row) -> Row:
-        work = works.get(row.game or "")
-        if (
-            row.task is not Task.MOVE_SELECTION
-            or not (row.seconds or row.slower_than)
-            or not isinstance(work, WholeGame)
-        ):
+        if row.task is not Task.MOVE_SELECTION or row.game not in works or not (row.seconds or row.slower_than):
             return row
+        work = works[row.game]
         return replace(
             row,
             timed_game=TimedGame(choices=work.units, sides=work.sides, nodes=row.nodes),
@@ -100,9 +92,12 @@ def tree_size(game: Game) -> TreeSize:
     return TreeSize(game=game.name, nodes=nodes, positions=positions, classes=sum(unchanged) // len(unchanged))
 
 
-def _common_sides(field: Sequence[Contestant]) -> tuple[int, ...]:
+def _field(comparison: Comparison, game: Game) -> tuple[tuple[Contestant, ...], WholeGame]:
     """All must do the same work, so a selector that plays only one side has all of them timed on that side's moves."""
-    return max(((X, O), (O,), (X,)), key=lambda sides: sum({*sides} <= {*each.sides} for each in field))
+    answered = comparison.answered(Task.MOVE_SELECTION, game)
+    fields = {sides: tuple(each for each in answered if {*sides} <= {*each.sides}) for sides in ((X, O), (O,), (X,))}
+    sides = max(fields, key=lambda sides: len(fields[sides]))
+    return fields[sides], whole_game(game, sides)
 
 
 def _unfitness_as_control(row: Row) -> float:

@@ -76,7 +76,7 @@ def _counted(row: Row, contestant: Contestant, game: Game, settings: Settings, w
 def other_workloads(typical: TimingGroup, comparison: Comparison) -> Iterator[TimingGroup]:
     """One group for the search, and one for each check's own worst case."""
     game, seed = typical.game, comparison.settings.seed
-    rows = {row.strategy: row for row in comparison.rows if (row.task, row.game) == (Task.WIN_CHECK, game.name)}
+    rows = comparison.rows_on(Task.WIN_CHECK, game)
     if searched := tuple(each for each in typical.contestants if rows[each.name].in_search):
         name = _label(rows[searched[0].name], "in_search")
         yield TimingGroup(name, game, timing.search(game, seed), searched, brief=True)

@@ -5,10 +5,9 @@ from dataclasses import replace
 from itertools import chain
 
 from harness.errors import UsageError
-from harness.loading.contestant import Contestant
 from harness.measure.groups import GroupResult, TimingGroup
 from harness.measure.sampling import Workload
-from harness.results import Results, Row
+from harness.results import Results
 from harness.settings import Settings
 from harness.tasks.base import Comparison, TaskDefinition, parse_games
 from harness.tasks.win_check import costs, growth, in_worker, timing, verify
@@ -24,6 +23,7 @@ _MAIN_GAMES = parse_games("3x3 15x15k5 64x64")
 class WinCheckTask(TaskDefinition):
     key = Task.WIN_CHECK
     accepts = staticmethod(in_worker.accepts)
+    verify = staticmethod(verify.verify)
     users_games = parse_games("6x7k4 7x6k4")  # a wide board and a tall one find rows and columns that are mixed up
     default_games = (
         *parse_games("3x3 8x8 24x24 64x64 4x4k3 6x6k3 9x9k3 16x16k3 9x9k5 15x15k5 22x22k5 32x32k5"),
@@ -41,9 +41,6 @@ class WinCheckTask(TaskDefinition):
                     f"{game} is too large to verify: its {lines:,} lines of {game.k} hold {lines * game.k:,} cells, "
                     f"and the limit is {MOST_LINE_CELLS:,}"
                 )
-
-    def verify(self, contestant: Contestant, game: Game, settings: Settings, cores: int) -> Row:
-        return verify.verify(contestant, game, settings, cores)
 
     def workload(self, game: Game, seed: int) -> Workload:
         return timing.for_win_checks(game, seed)

@@ -14,7 +14,7 @@ from harness.results import Counterexample, Row
 from harness.settings import Settings
 from harness.tasks import shrinking
 from harness.tasks.asking import FreshProcess, side_by_side
-from harness.tasks.base import is_exhaustive
+from harness.tasks.base import has_answered, is_exhaustive
 from harness.tasks.game_trees import Status, status_of
 from harness.tasks.rows import counted, row_of
 from harness.tasks.win_check import batches, costs, fault_patterns, in_worker
@@ -47,7 +47,7 @@ def verify(contestant: Contestant, game: Game, settings: Settings, cores: int = 
     """In `compare`, the first worker goes on to count the steps, as starting another would take longer than that."""
     with borrowed(contestant.code, game, settings) as worker:
         row = _Verification(contestant, game, settings, worker).run(cores)
-        is_to_be_timed = not settings.thorough and row.verdict in (Verdict.CORRECT, Verdict.WRONG) and worker.is_alive
+        is_to_be_timed = not settings.thorough and has_answered(row) and worker.is_alive
         return costs.with_steps(row, contestant, game, settings, worker) if is_to_be_timed else row
 
 

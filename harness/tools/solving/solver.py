@@ -180,8 +180,12 @@ class Solver:
             case Method.TWIST_TABLE:
                 require_room(twist.memory_needed(game, board), self._memory, f"Solving {open_cells} open cells")
                 value, best = twist.analyse(game, board, deadline=deadline, advance=advance)
+            case Method.SHORT_SEARCH if game.is_mnk:
+                return self._by_threats(board, deadline, advance)
             case Method.SHORT_SEARCH:
-                return self._by_threats(board, deadline, advance) if game.is_mnk else self._by_short_search(board)
+                if proof := forcing.prove(board):
+                    return proof
+                raise UsageError(f"{_NO_WIN}, and {game} is solved in full only from {twist.FEWEST_STONES} stones.")
         return Analysis(value, best)
 
     def _by_threats(self, board: Sequence[int], deadline: float | None, advance: Advance) -> Analysis:
@@ -196,11 +200,6 @@ class Solver:
         work = f"{_NO_WIN}. Solving {open_cells} open cells in full"
         require_room(indexing.memory_needed(open_cells), self._memory, work, findings)
         return self._prove(Method.TABLE, board, deadline, advance)
-
-    def _by_short_search(self, board: Sequence[int]) -> Analysis:
-        if (proof := forcing.prove(board)) is None:
-            raise UsageError(f"{_NO_WIN}, and {self.game} is solved in full only from {twist.FEWEST_STONES} stones.")
-        return proof
 
     @cached_property
     def _prover(self) -> ProofSearch:

@@ -66,10 +66,10 @@ class RoundRobin:
 
     def __init__(self, request: Request, executor: Executor, journal: Journal | None, form: Format) -> None:
         self._started, self._clock = datetime.now(UTC), time.monotonic()
-        self._request = request
+        self._request, self._executor = request, executor
         (game,), given = request.games, request.settings
         family_of(game)  # refuses chess
-        self._test, self._executor = sprt.start(*form.gaps) if form.gaps else None, executor
+        self._test = sprt.start(*form.gaps) if form.gaps else None
         self._tested: list[GamePair] = []
         """The pairs that the test has taken. Its results leave out any others, and so do not depend on the cores."""
         usual = SPRT_OPENINGS if form.gaps else QUICK_OPENINGS if given.quick else DEFAULT_OPENINGS
@@ -92,14 +92,15 @@ class RoundRobin:
         """After Ctrl-C the results hold the pairs of games that were finished, and are marked partial."""
         files = {name: dict(tryout.files) for name, tryout in self._tryouts.items()}
         matches = Matches(self._conditions, self._openings, self._executor, journal, Store(), files)
-        pairs, games = matches.pairs if self._test is None else self._tested.copy, None
+        pairs = self._tested.copy if self._test else matches.pairs
+        reviewed = None
         with suppress(KeyboardInterrupt):
             if self._test:
                 self._play_until_decided(matches, on_test)
             else:
                 matches.play("Playing", [Fixture(two, range(self._count), self._cost(two)) for two in self._pairings])
-            games = with_blunders(self._conditions.game, [game for pair in pairs() for game in pair.games])
-        return redacted(self._results(pairs(), games), self._request)
+            reviewed = with_blunders(self._conditions.game, [game for pair in pairs() for game in pair.games])
+        return redacted(self._results(pairs(), reviewed), self._request)
 
     def _who_meets(self) -> list[Two]:
         if self._test and len(self._players) > 2:

@@ -1,21 +1,19 @@
 """Small m,n,k games, solved whole and remembered, so that a position costs a look-up."""
 
-import threading
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from harness.system.locked_cache import remembered
 from harness.truth.indexing import Masks, layer_size, patterns, ranks
 from harness.truth.mnk.table import Endgame, layers, squeeze
 from harness.truth.threads import over_rows
 from strategies.game import EMPTY, Game, O, X
 
 Boards = NDArray[np.int8]
-
-_solving = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -37,13 +35,8 @@ class SolvedGame:
         return values, best
 
 
+@remembered(16)
 def solved_game(game: Game) -> SolvedGame:
-    with _solving:  # threads that want the same game wait for one solve
-        return _solve(game)
-
-
-@lru_cache(maxsize=16)
-def _solve(game: Game) -> SolvedGame:
     endgame = Endgame.of(game, [EMPTY] * game.cells)
     plies = range(game.cells + 1)
     bounds = np.cumsum([0, *(layer_size(game.cells, ply) for ply in plies)], dtype=np.int64)

@@ -4,13 +4,15 @@ Like the table, it runs over placements and asks about a set of orientations at 
 budget of work, so it needs no compiling and gives the same answer on every machine.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 
 from harness.games.family import family_of
 from harness.games.lines import player_to_move
 from harness.games.referee import Referee
 from harness.games.twist import TURNS, winning_placements
+from harness.truth.mnk.threats import OutOfWork
 from harness.truth.oracle import Analysis
 from harness.truth.twist.orientations import after_turn, line_placements, mask_of, one_turn_from
 from strategies.game import EMPTY, PENTAGO
@@ -24,19 +26,31 @@ _COST_OF_FINDING_LINES = 5
 
 def prove(board: Sequence[int]) -> Analysis | None:
     """Settle as many moves of an unfinished board as the budget allows. None if that leaves its value open."""
-    player = player_to_move(board)
-    moves, at_once = family_of(PENTAGO).moves(board, player), winning_placements(PENTAGO, board, player)
-    worths = {cell * TURNS: 1 for cell in at_once}
-    search = _Search(board, BUDGET)
-    with suppress(_OutOfBudget):
-        for plies in range(MAX_PLIES):
-            for move in moves:
-                if move not in worths and (worth := search.worth(move, plies)) is not None:
-                    worths[move] = worth
+    moves = _moves(board)
+    worths = dict(_settled(board, moves, BUDGET))
     most, unsettled = max(worths.values(), default=-1), tuple(move for move in moves if move not in worths)
     if most < 1 and unsettled:
         return None
-    return Analysis(most * player, tuple(move for move in moves if worths.get(move) == most), unsettled)
+    return Analysis(most * player_to_move(board), tuple(move for move in moves if worths.get(move) == most), unsettled)
+
+
+def _moves(board: Sequence[int]) -> list[int]:
+    return family_of(PENTAGO).moves(board, player_to_move(board))
+
+
+def _settled(
+    board: Sequence[int], moves: Sequence[int], budget: int, depths: Iterable[int] = range(MAX_PLIES)
+) -> Iterator[tuple[int, int]]:
+    """Each of these moves that the budget settles, with its worth to its player. The quickest outcomes come first."""
+    at_once, search = winning_placements(PENTAGO, board, player_to_move(board)), _Search(board, budget)
+    yield from ((move, 1) for move in moves if move // TURNS in at_once)
+    left = [move for move in moves if move // TURNS not in at_once]
+    with suppress(OutOfWork):
+        for plies in depths:
+            for move in left.copy():
+                if (worth := search.worth(move, plies)) is not None:
+                    left.remove(move)
+                    yield move, worth
 
 
 class PentagoTactics:
@@ -47,26 +61,13 @@ class PentagoTactics:
 
     def quickest_win(self, board: Sequence[int], among: Sequence[int] = ()) -> int | None:
         """The move that is proved to win soonest, if any is. `among` limits the choice."""
-        player, search = player_to_move(board), _Search(board, self._budget)
-        if at_once := winning_placements(PENTAGO, board, player):
-            return min(at_once) * TURNS
-        moves = among or family_of(PENTAGO).moves(board, player)
-        with suppress(_OutOfBudget):
-            for plies in range(MAX_PLIES):
-                for move in moves:
-                    if search.worth(move, plies) == 1:
-                        return move
-        return None
+        return next((move for move, worth in _settled(board, among or _moves(board), self._budget) if worth == 1), None)
 
     def longest_defence(self, board: Sequence[int]) -> int:
-        """One of the last moves to be proved to lose."""
-        moves, search = family_of(PENTAGO).moves(board, player_to_move(board)), _Search(board, self._budget)
-        with suppress(_OutOfBudget):
-            for plies in range(MAX_PLIES):
-                if not (left := [move for move in moves if search.worth(move, plies) != -1]):
-                    break
-                moves = left
-        return moves[0]
+        """A move that is not proved to lose, or else the last to be."""
+        moves = _moves(board)
+        lost = [move for move, worth in _settled(board, moves, self._budget) if worth == -1]
+        return next(chain((move for move in moves if move not in lost), reversed(lost)))
 
 
 class PentagoReview:
@@ -80,24 +81,13 @@ class PentagoReview:
             return outcome == -player
         if board.count(-player) + (plies + 1) // 2 < PENTAGO.k:
             return False
-        with suppress(_OutOfBudget):
-            return _Search(board, _BUDGET_FOR_A_MOVE).worth(moves[-1], plies) == -1
-        return False
+        return (moves[-1], -1) in _settled(board, moves[-1:], _BUDGET_FOR_A_MOVE, [plies])
 
     def candidates(self, moves: tuple[int, ...]) -> list[int]:
         """Those that do not lose to the next move, with any that win first. So short a search is within the budget."""
         board = Referee(PENTAGO, moves).board
-        player, search = player_to_move(board), _Search(board, BUDGET)
-        at_once = winning_placements(PENTAGO, board, player)
-        worths = {
-            move: 1 if move // TURNS in at_once else search.worth(move, 1) or 0
-            for move in family_of(PENTAGO).moves(board, player)
-        }
+        worths = dict.fromkeys(_moves(board), 0) | dict(_settled(board, _moves(board), BUDGET, [1]))
         return sorted((move for move in worths if worths[move] >= 0), key=lambda move: -worths[move])
-
-
-class _OutOfBudget(Exception):
-    pass
 
 
 class _Search:
@@ -159,7 +149,7 @@ class _Search:
             if not cell & taken:
                 self._budget -= 1
                 if self._budget < 0:
-                    raise _OutOfBudget
+                    raise OutOfWork
                 yield cell
 
     def _lines(self, marks: int) -> tuple[int, int]:

@@ -44,6 +44,8 @@ class Checkpointed(Script):
         super().__init__(path)
         self._checkpoints: list[_Checkpoint] = []
         self._seconds_in_forks = 0.0
+        self._is_compiled = False
+        """Until its very first prompt, the time goes on our own work of copying and compiling the script."""
         self._parent: Connection | None = None
         """Set only in a fork."""
 
@@ -94,10 +96,11 @@ class Checkpointed(Script):
             else:
                 outputs.append(output)
                 has_searched = time.process_time() - since > _SLOW_SECONDS and len(sys.modules) == modules
-                if may_pause and has_searched and not self._has_written_files():
+                if may_pause and has_searched and self._is_compiled and not self._has_written_files():
                     may_pause = False
                     if (key := self._pause(seed, keys, outputs)) is not None:
                         return key
+                self._is_compiled = True
                 if (key := typist(output)) is not None:
                     keys.append(key)
             since, modules = time.process_time(), len(sys.modules)

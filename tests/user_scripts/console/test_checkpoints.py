@@ -1,5 +1,6 @@
 import os
 import sys
+import time
 from contextlib import closing
 
 import psutil
@@ -47,3 +48,18 @@ def test_a_resumed_run_is_the_same_as_a_whole_one(before, searches, tmp_path, mo
     assert set(psutil.Process().children()) <= children
     path.write_text(SOURCE.format(before=before).replace("0.05", "0"))
     assert screens == [last_screen(Script(path), *run) for run in runs]
+
+
+def test_a_slow_first_start_is_not_taken_for_a_search(tmp_path, monkeypatch):
+    def run_after_a_slow_start(*arguments):
+        until = time.process_time() + 0.05
+        while time.process_time() < until:
+            pass
+        return whole_run(*arguments)
+
+    (path := tmp_path / "game.py").write_text("print(input('Move: '))")
+    whole_run = Script.run
+    monkeypatch.setattr(Script, "run", run_after_a_slow_start)
+    with closing(Checkpointed(path)) as program:
+        assert "5" in last_screen(program, ["5"], 0).text
+        assert not program.is_slow

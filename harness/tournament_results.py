@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 from harness.results import Environment, Interval
-from harness.results import to_document as to_document
-from harness.results import to_json as to_json
 from harness.terms import Verdict
 
 FORMAT = 1

@@ -4,8 +4,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from harness.loading import native
+from harness import user_scripts
+from harness.loading import dependencies, native
 from harness.loading.contestant import Code
+from harness.user_scripts.execution import guard
 
 
 def build(code: Code) -> type[Any]:
@@ -21,9 +23,6 @@ def make_ready(code: Code) -> None:
     """Do our own part of loading a user's file, so that its set-up time shows only what the file itself does."""
     if code.is_built_in or not code.path or code.module or code.pickled is not None:
         return
-    from harness.loading import dependencies
-    from harness.user_scripts.execution import guard
-
     if guard.is_in_a_worker():
         dependencies.admit(code)
     if code.recipe is not None:
@@ -45,9 +44,6 @@ def _with_parameters(cls: type[Any], code: Code) -> type[Any]:
 
 def _build_alone(code: Code) -> type[Any]:
     if code.recipe is not None:
-        from harness import user_scripts
-        from harness.loading import dependencies
-
         if code.pickled is not None:
             return user_scripts.build_callable(native.unpickle(code), code.recipe)
         dependencies.admit(code)

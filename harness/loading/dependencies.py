@@ -1,7 +1,6 @@
 """The files that a user's file needs beside it, found by reading it and not by running it."""
 
 import ast
-import hashlib
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -46,6 +45,8 @@ def files_of(path: Path, own: Sequence[Path] = ()) -> list[Path]:
 
 def digest(files: list[Path], salt: str = "") -> str:
     """A short hash of the files' contents."""
+    import hashlib  # slow to load, and workers do without
+
     hasher = hashlib.sha256(salt.encode())
     for file in files:
         with suppress(OSError), file.open("rb") as content:

@@ -14,8 +14,11 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
+from harness.loading import dependencies
 from harness.loading.contestant import Code
 from harness.system.paths import STRATEGIES, is_library
+from harness.user_scripts import read_source
+from harness.user_scripts.execution import guard
 from strategies import Codec, Strategy
 from strategies.base import Algorithm
 
@@ -54,9 +57,6 @@ def execute(code: Code) -> ModuleType:
 
 def _file_to_run_on(code: Code) -> str:
     """In a worker, that is a copy."""
-    from harness.loading import dependencies
-    from harness.user_scripts.execution import guard
-
     if not guard.is_in_a_worker():
         return code.path or ""
     rules = dependencies.admit(code)
@@ -138,11 +138,7 @@ def _afresh(code: Code, *also: str) -> Iterator[None]:
 @cache
 def _compiled(content: bytes, path: Path, is_built_in: bool) -> CodeType:
     """`content` is part of the key, as a file may be edited between two loads in one notebook."""
-    if is_built_in or (path.suffix == ".py" and content.isascii() and b"\0" not in content):
-        return compile(content, str(path), "exec", dont_inherit=True)  # the worker need not import the reader
-    from harness.user_scripts import read_source
-
-    return compile(read_source(path), str(path), "exec", dont_inherit=True)
+    return compile(content if is_built_in else read_source(path), str(path), "exec", dont_inherit=True)
 
 
 def _is_users(module: ModuleType) -> bool:

@@ -13,6 +13,7 @@ from importlib.util import source_from_cache
 from pathlib import Path
 from typing import Any
 
+from harness.loading.dependencies import digest
 from harness.system.paths import is_library
 from harness.user_scripts.execution import guard
 
@@ -104,6 +105,4 @@ def _state(path: str) -> str:
 @lru_cache(4096)
 def _stamp(path: str, state: str) -> str:
     """A file of the user's is known by its content, so that saving it again changes nothing."""
-    from harness.loading.dependencies import digest  # workers do without
-
     return digest([Path(path)]) if os.path.isfile(path) and not is_library(path) else state

@@ -13,6 +13,7 @@ from queue import SimpleQueue
 from typing import IO, Any, NamedTuple, NoReturn
 
 from harness.system import heartbeat, scratch
+from harness.user_scripts.execution import guard
 from harness.user_scripts.interface import CannotJudge
 from harness.workers import tracebacks
 from harness.workers.session import Session
@@ -67,8 +68,6 @@ def main(folder: Path) -> NoReturn:
 
 
 def _reply_to(error: BaseException, session: Session) -> Raised | scratch.TemporaryFolderFull:
-    from harness.user_scripts.execution import guard
-
     if isinstance(error, scratch.TemporaryFolderFull) or scratch.is_for_lack_of_room(error):
         return scratch.TemporaryFolderFull()
     words, place = tracebacks.describe_exception(session.code, error, getattr(session, "cls", None))
@@ -80,7 +79,6 @@ def _reply_to(error: BaseException, session: Session) -> Raised | scratch.Tempor
 def admit_users_code(session: Session, folder: Path, run_folder: Path, records_inputs: bool) -> None:
     """The request that goes before any code that is not built in."""
     from harness.loading import user_imports
-    from harness.user_scripts.execution import guard
 
     if sys.platform == "linux":  # a daemon that the code starts then stays among our descendants
         import ctypes

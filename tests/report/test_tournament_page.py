@@ -7,11 +7,12 @@ from harness.errors import UsageError
 from harness.loading.contestant import Code, Contestant
 from harness.measure.machine import this_machine
 from harness.report.tournament import page, saved, terminal
+from harness.results import to_document, to_json
 from harness.tasks.move_selection.playing.matches import GamePair
 from harness.tasks.move_selection.playing.player import TimeSpent
 from harness.terms import Task, Verdict
 from harness.tools.tournament.standings import standings
-from harness.tournament_results import LeftOut, PlayedGame, TournamentResults, to_document, to_json
+from harness.tournament_results import LeftOut, PlayedGame, TournamentResults
 
 HOSTILE = "=<img src=x>\x1b[2J$a$"
 

@@ -44,6 +44,12 @@ def test_compare_runs_only_the_tasks_that_the_user_brought_something_to(run_of, 
     assert "scan" in names(run)
 
 
+@pytest.mark.parametrize("games", [(), (Game(3, 3, 3),)], ids=["default games", "a named game"])
+def test_a_quick_run_measures_every_workload_only_on_games_that_are_named(run_of, games):
+    run = run_of({"a.py": TWO}, "a.py", games=games, settings=Settings(quick=True, thorough=False))
+    assert {each.effort.every_workload for each in run.contestants} == {bool(games)}
+
+
 def test_a_file_that_is_only_lying_in_strategies_hides_no_game_that_it_cannot_play(run_of):
     assert "prefix" in names(run_of({"strategies/a.py": TWO}, games=(CHESS,)))
 

@@ -107,6 +107,8 @@ class Tracer:
 
     def _charged_for(self, running: FrameType) -> FrameType | None:
         """The innermost frame of the contestant's own code, unless the harness has been entered since."""
+        if id(running.f_code) in self._hits:  # known to be its own; a generator comes here each time that it resumes
+            return running
         frame: FrameType | None = running
         while frame and not self._is_ours(file := frame.f_code.co_filename):
             if self._is_own(file):

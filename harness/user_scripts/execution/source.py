@@ -6,9 +6,12 @@ import warnings
 from functools import lru_cache
 from pathlib import Path
 from textwrap import shorten
+from typing import TYPE_CHECKING
 
 from harness.system.text_input import decode
-from harness.user_scripts.execution import notebooks
+
+if TYPE_CHECKING:
+    from harness.user_scripts.execution.notebooks import Cell
 
 _PYTHON_2_LINE = re.compile(r"""^\s*(?:.*:\s*)?(?:print|exec)\s+[\w"'>\[]|^\s*except\s+[\w.]+\s*,\s*\w+\s*:|\s<>\s""")
 
@@ -75,15 +78,19 @@ def is_python_2(text: str, error: SyntaxError) -> bool:
     return bool(_PYTHON_2_LINE.search(at_fault)) and (old > 1 or "raw_input" in text or "print(" not in text)
 
 
-def _cells(path: Path) -> list[notebooks.Cell]:
+def _cells(path: Path) -> list["Cell"]:
+    if not is_notebook(path):
+        return []
+    from harness.user_scripts.execution import notebooks  # every worker reads a source, and few a notebook
+
     try:
-        return notebooks.cells(_text(path)) if is_notebook(path) else []
+        return notebooks.cells(_text(path))
     except (ValueError, KeyError, TypeError):
         raise SyntaxError("this is not a Jupyter notebook", (str(path), 1, 1, "")) from None
 
 
-def _joined(cells: list[notebooks.Cell], module: str) -> str:
-    def text(cell: notebooks.Cell) -> str:
+def _joined(cells: list["Cell"], module: str) -> str:
+    def text(cell: "Cell") -> str:
         return re.sub("(?m)^", "# ", cell.code) if cell.left_out or cell.module != module else cell.code
 
     return "\n".join(map(text, cells)) + "\n"

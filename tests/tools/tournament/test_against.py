@@ -4,8 +4,8 @@ import pytest
 
 from harness.errors import UsageError
 from harness.report.tournament import page, saved, sentences
+from harness.results import to_json
 from harness.tools.tournament import round_robin
-from harness.tournament_results import to_json
 
 
 @pytest.mark.parametrize("against", ["first", "players.py:First"])

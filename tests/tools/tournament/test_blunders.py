@@ -10,10 +10,11 @@ from harness.games.notation import parse_record
 from harness.games.referee import Referee
 from harness.report.tournament import saved
 from harness.report.tournament.replays import replays
+from harness.results import to_json
 from harness.tasks.move_selection.playing.matches import GamePair
 from harness.tasks.move_selection.playing.player import TimeSpent
 from harness.tools.tournament.blunders import _escape, _first_blunder, with_blunder
-from harness.tournament_results import PlayedGame, to_json
+from harness.tournament_results import PlayedGame
 from harness.truth import oracle
 from harness.truth.mnk.tactics import MnkReview
 from strategies import Game

@@ -37,8 +37,7 @@ def test_only_what_is_asked_is_drawn_for_every_game_and_the_record_stays_whole(d
 def test_ranks_and_ratios_are_among_those_shown():
     whole = run(*(row(name, time=time) for name, time in zip("abcde", (1, 2, 2.01, 4, 8), strict=True)))
     leaderboard = Leaderboard(Selection(only=["b", "c", "e"]).of(whole), whole)
-    rows = leaderboard.contests[0].rows
-    placings = [leaderboard.placing(each, rows) for each in rows]
+    placings = leaderboard.contests[0].entries
     assert [(each.rank(), round(each.behind)) for each in placings] == [("=1", 1), ("=1", 1), ("3", 4)]
     assert [each.rows[0].rank for each in leaderboard.contestants] == [1, 1, 3]
 
@@ -69,6 +68,6 @@ def test_what_would_draw_nothing_gets_one_message(draw, tmp_path, capsys, result
 
 
 def test_users_text_is_no_command_in_latex():
-    text = latex.draw(Table([Column("Name", "words")], [[r"[1] \input{x} 5% a_b --c & <µ>"]]))
+    text = latex.draw(Table([Column("Name", str, "words")], [[r"[1] \input{x} 5% a_b --c & <µ>"]]))
     escaped = r"{[}1{]} \textbackslash{}input\{x\} 5\% a\_b -{}-c \& \textless{}\textmu{}\textgreater{} \\"
     assert escaped in text.splitlines()

@@ -9,18 +9,18 @@ from harness.report.charts import layout
 from harness.report.charts.chart import Axis, Chart, Point, Series
 from harness.report.charts.files import chart_files
 from harness.report.charts.labels import Box
-from harness.report.charts.selectors import accuracy_chart, best_trade_offs
 from harness.report.charts.shapes import Path, Text, flattened, text_width
 from harness.report.content import palette
 from harness.report.content.leaderboard import Leaderboard
+from harness.report.content.solving import accuracy_chart, best_trade_offs
 from harness.report.content.table import Name
 from harness.terms import Task
-from tests.report.records import HOSTILE, ladder, run, selector
+from tests.report.records import HOSTILE, ladder, row, run, selector
 
 
 def chart_of(*rows):
     leaderboard = Leaderboard(run(*rows))
-    return accuracy_chart(leaderboard, leaderboard.contests_at(Task.MOVE_SELECTION)[-1])
+    return accuracy_chart(leaderboard.contests_at(Task.MOVE_SELECTION)[-1])
 
 
 def test_a_best_trade_off_is_beaten_by_nothing_and_noise_beats_nothing():
@@ -67,7 +67,7 @@ def test_every_format_shows_the_chart_and_users_text_stays_text():
     assert any(each.text.startswith("<img src=x") for each in root.iter("{http://www.w3.org/2000/svg}text"))
     picture = Image.open(io.BytesIO(files["accuracy-3x3.png"]))
     assert picture.width == 1368
-    own = ImageColor.getrgb(palette.looks(["a"], ["a"])["a"].colour)
+    own = ImageColor.getrgb(palette.looks([row("a", source="a.py")])["a"].colour)
     assert own in {colour for _, colour in picture.convert("RGB").getcolors(1 << 24)}
     assert files["accuracy-3x3.pdf"].startswith(b"%PDF")
     assert b"/Type3" not in files["accuracy-3x3.pdf"]
@@ -81,10 +81,10 @@ def test_a_colour_keeps_its_hue_and_is_bright_enough_on_a_dark_page(colour, show
 
 
 def test_reference_lines_lie_on_the_axes_and_a_footnote_ends_the_file():
-    series = Series(name=Name("a", palette.looks(["a"])["a"]), points=[Point(x=1, y=10), Point(x=2, y=20)])
+    series = Series(name=Name("a", palette.look(0)), points=[Point(x=1, y=10), Point(x=2, y=20)])
     references = {"floor": 5, "whole tree": [(1, 100), (3, 900)]}
-    chart = Chart(name="c", title="T", caption="", x=Axis(), series=[series], references=references, footnote="seed 7")
-    drawing = layout.for_file(chart)
+    chart = Chart(name="c", title="T", caption="", x=Axis(), series=[series], references=references)
+    drawing = layout.for_file(chart, footnote="seed 7")
     shapes = list(flattened(drawing.shapes))
     floor, tree = (each.points for each in shapes if isinstance(each, Path) and each.dash == (5, 4))
     (left, low), (right, high) = tree

@@ -5,9 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness.report.content import numbers
-from harness.report.content.answer import answer
-from harness.report.content.conclusions import conclusions
-from harness.report.content.leaderboard import Leaderboard, Placing
+from harness.report.content.conclusions import answer, conclusions
+from harness.report.content.leaderboard import Leaderboard
 from harness.results import Control, Interval
 from harness.terms import Clock, Verdict
 from tests.report.records import SELECT, WIN, around, full_run, row, run, selector, wrong
@@ -56,15 +55,13 @@ def test_a_wrong_selector_with_a_perfect_suite_is_not_said_to_be_perfect():
 def test_a_tie_names_no_single_winner():
     text = said(run(row("a", time=1e-6), row("b", time=1.01e-6)))
     assert "a and b tie" in text
-    assert "The fastest" not in text
+    assert "is the fastest" not in text
 
 
 def test_a_strategy_wrong_on_another_game_is_never_the_fastest():
     results = run(row("cheat", time=1e-9), wrong("cheat", "4x4k3"), row("a", time=1e-6), row("b", time=2e-6))
-    assert "The fastest win check on 3x3 that made no mistake is a," in said(results)
-    leaderboard = Leaderboard(results)
-    contest = leaderboard.contests[0]
-    assert leaderboard.placing(contest.row_of("cheat"), contest.rows).status == "wrong elsewhere"
+    assert "On 3x3, a is the fastest win check that made no mistake," in said(results)
+    assert Leaderboard(results).contests[0].entry_of("cheat").standing == "wrong elsewhere"
 
 
 def test_a_sample_is_not_passed_off_as_proof():
@@ -133,8 +130,8 @@ def test_a_wrong_win_check_comes_before_a_selector_that_is_only_fallible():
 
 def test_a_selector_with_no_time_and_no_rival_is_not_called_first():
     capped = selector("minimax", 20, 1e-2, 1, answered=(0, 0, 20), rank=1)
-    placing = Placing(capped, [capped])
-    assert (placing.rank(), placing.status) == ("", "too slow")
+    [placing] = Leaderboard(run(capped)).contests[0].entries
+    assert (placing.rank(), placing.standing) == ("", "too slow")
 
 
 def test_those_who_come_first_on_the_same_games_are_named_together():

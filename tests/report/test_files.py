@@ -192,10 +192,10 @@ def test_a_name_is_never_a_formula_in_a_spreadsheet(name):
 
 
 def test_scan_looks_the_same_in_every_report_and_no_two_strategies_look_alike():
-    alone, beside = looks(["scan"]), looks([*"abcdefghijklmnopqrstuvwxyz", "scan"], mine=["a"])
+    alone, beside = looks([row()]), looks([row("a", source="a.py"), *map(row, "bcdefghijklmnopqrstuvwxyz"), row()])
     assert beside["scan"] == alone["scan"]
     assert len(set(beside.values())) == len(beside)
-    assert looks(["scan[n=2]"], variants={"scan[n=2]": "scan"})["scan[n=2]"] == alone["scan"]
+    assert looks([row("scan[n=2]", variant_of="scan")])["scan[n=2]"] == alone["scan"]
 
 
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=16))

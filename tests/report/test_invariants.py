@@ -12,9 +12,8 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from harness.report import outline
-from harness.report.content import numbers, rankings, selectors
-from harness.report.content.answer import answer
-from harness.report.content.conclusions import conclusions
+from harness.report.content import numbers, playing, rankings
+from harness.report.content.conclusions import answer, conclusions
 from harness.report.content.leaderboard import Leaderboard
 from harness.report.content.selection import Selection
 from harness.report.content.table import Name
@@ -83,14 +82,15 @@ def leaderboards(draw):
 
 def tables_of(leaderboard, contest):
     """The one in detail, and the one on the first screen."""
-    standings = selectors.playing_standings if contest.is_played else rankings.standings
-    return selectors.table(leaderboard, contest), standings(leaderboard, contest)
+    if contest.is_played:
+        return playing.tables(leaderboard, contest)[0], playing.standings(contest)
+    return rankings.ranking(contest), rankings.standings(leaderboard, contest)
 
 
 def figure(contest, own):
     """What the table's rank goes by, lower being better."""
     if contest.is_played:
-        return -(own.elo if contest.is_rated else own.accuracy).median
+        return -(own.elo if any(each.elo for each in contest.rows) else own.accuracy).median
     return own.seconds.median if own.seconds else math.inf
 
 
@@ -121,7 +121,7 @@ def test_the_ranks_of_a_release_that_had_no_tiers_are_drawn_as_tiers(tmp_path):
     old = zip(NAMES, (1, 2, 2.1, 2.11, 2.2, 4), (1, 2, 3, 2, 4, 6), strict=True)
     rows = tuple(row(name, time=time, rank=rank) for name, time, rank in old)
     leaderboard = Leaderboard(Results(results=rows, environment=MACHINE))
-    assert [(each.strategy, each.rank) for each in leaderboard.contests[0].rows] == [
+    assert [(each.name, each.row.rank) for each in leaderboard.contests[0].entries] == [
         *zip(NAMES, (1, 2, 3, 3, 5, 6), strict=True)
     ]
 
@@ -131,8 +131,8 @@ def assert_reads_as_a_ranking(leaderboard):
         for table in tables_of(leaderboard, contest):
             shown = [(line[0], line[1].text) for line in table.rows if table.columns[0].holds == "ranks"]
             shown = [(rank, name) for rank, name in shown if isinstance(rank, str)]
-            assert [name for _, name in shown] == [each.strategy for each in contest.rows[: len(shown)]]
-            figures = [figure(contest, contest.row_of(name)) for _, name in shown]
+            assert [name for _, name in shown] == [each.name for each in contest.entries[: len(shown)]]
+            figures = [figure(contest, contest.entry_of(name).row) for _, name in shown]
             assert figures == sorted(figures)
             ranks = [int(rank.lstrip("=")) for rank, _ in shown]
             for place, (before, rank) in enumerate(pairwise([0, *ranks]), 1):
@@ -182,8 +182,8 @@ class Facts:
         times = {each.strategy: each.seconds.median for each in self.rows if each.game == game and each.seconds}
         assert only_right or min(times, key=times.get) in self.first(game)
 
-    def says_the_fastest(self, game, only_right, name, time):
-        r"""^The fastest (?:win check|move selector) on (\w+)( that made no mistake)? is (\w+), at (\S+ \w+)"""
+    def says_the_fastest(self, game, name, only_right, time):
+        r"""^On (\w+), (\w+) is the fastest (?:win check|move selector)( that made no mistake)?, at (\S+ \w+)"""
         self.says_fastest(game, name, only_right)
         [own] = [each for each in self.rows if (each.strategy, each.game) == (name, game)]
         assert time == numbers.duration(own.seconds.median)
@@ -207,7 +207,7 @@ class Facts:
         assert bool(is_proven) == all(each.coverage is Coverage.EXHAUSTIVE for each in passed)
 
     def says_fault(self, name, fault, game):
-        r"""^(\w+) (gives wrong answers|is wrong|crashed|ran out of time|timed out) on (\w+)"""
+        r"""^(\w+) (is wrong|crashed|timed out):? on (\w+)"""
         verdict = Verdict.WRONG if "wrong" in fault else Verdict.CRASHED if fault == "crashed" else Verdict.TIMEOUT
         assert (name, game, verdict) in {(each.strategy, each.game, each.verdict) for each in self.whole}
 

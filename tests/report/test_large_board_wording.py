@@ -8,8 +8,7 @@ import pytest
 from harness import cli
 from harness.cli.running import _repeatable
 from harness.games.notation import parse_record
-from harness.report.charts.strength import strength_chart
-from harness.report.content import strength
+from harness.report.content import playing
 from harness.report.content.leaderboard import Leaderboard
 from harness.report.formats.terminal.comparison import comparison_text
 from harness.report.tournament import sentences
@@ -65,8 +64,8 @@ def test_the_ladder_is_the_reference_for_a_rating():
     scores = (Score("random", 4, 0, 0, Interval(-300, -400, -200)), Score("deep", 0, 1, 3, Interval(1500, 1400, 1600)))
     leaderboard = Leaderboard(checked(replace(rated("mine", 1400, 1), scores=scores), command="compare"))
     [contest] = leaderboard.played_contests
-    assert strength_chart(leaderboard, contest).references == {"random": -300, "deep": 1500}
-    assert "1 player with a higher rating" in strength.standing(contest, contest.row_of("mine"))
+    assert playing.strength_chart(leaderboard, contest).references == {"random": -300, "deep": 1500}
+    assert "1 player with a higher rating" in playing.standing(contest.entry_of("mine"))
 
 
 def test_an_undecided_test_is_not_shown_at_its_bound():

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from harness.report.content.marks import marks
 from harness.report.content.submission import gather
-from harness.report.formats.students_csv import students_csv
+from harness.report.formats.csv_table import students_csv
 from harness.results import Notice, Student
 from harness.terms import Task, Verdict
 from tests.report.records import checked, row, unloadable, wrong

@@ -2,14 +2,13 @@
 
 from dataclasses import replace
 
-from harness.report.charts.selectors import game_charts
-from harness.report.content import selectors
 from harness.report.content.leaderboard import Leaderboard
+from harness.report.content.solving import game_charts, savings
 from harness.report.formats.csv_table import to_frame
 from harness.report.formats.html.page import comparison_page
 from harness.report.formats.terminal import describe
 from harness.report.formats.terminal.comparison import comparison_text
-from harness.report.outline import outline
+from harness.report.outline import outline, tables
 from harness.results import Miss, Skill, TimedGame, TreeSize
 from harness.stats import proportions
 from harness.stats.regression import compare_runs
@@ -51,7 +50,7 @@ def field():
 
 
 def test_sentences_say_what_pruning_and_symmetry_save():
-    pruning, symmetry, whole_tree = selectors.savings(Leaderboard(field()))
+    pruning, symmetry, whole_tree = (each.text for each in savings(Leaderboard(field())))
     assert pruning.startswith("Pruning saves 96.0% of the nodes in a game of 3x3")
     assert ("99.5%" in symmetry, "765 classes" in symmetry) == (True, True)
     assert whole_tree.endswith("4x4 would take 3.0 days.")
@@ -68,6 +67,24 @@ def test_the_terminal_has_work_at_import_beside_the_time_and_each_skill_on_its_o
     lines = comparison_text(Leaderboard(field()), 80).plain.splitlines()
     assert any(line.startswith("table *") and line.endswith("40 ms") for line in lines)
     assert any("bot *" in line and line.split()[-3:] == ["24/24", "24/24", "6/24"] for line in lines)
+
+
+def test_one_heading_has_one_set_up_time_in_every_format():
+    rows = solver("prover", "2x2", 1e-3, 9, setup_seconds=0.619), solver("prover", "3x3", 1e-3, 9, setup_seconds=0.022)
+    leaderboard = Leaderboard(run(*rows))
+    _, heading, line = comparison_text(leaderboard, 80).plain.splitlines()[:3]
+    assert (heading.endswith("Longest set-up"), line.endswith("619 ms")) == (True, True)
+    shown = [
+        (table.title, column.title, cell)
+        for table in tables(outline(leaderboard))
+        for column, cell in zip(table.columns, table.rows[0], strict=True)
+        if "set-up" in column.title.lower()
+    ]
+    assert shown == [
+        ("Move selectors on 2x2", "Set-up", "619 ms"),
+        ("Move selectors on 3x3", "Set-up", "22 ms"),
+        ("Move selectors: time per choice, and rank", "Longest set-up", "619 ms"),
+    ]
 
 
 def test_a_correct_player_is_shown_what_it_missed():

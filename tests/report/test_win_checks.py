@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from harness.report import render
 from harness.report.content import change_notes
-from harness.report.content.answer import answer
-from harness.report.content.conclusions import conclusions
+from harness.report.content.conclusions import answer, conclusions
 from harness.report.content.leaderboard import Leaderboard
 from harness.report.content.selection import Selection
 from harness.results import Growth, GrowthWorkload, LineCost, MoveCost

@@ -1,23 +1,22 @@
 """Charts as files."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from harness.report.charts import layout
 from harness.report.charts.chart import Chart
-from harness.report.charts.shapes import Circle, Path, Text, flattened
+from harness.report.charts.shapes import Circle, Drawing, Path, Text, flattened
 from harness.system.cache import cached
 
 FORMATS = ("png", "svg", "pdf")
 
 
 def chart_files(charts: Iterable[Chart], formats: Sequence[str] = ("png",), footnote: str = "") -> dict[str, bytes]:
-    drawings = {chart.name: layout.for_file(replace(chart, footnote=footnote or chart.footnote)) for chart in charts}
-    return {
-        f"{name}.{kind}": _picture(tuple(flattened(drawing.shapes)), drawing.width, drawing.height, kind)
-        for name, drawing in drawings.items()
-        for kind in formats
-    }
+    drawings = {chart.name: layout.for_file(chart, footnote=footnote) for chart in charts}
+    return {f"{name}.{kind}": picture(drawing, kind) for name, drawing in drawings.items() for kind in formats}
+
+
+def picture(drawing: Drawing, kind: str = "png") -> bytes:
+    return _picture(tuple(flattened(drawing.shapes)), drawing.width, drawing.height, kind)
 
 
 @cached

@@ -5,17 +5,16 @@ import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from harness.report.charts.chart import Axis, Chart, Point
+from harness.report.charts.chart import Axis, Chart, Point, middle
 from harness.report.charts.labels import Box, beside, dots, spread, stairs
 from harness.report.charts.shapes import XY, Circle, Drawing, Group, Path, Shape, Text, marker, text_width
 from harness.report.content.numbers import shorten
-from harness.report.content.palette import ALWAYS_IN_VIEW, GRID, INK, MUTED
+from harness.report.content.palette import GRID, INK, MUTED
 from harness.report.content.table import Name
 from harness.results import Interval
 from harness.system.console import printable
 
 WIDE, NARROW = 600, 360
-_MOST_SERIES = 24
 _MARGIN = 14
 _ROW = 28
 _ARROW = 19
@@ -25,23 +24,29 @@ _LEAST_DECADES = 0.71
 """A log axis spans a factor of 5 at least, so that it has two ticks and a small gap does not look large."""
 
 
-def caption(chart: Chart) -> str:
-    left_out = len(chart.series) > _MOST_SERIES
-    return chart.caption + (f" {_MOST_SERIES} of {len(chart.series):,} strategies are drawn." if left_out else "")
-
-
 def for_page(chart: Chart, width: int) -> Drawing:
     """With no title or caption, which the page sets as text."""
     plot = _Plot(chart, 0, 0, width)
     return Drawing(width, plot.foot, list(plot.shapes()))
 
 
-def for_file(chart: Chart) -> Drawing:
-    title, top = _paragraph(chart.title, _MARGIN, 14.5, INK, bold=True)
-    lead, top = _paragraph(caption(chart), top, 11, MUTED)
-    plot = _Plot(chart, _MARGIN, top + 8, WIDE - 2 * _MARGIN)
-    footnote, bottom = _paragraph(chart.footnote, plot.foot, 9, MUTED)
-    return Drawing(WIDE, bottom + _MARGIN / 2, [*title, *lead, *plot.shapes(), *footnote])
+def for_file(*charts: Chart, footnote: str = "") -> Drawing:
+    """One below another, and then a small line, such as the command that made them."""
+    shapes: list[Shape] = []
+    bottom = 0.0
+    for chart in charts:
+        lines, top = heading(chart.title, chart.full_caption, bottom)
+        plot = _Plot(chart, _MARGIN, top, WIDE - 2 * _MARGIN)
+        shapes, bottom = [*shapes, *lines, *plot.shapes()], plot.foot
+    lines, bottom = _paragraph(footnote, bottom, 9, MUTED)
+    return Drawing(WIDE, bottom + _MARGIN / 2, [*shapes, *lines])
+
+
+def heading(title: str, caption: str, top: float = 0) -> tuple[list[Text], float]:
+    """Its lines, and the height at which the picture can start."""
+    above, top = _paragraph(title, top + _MARGIN, 14.5, INK, bold=True)
+    below, top = _paragraph(caption, top, 11, MUTED)
+    return above + below, top + 8
 
 
 def _paragraph(text: str, top: float, size: float, colour: str, bold: bool = False) -> tuple[list[Text], float]:
@@ -54,20 +59,12 @@ def _paragraph(text: str, top: float, size: float, colour: str, bold: bool = Fal
     return lines, top
 
 
-def _may_be_left_out(name: Name) -> tuple[bool, bool]:
-    return name.text not in ALWAYS_IN_VIEW, not name.look.mine
-
-
 def _reference_values(chart: Chart) -> tuple[list[float], list[float]]:
     """The values of x and of y that the reference lines need on the axes."""
     points = [point for line in chart.references.values() if isinstance(line, Sequence) for point in line]
     levels = [line for line in chart.references.values() if not isinstance(line, Sequence)]
     xs, ys = [x for x, _ in points], [y for _, y in points]
     return (xs + levels, ys) if chart.labels == "rows" else (xs, ys + levels)
-
-
-def _middle(value: float | Interval) -> float:
-    return value.median if isinstance(value, Interval) else value
 
 
 def _ends(value: float | Interval) -> tuple[float, float]:
@@ -111,6 +108,7 @@ class Scale:
             powers = range(math.floor(self._low), math.ceil(self._high) + 1)
             values = [step * 10.0**power for power in powers if power % math.ceil(least) == 0 for step in steps]
         else:
+            least = max(least, 1) if self.axis.whole else least
             unit = 10.0 ** math.floor(math.log10(least))
             step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= least)
             values = [step * index for index in range(math.floor(self._low / step), math.ceil(self._high / step) + 1)]
@@ -122,8 +120,7 @@ class _Plot:
     def __init__(self, chart: Chart, left: float, top: float, width: float) -> None:
         self.chart, self.narrow = chart, width <= NARROW
         self.size = 11.5 if self.narrow else 12
-        kept = sorted(range(len(chart.series)), key=lambda index: _may_be_left_out(chart.series[index].name))
-        self.series = [chart.series[index] for index in sorted(kept[:_MOST_SERIES]) if chart.series[index].points]
+        self.series = chart.drawn_series
         points = [point for series in self.series for point in series.points]
 
         height = _ROW * len(self.series) if chart.labels == "rows" else max(290, 16 * len(self.series))
@@ -163,7 +160,7 @@ class _Plot:
 
     def _at(self, index: int, point: Point) -> XY:
         in_row = self.chart.labels == "rows"
-        return self.x.at(_middle(point.x)), self.y.end + _ROW * (index + 0.5) if in_row else self.y.at(_middle(point.y))
+        return self.x.at(middle(point.x)), self.y.end + _ROW * (index + 0.5) if in_row else self.y.at(middle(point.y))
 
     def _y_axis(self) -> Iterator[Shape]:
         if self.chart.y.title:
@@ -230,7 +227,7 @@ class _Plot:
         colour, width = series.name.look.colour, 3 if series.name.look.mine else 1.6
         line = [self._at(index, point) for point in series.points if not point.bound]
         if len(line) > 1:
-            yield Path(line, colour, width, dash=(5, 3) if series.hollow else None)
+            yield Path(line, colour, width, dash=(5, 3) if series.points[0].hollow else None)
         for before, point in pairwise(series.points):
             if point.bound:
                 yield Path([self._at(index, before), self._at(index, point)], colour, 1.2, dash=(1.5, 3))
@@ -249,7 +246,7 @@ class _Plot:
             shapes.append(Path(arrow, colour, 1.2, fill=colour))
         if point.best:
             shapes.append(Circle((x, y), 10, MUTED, 1.1))
-        return Group("point", [*shapes, marker(series.name.look, x, y, series.hollow)], point.tip)
+        return Group("point", [*shapes, marker(series.name.look, x, y, point.hollow)], point.tip)
 
     def _short(self, text: str) -> str:
         return shorten(printable(text).replace("\n", " "), 20 if self.narrow and self.chart.labels != "points" else 32)
@@ -273,7 +270,7 @@ class _Plot:
                 labels[index].append(Path([(x + 7, y), (self.x.end + 12, level)], MUTED, 0.5))
             text = Text(self.x.end + 30, level, self._short(name.text), self.size, bold=name.look.mine)
             labels[index] += (
-                marker(name.look, self.x.end + 20, level, self.series[index].hollow),
+                marker(name.look, self.x.end + 20, level, self.series[index].points[-1].hollow),
                 self._named(name, text),
             )
         return labels
@@ -291,10 +288,10 @@ class _Plot:
     def _stairs(self, left: float) -> dict[tuple[int, Point], int]:
         """Points that crowd the ceiling are labelled above it, in steps that rise to the right."""
         spans = {
-            (index, point): (self.x.at(_middle(point.x)), self._label_size(index, point)[0])
+            (index, point): (self.x.at(middle(point.x)), self._label_size(index, point)[0])
             for index, series in enumerate(self.series)
             for point in series.points
-            if point.label and _middle(point.y) == self.chart.y.ceiling
+            if point.label and middle(point.y) == self.chart.y.ceiling
         }
         keys = sorted((key for key, (x, width) in spans.items() if x - width > left), key=lambda key: spans[key])
         levels = stairs([(x - width - 4, x) for x, width in map(spans.__getitem__, keys)])

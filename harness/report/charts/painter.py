@@ -1,6 +1,7 @@
 """A drawing as a PNG, SVG or PDF, painted by matplotlib."""
 
 import io
+import warnings
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -11,7 +12,7 @@ from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import to_rgba
 from matplotlib.transforms import Affine2D
 
-from harness.report.charts.shapes import Circle, Path, Text
+from harness.report.charts.shapes import Circle, Path, Text, rectangle
 from harness.report.content.palette import PAPER
 
 _POINTS_PER_INCH = 72  # a pixel of the drawing is a point
@@ -20,6 +21,12 @@ _LETTER_SIZE = 1000
 """Outlines are read at this size, where fitting them to whole pixels does not bend them."""
 _ALIGNMENTS = {"start": "left", "middle": "center", "end": "right"}
 _SHARE_BEFORE_ANCHOR = {"start": 0, "middle": 0.5, "end": 1}
+_SETTINGS = {
+    "pdf.fonttype": 42,  # publishers refuse the default, Type 3
+    "svg.fonttype": "none",  # text stays text
+    "svg.hashsalt": "mnk-harness",  # the same chart gives the same file
+    "text.parse_math": False,  # a dollar sign in a user's name is a dollar sign
+}
 _NO_DATE = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
@@ -29,7 +36,7 @@ def png(shapes: Sequence[Path | Circle | Text], width: float, height: float) -> 
     size = _PNG_WIDTH, round(height * scale)
     renderer: Any = RendererAgg(*size, scale * _POINTS_PER_INCH)  # type: ignore[no-untyped-call]
     place = Affine2D().scale(scale, -scale).translate(0, renderer.height)
-    paper = Path([(0, 0), (width, 0), (width, height), (0, height)], PAPER, width=2, fill=PAPER)
+    paper = Path(rectangle(0, 0, width, height), PAPER, width=2, fill=PAPER)
     for shape in paper, *shapes:
         if isinstance(shape, Text):
             _fill_letters(renderer, shape, place)
@@ -47,12 +54,12 @@ def png(shapes: Sequence[Path | Circle | Text], width: float, height: float) -> 
 
 def vector(shapes: Sequence[Path | Circle | Text], width: float, height: float, kind: str) -> bytes:
     """An SVG or a PDF, in which text stays text."""
-    from matplotlib.figure import Figure  # these are slow to import, and a PNG needs none of them
+    from matplotlib import style  # these are slow to import, and a PNG needs none of them
+    from matplotlib.figure import Figure
     from matplotlib.patches import PathPatch
 
-    from harness.report.charts.style import styled
-
-    with styled():
+    with style.context(_SETTINGS, after_reset=True), warnings.catch_warnings():  # whatever a matplotlibrc says
+        warnings.filterwarnings("ignore", "(Glyph .* missing from|Matplotlib currently does not support)")
         figure = Figure(figsize=(width / _POINTS_PER_INCH, height / _POINTS_PER_INCH))
         place = Affine2D().scale(1 / width, -1 / height).translate(0, 1) + figure.transFigure
         for shape in shapes:

@@ -68,6 +68,10 @@ class Drawing:
     shapes: Sequence[Shape]
 
 
+def rectangle(left: float, top: float, width: float, height: float) -> list[XY]:
+    return [(left, top), (left + width, top), (left + width, top + height), (left, top + height), (left, top)]
+
+
 def flattened(shapes: Sequence[Shape]) -> Iterator[Path | Circle | Text]:
     for shape in shapes:
         yield from flattened(shape.shapes) if isinstance(shape, Group) else [shape]

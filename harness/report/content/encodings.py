@@ -1,165 +1,138 @@
-"""The encodings of a run as tables and sentences, the same for the terminal, the page and the summary."""
+"""Codecs: their sizes on each game, and the claims that were made for them."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
-from harness.report.content.leaderboard import Leaderboard, anchor, game_order
-from harness.report.content.numbers import count, duration, first_and_last, listing
-from harness.report.content.table import Cell, Column, Table, Value, place_text
-from harness.results import Encoding, Row, SizeClaim
+from harness.report.charts.chart import Axis, Chart, Series
+from harness.report.content.contests import Contest, Entry
+from harness.report.content.leaderboard import Leaderboard
+from harness.report.content.numbers import count, duration
+from harness.report.content.parts import Conclusion, Panel, Part
+from harness.report.content.rankings import RANK, STRATEGY
+from harness.report.content.table import Cell, Column, Table, Value, tabulate
+from harness.report.content.time_charts import time_axis, time_point
+from harness.report.content.words import slug
+from harness.results import Encoding, Interval, Results, SizeClaim
 from harness.terms import Task, Verdict
 from strategies import CHESS
 from strategies.codec import FIELDS
 
-_FIGURES = ("Mean bits", "Longest", "Worst case", "Mean bytes", "Encode", "Decode")
+_INTRO = (
+    "A codec is right when decoding, in another process, gives back every field that it says it keeps. Codecs rank by "
+    "mean bits on the same positions; time does not count. The floor is the least that a code of one length could take."
+)
 
 
-@dataclass(frozen=True)
-class SizeContest:
-    """The codecs that were compared on one game, shortest first."""
+def contests(leaderboard: Leaderboard) -> list[Contest]:
+    """Those in which some codec was measured. Chess comes last."""
+    measured = (each for each in leaderboard.contests_at(Task.ENCODING) if any(row.encoding for row in each.rows))
+    return sorted(measured, key=lambda contest: contest.game == CHESS.name)
 
-    game: str
-    rows: tuple[Row, ...]
-    sample: Encoding
+
+def sample(contest: Contest) -> Encoding:
     """Any one codec's record, for the positions and the floor that they all share."""
-
-    @property
-    def anchor(self) -> str:
-        return anchor(Task.ENCODING, self.game)
-
-    @property
-    def ranked(self) -> list[Row]:
-        return [row for row in self.rows if row.rank]
-
-    @property
-    def has_longer_cases(self) -> bool:
-        """Some codec is longer on a hard case than on any of the measured positions."""
-        return any(row.encoding and row.encoding.extreme_bits > row.encoding.worst_bits for row in self.rows)
-
-    @property
-    def refusals(self) -> list[str]:
-        return [f"{row.strategy}: {row.message}" for row in self.rows if row.verdict is Verdict.UNSUPPORTED]
-
-    @property
-    def positions(self) -> str:
-        return f"{count(self.sample.positions, 'position')} {self.sample.origin}"
-
-    @property
-    def floor(self) -> str:
-        return f"Floor: {self.sample.floor_bits:,.1f} bits, for {self.sample.floor_basis}."
-
-    @property
-    def notes(self) -> list[str]:
-        said = [self.floor]
-        if any((row.bits or math.inf) < self.sample.floor_bits for row in self.rows):
-            said.append("A mean can lie below it, where common positions get the short codes.")
-        if self.has_longer_cases:
-            said.append("The longest is among these positions; the worst case also counts the hard ones checked.")
-        return said
+    return next(row.encoding for row in contest.rows if row.encoding)
 
 
-def size_contests(leaderboard: Leaderboard) -> list[SizeContest]:
-    rows = [row for row in leaderboard.results.results if row.task == Task.ENCODING]
-    samples = {row.game: row.encoding for row in rows if row.game and row.encoding}
-    games = sorted(samples, key=lambda game: (game == CHESS.name, game_order(game)))
-    rows = [row for row in rows if row.cases or row.verdict.is_fault]
-    rows.sort(key=lambda row: (row.rank or math.inf, row.strategy))
-    return [SizeContest(game, tuple(row for row in rows if row.game == game), samples[game]) for game in games]
+def part(leaderboard: Leaderboard) -> Part:
+    panels, boards = [], [each for each in contests(leaderboard) if each.game != CHESS.name]
+    for contest in contests(leaderboard):
+        chart = _size_chart(contest, "boards" if contest in boards[-1:] else contest.game)
+        panels.append(Panel(contest.anchor, contest.game, [chart, size_table(contest)], contest not in boards[:-1]))
+    return Part("encodings", "Encodings", _INTRO, panels, [claim_table(leaderboard.results)])
 
 
-def size_table(leaderboard: Leaderboard, contest: SizeContest) -> Table:
-    figures = (Column(title, minor=title == "Mean bytes", missing="not measured") for title in _FIGURES)
-    columns = [Column("Rank", "ranks"), Column("Codec", "words"), *figures, Column("Keeps", "words")]
-    caption = "\n".join([" ".join(contest.notes), *contest.refusals])
-    rows = [_size_cells(leaderboard, contest, row) for row in contest.rows]
-    return Table(columns, rows, f"Encodings on {contest.game}: {contest.positions}", caption).filled()
+def _figure(title: str, text: Callable[[Encoding], str], minor: bool = False) -> Column[Entry]:
+    return Column(title, lambda e: text(e.row.encoding) if e.row.encoding else "", minor=minor, missing="not measured")
 
 
-def _size_cells(leaderboard: Leaderboard, contest: SizeContest, row: Row) -> list[Cell]:
-    placing, name = leaderboard.placing(row, contest.rows), leaderboard.name(row.strategy, Task.ENCODING)
-    rank = Value(placing.status, tone=placing.fault) if placing.fault else placing.rank() or placing.status
-    if not (size := row.encoding):
-        return [rank, name, *[""] * len(_FIGURES), ""]
-    return [
-        rank,
-        name,
-        f"{row.bits or 0:,.1f}",
-        f"{size.worst_bits:,}" if contest.has_longer_cases else "",
-        f"{worst_case(row):,}",
-        f"{size.mean_bytes:,.1f}",
-        *(duration(time.median) if time else "" for time in (size.encode_seconds, size.decode_seconds)),
-        _kept(size.keeps) if row.game == CHESS.name else "",
-    ]
+def _rank(entry: Entry) -> Cell:
+    return Value(entry.standing, tone=entry.fault) if entry.fault else entry.rank() or entry.standing
 
 
-def worst_case(row: Row) -> int:
-    return max(row.encoding.worst_bits, row.encoding.extreme_bits) if row.encoding else 0
+def _worst_case(size: Encoding) -> int:
+    return max(size.worst_bits, size.extreme_bits)
 
 
-def _kept(keeps: tuple[str, ...]) -> str:
-    if keeps == FIELDS:
-        return "6 fields"
+def kept(entry: Entry) -> str:
+    """The fields of a chess position that it keeps. Empty for any other game."""
+    keeps = entry.row.encoding.keeps if entry.row.encoding and entry.row.game == CHESS.name else ()
     return f"{len(keeps)} fields" if len(keeps) > 1 and keeps == FIELDS[: len(keeps)] else ", ".join(keeps)
 
 
-def claim_table(leaderboard: Leaderboard) -> Table:
-    columns = [Column(title, "words") for title in ("Codec", "Claimed for", "Claimed", "Longest", "Result")]
+def size_table(contest: Contest) -> Table:
+    shared = sample(contest)
+    has_harder_cases = any(row.encoding and row.encoding.extreme_bits > row.encoding.worst_bits for row in contest.rows)
+    columns: list[Column[Entry]] = [
+        replace(RANK, cell=_rank),
+        replace(STRATEGY, title="Codec"),
+        Column("Mean bits", lambda entry: f"{entry.row.bits:,.1f}" if entry.row.bits else "", missing="not measured"),
+        _figure("Longest", lambda size: f"{size.worst_bits:,}" if has_harder_cases else ""),
+        _figure("Worst case", lambda size: f"{_worst_case(size):,}"),
+        _figure("Mean bytes", lambda size: f"{size.mean_bytes:,.1f}", minor=True),
+        _figure("Encode", lambda size: duration(size.encode_seconds.median) if size.encode_seconds else ""),
+        _figure("Decode", lambda size: duration(size.decode_seconds.median) if size.decode_seconds else ""),
+        Column("Keeps", kept, "words"),
+    ]
+    caption = f"Floor: {shared.floor_bits:,.1f} bits, for {shared.floor_basis}."
+    if any((row.bits or math.inf) < shared.floor_bits for row in contest.rows):
+        caption += " A mean can lie below it, where common positions get the short codes."
+    if has_harder_cases:
+        caption += " The longest is among these positions; the worst case also counts the hard ones checked."
+    refusals = [f"{row.strategy}: {row.message}" for row in contest.rows if row.verdict is Verdict.UNSUPPORTED]
+    title = f"{contest.heading}: {count(shared.positions, 'position')} {shared.origin}"
+    return tabulate(contest.entries, columns, title, "\n".join([caption, *refusals]))
+
+
+def _size_chart(contest: Contest, name: str) -> Chart:
+    """Of those timed on the same machine as the first."""
+    series, floor = [], sample(contest).floor_bits
+    timed = [entry for entry in contest.ranked() if entry.row.seconds]
+    for entry in timed:
+        if (bits := entry.row.bits) and (size := entry.row.encoding) and entry.row.machine == timed[0].row.machine:
+            point = time_point(entry, f"{bits:,.1f} bits, {_worst_case(size):,} at worst")
+            point = replace(point, y=Interval(bits, bits, max(bits, _worst_case(size))), label=entry.name)
+            series.append(Series(entry.contestant.label(), [point]))
+    return Chart(
+        name=slug("encoding", name),
+        title=f"{contest.heading}: size against time",
+        caption="Lower is smaller, and left is faster. A whisker across is a 95% interval, and one upwards reaches the "
+        "worst case.",
+        x=time_axis("Time to encode and decode"),
+        y=Axis(title="Mean bits per position"),
+        series=series,
+        labels="points",
+        references={f"floor, {floor:,.1f} bits": floor},
+    )
+
+
+def claim_table(results: Results) -> Table:
     holds, fails = Value("holds", tone=Verdict.CORRECT), Value("fails", tone=Verdict.WRONG)
-    rows: list[list[Cell]] = []
-    for claim in leaderboard.results.size_claims:
-        sizes = _size(claim.claimed_bits), _size(claim.measured_bits)
-        rows.append([claim.strategy, claim.scope, *sizes, holds if claim.holds else fails, claim.measured_on])
-    columns.append(Column("Measured on", "prose", minor=True))
-    return Table(columns, rows, "Claims made for the prefix scheme", "\n".join(_claim_notes(leaderboard)), "claims")
+    columns: list[Column[SizeClaim]] = [
+        Column("Codec", lambda claim: claim.strategy, "words"),
+        Column("Claimed for", lambda claim: claim.scope, "words"),
+        Column("Claimed", lambda claim: _size(claim.claimed_bits), "words"),
+        Column("Longest", lambda claim: _size(claim.measured_bits), "words"),
+        Column("Result", lambda claim: holds if claim.holds else fails, "words"),
+        Column("Measured on", lambda claim: claim.measured_on, "prose", minor=True),
+    ]
+    broken = [each for each in results.size_claims if each.position]
+    notes = [f"This takes {each.measured_bits} bits in {each.strategy}:\n  {each.position}" for each in broken]
+    if results.settings.positions is None:
+        notes.append("Random play only stands in for real games. Give some with --positions FILE.")
+    return tabulate(results.size_claims, columns, "Claims made for the prefix scheme", "\n".join(notes), "claims")
 
 
 def _size(bits: int) -> str:
     return f"{bits} bits, {math.ceil(bits / 8)} B"
 
 
-def _claim_notes(leaderboard: Leaderboard) -> list[str]:
-    """The positions that break a claim, and how far seeded play can test one."""
-    claims = leaderboard.results.size_claims
-    broken = [each for each in claims if each.position]
-    notes = [f"This takes {each.measured_bits} bits in {each.strategy}:\n  {each.position}" for each in broken]
-    if leaderboard.results.settings.positions is None:
-        notes.append("Random play only stands in for real games. Give some with --positions FILE.")
-    return notes
-
-
-def places(leaderboard: Leaderboard, name: str) -> str:
-    """A codec's place on the smallest and the largest game that it was ranked on, with a leading space."""
-    found = [(each, row) for each in size_contests(leaderboard) for row in each.ranked if row.strategy == name]
-    return "".join(
-        f" On {contest.game} it ranks {place_text(row.rank, [each.rank for each in contest.ranked])} "
-        f"at {row.bits:,.1f} bits a position."
-        for contest, row in first_and_last(found)
-    )
-
-
-def sentences(leaderboard: Leaderboard) -> Iterator[tuple[str, str]]:
-    """What was found, with its anchor: the shortest codecs on boards and for chess, and how the claims fared."""
-    contests = [contest for contest in size_contests(leaderboard) if len(contest.ranked) > 1]
-    boards = [contest for contest in contests if contest.game != CHESS.name]
-    if boards:
-        yield " ".join(map(_shortest, first_and_last(boards))), boards[0].anchor
-    yield from ((_shortest(contest), contest.anchor) for contest in contests if contest.game == CHESS.name)
-    if claims := leaderboard.results.size_claims:
-        yield " ".join(map(_verdict, claims)), "claims"
-
-
-def _shortest(contest: SizeContest) -> str:
-    first, last = contest.ranked[0], contest.ranked[-1]
-    winners = [row.strategy for row in contest.ranked if row.rank == first.rank]
-    kept = f", keeping {_kept(first.encoding.keeps)}" if first.encoding and contest.game == CHESS.name else ""
-    who = f"{winners[0]} is the shortest encoding" if len(winners) == 1 else f"{listing(winners)} tie as shortest"
-    rest = f"; {last.strategy} takes {last.bits:,.1f}" if last.rank != first.rank else ""
-    said = f"On {contest.game}, {who}, at a mean of {first.bits:,.1f} bits{kept if len(winners) == 1 else ''}{rest}"
-    return f"{said}, and the floor is {contest.sample.floor_bits:,.1f}."
-
-
-def _verdict(claim: SizeClaim) -> str:
-    said = f"The claim of {claim.claimed_bits // 8} bytes for {claim.scope} in {claim.strategy}"
-    result = "holds" if claim.holds else "fails"
-    return f"{said} {result} on {claim.measured_on}: the longest takes {claim.measured_bits} bits."
+def claims(leaderboard: Leaderboard) -> Iterator[Conclusion]:
+    said = [
+        f"The claim of {claim.claimed_bits // 8} bytes for {claim.scope} in {claim.strategy} "
+        f"{'holds' if claim.holds else 'fails'} on {claim.measured_on}: the longest takes {claim.measured_bits} bits."
+        for claim in leaderboard.results.size_claims
+    ]
+    if said:
+        yield Conclusion(" ".join(said), "claims")

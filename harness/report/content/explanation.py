@@ -10,7 +10,7 @@ from harness.games.coordinates import coordinates, has_coordinates
 from harness.games.family import family_of
 from harness.games.notation import MARKS, format_record, name_cells, parse_game
 from harness.games.referee import Referee
-from harness.report.content.leaderboard import ContestantResults
+from harness.report.content.contests import ContestantResults
 from harness.report.content.numbers import count, listing, share, share_range
 from harness.results import Counterexample, Row
 from harness.terms import Coverage, Task, Verdict
@@ -42,6 +42,7 @@ class Scene:
     """One that solves its last position."""
 
 
+FAULTS = {Verdict.WRONG: "is wrong", Verdict.CRASHED: "crashed", Verdict.TIMEOUT: "timed out"}
 HOW_TO_TYPE = "Run the program and type these, pressing Enter after each:"
 LAST_STEP_FACTS = ("expected", "got", "mistook", "result")
 """Those that are true of a scene's last position alone."""
@@ -115,13 +116,13 @@ def never_loses(row: Row) -> bool:
     return bool(row.never_loses or (row.counterexample and row.counterexample.never_loses))
 
 
-def elsewhere(contestant: ContestantResults) -> str | None:
-    """Its faults on games other than the one shown, in one sentence."""
+def elsewhere(contestant: ContestantResults) -> list[str]:
+    """A sentence on its faults in games other than the one shown, if it has any."""
     parts = []
-    for verdict, verb in (Verdict.WRONG, "is wrong"), (Verdict.CRASHED, "crashed"), (Verdict.TIMEOUT, "timed out"):
+    for verdict, verb in FAULTS.items():
         if games := [row.game for row in contestant.other_faults if row.verdict is verdict and row.game]:
             parts.append(f"{verb} on {listing(games, 8)}")
-    return f"Besides that, it {', and '.join(parts)}." if parts else None
+    return [f"Besides that, it {', and '.join(parts)}."] if parts else []
 
 
 def _move_list(game: Game, moves: Sequence[int]) -> str:

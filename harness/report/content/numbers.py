@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import TypeVar
 
-from harness.results import Interval
+from harness.results import Interval, Stage, Timing
 
 T = TypeVar("T")
 _UNITS = ((1.0, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns"))
@@ -32,6 +32,13 @@ def round_duration(seconds: float) -> str:
     """For a setting or a tick, where trailing zeros would claim a measurement."""
     size, name = _unit(seconds)
     return f"{float(f'{seconds / size:.3g}'):,g} {name}"
+
+
+def time_or_cap(timing: Timing | Stage) -> str:
+    """The median, or the cap that it passed; empty if it was not timed."""
+    if timing.seconds:
+        return duration(timing.seconds.median)
+    return f"> {round_duration(timing.slower_than)}" if timing.slower_than else ""
 
 
 def duration_range(seconds: Interval) -> str:
@@ -63,14 +70,30 @@ def share(part: float, whole: float = 1) -> str:
     return "<0.1%" if percent < 0.1 else ">99.9%" if percent > 99.9 else f"{percent:.1f}%"
 
 
+def percent(share: float) -> str:
+    """For a tick."""
+    return f"{100 * share:.6g}%"
+
+
 def share_range(interval: Interval) -> str:
     """Rounded outwards."""
     low, high = math.floor(round(1000 * interval.low, 6)) / 10, math.ceil(round(1000 * interval.high, 6)) / 10
     return f"{low:g}–{high:g}%"
 
 
-def megabytes(size: float) -> str:
+def megabytes(size: float | None) -> str:
+    if size is None:
+        return ""
     return f"{significant(size, 2)} MB" if size >= 2 else "< 2 MB"  # less is within the noise of a process
+
+
+def plain_number(value: float) -> str:
+    return f"{value:z,.10g}"
+
+
+def whole(number: int | None) -> str:
+    """Empty for none."""
+    return f"{number:,}" if number else ""
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
@@ -83,6 +106,10 @@ def listing(names: Iterable[str], most: int = 5) -> str:
     if len(items) > most:
         items[most - 1 :] = [f"{len(items) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def joined(*notes: object) -> str:
+    return ", ".join(str(note) for note in notes if note)
 
 
 def first_and_last(items: list[T]) -> list[T]:

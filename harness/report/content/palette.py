@@ -1,7 +1,11 @@
 """The colour and marker of each strategy, shared by the charts and the page."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import cycle
+
+from harness.results import Row
+from harness.tournament_results import Standing
 
 PAPER = "#ffffff"
 INK = "#1b1f24"
@@ -39,23 +43,19 @@ class Look:
     """It is the user's own, and is drawn to stand out."""
 
 
-def looks(names: Iterable[str], mine: Iterable[str] = (), variants: Mapping[str, str] | None = None) -> dict[str, Look]:
-    """A look for each name. `variants` maps a name to the strategy that it varies, whose look it shares."""
-    bases = {name: (variants or {}).get(name, name) for name in names}
-    own = set(mine)
-    users = sorted({base for name, base in bases.items() if name in own})
-    others = sorted(set(bases.values()) - set(users))
+def looks(strategies: Iterable[Row | Standing]) -> dict[str, Look]:
+    """A look for each name. A variant shares that of the strategy which it varies."""
+    bases = {each.strategy: (each.variant_of or each.strategy, bool(each.source)) for each in strategies}
+    users = sorted({base for base, is_mine in bases.values() if is_mine})
+    others = sorted({base for base, _ in bases.values()}.difference(users))
     places = {name: place for place, name in enumerate(ALWAYS_IN_VIEW) if name in others}
-    free = [place for place in range(len(others)) if place not in places.values()]
-    places |= zip([name for name in others if name not in places], free, strict=False)
-    return {
-        name: _users_look(users.index(base)) if base in users else _look(places[base]) for name, base in bases.items()
-    }
+    free = (place for place in range(len(others)) if place not in places.values())
+    places |= {name: next(free) for name in others if name not in places}
+    found = {name: look(place) for name, place in places.items()}
+    for name, colour, marker in zip(users, cycle(_USERS_COLOURS), cycle(_USERS_MARKERS)):
+        found[name] = Look(colour, marker, mine=True)
+    return {name: found[base] for name, (base, _) in bases.items()}
 
 
-def _look(place: int) -> Look:
+def look(place: int) -> Look:
     return Look(COLOURS[place % len(COLOURS)], MARKERS[place % len(MARKERS)])
-
-
-def _users_look(place: int) -> Look:
-    return Look(_USERS_COLOURS[place % len(_USERS_COLOURS)], _USERS_MARKERS[place % len(_USERS_MARKERS)], mine=True)

@@ -1,34 +1,33 @@
-"""One contest, or one strategy, as a table."""
+"""The columns that rankings share, and the tables that any task has."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
+from harness.games.notation import MARKS
 from harness.report.content import explanation, numbers
-from harness.report.content.leaderboard import (
-    Contest,
-    ContestantResults,
-    Leaderboard,
-    Placing,
-    cost,
-)
-from harness.report.content.notes import joined, noise_effect, setup_note, why_untimed
+from harness.report.content.contests import Contest, ContestantResults, Entry, cost
+from harness.report.content.leaderboard import Leaderboard
+from harness.report.content.numbers import joined, time_or_cap, whole
 from harness.report.content.palette import ALWAYS_IN_VIEW
-from harness.report.content.table import Cell, Column, Name, Table, Value
-from harness.report.content.task_words import game_in_words, task_words
-from harness.results import Row
+from harness.report.content.ranks import By
+from harness.report.content.table import Column, Name, Table, Value, tabulate
+from harness.report.content.words import game_in_words, series_in_words, slug, task_words
+from harness.results import Control, Row
+from harness.stats.ranking import LEAST_GAP
 from harness.terms import Clock, Coverage, Task, Verdict
 
 _MOST_NOTES = 3
-RANK, STRATEGY = Column("Rank", "ranks", missing="–"), Column("Strategy", "words")
-_VERDICT = Column("Verdict", "words")
-_COSTS = Column("Memory", minor=True, missing="not measured"), Column("Set-up", minor=True, missing="not measured")
+_SHADES = (1.5, 3, 10, 100)
+"""A cell gets darker at each of these multiples of the best time."""
 
 
-def name(leaderboard: Leaderboard, row: Row, *notes: object) -> Name:
-    return leaderboard.name(row.strategy, row.task, joined(row.compiled and "compiled", *notes))
+def _name(entry: Entry) -> Name:
+    row = entry.row
+    return entry.contestant.label(joined(row.compiled and "compiled", row.clock is Clock.WALL and "wall clock"))
 
 
-def _verdict(row: Row, brief: bool = False) -> Value:
+def _verdict_here(row: Row, brief: bool = False) -> Value:
     """A sample is never a bare `right`."""
     unbeaten = explanation.never_loses(row) and ("never loses" if brief else "never loses a game")
     if row.verdict is not Verdict.CORRECT:
@@ -39,105 +38,153 @@ def _verdict(row: Row, brief: bool = False) -> Value:
     return Value("right", joined("on a sample", explanation.shortfall(row), not brief and unbeaten), row.verdict)
 
 
-def _standing_verdict(leaderboard: Leaderboard, row: Row, brief: bool = False) -> Value:
+def _verdict(entry: Entry, brief: bool = False) -> Value:
     """On this game, unless a fault on another is what keeps it from a rank."""
-    contestant, here = leaderboard.contestant(row.strategy, row.task), _verdict(row, brief)
-    assert contestant is not None
-    if row.verdict is Verdict.CORRECT and (barred := leaderboard.barred_as(row.strategy, row.task)):
+    here, contestant = _verdict_here(entry.row, brief), entry.contestant
+    if entry.row.verdict is Verdict.CORRECT and entry.fault:
         note = joined(f"on {contestant.main_row.game}", not brief and f"but right here {here.note}".strip())
-        return Value(barred, note, barred, link=contestant.fault_anchor)
-    return replace(here, link=contestant.fault_anchor if row.verdict.is_fault else "")
+        here = Value(entry.fault, note, entry.fault)
+    return replace(here, link=contestant.fault_anchor if entry.fault else "")
 
 
-def accuracy(row: Row, rivals: Sequence[Row]) -> Value | str:
-    if row.accuracy:
-        is_exact = row.accuracy.low == row.accuracy.high
-        note = "" if is_exact else numbers.share_range(row.accuracy)
-        return Value(numbers.share(row.accuracy.median), note)
-    # A run from before the suites has only its counts of failures.
-    is_old = row.task == Task.MOVE_SELECTION and not any(
-        each.accuracy or each.workload or each.suite for each in rivals
-    )
-    if not (is_old and row.cases and row.verdict in (Verdict.CORRECT, Verdict.WRONG)):
-        return ""
-    return Value(numbers.share(1 - row.failures / row.cases))
+def _accuracy(entry: Entry) -> Value | None:
+    if (share := entry.row.accuracy) is None:
+        return None
+    return Value(numbers.share(share.median), numbers.share_range(share) if share.low < share.high else "")
 
 
-def _time(leaderboard: Leaderboard, row: Row, *notes: object) -> Value:
-    if cost(row):
-        return Value(Placing(row, ()).time(), joined(setup_note(row), *notes))
-    return Value(why_untimed(leaderboard, row), tone="muted")
+def _time(entry: Entry, with_interval: bool = False) -> Value:
+    row = entry.row
+    if not cost(row):
+        return Value(entry.contestant.why_untimed(entry.contest.game), tone="muted")
+    interval = with_interval and row.seconds and numbers.duration_range(row.seconds)
+    return Value(time_or_cap(row), joined(interval, entry.setup_note))
 
 
-def _costs(row: Row) -> list[Cell]:
-    memory = "" if row.peak_memory_mb is None else numbers.megabytes(row.peak_memory_mb)
-    return [memory, numbers.duration(row.setup_seconds, 2) if row.setup_seconds else ""]
+def _nodes(entry: Entry) -> str:
+    return whole((entry.row.timed_game or entry.row).nodes)
 
 
-def _title(contest: Contest) -> str:
-    return f"{task_words(contest.task).title} on {contest.title}"
+def _set_up(*rows: Row) -> str:
+    longest = max(row.setup_seconds or 0 for row in rows)
+    return numbers.duration(longest, 2) if longest else ""
+
+
+RANK = Column("Rank", Entry.rank, "ranks", missing="–")
+STRATEGY = Column("Strategy", _name, "words")
+GAME = Column[Entry]("Game", lambda entry: entry.contest.title, "words")
+ACCURACY = Column("Accuracy", _accuracy, note="95% interval", missing="not scored")
+_COSTS: list[Column[Entry]] = [
+    Column("Memory", lambda entry: numbers.megabytes(entry.row.peak_memory_mb), minor=True, missing="not measured"),
+    Column("Set-up", lambda entry: _set_up(entry.row), minor=True, missing="not measured"),
+]
 
 
 def standings(leaderboard: Leaderboard, contest: Contest) -> Table:
-    """One contest at a glance, followed by those that were not in it and are at fault or always in view."""
-    absent = [each for each in leaderboard.contestants_at(contest.task) if not contest.row_of(each.name)]
-    rows: list[list[Cell]] = []
-    for row in contest.rows:
-        placing = leaderboard.placing(row, contest.rows)
-        time = replace(_time(leaderboard, row), bar=1 / placing.behind if placing.behind else 0)
-        rows.append([placing.rank(), name(leaderboard, row), _standing_verdict(leaderboard, row, brief=True), time])
-    for row in (each.main_row for each in absent if each.mine or each.verdict.is_fault or each.name in ALWAYS_IN_VIEW):
-        verdict = _standing_verdict(leaderboard, row, brief=True)
-        rows.append(["", name(leaderboard, row), verdict, Value(f"not on {contest.game}", tone="muted")])
-    columns = RANK, STRATEGY, _VERDICT, Column(f"Time/{task_words(contest.task).unit}")
-    return Table(columns, rows, _title(contest)).filled()
+    """A contest at a glance, followed by those that were not in it and are at fault or always in view."""
+    absent = [
+        Entry(replace(each.main_row, rank=None), each, contest)
+        for each in leaderboard.contestants_at(contest.task)
+        if not contest.entry_of(each.name) and (each.mine or each.verdict.is_fault or each.name in ALWAYS_IN_VIEW)
+    ]
+
+    def time(entry: Entry) -> Value:
+        if entry in absent:
+            return Value(f"not on {contest.game}", tone="muted")
+        return replace(_time(entry), bar=1 / entry.behind if entry.behind else 0)
+
+    verdict = Column("Verdict", partial(_verdict, brief=True), "words")
+    columns = RANK, STRATEGY, verdict, Column(f"Time/{task_words(contest.task).unit}", time)
+    return tabulate(contest.entries + absent, columns, contest.heading)
 
 
-def ranking(leaderboard: Leaderboard, contest: Contest) -> Table:
-    """One contest in detail."""
-    rows: list[list[Cell]] = []
-    for row in contest.rows:
-        placing = leaderboard.placing(row, contest.rows)
-        named = name(leaderboard, row, row.clock is Clock.WALL and "wall clock")
-        time = _time(leaderboard, row, row.seconds and numbers.duration_range(row.seconds))
-        behind, nodes = numbers.times(placing.behind) if placing.behind else "", f"{row.nodes:,}" if row.nodes else ""
-        verdict = _standing_verdict(leaderboard, row)
-        rows.append([placing.rank(), named, time, behind, verdict, nodes, *_costs(row)])
-    columns = [
-        *(RANK, STRATEGY),
-        Column(f"Time per {task_words(contest.task).unit}", note="95% interval"),
-        Column("To fastest", minor=True, missing="no rank"),
-        *(_VERDICT, Column("Nodes", minor=True, missing="not counted"), *_COSTS),
+def ranking(contest: Contest) -> Table:
+    """A contest by time, in detail."""
+    is_whole_game = any(row.timed_game for row in contest.rows)
+    columns: list[Column[Entry]] = [
+        replace(RANK, cell=lambda entry: entry.rank(By.COST)),
+        STRATEGY,
+        Column(f"Time per {task_words(contest.task).unit}", partial(_time, with_interval=True), note="95% interval"),
+        Column("To fastest", lambda e: numbers.times(e.behind) if e.behind else "", minor=True, missing="no rank"),
+        Column("Verdict", _verdict, "words"),
+        *_COSTS,
+        Column(f"Nodes per {'game' if is_whole_game else 'choice'}", _nodes, minor=True, missing="not counted"),
+        ACCURACY,
+        Column("Accuracy rank", lambda entry: entry.rank(By.ACCURACY), minor=True, missing="no rank"),
     ]
     caption = game_in_words(contest.game)
     if timed := dict.fromkeys(row.timed for row in contest.rows if row.timed and cost(row)):
         caption += f" A script's time is that of {'; or '.join([*timed][:_MOST_NOTES])}."
     if contest.control and contest.noisy:
-        caption += f" The machine was noisy here, so {noise_effect([contest.control])}."
-    return Table(columns, rows, _title(contest), caption).filled()
+        caption += f" The machine was noisy here, so {noise_effect(contest.control)}."
+    entries = sorted(contest.entries, key=lambda entry: By.COST.order(entry.row))
+    return tabulate(entries, columns, contest.heading + _one_side([contest]), caption + work_note([contest]))
 
 
-def evidence(leaderboard: Leaderboard, contestant: ContestantResults) -> Table:
+def evidence(entries: Sequence[Entry]) -> Table:
     """One strategy on every game that it played."""
-    contests = {row.game: contest.rows for contest, row in leaderboard.entries(contestant)}
-    rows: list[list[Cell]] = []
-    for row in [row for row in contestant.rows if row.verdict is not Verdict.UNSUPPORTED] or contestant.rows:
-        rivals = contests.get(row.game, (row,))
-        rank = leaderboard.placing(row, rivals).rank()
-        figures = (
-            f"{row.cases:,}",
-            f"{row.failures:,}",
-            accuracy(row, rivals),
-            _time(leaderboard, row) if cost(row) else "",
-        )
-        rows.append([row.game or "", _verdict(row), *figures, rank, *_costs(row)])
-    columns = [
-        *(
-            Column("Game", "words"),
-            _VERDICT,
-            Column("Cases", minor=True),
-            Column("Failures", minor=True),
-        ),
-        *(Column("Accuracy", missing="not scored"), Column("Time", missing="not timed"), RANK, *_COSTS),
+    columns: list[Column[Entry]] = [
+        GAME,
+        Column("Verdict", lambda entry: _verdict_here(entry.row), "words"),
+        Column("Cases", lambda entry: f"{entry.row.cases:,}", minor=True),
+        Column("Failures", lambda entry: f"{entry.row.failures:,}", minor=True),
+        ACCURACY,
+        Column("Time", lambda entry: _time(entry) if cost(entry.row) else "", missing="not timed"),
+        RANK,
+        *_COSTS,
     ]
-    return Table(columns, rows).filled()
+    return tabulate(entries, columns)
+
+
+def overviews(leaderboard: Leaderboard, task: Task) -> list[Table]:
+    return [overview(contests, name) for name, contests in leaderboard.series(task).items() if len(contests) > 1]
+
+
+def overview(contests: Sequence[Contest], series: str = "") -> Table:
+    """A row for each strategy, and a column for each contest.
+
+    The best on the largest game come first, and then those that were last ranked on each smaller one.
+    """
+    task, words = contests[0].task, task_words(contests[0].task)
+    entries = [entry for contest in reversed(contests) for entry in contest.ranked()]
+    entries += [entry for contest in contests for entry in contest.entries]
+    columns = [Column[ContestantResults]("Strategy", ContestantResults.label, "words")]
+    columns += [Column(each.title, partial(_in_contest, each), note="noisy" * each.noisy) for each in contests]
+    if task is Task.MOVE_SELECTION:  # a search at import shows only there
+        columns.append(Column("Longest set-up", lambda each: _set_up(*each.rows), missing="not measured"))
+    title = f"{words.title}{series and f' with {series}'}: time per {words.unit}, and rank{_one_side(contests)}"
+    contestants = [*{entry.name: entry.contestant for entry in entries}.values()]
+    return tabulate(contestants, columns, title, series_in_words(series), slug("time", task, series))
+
+
+def _in_contest(contest: Contest, contestant: ContestantResults) -> Value:
+    entry = contest.entry_of(contestant.name)
+    if entry and entry.behind:
+        is_first, shade = entry.row.rank == 1, sum(limit < entry.behind for limit in _SHADES)
+        note = entry.standing if is_first else f"{entry.standing} · {numbers.times(entry.behind)}"
+        return Value(time_or_cap(entry.row), note, "best" if is_first else "", shade=shade)
+    if entry and cost(entry.row):
+        return Value(time_or_cap(entry.row), entry.standing, entry.fault or "muted")
+    if entry and entry.row.verdict.is_fault:
+        return Value(entry.row.verdict, tone=entry.row.verdict)
+    return Value(contestant.why_untimed(contest.game), tone="muted")
+
+
+def noise_effect(*controls: Control) -> str:
+    if round(gap := max(control.least_gap for control in controls), 2) > LEAST_GAP:
+        return f"gaps of up to {gap:.0%} count as ties unless every sample shows them"
+    return "the intervals are wide, and more strategies tie"
+
+
+def work_note(contests: Sequence[Contest]) -> str:
+    """A sentence with a leading space, on what selectors were timed on."""
+    if not any(row.timed_game for contest in contests for row in contest.rows):
+        return ""
+    return f" One new instance is built, which counts, and chooses each move of a whole game{_one_side(contests)}."
+
+
+def _one_side(contests: Sequence[Contest]) -> str:
+    """Words to add where a selector that plays only one side had everyone timed on that side's moves."""
+    played = {each.game: row.timed_game.sides for each in contests for row in each.rows if row.timed_game}
+    said = [f"only {MARKS[sides[0]]}'s moves of {game} are timed" for game, sides in played.items() if len(sides) == 1]
+    return f" ({'; '.join(said)})" if said else ""

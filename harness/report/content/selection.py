@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from harness.errors import UsageError, suggestion
-from harness.report.content.leaderboard import game_order
+from harness.report.content.contests import game_order
 from harness.report.content.numbers import listing
 from harness.results import Results, Row
 

@@ -4,8 +4,9 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
+from harness.report.content.contests import ContestantResults, worst
 from harness.report.content.explanation import outcome, shortfall
-from harness.report.content.leaderboard import ContestantResults, Leaderboard, worst
+from harness.report.content.leaderboard import Leaderboard
 from harness.results import Results, Row
 from harness.terms import Coverage, Task, Verdict
 

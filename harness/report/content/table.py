@@ -1,27 +1,12 @@
 """Tables with no markup in them. Each format has a `draw` for any table."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Generic, Literal, TypeVar
 
 from harness.report.content.palette import ALWAYS_IN_VIEW, Look
 
-RANK_RULE = "Ranks are tiers: close rivals share one (=), and the next rank counts them all, as in 1, =2, =2, 4."
-
-
-@dataclass(frozen=True)
-class Column:
-    title: str
-    holds: Literal["numbers", "ranks", "words", "prose"] = "numbers"
-    note: str = ""
-    minor: bool = False
-    """It is left out where there is no room."""
-    missing: str = ""
-    """Why a cell of it is empty."""
-
-    @property
-    def left_aligned(self) -> bool:
-        return self.holds in ("words", "prose")
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -53,12 +38,32 @@ Cell = str | Name | Value
 
 
 @dataclass(frozen=True)
+class Column(Generic[T]):
+    title: str
+    cell: Callable[[T], Cell | None]
+    """What it shows of the item that a row is about, if anything."""
+    holds: Literal["numbers", "ranks", "words", "prose"] = "numbers"
+    note: str = ""
+    minor: bool = False
+    """It is left out where there is no room."""
+    missing: str = ""
+    """Why a cell of it is empty."""
+
+    @property
+    def left_aligned(self) -> bool:
+        return self.holds in ("words", "prose")
+
+
+@dataclass(frozen=True)
 class Table:
-    columns: Sequence[Column]
+    columns: Sequence[Column[Any]]
     rows: Sequence[Sequence[Cell]]
     title: str = ""
     caption: str = ""
     anchor: str = ""
+
+    def __bool__(self) -> bool:
+        return bool(self.rows)
 
     def always_in_view(self) -> list[int]:
         """The indices of the rows that are the last to be left out: the best, the project's main ones, the user's."""
@@ -74,32 +79,25 @@ class Table:
         caption = f"And {len(self.rows) - most:,} more. {self.caption}".strip()
         return replace(self, rows=[self.rows[index] for index in sorted(kept)], caption=caption)
 
-    def without(self, *titles: str) -> "Table":
-        return self._only([index for index, column in enumerate(self.columns) if column.title not in titles])
-
-    def filled(self) -> "Table":
-        """Without its empty columns, and with the reason in each empty cell that is left."""
-        table = self._only([index for index in range(len(self.columns)) if any(row[index] for row in self.rows)])
-        reasons = [Value(column.missing, tone="muted") for column in table.columns]
-        rows = [[cell or reason for cell, reason in zip(row, reasons, strict=True)] for row in table.rows]
-        return replace(table, rows=rows)
-
-    def _only(self, kept: Sequence[int]) -> "Table":
+    def without_minor_columns(self) -> "Table":
+        kept = [index for index, column in enumerate(self.columns) if not column.minor]
         rows = [[row[index] for index in kept] for row in self.rows]
         return replace(self, columns=[self.columns[index] for index in kept], rows=rows)
 
 
-def rank_text(rank: int | None, ranks: Iterable[int | None], prefix: str = "") -> str:
-    """`=2` if `ranks`, which include this one, have it twice; otherwise the rank after `prefix`."""
-    return f"{'=' if list(ranks).count(rank) > 1 else prefix}{rank}" if rank else ""
+def tabulate(
+    items: Sequence[T], columns: Iterable[Column[T]], title: str = "", caption: str = "", anchor: str = ""
+) -> Table:
+    """A row for each item. A column that would be empty is left out, and any other empty cell gives the reason."""
+    kept, filled = [], []
+    for column in columns:
+        if any(cells := [column.cell(item) for item in items]):
+            kept.append(column)
+            filled.append([cell or Value(column.missing, tone="muted") for cell in cells])
+    return Table(kept, list(zip(*filled, strict=True)), title, caption, anchor)
 
 
-def place_text(rank: int | None, ranks: Sequence[int | None]) -> str:
-    """`2 of 9`, or `joint 2 of 9`."""
-    return f"{rank_text(rank, ranks).replace('=', 'joint ')} of {len(ranks)}"
-
-
-def annotated(item: Column | Cell) -> str:
+def annotated(item: Column[Any] | Cell) -> str:
     """With its note in brackets, for a format that has one line for both."""
     if isinstance(item, str):
         return item

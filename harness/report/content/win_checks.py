@@ -1,21 +1,19 @@
 """Why a win check ranks where it does: its three workloads, its steps, and the lines that spend them."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from harness.report.content import growth
-from harness.report.content.leaderboard import Contest, ContestantResults, Leaderboard
-from harness.report.content.notes import joined
-from harness.report.content.numbers import duration, listing, round_duration, shorten, times
-from harness.report.content.table import Cell, Column, Table, Value, place_text, rank_text
-from harness.results import LineCost, MoveCost, Row
+from harness.report.content.contests import Contest, ContestantResults, Entry, cost
+from harness.report.content.leaderboard import Leaderboard
+from harness.report.content.numbers import joined, listing, shorten, time_or_cap, times
+from harness.report.content.parts import Conclusion
+from harness.report.content.rankings import GAME, STRATEGY
+from harness.report.content.ranks import OTHER_WORKLOADS, By
+from harness.report.content.table import Column, Table, Value, tabulate
+from harness.results import LineCost, Row
 from harness.terms import Task
 
-_OTHER_WORKLOADS = {"worst_case": "at worst", "in_search": "in a search"}
-_COLUMNS = (
-    Column("Typical games", missing="not timed"),
-    Column("Worst case", missing="not run"),
-    Column("In a search", note="with undo", missing="not run"),
-)
 _NOTABLY_SLOWER = 4
 """Than its own typical time. A move and its undo usually take up to twice as long as the move."""
 _LONGEST_LINE = 100
@@ -25,112 +23,86 @@ def steps(count: float) -> str:
     return f"{count:,.0f} steps" if count >= 100 else f"{count:.1f} steps"
 
 
-def _costs(rows: Sequence[Row], workload: str) -> dict[str, MoveCost]:
-    """Those that have a rank on it, by strategy."""
-    return {row.strategy: cost for row in rows if (cost := getattr(row, workload)) and cost.rank and cost.seconds}
-
-
-def _cells(row: Row, rivals: Sequence[Row]) -> list[Cell]:
-    cells = [_cell(row, [each.rank for each in rivals])]
-    for workload in _OTHER_WORKLOADS:
-        cells.append(_cell(getattr(row, workload), [cost.rank for cost in _costs(rivals, workload).values()]))
-    return cells
-
-
-def _cell(cost: Row | MoveCost | None, ranks: Sequence[int | None]) -> Cell:
-    if cost is None:
-        return ""
-    note = joined(rank_text(cost.rank, ranks, "#"), cost.steps and steps(cost.steps))
-    if cost.seconds:
-        return Value(duration(cost.seconds.median), note, "best" if cost.rank == 1 else "")
-    return Value(f"> {round_duration(cost.slower_than)}" if cost.slower_than else "not timed", note, "muted")
-
-
-def workloads(leaderboard: Leaderboard, contest: Contest) -> Table | None:
-    if not any(row.steps or row.worst_case for row in contest.rows):
+def _cell(by: By, entry: Entry) -> Value | None:
+    timing = by.timing(entry.row)
+    if not (cost(timing) or timing.steps):
         return None
-    rows = [[leaderboard.name(row.strategy, row.task), *_cells(row, contest.rows)] for row in contest.rows]
+    tone = "best" if timing.rank == 1 else "" if timing.seconds else "muted"
+    note = joined(entry.rank(by, "#"), timing.steps and steps(timing.steps))
+    return Value(time_or_cap(timing) or "not timed", note, tone)
+
+
+_WORKLOADS = (
+    Column("Typical games", partial(_cell, By.COST), missing="not timed"),
+    Column("Worst case", partial(_cell, By.WORST_CASE), missing="not run"),
+    Column("In a search", partial(_cell, By.IN_SEARCH), note="with undo", missing="not run"),
+)
+
+
+def explained(entries: Sequence[Entry]) -> Entry | None:
+    """The last with more than a time. Of one check's, it is that of the largest game, where workloads differ most."""
+    return next((entry for entry in reversed(entries) if entry.row.steps or entry.row.worst_case), None)
+
+
+def workloads(contest: Contest) -> Table:
     caption = (
         "Each column has its own rank, and the first is the main one. Each check has its own worst case, the dearest "
         "for it of many moves on nearly full lines. A search needs undo. A step is one bytecode instruction."
     )
-    title = f"Win checks on {contest.title}: time per move on three workloads"
-    return Table([Column("Strategy", "words"), *_COLUMNS], rows, title, caption).filled()
+    title = f"{contest.heading}: time per move on three workloads"
+    return tabulate(contest.entries if explained(contest.entries) else [], (STRATEGY, *_WORKLOADS), title, caption)
 
 
 def featured_workloads(leaderboard: Leaderboard) -> list[Table]:
     """The table of the largest game among those with the most of the user's checks, if there is one."""
-    contests = sorted(
-        leaderboard.contests_at(Task.WIN_CHECK), key=lambda each: sum(bool(row.source) for row in each.rows)
-    )
-    return [table for contest in contests[-1:] if (table := workloads(leaderboard, contest))]
+    contests = leaderboard.contests_at(Task.WIN_CHECK)
+    contests.sort(key=lambda contest: sum(bool(row.source) for row in contest.rows))
+    return [*filter(None, map(workloads, contests[-1:]))]
 
 
-def by_game(leaderboard: Leaderboard, contestant: ContestantResults) -> Table:
-    rows: list[list[Cell]] = [
-        [contest.title, *_cells(row, contest.rows), (row.worst_case and row.worst_case.case) or ""]
-        for contest, row in leaderboard.entries(contestant)
-    ]
-    columns = Column("Game", "words"), *_COLUMNS, Column("Its worst case", "prose", minor=True, missing="not run")
-    return Table(columns, rows).filled()
+def by_game(entries: Sequence[Entry]) -> Table:
+    case = Column[Entry]("Its worst case", _worst_case, "prose", minor=True, missing="not run")
+    return tabulate(entries, (GAME, *_WORKLOADS, case))
 
 
-def other_winners(leaderboard: Leaderboard) -> Iterator[tuple[str, str]]:
-    """Where all who are first on typical games are beaten on another workload, with anchors. Largest game first."""
+def _worst_case(entry: Entry) -> str | None:
+    return entry.row.worst_case.case if entry.row.worst_case else None
+
+
+def other_winners(leaderboard: Leaderboard) -> Iterator[Conclusion]:
+    """Where all who are first on typical games are beaten on another workload. The largest game comes first."""
     for contest in reversed(leaderboard.contests_at(Task.WIN_CHECK)):
-        said, winners = [], [row.strategy for row in contest.winners]
-        for workload, words in _OTHER_WORKLOADS.items():
-            ranks = {name: cost.rank for name, cost in _costs(contest.rows, workload).items()}
-            if winners and all(ranks.get(name, 1) != 1 for name in winners):
-                said.append(f"{words} to {listing((name for name in ranks if ranks[name] == 1), 3)}")
+        said, winners = [], contest.winners()
+        for by, words in OTHER_WORKLOADS.items():
+            beaten = {entry.name for entry in contest.ranked(by)}.difference(contest.winners(by))
+            if winners and beaten.issuperset(winners):
+                said.append(f"{words} to {listing(contest.winners(by), 3)}")
         if said:
             lead = f"On {contest.title}, first place goes to {listing(winners, 3)} on typical games"
-            yield f"{lead}, but {', and '.join(said)}.", contest.anchor
+            yield Conclusion(f"{lead}, but {', and '.join(said)}.", contest.anchor)
 
 
-def _standing(contest: Contest, row: Row, workload: str) -> str:
-    costs = _costs(contest.rows, workload)
-    cost = costs.get(row.strategy)
-    if not (cost and cost.seconds):
-        return ""
-    place = place_text(cost.rank, [each.rank for each in costs.values()])
-    return f"{duration(cost.seconds.median)} {_OTHER_WORKLOADS[workload]} ({place})"
-
-
-def setback(contest: Contest, row: Row) -> str:
+def setback(row: Row) -> str:
     """A sentence with a leading space, if its time on typical games alone would mislead."""
-    said = []
-    for workload, words in _OTHER_WORKLOADS.items():
-        cost = _costs(contest.rows, workload).get(row.strategy)
-        if cost and cost.seconds and row.seconds and cost.seconds.median > _NOTABLY_SLOWER * row.seconds.median:
-            said.append(f"{times(cost.seconds.median / row.seconds.median)} as long {words}")
+    ratios = {words: cost(by.timing(row)) / cost(row) for by, words in OTHER_WORKLOADS.items() if by.rank(row)}
+    said = [f"{times(ratio)} as long {words}" for words, ratio in ratios.items() if ratio > _NOTABLY_SLOWER]
     return f" Its typical time hides a cost: a move takes {listing(said)}." if said else ""
-
-
-def explained_row(leaderboard: Leaderboard, contestant: ContestantResults) -> Row | None:
-    """Its row on the largest game, where the workloads differ most."""
-    return next((row for _, row in reversed(leaderboard.entries(contestant)) if row.steps or row.worst_case), None)
-
-
-def orders(leaderboard: Leaderboard, contestant: ContestantResults) -> list[str]:
-    series = leaderboard.results.series if contestant.task == Task.WIN_CHECK else ()
-    found = (growth.explained(name, growth.fits(leaderboard, name).get(contestant.name, {})) for name in series)
-    return [sentence for sentence in found if sentence]
 
 
 def account(leaderboard: Leaderboard, contestant: ContestantResults) -> str:
     """What the author of a check wants to know first."""
-    row = explained_row(leaderboard, contestant)
-    if row is None:
+    entry = explained(leaderboard.entries(contestant))
+    if entry is None:
         return ""
-    contest = next(contest for contest, own in leaderboard.entries(contestant) if own is row)
+    row = entry.row
     said = [f"On {row.game}, a typical move of {row.strategy} takes {steps(row.steps)}."] if row.steps else []
-    if others := listing(filter(None, (_standing(contest, row, each) for each in _OTHER_WORKLOADS))):
+    ranked = {by: words for by, words in OTHER_WORKLOADS.items() if by.rank(row)}
+    if others := listing(f"{time_or_cap(by.timing(row))} {words} ({entry.place(by)})" for by, words in ranked.items()):
         said.append(f"It takes {others}." if said else f"On {row.game}, a move of {row.strategy} takes {others}.")
     if line := max(row.line_costs, key=lambda line: line.share, default=None):
         text = shorten(line.text.strip(), _LONGEST_LINE)
         said.append(f"Its dearest line is {line.place}, with {line.share:.0%} of the steps: “{text}”.")
-    return " ".join([*said, *orders(leaderboard, contestant)[:1]])
+    return " ".join([*said, *growth.orders_of(leaderboard, contestant)[:1]])
 
 
 def listing_of(row: Row) -> list[tuple[LineCost, str]]:

@@ -2,10 +2,11 @@
 
 import csv
 import io
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from harness.report.content import explanation
+from harness.report.content.marks import PARTS, Mark
 from harness.report.content.submission import Submission, gather
 from harness.results import Interval, Results, Row, Timing
 from harness.system.console import printable
@@ -14,6 +15,7 @@ from harness.terms import Task
 if TYPE_CHECKING:
     import pandas as pd
 
+_FOR_EXCEL = "utf-8-sig"  # without the byte-order mark, Excel garbles students' names
 _TEXT, _WHOLE, _REAL = "string", "Int64", "float64"
 _WORKLOADS, _WORKLOAD_COLUMNS = ("worst_case", "in_search"), {"seconds": _REAL, "steps": _REAL, "rank": _WHOLE}
 _COLUMNS = {
@@ -101,8 +103,7 @@ def _interval(name: str, value: Interval | None) -> dict[str, float | None]:
 
 
 def submissions_csv(results: Results) -> bytes:
-    text = csv_text(_SUBMISSION_COLUMNS, map(_submission_record, gather(results)))
-    return text.encode("utf-8-sig")  # without the mark, Excel garbles students' names
+    return csv_text(_SUBMISSION_COLUMNS, map(_submission_record, gather(results))).encode(_FOR_EXCEL)
 
 
 def _submission_record(submission: Submission) -> dict[str, object]:
@@ -119,6 +120,30 @@ def _submission_record(submission: Submission) -> dict[str, object]:
         "board": row.counterexample and row.counterexample.board,
         **{key: facts.get(key) for key in ("moves", "expected", "got")},
         "warnings": " ".join(warning for contestant in submission.contestants for warning in contestant.warnings),
+    }
+
+
+def students_csv(marks: Sequence[Mark]) -> bytes:
+    """One row for each student, for a grade book."""
+    records = [_student_record(mark) for mark in marks]
+    return csv_text(records[0], records).encode(_FOR_EXCEL)
+
+
+def _student_record(mark: Mark) -> dict[str, str | None]:
+    points = {part.task: f"{part.points:g}" for part in mark.parts if part.points is not None}
+    review = " ".join(mark.to_review)
+    return {
+        "student": mark.student.name,
+        "verdict": mark.verdict,
+        "score": "" if mark.score is None else f"{mark.score:g}",
+        **{task.name.lower(): mark.submission.verdict_at(task) for task in PARTS},
+        "not_judged": " ".join(mark.not_judged),
+        "late": "late" if mark.student.late else "",
+        "message": review if mark.note in review else f"{mark.note} {review}".strip(),
+        "files": "; ".join(mark.student.sources),
+        "feedback": mark.feedback,
+        "review": review,
+        **{f"{task.name.lower()}_points": points.get(task) for task in PARTS},
     }
 
 

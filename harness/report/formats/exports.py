@@ -2,16 +2,21 @@
 
 import json
 import statistics
-from itertools import groupby
+from collections.abc import Sequence
 from xml.etree import ElementTree
 
 from harness.report.content import explanation
-from harness.report.formats.csv_table import submissions_csv, to_csv
+from harness.report.content.marks import Mark
+from harness.report.content.table import Table
+from harness.report.formats import latex, markdown
+from harness.report.formats.csv_table import students_csv, submissions_csv, to_csv
 from harness.report.formats.terminal import describe
 from harness.results import Results, Row, to_json, unranked
 from harness.system.console import printable
 from harness.system.version import __version__
 from harness.terms import Clock, Verdict
+
+_JUNIT_TAGS = {Verdict.CRASHED: "error", Verdict.TIMEOUT: "error", Verdict.UNSUPPORTED: "skipped"}
 
 
 def of_comparison(results: Results) -> dict[str, bytes]:
@@ -19,8 +24,13 @@ def of_comparison(results: Results) -> dict[str, bytes]:
     return {"benchmark.json": benchmarks.encode(), **_data(results)}
 
 
-def of_check(results: Results) -> dict[str, bytes]:
-    return {"submissions.csv": submissions_csv(results), "junit.xml": _junit(results), **_data(results)}
+def of_check(results: Results, marks: Sequence[Mark] = ()) -> dict[str, bytes]:
+    files = {"submissions.csv": submissions_csv(results), "junit.xml": _junit(results), **_data(results)}
+    return {"students.csv": students_csv(marks), **files} if marks else files
+
+
+def of_tables(tables: Sequence[Table]) -> dict[str, bytes]:
+    return {"tables.md": markdown.document(tables).encode(), "tables.tex": latex.document(tables).encode()}
 
 
 def _data(results: Results) -> dict[str, bytes]:
@@ -90,41 +100,28 @@ def _statistics(samples: tuple[float, ...]) -> dict[str, object]:
 
 def _junit(results: Results) -> bytes:
     """A suite for each file or built-in strategy, and a case for each row."""
+    root = ElementTree.Element("testsuites", name="mnk-harness", time=f"{results.elapsed:.3f}")
+    suites: dict[str, ElementTree.Element] = {}
 
-    def suite_name(row: Row) -> str:
-        return printable(row.source or row.strategy)
+    def add_case(suite: str, title: str) -> ElementTree.Element:
+        if suite not in suites:
+            suites[suite] = ElementTree.SubElement(root, "testsuite", name=suite)
+        return ElementTree.SubElement(suites[suite], "testcase", classname=suite, name=title)
 
     least = results.settings.min_accuracy
-    root = ElementTree.Element(
-        "testsuites", _counts(results.results, least), name="mnk-harness", time=f"{results.elapsed:.3f}"
-    )
-    for name, group in groupby(sorted(results.results, key=suite_name), suite_name):
-        rows = tuple(group)
-        suite = ElementTree.SubElement(root, "testsuite", _counts(rows, least), name=name)
-        for row in rows:
-            title = printable(" ".join(filter(None, [row.strategy, row.task, row.game])))
-            case = ElementTree.SubElement(suite, "testcase", classname=name, name=title)
-            if tag := _junit_element(row, least):
-                message = printable(explanation.outcome(row))
-                ElementTree.SubElement(case, tag, type=row.verdict, message=message).text = describe(row, least)
+    for row in sorted(results.results, key=lambda row: row.source or row.strategy):
+        title = " ".join(filter(None, [row.strategy, row.task, row.game]))
+        case = add_case(printable(row.source or row.strategy), printable(title))
+        if row.fails(least) or row.verdict is Verdict.UNSUPPORTED:
+            tag = _JUNIT_TAGS.get(row.verdict, "failure")
+            message = printable(explanation.outcome(row))
+            ElementTree.SubElement(case, tag, type=row.verdict, message=message).text = describe(row, least)
     if results.partial:  # a stopped run must not read as a pass
-        suite = ElementTree.SubElement(root, "testsuite", _counts((), least), name="mnk-harness", tests="1", errors="1")
-        case = ElementTree.SubElement(suite, "testcase", classname="mnk-harness", name="the run finished")
+        case = add_case("mnk-harness", "the run finished")
         ElementTree.SubElement(case, "error", type="partial", message="The run was stopped before its end.")
-        for key in "tests", "errors":
-            root.set(key, str(int(root.attrib[key]) + 1))
+    for element in root, *root:
+        for count, tag in ("tests", "testcase"), ("failures", "failure"), ("errors", "error"), ("skipped", "skipped"):
+            element.set(count, str(len(element.findall(f".//{tag}"))))
     ElementTree.indent(root)
     document: bytes = ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)
     return document
-
-
-def _junit_element(row: Row, min_accuracy: float | None) -> str | None:
-    if row.fails(min_accuracy):
-        return "error" if row.verdict in (Verdict.CRASHED, Verdict.TIMEOUT) else "failure"
-    return "skipped" if row.verdict is Verdict.UNSUPPORTED else None
-
-
-def _counts(rows: tuple[Row, ...], min_accuracy: float | None) -> dict[str, str]:
-    tags = [_junit_element(row, min_accuracy) for row in rows]
-    names = {"failures": "failure", "errors": "error", "skipped": "skipped"}
-    return {"tests": str(len(rows))} | {name: str(tags.count(tag)) for name, tag in names.items()}

@@ -1,14 +1,15 @@
 """Markdown: a summary to post on a pull request, and tables for an article."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
-from harness.report.content import change_notes, encodings, numbers, selectors, win_checks
+from harness.report.content import change_notes, encodings, numbers, playing, rankings, win_checks
 from harness.report.content.conclusions import conclusions
 from harness.report.content.leaderboard import Leaderboard
-from harness.report.content.overviews import overviews
-from harness.report.content.provenance import made_by
-from harness.report.content.table import RANK_RULE, Cell, Table, Value, annotated
+from harness.report.content.parts import Conclusion
+from harness.report.content.ranks import RANK_RULE
+from harness.report.content.table import Cell, Table, Value, annotated
+from harness.report.content.words import made_by
 from harness.report.formats.terminal import describe
 from harness.stats.regression import Changes
 from harness.system.console import printable
@@ -19,29 +20,27 @@ _MOST_FAULTS = 8
 
 
 def summary(leaderboard: Leaderboard, changes: Changes | None) -> str:
-    results = leaderboard.results
-    blocks = ["## mnk-harness", *(_changes(changes) if changes else ())]
-    blocks += ["### Findings", "\n".join(f"- {_literal(conclusion.text)}" for conclusion in conclusions(leaderboard))]
-    tables = []
-    for task in leaderboard.timed_tasks:
-        if featured := leaderboard.featured_contest(task):
-            tables.append(selectors.table(leaderboard, featured))
-        tables += overviews(leaderboard, task)
+    results, blocks, tables = leaderboard.results, ["## mnk-harness"], []
+    if changes:
+        blocks.append(f"**{_literal(change_notes.verdict(changes))}**")
+        blocks.append(_bullets(change_notes.notes(changes)[:_MOST_ROWS]))
+        blocks += [f"> Warning: {_literal(warning)}" for warning in changes.warnings]
+    blocks += ["### Findings", _bullets(conclusions(leaderboard))]
+    for featured in leaderboard.featured_contests:
+        tables += [rankings.ranking(featured), *rankings.overviews(leaderboard, featured.task)]
     tables += win_checks.featured_workloads(leaderboard)
-    tables += [selectors.playing_table(leaderboard, contest) for contest in leaderboard.played_contests]
-    tables += [encodings.size_table(leaderboard, contest) for contest in encodings.size_contests(leaderboard)]
+    tables += [table for contest in leaderboard.played_contests for table in playing.tables(leaderboard, contest)]
+    tables += map(encodings.size_table, encodings.contests(leaderboard))
     blocks.append(document(each.shortened(_MOST_ROWS) for each in tables).strip() if tables else "")
     if leaderboard.faulty:
         blocks.append("### Faults")
         blocks += [_fenced(describe(contestant.main_row)) for contestant in leaderboard.faulty[:_MOST_FAULTS]]
-    about = [numbers.moment(results.started), results.environment.cpu, made_by(results, results.settings.seed)]
+    about = [numbers.moment(results.started), results.environment.cpu, made_by(results)]
     return "\n\n".join(filter(None, [*blocks, _literal(" · ".join(filter(None, about)))])) + "\n"
 
 
-def _changes(changes: Changes) -> Iterator[str]:
-    yield f"**{_literal(change_notes.verdict(changes))}**"
-    yield "\n".join(f"- {_literal(note.text)}" for note in change_notes.notes(changes)[:_MOST_ROWS])
-    yield from (f"> Warning: {_literal(warning)}" for warning in changes.warnings)
+def _bullets(said: Iterable[Conclusion]) -> str:
+    return "\n".join(f"- {_literal(each.text)}" for each in said)
 
 
 def document(tables: Iterable[Table]) -> str:

@@ -5,11 +5,17 @@ from itertools import pairwise
 
 from harness.report.content import numbers
 from harness.report.content.numbers import elo, elo_range
+from harness.report.content.parts import Conclusion
 from harness.results import Interval
 from harness.settings import MEAN_OVERRUN
 from harness.tournament_results import Pairing, Sprt, TournamentResults
 
 _MOST_COMPARISONS = 6
+
+
+def conclusions(results: TournamentResults) -> list[Conclusion]:
+    said = [Conclusion(sentence) for sentence in (headline(results), *comparisons(results))]
+    return said + [Conclusion(sentence, tone="caveat") for sentence in caveats(results)]
 
 
 def conditions(results: TournamentResults) -> str:

@@ -2,10 +2,13 @@
 
 from collections import Counter, defaultdict
 from dataclasses import asdict
+from functools import partial
+from operator import itemgetter
 
 from harness.report.content import numbers, palette
 from harness.report.content.numbers import elo, elo_range, tally
-from harness.report.content.table import Cell, Column, Name, Table, Value, rank_text
+from harness.report.content.ranks import rank_text
+from harness.report.content.table import Column, Name, Table, Value, tabulate
 from harness.terms import Verdict
 from harness.tournament_results import Standing, TournamentResults
 
@@ -19,79 +22,68 @@ def record(player: Standing) -> dict[str, object]:
     return {"strategy": player.strategy, "rank": player.rank, **rating} | asdict(player) | rating
 
 
-class Summary:
-    def __init__(self, results: TournamentResults) -> None:
-        self.results = results
-        players = results.players
-        mine = [each.strategy for each in players if each.source]
-        variants = {each.strategy: each.variant_of for each in players if each.variant_of}
-        looks = palette.looks([each.strategy for each in players], mine, variants)
-        self.names = {each.strategy: Name(each.strategy, looks[each.strategy], each.description) for each in players}
-        self.title = f"Tournament on {results.game}"
-        self._pairings = {frozenset((each.strategy, each.opponent)): each for each in results.pairings}
+def names(results: TournamentResults) -> dict[str, Name]:
+    looks = palette.looks(results.players)
+    return {each.strategy: Name(each.strategy, looks[each.strategy], each.description) for each in results.players}
 
-    def standings(self) -> Table:
-        ranks = [each.rank for each in self.results.players]
-        rows: list[list[Cell]] = []
-        for each in self.results.players:
-            games = each.wins + each.draws + each.losses
-            rows.append(
-                [
-                    rank_text(each.rank, ranks),
-                    self.names[each.strategy],
-                    Value(elo(each.elo.median), tone="best" if each.rank == 1 and max(ranks) > 1 else ""),
-                    elo_range(each.elo),
-                    numbers.share(each.wins + each.draws / 2, games) if games else "",
-                    tally(each.wins, each.draws, each.losses),
-                    Value(f"{each.forfeits:,}", tone=Verdict.CRASHED) if each.forfeits else "",
-                    numbers.duration(each.seconds) if each.seconds else "",
-                ]
-            )
-        columns = [
-            *(Column("Rank", "ranks"), Column("Player", "words"), Column("Elo"), Column("95% interval")),
-            *(Column("Score", minor=True), Column("W–D–L", minor=True), Column("Forfeits", missing="0")),
-            Column("Time per move", missing="no move"),
-        ]
-        return Table(columns, rows, title="Standings").filled()
 
-    def cross_table(self) -> Table:
-        """The columns are numbered, as names would make it too wide."""
-        order = [*self.names]
-        rows: list[list[Cell]] = [
-            [str(number), self.names[name], *(self._against(name, other) for other in order)]
-            for number, name in enumerate(order, 1)
-        ]
-        columns = [Column("", "ranks"), Column("Player", "words"), *(Column(str(n + 1)) for n in range(len(order)))]
-        return Table(
-            columns, rows, title="Cross table", caption="Wins, draws and losses of each row against each column."
-        )
+def standings(results: TournamentResults) -> Table:
+    ranks, named = [each.rank for each in results.players], names(results)
+    columns: list[Column[Standing]] = [
+        Column("Rank", lambda each: rank_text(each.rank, ranks), "ranks"),
+        Column("Player", lambda each: named[each.strategy], "words"),
+        Column("Elo", lambda each: Value(elo(each.elo.median), tone="best" if each.rank == 1 < max(ranks) else "")),
+        Column("95% interval", lambda each: elo_range(each.elo)),
+        Column("Score", _score, minor=True, missing="no game"),
+        Column("W–D–L", lambda each: tally(each.wins, each.draws, each.losses), minor=True),
+        Column("Forfeits", lambda e: Value(f"{e.forfeits:,}", tone=Verdict.CRASHED) if e.forfeits else "", missing="0"),
+        Column("Time per move", lambda each: numbers.duration(each.seconds) if each.seconds else "", missing="no move"),
+    ]
+    return tabulate(results.players, columns, "Standings")
 
-    def _against(self, name: str, other: str) -> Cell:
-        if (pairing := self._pairings.get(frozenset((name, other)))) is None:
-            return Value("·", tone="muted")
-        wins, draws, losses = (pairing.wins, pairing.draws, pairing.losses)[:: 1 if pairing.strategy == name else -1]
-        return Value(tally(wins, draws, losses), tone="best" if wins > losses and pairing.separated else "")
 
-    def forfeits(self) -> Table:
-        reasons: defaultdict[str | None, Counter[str]] = defaultdict(Counter)
-        for game in self.results.games:
-            if game.forfeit is not None:
-                reasons[game.loser][game.forfeit] += 1
-        rows: list[list[Cell]] = []
-        for name, cell in self.names.items():
-            shown = reasons[name].most_common(_MOST_REASONS)
-            rest = reasons[name].total() - sum(count for _, count in shown)
-            shown += [("Other reasons, which results.json has.", rest)] if rest else []
-            rows += [[cell, f"{count:,}", reason] for reason, count in shown]
-        return Table([Column("Player", "words"), Column("Games"), Column("Reason", "prose")], rows, title="Forfeits")
+def _score(player: Standing) -> str:
+    games = player.wins + player.draws + player.losses
+    return numbers.share(player.wins + player.draws / 2, games) if games else ""
 
-    def left_out(self) -> Table:
-        """Those with the same reason share a row."""
-        names: defaultdict[tuple[Verdict, str], list[str]] = defaultdict(list)
-        for each in sorted(self.results.left_out, key=lambda each: not each.source):
-            names[each.verdict, each.message].append(each.strategy)
-        rows: list[list[Cell]] = [
-            [", ".join(own), Value(verdict, tone=verdict), message] for (verdict, message), own in names.items()
-        ]
-        columns = [Column("Players", "prose"), Column("Verdict", "words"), Column("Reason", "prose")]
-        return Table(columns, rows, title="Left out")
+
+def cross_table(results: TournamentResults) -> Table:
+    """The columns are numbered, as names would make it too wide."""
+    cells, named = {}, names(results)
+    for each in results.pairings:
+        tone = "best" if each.wins > each.losses and each.separated else ""
+        cells[each.strategy, each.opponent] = Value(tally(each.wins, each.draws, each.losses), tone=tone)
+        cells[each.opponent, each.strategy] = Value(tally(each.losses, each.draws, each.wins))
+
+    def against(other: str, name: str) -> Value:
+        return cells.get((name, other), Value("·", tone="muted"))
+
+    number = {name: str(index) for index, name in enumerate(named, 1)}
+    columns = [Column[str]("", number.get, "ranks"), Column[str]("Player", named.get, "words")]
+    columns += [Column(number[other], partial(against, other)) for other in named]
+    return tabulate([*named], columns, "Cross table", "Wins, draws and losses of each row against each column.")
+
+
+def forfeits(results: TournamentResults) -> Table:
+    found = []
+    for name, cell in names(results).items():
+        reasons = Counter(game.forfeit for game in results.games if game.forfeit is not None and game.loser == name)
+        shown = reasons.most_common(_MOST_REASONS)
+        if rest := reasons.total() - sum(count for _, count in shown):
+            shown.append(("Other reasons, which results.json has.", rest))
+        found += [(cell, f"{count:,}", reason) for reason, count in shown]
+    columns = [Column("Player", itemgetter(0), "words"), Column("Games", itemgetter(1))]
+    return Table([*columns, Column("Reason", itemgetter(2), "prose")], found, "Forfeits")
+
+
+def left_out(results: TournamentResults) -> Table:
+    """Those with the same reason share a row."""
+    players = defaultdict(list)
+    for each in sorted(results.left_out, key=lambda each: not each.source):
+        players[each.verdict, each.message].append(each.strategy)
+    columns: list[Column[tuple[Verdict, str]]] = [
+        Column("Players", lambda reason: ", ".join(players[reason]), "prose"),
+        Column("Verdict", lambda reason: Value(reason[0], tone=reason[0]), "words"),
+        Column("Reason", lambda reason: reason[1] or " ", "prose"),
+    ]
+    return tabulate([*players], columns, "Left out")

@@ -1,115 +1,100 @@
 """The pictures of a census: how the counts grow with each ply, and a game that the first player wins."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import accumulate
-from math import log10, nan
-from typing import Any
-
-from matplotlib.axes import Axes
-from matplotlib.patches import Rectangle
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from math import log10
 
 from harness.games.family import family_of
 from harness.games.lines import boards_with_legal_counts
 from harness.games.notation import MARKS, format_move, parse_game
 from harness.games.referee import Referee
 from harness.games.twist import TURNS
-from harness.report.charts.style import COLOURS, GRID, INK, MUTED, new_chart, new_figure, styled, to_png
+from harness.report.charts import layout
+from harness.report.charts.chart import Axis, Chart, Point, Series
+from harness.report.charts.files import picture
+from harness.report.charts.shapes import XY, Drawing, Path, Shape, Text, rectangle
+from harness.report.content.palette import COLOURS, GRID, INK, MUTED, PAPER, look
+from harness.report.content.table import Name
 from harness.tools.census.census import Census
 from harness.tools.census.text import number
-from strategies.game import Game, O, X
+from strategies.game import Game, X
 
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-_MOST_MARKERS = 40
-_LOOKS = {X: ("x", COLOURS[0]), O: ("o", COLOURS[2])}
 _HIGHLIGHT = "#ffe9a8"
 _ARROWS = "↻↺"
+_GAP = 14
 
 
-@styled()
 def growth_chart(census: Census) -> bytes:
     """A PNG image. The axis holds logarithms, since the counts of a large board overflow a float."""
-    figure, axes = new_chart(f"How {census.game} grows, ply by ply", _subtitle(census))
-    for label, logarithms, look in _curves(census):
-        axes.plot(logarithms, label=label, markersize=4.5 if len(logarithms) <= _MOST_MARKERS else 0, **look)
-    axes.set_xlabel("Ply (marks on the board)")
-    axes.set_ylabel("Count (log scale)")
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_formatter(FuncFormatter(lambda power, _: "10" + f"{power:.0f}".translate(_SUPERSCRIPTS)))
-    top = max(axes.get_ylim()[1], 1)
-    axes.set_ylim(-0.03 * top, top)
-    axes.legend(loc="upper left", frameon=True, edgecolor="none", framealpha=0.9)
-    return to_png(figure)
-
-
-def _subtitle(census: Census) -> str:
-    if census.positions is None or census.classes is None:
-        return f"Too large to count in full. The Pólya inventory holds {number(census.inventory)} boards."
-    games = "" if census.games is None else f"{number(census.games)} games, "
-    return f"{games}{number(census.positions)} positions and {number(census.classes)} classes in all."
-
-
-def _curves(census: Census) -> list[tuple[str, list[float], dict[str, Any]]]:
     game = parse_game(census.game)
     turns = family_of(game).moves_per_cell
-    sequences = list(accumulate((log10(choices * turns) for choices in range(game.cells, 0, -1)), initial=0.0))
-    boards = [] if census.positions else boards_with_legal_counts(game.cells)
-    curves: list[tuple[str, list[float], dict[str, Any]]] = [
-        ("Move sequences, wins ignored", sequences, {"color": MUTED, "linestyle": ":"}),
-        ("Games that end at this ply", _logarithms(census.games_by_ply), {"color": COLOURS[1], "marker": "^"}),
-        ("Positions", _logarithms(census.positions_by_ply), {"color": COLOURS[0], "marker": "o"}),
-        ("Boards with legal counts, wins ignored", _logarithms(boards), {"color": COLOURS[0]}),
-        ("Classes, up to symmetry", _logarithms(census.classes_by_ply), {"color": COLOURS[2], "marker": "s"}),
-        ("Pólya inventory", _logarithms(census.inventory_by_ply), {"color": COLOURS[2], "linestyle": "--"}),
-    ]
-    return [curve for curve in curves if curve[1]]
+    sequences = accumulate((log10(choices * turns) for choices in range(game.cells, 0, -1)), initial=0.0)
+    bounds = {"Move sequences": [*enumerate(sequences)], "Pólya inventory": _logarithms(census.inventory_by_ply)}
+    if census.positions is None or census.classes is None:
+        bounds["Boards with legal counts"] = _logarithms(boards_with_legal_counts(game.cells))
+        totals = f"Too large to count in full. The Pólya inventory holds {number(census.inventory)} boards."
+    else:
+        games = "" if census.games is None else f"{number(census.games)} games, "
+        totals = f"{games}{number(census.positions)} positions and {number(census.classes)} classes in all."
+    counted = {
+        "Positions": census.positions_by_ply,
+        "Games that end": census.games_by_ply,
+        "Symmetry classes": census.classes_by_ply,
+    }
+    chart = Chart(
+        title=f"How {census.game} grows, ply by ply",
+        caption=f"{totals} The dashed lines ignore wins.",
+        x=Axis(title="Ply (marks on the board)", whole=True),
+        y=Axis(
+            title="Count (log scale)", whole=True, format=lambda power: "10" + f"{power:.0f}".translate(_SUPERSCRIPTS)
+        ),
+        series=[
+            Series(Name(name, look(index)), [Point(x=ply, y=power) for ply, power in _logarithms(counts)])
+            for index, (name, counts) in enumerate(counted.items())
+            if counts
+        ],
+        references=bounds,
+    )
+    return picture(layout.for_file(chart))
 
 
-def _logarithms(counts: Sequence[int] | None) -> list[float]:
-    return [log10(count) if count else nan for count in counts or ()]
+def _logarithms(counts: Sequence[int]) -> list[tuple[int, float]]:
+    return [(ply, log10(count)) for ply, count in enumerate(counts) if count]
 
 
-@styled()
 def win_picture(game: Game, moves: Sequence[int]) -> bytes:
     """A PNG image of a forced win."""
     winner = Referee(game, moves).outcome or X
-    title = f"{game.name.capitalize()}: {MARKS[winner]} forces a win in {len(moves)} plies"
-    subtitle = "One line of best play. Yellow marks the cell just played, and at the end the winning line."
-    figure = new_figure(title, subtitle, size=(1.75 * len(moves), 4.7))
-    panels = figure.subplots(2, len(moves), squeeze=False)
-    panels[0, 0].set_ylabel("Placed")
-    panels[1, 0].set_ylabel("After the move")
-    referee = Referee(game)
-    for (above, below), move in zip(panels.T, moves, strict=True):
-        cell, turn = divmod(move, TURNS)
+    heading, top = layout.heading(
+        f"{game.name.capitalize()}: {MARKS[winner]} forces a win in {len(moves)} plies",
+        "One line of best play: above as each mark is placed, and below after its turn. Yellow marks the cell just "
+        "played, and at the end the winning line.",
+    )
+    shapes: list[Shape] = [*heading]
+    referee, side = Referee(game), (layout.WIDE - _GAP) / len(moves) - _GAP
+    above, below = top + 3 * _GAP, top + 4 * _GAP + side
+    for index, move in enumerate(moves):
+        (cell, turn), left = divmod(move, TURNS), _GAP + index * (side + _GAP)
         placed = [referee.player if each == cell else mark for each, mark in enumerate(referee.board)]
-        said = format_move(game, move, referee.board)
-        above.set_title(f"{MARKS[referee.player]} on {said.replace(' ', chr(10), 1)}", size=9.5, loc="center")
-        _draw_board(above, game, placed, {cell})
+        said = f"{MARKS[referee.player]} on {format_move(game, move, referee.board)}".rsplit(" ", 2)
+        shapes += [Text(left + side / 2, top + 12 * row + 6, line, 9, INK, "middle") for row, line in enumerate(said)]
+        shapes += _board(game, placed, {cell}, (left, above), side)
         referee.play(move)
         if referee.outcome is None or referee.board != placed:
-            _draw_turn(above, game, turn)
-        _draw_board(below, game, referee.board, referee.winning_cells())
-    return to_png(figure)
+            x, y = left + turn // 2 % 2 * side / 2, above + turn // 4 * side / 2
+            shapes.append(Path(rectangle(x, y, side / 2, side / 2), INK, 1.6))
+            shapes.append(Text(x + side / 4, y + side / 4, _ARROWS[turn % 2], side / 6, INK, "middle"))
+        shapes += _board(game, referee.board, referee.winning_cells(), (left, below), side)
+    return picture(Drawing(layout.WIDE, below + side + _GAP, shapes))
 
 
-def _draw_board(axes: Axes, game: Game, board: Sequence[int], highlighted: Collection[int]) -> None:
-    axes.set(xlim=(-0.05, game.cols + 0.05), ylim=(game.rows + 0.05, -0.05), xticks=[], yticks=[], aspect="equal")
-    axes.spines[:].set_visible(False)
+def _board(game: Game, board: Sequence[int], highlighted: Collection[int], corner: XY, side: float) -> Iterator[Shape]:
+    (left, top), size = corner, side / game.cols
     for cell, mark in enumerate(board):
-        row, col = divmod(cell, game.cols)
-        axes.add_patch(Rectangle((col, row), 1, 1, fc=_HIGHLIGHT if cell in highlighted else "white", ec=GRID))
+        x, y = left + cell % game.cols * size, top + cell // game.cols * size
+        yield Path(rectangle(x, y, size, size), GRID, fill=_HIGHLIGHT if cell in highlighted else PAPER)
         if mark:
-            marker, colour = _LOOKS[mark]
-            axes.plot(col + 0.5, row + 0.5, marker, color=colour, markersize=11, markeredgewidth=2.3, fillstyle="none")
-    side = game.cols // 2
-    for corner in (0, 0), (0, side), (side, 0), (side, side):
-        axes.add_patch(Rectangle(corner, side, side, fill=False, ec=MUTED))
-
-
-def _draw_turn(axes: Axes, game: Game, turn: int) -> None:
-    side = game.cols // 2
-    down, across = divmod(turn // 2, 2)
-    axes.add_patch(Rectangle((across * side, down * side), side, side, fill=False, ec=INK, lw=2))
-    axes.text((across + 0.5) * side, (down + 0.5) * side, _ARROWS[turn % 2], size=15, ha="center", va="center")
+            yield Text(x + size / 2, y + size / 2, MARKS[mark], 0.7 * size, COLOURS[0 if mark == X else 2], "middle")
+    for x, y in (0, 0), (0, side / 2), (side / 2, 0), (side / 2, side / 2):
+        yield Path(rectangle(left + x, top + y, side / 2, side / 2), MUTED, 0.7)

@@ -2,24 +2,25 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
-from typing import Protocol
+from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from harness import results
 from harness.report.charts import layout, svg
 from harness.report.charts.chart import Chart
-from harness.report.content import change_notes, explanation, numbers, table
+from harness.report.content import explanation, numbers, table, words
 from harness.report.content.board_text import with_boards_drawn
 from harness.report.content.generated_tests import generated_test
 from harness.report.content.palette import DARK
-from harness.report.content.task_words import game_in_words, task_words
+from harness.report.content.parts import Part
+from harness.report.content.ranks import RANK_RULE
 from harness.report.formats.html.board import replay
+from harness.results import Results
 from harness.system.console import printable
 from harness.system.version import __version__
+from harness.tournament_results import TournamentResults
 
 
 def _shown(value: object) -> object:
@@ -39,7 +40,7 @@ def _drawn(chart: Chart) -> Markup:
     return Markup("".join(svg.inline(layout.for_page(chart, widths[name]), chart.title, name) for name in widths))
 
 
-def _classes(column: table.Column) -> str:
+def _classes(column: table.Column[Any]) -> str:
     kind = {"numbers": "", "ranks": "rank", "words": "left", "prose": "left text"}[column.holds]
     return f"{kind} wide".strip() if column.minor else kind
 
@@ -54,13 +55,12 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(numbers=numbers, explanation=explanation, task_words=task_words, version=__version__)
-    environment.globals.update(change_notes=change_notes, replay=replay, generated_test=generated_test)
-    environment.globals.update(with_boards_drawn=with_boards_drawn, dark=DARK, rank_rule=table.RANK_RULE)
-    environment.globals.update(game_in_words=game_in_words)
+    environment.globals.update(numbers=numbers, explanation=explanation, words=words, version=__version__)
+    environment.globals.update(replay=replay, generated_test=generated_test, with_boards_drawn=with_boards_drawn)
+    environment.globals.update(dark=DARK, rank_rule=RANK_RULE)
     environment.tests.update(name=lambda cell: isinstance(cell, table.Name), chart=lambda item: isinstance(item, Chart))
-    environment.filters.update(drawn=_drawn, caption=layout.caption, css_variable=svg.css_variable, classes=_classes)
-    environment.filters.update(typeset=_typeset, thousands=lambda number: f"{number:,}")
+    environment.filters.update(drawn=_drawn, css_variable=svg.css_variable, classes=_classes, typeset=_typeset)
+    environment.filters.update(thousands="{:,}".format)
     return environment
 
 
@@ -68,24 +68,17 @@ def fill(template: str, **values: object) -> Markup:
     return Markup(_environment().get_template(template).render(values))
 
 
-class _Headed(Protocol):
-    """What the heading of a page says of a run or a tournament."""
-
-    @property
-    def started(self) -> str: ...
-    @property
-    def environment(self) -> results.Environment: ...
-    @property
-    def partial(self) -> bool: ...
-
-
-@dataclass(frozen=True)
-class Section:
+class Section(NamedTuple):
     anchor: str
     title: str
     body: Markup
 
 
-def page(title: str, run: _Headed, sections: Sequence[Section], footer: str = "") -> bytes:
+def section_of(part: Part) -> Section:
+    return Section(part.anchor, part.title, fill("part.html", part=part))
+
+
+def page(title: str, run: Results | TournamentResults, sections: Sequence[Section], footer: str) -> bytes:
     """The first section stands under the page's own heading, so its title shows only in the navigation."""
-    return fill("sections.html", heading=title, results=run, sections=sections, ending=footer).encode()
+    ending = f"{words.made_by(run)} {footer}"
+    return fill("sections.html", heading=title, results=run, sections=sections, ending=ending).encode()

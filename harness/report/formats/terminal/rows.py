@@ -1,13 +1,10 @@
 """One row as text: what happened, the board, and how the file was read."""
 
-import os
 import re
 import textwrap
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product, zip_longest
-from pathlib import PurePath
 
 from rich.text import Text
 
@@ -18,61 +15,13 @@ from harness.games.referee import Referee
 from harness.report.content import explanation
 from harness.report.content.board_text import numbered, with_boards_drawn
 from harness.report.content.explanation import Scene
+from harness.report.formats.terminal.text import STYLES, near_paths, paragraph, short_paths
 from harness.results import Row
 from harness.system.console import printable
-from harness.terms import Verdict
 
-VERDICT_STYLES = {
-    Verdict.CORRECT: "green",
-    Verdict.WRONG: "red",
-    Verdict.CRASHED: "red",
-    Verdict.TIMEOUT: "red",
-    Verdict.UNSUPPORTED: "yellow",
-}
 _INDENT = "   "
-_LONGEST_PATH = 30
 _LONGEST_FACT, _ABRIDGED = 400, 120
 _UNBROKEN_SPACE = "~"  # keeps the words of one twist move on one line
-
-
-def _near_paths(text: str) -> str:
-    """Paths below the working directory, made relative to it."""
-    with suppress(OSError):  # it may have been deleted
-        if len(here := os.path.join(os.getcwd(), "")) > len(os.path.abspath(os.sep)):
-            return re.sub(rf"(?<![^\s(]){re.escape(here)}", "", text)
-    return text
-
-
-def short_paths(text: str, rows: Iterable[Row]) -> str:
-    """A long path to a user's file keeps its last folder and its name, except in a command or code to copy."""
-    for source in {row.source for row in rows if row.source and len(_near_paths(row.source)) > _LONGEST_PATH}:
-        if len(parts := PurePath(source).parts) > 3:
-            short = os.path.join("...", *parts[-2:])
-            lines = text.split("\n")
-            text = "\n".join(
-                line if line.startswith(" ") or "mnk-harness " in line else line.replace(source, short)
-                for line in lines
-            )
-    return text
-
-
-def paragraph(text: str, width: int, first: str = "", rest: str = "") -> str:
-    """Wrapped at spaces only, so that a path can still be clicked. Indented lines are code, and stay as they are."""
-    lines: list[str] = []
-    for line in printable(with_boards_drawn(_near_paths(text))).split("\n"):
-        indent = rest if lines else first
-        if line.startswith(" ") or not line:
-            lines.append((indent + line).rstrip())
-        else:
-            lines += textwrap.wrap(
-                line,
-                width,
-                initial_indent=indent,
-                subsequent_indent=rest,
-                break_long_words=False,
-                break_on_hyphens=False,
-            )
-    return "\n".join(lines)
 
 
 def row_text(
@@ -80,12 +29,12 @@ def row_text(
 ) -> Text:
     """`more` holds sentences to add to the remarks. A brief text has one board at most, and quotes no code."""
     scenes = explanation.scenes(row)[: 1 if brief else None]
-    subject = short_paths(_near_paths(explanation.subject(row)), [row])
+    subject = short_paths(near_paths(explanation.subject(row)), [row])
     opening = with_boards_drawn(explanation.headline(row).replace(explanation.subject(row), subject, 1))
     if scenes:
         opening += ("\n" if "\n" in opening else " ") + scenes[0].lead
     head = Text(paragraph(opening, width))
-    head.highlight_regex(r"(?<=\sis\s)(right|wrong)(?=\son\s)|(?<=\()" + row.verdict, VERDICT_STYLES[row.verdict])
+    head.highlight_regex(r"(?<=\sis\s)(right|wrong)(?=\son\s)|(?<=\()" + row.verdict, STYLES[row.verdict])
     head.stylize("bold", 0, len(printable(subject)))
     blocks = [head]
     for index, scene in enumerate(scenes):

@@ -1,14 +1,21 @@
-"""What a report calls each task, game and series."""
+"""What a report calls each task, game and series, each part of its page, and the run that made it."""
 
-from dataclasses import dataclass
+import re
+import shlex
+import zlib
+from typing import NamedTuple
 
 from harness.games.notation import parse_game
+from harness.report.content.numbers import shorten
+from harness.results import Results
 from harness.terms import Task
+from harness.tournament_results import TournamentResults
 from strategies.game import RuleSet
 
+_LONGEST_COMMAND = 400
 
-@dataclass(frozen=True)
-class TaskWords:
+
+class TaskWords(NamedTuple):
     title: str
     noun: str
     """One strategy at this task."""
@@ -44,3 +51,23 @@ def series_in_words(name: str) -> str:
     if k == "n":
         return "k = n means that it takes a full line, n in a row, to win on an n by n board."
     return f"{name} means that {k} in a row wins, however large the board." if k.isdigit() else ""
+
+
+def slug(*parts: str | None) -> str:
+    """For the name of a file, or of a part of the page that the harness named."""
+    return re.sub(r"[^a-z0-9]+", "-", "-".join(filter(None, parts)).lower()).strip("-")
+
+
+def anchor(*parts: str | None) -> str:
+    """The id of a part of the page. Names that differ only in their punctuation get different ones."""
+    text = "-".join(filter(None, parts))
+    return text if slug(text) == text else f"{slug(text)[:60]}-{zlib.crc32(ascii(text).encode()):x}"
+
+
+def made_by(run: Results | TournamentResults) -> str:
+    """What a reader needs to make a report or a figure again."""
+    command = shorten(shlex.join(["mnk-harness", run.command, *run.arguments]), _LONGEST_COMMAND)
+    seed = run.settings.seed if isinstance(run, Results) else run.seed
+    version = run.environment.versions.get("mnk-harness")
+    facts = f"seed {seed}", run.environment.python, version and f"mnk-harness {version}"
+    return f"Measured by {command} ({', '.join(filter(None, facts))})."

@@ -8,10 +8,9 @@ import math
 import statistics
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from harness.results import Interval, Timing
-from harness.stats.student_t import critical_value
 
 Grouped = Sequence[Sequence[float]]
 TAIL = 0.02
@@ -109,3 +108,24 @@ def _variance(values: Sequence[float]) -> float:
     """`statistics.variance` works in exact fractions, which is slow."""
     mean = statistics.fmean(values)
     return sum((each - mean) ** 2 for each in values) / (len(values) - 1)
+
+
+@cache
+def critical_value(tail: float, freedom: int) -> float:
+    """The value of Student's t that is exceeded with probability `tail`."""
+    low, high = 0.0, math.pi / 2
+    for _ in range(50):
+        middle = (low + high) / 2
+        low, high = (middle, high) if _within(middle, freedom) < 1 - 2 * tail else (low, middle)
+    return math.sqrt(freedom) * math.tan(low)
+
+
+def _within(angle: float, freedom: int) -> float:
+    """P(|T| < sqrt(freedom) * tan(angle)), by the finite series of Abramowitz and Stegun, 26.7.3 and 26.7.4."""
+    sine, cosine = math.sin(angle), math.cos(angle)
+    odd = freedom % 2
+    term, total = cosine if odd else 1.0, 0.0
+    for power in range(odd, freedom - 1, 2):
+        total += term
+        term *= cosine**2 * (power + 1) / (power + 2)
+    return (angle + sine * total) * 2 / math.pi if odd else sine * total

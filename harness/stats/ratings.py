@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from harness.results import Interval
 from harness.stats import tiers
-from harness.stats.student_t import critical_value
+from harness.stats.intervals import critical_value
 
 Floats = NDArray[np.float64]
 

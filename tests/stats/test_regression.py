@@ -7,8 +7,8 @@ import pytest
 from harness.report.content import change_notes
 from harness.results import Control, Interval
 from harness.settings import Settings
+from harness.stats.intervals import critical_value
 from harness.stats.regression import Kind, compare_runs
-from harness.stats.student_t import critical_value
 from harness.terms import Coverage, Verdict
 from tests.report import records
 from tests.report.records import MACHINE, SELECT, WIN, checked, run, timing, unloadable, wrong

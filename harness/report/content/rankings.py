@@ -48,8 +48,13 @@ def _verdict(entry: Entry, brief: bool = False) -> Value:
 
 
 def _accuracy(entry: Entry) -> Value | None:
-    if (share := entry.row.accuracy) is None:
-        return None
+    row, share = entry.row, entry.row.accuracy
+    if share is None:  # release 1.0 had no suites, and stored only its counts of failures
+        is_old = row.task == Task.MOVE_SELECTION and not any(
+            r.accuracy or r.workload or r.suite for r in entry.contest.rows
+        )
+        is_scored = is_old and row.cases and row.verdict in (Verdict.CORRECT, Verdict.WRONG)
+        return Value(numbers.share(row.cases - row.failures, row.cases)) if is_scored else None
     return Value(numbers.share(share.median), numbers.share_range(share) if share.low < share.high else "")
 
 

@@ -172,6 +172,11 @@ def test_reversed_labels_never_pass_however_their_encoding_is_guessed(
     assert outcome == 958 or outcome.endswith("Give --labels WON NOT_WON, or if they look garbled, save it as UTF-8.")
 
 
+def test_a_known_word_keeps_its_meaning_beside_inferred_ones(audited, endgame_lines):
+    lines = [endgame_lines[0], *relabel("kyllä", "ei")(endgame_lines[1:])]
+    assert found(audited(lines)) == {}
+
+
 def test_inferred_meanings_are_part_of_the_verdict_and_can_be_stated(tmp_path, capsys, endgame_lines):
     path = tmp_path / "reversed.csv"
     path.write_text(labelled(endgame_lines, ("ei", "kyllä")), encoding="utf-8")

@@ -96,13 +96,13 @@ def _infer(evidence: Sequence[tuple[str, bool]], words: Counter[str]) -> Vocabul
         won: word
         for word, count in words.most_common(2)
         for won in (True, False)
-        if count >= _FEWEST_TO_LEARN_FROM and uses[word, won] >= _MOSTLY * count and any(map(str.isascii, word))
+        if count >= _FEWEST_TO_LEARN_FROM and uses[word, won] >= _MOSTLY * count and re.search("[!-~]", word)
     }
     if len(by_meaning) < 2 or sum(words[word] for word in by_meaning.values()) < _MOSTLY * words.total():
         return None
     if any(_KNOWN.get(plain(word), won) != won and not word.isdigit() for won, word in by_meaning.items()):
         return None
-    return Vocabulary(by_meaning[True], by_meaning[False], {}, is_inferred=True)
+    return Vocabulary(by_meaning[True], by_meaning[False], _KNOWN, is_inferred=True)
 
 
 @dataclass(frozen=True)

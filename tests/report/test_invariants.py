@@ -91,7 +91,7 @@ def figure(contest, own):
     """What the table's rank goes by, lower being better."""
     if contest.is_played:
         return -(own.elo if any(each.elo for each in contest.rows) else own.accuracy).median
-    return own.seconds.median if own.seconds else math.inf
+    return own.bits or (own.seconds.median if own.seconds else math.inf)
 
 
 @ANY

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from harness.report.content import encodings, explanation, growth, places, playing, solving, win_checks
-from harness.report.content.contests import ContestantResults, cost
+from harness.report.content.contests import ContestantResults, cost, game_order
 from harness.report.content.leaderboard import Leaderboard
 from harness.report.content.numbers import count, listing, moment, share
 from harness.report.content.parts import Conclusion
 from harness.report.content.rankings import noise_effect
 from harness.report.content.words import task_words
-from harness.terms import Clock, Coverage, Task, Verdict
+from harness.terms import Clock, Coverage, Verdict
 
 _MOST_OF_A_KIND = 5
 _MOST_OPENING_SENTENCES = 3
@@ -67,7 +67,7 @@ def mine(leaderboard: Leaderboard) -> Iterator[Conclusion]:
     for each in own[:_MOST_OF_A_KIND]:
         entries = leaderboard.entries(each)
         said = " ".join([_verdict(each), *places.standings(entries)])
-        yield _about(each, said, entries[0].contest.anchor if entries and each.task != Task.WHOLE_GAME else "")
+        yield _about(each, said, next((entry.contest.anchor for entry in entries if entry.rank()), ""))
     if rest := Counter(contestant.verdict for contestant in own[_MOST_OF_A_KIND:]):
         tally = listing(f"{number:,} {verdict}" for verdict, number in rest.most_common())
         yield Conclusion(f"The rest of yours: {tally}.", "strategies")
@@ -184,8 +184,8 @@ def _faults_of_ours(leaderboard: Leaderboard) -> Iterator[Conclusion]:
 
 def caveats(leaderboard: Leaderboard) -> Iterator[Conclusion]:
     rows = leaderboard.results.results
-    if noisy := [each.control for each in leaderboard.contests if each.control and each.noisy]:
-        games = listing(dict.fromkeys(control.game for control in noisy))
+    if noisy := [each for each in leaderboard.results.controls if each.noisy and each.task in leaderboard.timed_tasks]:
+        games = listing(sorted({control.game for control in noisy}, key=game_order))
         said = f"The machine was too noisy to rank finely on {games}. There, {noise_effect(*noisy)}."
         yield Conclusion(said, "controls", "caveat")
     if reused := [row for row in rows if row.reused]:  # releases up to 1.1 did that

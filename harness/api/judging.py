@@ -13,15 +13,16 @@ from harness.run.request import Request
 from harness.run.setup import RunSetup, set_up
 from harness.settings import Settings
 from harness.terms import Verdict
-from harness.tournament_results import TournamentResults
 from harness.user_scripts import Convention
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from harness.tournament_results import TournamentResults
+
 _MOST_FAULTS_SHOWN = 3
 
-T = TypeVar("T", Results, TournamentResults)
+T = TypeVar("T", Results, "TournamentResults")
 
 
 def check(

@@ -3,7 +3,6 @@
 from argparse import ArgumentParser, Namespace
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from importlib import import_module
 from pathlib import Path
 from threading import Thread
 
@@ -39,14 +38,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     console = err if args.json else out
     baseline = load_run(args.baseline) if args.baseline else None
-    # Loading and verifying leave a core idle now and then. The import must be over before anything is timed.
-    loading_matplotlib = Thread(target=import_module, args=["harness.report.charts.painter"])
-    loading_matplotlib.start()
+    # Loading and verifying leave a core idle now and then. This must be over before anything is timed.
+    getting_ready = Thread(target=report.get_ready)
+    getting_ready.start()
     with running.session("compare", args, args.out or running.DEFAULT_OUT) as session:
         assert session.folder is not None
         pipeline = session.load(Pipeline)
         announce = _announcer(pipeline, console)
-        results = session.carry_out(lambda journal: pipeline.carry_out(journal, announce, loading_matplotlib.join))
+        results = session.carry_out(lambda journal: pipeline.carry_out(journal, announce, getting_ready.join))
         baseline = baseline and pipeline.redacted(baseline)
         changes = regression.compare_runs(baseline, results, args.threshold) if baseline else None
         session.folder.write(report.render(results, changes))

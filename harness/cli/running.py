@@ -8,7 +8,7 @@ from importlib import import_module
 from itertools import count
 from pathlib import Path
 from types import FrameType
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from harness.cli import Parser, convention, options
 from harness.errors import UsageError
@@ -21,12 +21,14 @@ from harness.run.setup import RunSetup, Start, set_up
 from harness.settings import Settings
 from harness.system import interrupts, shell
 from harness.system.console import err, printable, warn
-from harness.tournament_results import TournamentResults
 from strategies import Game
+
+if TYPE_CHECKING:
+    from harness.tournament_results import TournamentResults
 
 DEFAULT_OUT = Path("reports/latest")
 R = TypeVar("R")
-T = TypeVar("T", Results, TournamentResults)
+T = TypeVar("T", Results, "TournamentResults")
 _NOT_CARRIED_OVER = ("out", "json", "resume", "scheduler", "baseline")
 """A baseline is among these because it is often the run that was moved to previous/ to make room for this one."""
 

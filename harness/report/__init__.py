@@ -1,6 +1,7 @@
 """Terminal output, charts, the page and exports, all made from results alone."""
 
 from collections.abc import Sequence
+from importlib import import_module
 
 from harness.report import outline
 from harness.report.content.leaderboard import Leaderboard
@@ -9,6 +10,13 @@ from harness.report.content.selection import Selection
 from harness.report.content.words import made_by
 from harness.results import Results
 from harness.stats.regression import Changes
+
+
+def get_ready() -> None:
+    """Do the part of rendering a comparison that needs no results, which is over half of it."""
+    for module in "charts.files", "charts.painter", "formats.exports", "formats.html.page":
+        import_module(f"{__name__}.{module}")
+    import_module(f"{__name__}.formats.html.templating").compile_templates()
 
 
 def render(

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from matplotlib import font_manager, image, path
+from matplotlib import font_manager, path
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import to_rgba
 from matplotlib.transforms import Affine2D
+from PIL import Image
 
 from harness.report.charts.shapes import Circle, Path, Text, rectangle
 from harness.report.content.palette import PAPER
@@ -48,7 +49,8 @@ def png(shapes: Sequence[Path | Circle | Text], width: float, height: float) -> 
             pen.set_snap(False)
             renderer.draw_path(pen, _outline(shape), place, to_rgba(shape.fill) if shape.fill else None)
     content = io.BytesIO()
-    image.imsave(content, renderer.buffer_rgba(), format="png", origin="upper", pil_kwargs={"compress_level": 2})
+    # This is how matplotlib's own `imsave` packs the pixels, but that imports `Figure` first.
+    Image.frombytes("RGBA", size, bytes(renderer.buffer_rgba())).save(content, "png", compress_level=2)
     return content.getvalue()
 
 

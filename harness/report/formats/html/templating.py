@@ -64,6 +64,12 @@ def _environment() -> Environment:
     return environment
 
 
+def compile_templates() -> None:
+    """Ahead of their use. That takes longer than filling them in."""
+    for name in _environment().list_templates():
+        _environment().get_template(name)
+
+
 def fill(template: str, **values: object) -> Markup:
     return Markup(_environment().get_template(template).render(values))
 

@@ -5,11 +5,13 @@ import subprocess
 import sys
 import tempfile
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from harness import effort
 from harness.cli import main
 from harness.games.chess.random_games import covering_positions
 
@@ -36,6 +38,23 @@ def _own_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("MNK_HARNESS_CACHE", str(session / "cache"))
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _leaving_ties():
+    """A quick run in this process starts no further workers to settle a tie.
+
+    On a busy machine nearly every rank is in doubt, and they would triple its cost. tests/measure tests them.
+    """
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(effort, "QUICK", replace(effort.QUICK, most_processes=effort.QUICK.processes))
+        yield
+
+
+@pytest.fixture
+def undrawn(monkeypatch):
+    """Spares a test that does not look at the report the time of drawing it."""
+    monkeypatch.setattr("harness.report.render", lambda *results: {})
 
 
 @pytest.fixture(scope="session")

@@ -1,10 +1,12 @@
 """`compare` as a user runs it. No test depends on how long anything took."""
 
 import json
+from dataclasses import replace
 
 import pandas as pd
 import pytest
 
+from harness import effort
 from tests.conftest import call_cli
 
 FIELD = """
@@ -125,13 +127,14 @@ def test_the_files_hold_what_was_printed(run):
     assert list(folder.glob("*.png"))
 
 
-def test_no_task_takes_the_ranks_of_another(cli):
+def test_no_task_takes_the_ranks_of_another(cli, undrawn):
     field = "scan", "alpha-beta", "base3"
     done = cli("compare", "--quick", "--json", "--games", "2x3", "--only", *field)
     assert {row["strategy"]: row["rank"] for row in json.loads(done.stdout)["results"]} == dict.fromkeys(field, 1)
 
 
-def test_the_default_games_bring_growth_and_a_series_of_solved_games(cli):
+def test_the_default_games_bring_growth_and_a_series_of_solved_games(cli, undrawn, monkeypatch):
+    monkeypatch.setattr(effort, "USUAL", replace(effort.USUAL, processes=3, most_processes=3))
     done = cli("compare", "--only", "counters", "alpha-beta-table", "--cap", "0.3", "--budget", "0.2", "--json")
     document = json.loads(done.stdout)
     fit, worst = document["growth"]
@@ -143,7 +146,7 @@ def test_the_default_games_bring_growth_and_a_series_of_solved_games(cli):
     assert trees["3x3"] == 549_945
 
 
-def test_a_strategy_alone_can_fail_its_baseline_and_its_verdict_comes_before_the_tables(cli, tmp_path):
+def test_a_strategy_alone_can_fail_its_baseline_and_its_verdict_comes_before_the_tables(cli, undrawn, tmp_path):
     """A hundred times the work is beyond any noise."""
     options = "mine.py", "--only", "laborious", "--games", "2x2", "--quick"
     (tmp_path / "mine.py").write_text(FIELD.replace("3000", "10"))

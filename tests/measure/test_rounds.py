@@ -1,5 +1,8 @@
 """What a timing job measures besides time, and how it puts parts together."""
 
+import pytest
+
+from harness.effort import Effort
 from harness.loading.contestant import Code, Contestant
 from harness.measure.groups import TimingGroup
 from harness.measure.reference import Reference
@@ -10,6 +13,7 @@ from harness.stats import intervals
 from harness.tasks.encoding.task import _there_and_back
 from harness.tasks.win_check import timing
 from strategies import Game
+from strategies.win_checks import scan
 
 HUNGRY = """
 from strategies.win_checks.scan import Scan
@@ -32,6 +36,16 @@ def test_memory_is_that_of_one_instance_on_that_game(tmp_path):
     large, small = (each.timings["hungry"] for each in TimingJob(tuple(groups), Settings(quick=True)).run())
     assert 29 < large.peak_memory_mb < 36
     assert small.peak_memory_mb < 5
+
+
+@pytest.mark.parametrize(("is_in_doubt", "processes"), [(False, 3), (True, 4)])
+def test_a_rank_in_doubt_gets_further_processes_up_to_the_limit(monkeypatch, is_in_doubt, processes):
+    monkeypatch.setattr("harness.stats.ranking.is_in_doubt", lambda *pair: is_in_doubt)
+    effort, game = Effort(processes=3, rounds=1, most_processes=4, seconds_for_ties=600), Game.parse("2x2")
+    code = Code(path=scan.__file__, module=scan.__name__, attribute="Scan")
+    twins = tuple(Contestant(name=name, code=code, task=None, effort=effort) for name in ("one", "other"))
+    (result,) = TimingJob((TimingGroup("2x2", game, timing.for_win_checks(game, 0), twins),), Settings()).run()
+    assert [len(each.samples) for each in result.timings.values()] == [processes] * 2
 
 
 def test_a_sample_is_taken_on_the_quicker_core_and_again_if_its_speed_changed():

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from strategies import Game
-from strategies.proving import ProofSearch, prover, searcher
+from strategies.proving import ProofSearch, prover
 from tests.strategies.proving.positions import parse
 
 UNSOLVABLE = Game.parse("8x8k5")
@@ -19,7 +19,7 @@ UNSOLVABLE = Game.parse("8x8k5")
 def eager_threads(monkeypatch):
     """Bring the threads in almost at once, and make them meet often."""
     monkeypatch.setattr(prover, "SOLO_NODES", 0)
-    monkeypatch.setattr(searcher, "SLICE_NODES", 64)
+    monkeypatch.setattr("strategies.proving.searcher.SLICE_NODES", 64)  # importing it compiles the search
 
 
 @pytest.mark.usefixtures("eager_threads")

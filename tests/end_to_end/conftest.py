@@ -102,6 +102,7 @@ class Project:
         """Like `run`, but in this process and with no report drawn, for a test that looks at neither."""
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr("harness.report.render", lambda *results: {})
+            patch.setattr("harness.report.tournament.page.render", lambda *results: {})
             done = call_cli(*args, cwd=self.folder)
         assert done.returncode == status, done.stdout + done.stderr
         return done
@@ -130,6 +131,12 @@ class Project:
         for judge in self._judges:
             judge.kill()
             judge.wait()
+
+
+@pytest.fixture
+def few_refits(monkeypatch):
+    """Rougher intervals for the ratings, in a tenth of the time."""
+    monkeypatch.setattr("harness.stats.ratings._REFITS", 400)
 
 
 @pytest.fixture

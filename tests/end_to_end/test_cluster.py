@@ -93,7 +93,7 @@ def test_a_lost_workers_job_is_run_again_and_the_verdicts_equal_a_local_runs(pro
     assert "It is being run again" in project.finish(judge, 1).stderr
     project.await_no_workers(cluster.temporary)
     cluster.workers |= {worker.pid: worker for worker in cluster.add_workers(1)}
-    project.run("check", ".", "--quick", "--timeout", "600", "--out", "local", status=1, before=UNDRAWN)
+    project.call("check", ".", "--quick", "--timeout", "600", "--out", "local", status=1)
     rows = project.results()["results"]
     assert [row["verdict"] for row in rows if row["task"] == "win-check"] == ["correct", "wrong", "correct"]
     assert [row["verdict"] for row in rows if row["task"] == "whole-game"] == ["wrong", "correct"]

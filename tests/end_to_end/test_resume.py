@@ -36,7 +36,7 @@ def test_a_killed_run_leaves_nothing_behind_and_resumes_without_redoing_work(pro
 
 def test_a_run_killed_while_loading_is_the_one_resumed_and_the_earlier_run_is_kept(project):
     project.add("a", "z")
-    project.run("check", "a.py", "--games", "2x2", "--out", "out", before=UNDRAWN)
+    project.call("check", "a.py", "--games", "2x2", "--out", "out")
     earlier = project.results()
     project.hold("z", "load")
     judge = project.start(*CHECK)
@@ -46,7 +46,7 @@ def test_a_run_killed_while_loading_is_the_one_resumed_and_the_earlier_run_is_ke
     project.await_no_workers()
     project.release()
     project.forget()
-    project.run(*RESUME, before=UNDRAWN)
+    project.call(*RESUME)
     assert project.verdicts() == {("a", "2x3"): "correct", ("z", "2x3"): "correct"}
     assert len(project.notes("a", "load")) == len(project.notes("a", "2x3")), "a was loaded only to be verified"
     assert [json.loads(file.read_text()) for file in project.folder.glob("out/previous/*/results.json")] == [earlier]

@@ -1,14 +1,17 @@
+import pytest
+
 import harness
 from strategies import Selector
-from tests.end_to_end.test_tournament import UNDRAWN
+
+pytestmark = pytest.mark.usefixtures("few_refits")
 
 
 def test_a_sequential_test_shows_its_progress_and_goes_on_where_it_stopped(project):
     (project.folder / "new.py").write_text("from strategies.selectors.rules import Rules\nclass New(Rules): pass")
     words = "tournament", "7x7k4", "new.py", "--against", "random", "--sprt", "--out", "out", "--openings", "3"
-    assert "After 6 games, the log-likelihood ratio is +" in project.run(*words, before=UNDRAWN).stderr
+    assert "After 6 games, the log-likelihood ratio is +" in project.call(*words).stderr
     assert project.results()["sprt"]["result"] == "undecided"
-    done = project.run("tournament", "--resume", "--out", "out", "--openings", "99", before=UNDRAWN)
+    done = project.call("tournament", "--resume", "--out", "out", "--openings", "99")
     assert "kept 3 " in done.stderr
     assert "new is stronger than random" in done.stdout
     assert project.results()["sprt"]["result"] == "stronger"

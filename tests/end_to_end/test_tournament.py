@@ -11,6 +11,8 @@ from tests.end_to_end.test_resume import posix_only
 from tests.loading.test_engine import all_have_ended, command, pids
 from tests.runs import SPECIMENS, may_write_to
 
+pytestmark = pytest.mark.usefixtures("few_refits")
+
 UNDRAWN = (
     "from harness.report.tournament import page; page.render = lambda *results: {}; "
     "from harness.stats import ratings; ratings._REFITS = 400"
@@ -101,9 +103,9 @@ def test_ctrl_c_keeps_the_finished_games_and_resume_plays_only_the_rest(project,
 
     hold.unlink()
     log.write_text("")
-    project.run("tournament", "--resume", "--out", "out", before=UNDRAWN)
+    project.call("tournament", "--resume", "--out", "out")
     assert log.stat().st_size == 1 + 16 - len(stopped["games"])  # it is tried out once
-    project.run(*words, "--out", "whole", before=UNDRAWN)
+    project.call(*words, "--out", "whole")
     assert not project.results()["partial"]
     assert project.results()["games"] == project.results("whole")["games"]
 
@@ -112,7 +114,7 @@ def test_an_engine_stays_running_and_a_rebuilt_one_plays_again_on_resume(project
     log, program = tmp_path / "engine.log", project.folder / "engine.py"
     shutil.copy(SPECIMENS / "gomocup_engine.py", program)
     engine = "mine=" + command(log).replace(str(SPECIMENS / "gomocup_engine.py"), "engine.py")
-    project.run("tournament", "7x7k5", "--engine", engine, "--only", "random", "--out", "out", before=UNDRAWN)
+    project.call("tournament", "7x7k5", "--engine", engine, "--only", "random", "--out", "out")
     winner, _ = project.results()["players"]
     assert (winner["strategy"], winner["forfeits"]) == ("mine", 0)
     assert "INFO timeout_turn 100" in log.read_text()
@@ -120,7 +122,7 @@ def test_an_engine_stays_running_and_a_rebuilt_one_plays_again_on_resume(project
     assert all_have_ended(log)
 
     program.write_text(program.read_text().replace('"babbles" in quirks', "True"))
-    project.run("tournament", "--resume", "--out", "out", before=UNDRAWN)
+    project.call("tournament", "--resume", "--out", "out")
     reasons = {game["forfeit"] for game in project.results()["games"]}
     assert reasons == {"It answered 'banana', which is not a move such as 7,7."}
 
@@ -156,7 +158,7 @@ def test_a_cluster_plays_the_same_games(project, tmp_path_factory):
     with Loopback(tmp_path_factory.mktemp("cluster")) as cluster:
         cluster.add_workers(1)
         project.run(*words, "--out", "out", "--scheduler", cluster.address, before=UNDRAWN)
-    project.run(*words, "--out", "here", before=UNDRAWN)
+    project.call(*words, "--out", "here")
     assert project.results()["games"] == project.results("here")["games"] != []
 
 

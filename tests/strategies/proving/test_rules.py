@@ -8,7 +8,6 @@ from harness.truth import oracle
 from strategies import Game
 from strategies.proving import ProofSearch
 from strategies.proving.rules import ALL_RULES, Rule
-from strategies.proving.searcher import Searcher
 from tests.strategies.proving.positions import cells_of, mask, mover_of, plainly_forces_line, quiet_boards
 
 GAMES = ["3x4", "4x4k3", "5x3k3", "4x4", "4x5k4", "5x5k4", "7x4k4", "5x6k4", "6x7k5", "8x8k5"]
@@ -60,6 +59,8 @@ def test_the_other_rules_are_right_without_one(rule):
 
 @pytest.mark.parametrize("name", GAMES)
 def test_the_successful_side_needs_only_its_zone(name):
+    from strategies.proving.searcher import Searcher  # importing it compiles the search
+
     game = Game.parse(name)
     lines = [mask(line) for line in game.lines]
     searchers = [Searcher(game, 16, 1, 0, rules) for rules in (ALL_RULES, *(ALL_RULES & ~rule for rule in Rule))]

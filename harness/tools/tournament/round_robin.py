@@ -123,6 +123,7 @@ class RoundRobin:
                 self._test = sprt.after(self._test, pair.points)
                 if self._test.result != "undecided":
                     return
+        on_test(self._test)
         self._test = replace(self._test, out_of_openings=len(self._openings.distinct) < self._count)
 
     def _pairs_for_the_test(self, matches: Matches, on_test: Callable[[Sprt], None]) -> Iterator[GamePair]:

@@ -117,7 +117,7 @@ def test_an_engine_stays_running_and_a_rebuilt_one_plays_again_on_resume(project
     project.call("tournament", "7x7k5", "--engine", engine, "--only", "random", "--out", "out")
     winner, _ = project.results()["players"]
     assert (winner["strategy"], winner["forfeits"]) == ("mine", 0)
-    assert "INFO timeout_turn 100" in log.read_text()
+    assert "INFO timeout_turn 50" in log.read_text()
     assert len(pids(log)) < 10 < log.read_text().count("TURN")
     assert all_have_ended(log)
 

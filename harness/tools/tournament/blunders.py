@@ -99,16 +99,16 @@ def _escape(
 ) -> int | None:
     """A next move that survives both a search and the `replies` with which the winner won. None if every move loses.
 
-    `lost` is the move that was played there, if the answer is to be offered in its place after a search to `depth`.
+    `lost` is the move that was played there, which is not tried again. The answer survives a search to `depth`.
     """
     afters = ((*moves, move) for move in review.candidates(moves) if move != lost)
     for tried, after in enumerate(after for after in afters if not review.loses(after, _BRIEFLY)):
         if tried == _FEW_MOVES * family_of(game).moves_per_cell:
             raise _TooOpen
         is_answered = replies and _goes_on(game, after, replies[0])
-        if is_answered and _escape(game, review, (*after, replies[0]), replies[1:]) is None:
+        if is_answered and _escape(game, review, (*after, replies[0]), replies[1:], depth=_BRIEFLY) is None:
             continue
-        if lost is None or depth == _BRIEFLY or not review.loses(after, depth):
+        if depth == _BRIEFLY or not review.loses(after, depth):
             return after[-1]
     return None
 

@@ -9,11 +9,16 @@ import pytest
 
 from harness.errors import UsageError
 from harness.games.referee import Referee
+from harness.loading.contestant import Code, Contestant
+from harness.settings import Settings
 from harness.tasks.move_selection.playing import matches
 from harness.tasks.move_selection.playing.matches import GamePair, evidence
-from harness.tasks.move_selection.playing.player import TimeSpent
+from harness.tasks.move_selection.playing.player import Conditions, TimeSpent
+from harness.tasks.move_selection.playing.tryouts import TryoutJob
+from harness.terms import Task
 from harness.tournament_results import PlayedGame
 from strategies import Game
+from strategies.selectors import minimax
 from tests.loading.test_engine import command
 from tests.runs import SPECIMENS, is_legal, lines_of, marked, wins
 
@@ -129,8 +134,16 @@ def test_searches_that_cannot_move_in_time_are_left_out_unless_named(play):
     left_out = {each.strategy: each for each in results.left_out}
     assert {"first", "random", "rules"} <= {*by_name(results)}
     assert (left_out["minimax"].verdict, left_out["alpha-beta"].verdict) == ("timeout", "timeout")
+    assert "only if you name it" in left_out["minimax"].message
     named = play("9x9k5", "minimax", "random", openings=1, move_time=0.02)
     assert by_name(named)["minimax"].forfeits == 2
+
+
+def test_on_a_smaller_board_a_search_is_tried_before_it_is_left_out():
+    game, code = Game.parse("5x5k4"), Code(path=minimax.__file__, module=minimax.__name__, attribute="Minimax")
+    search = Contestant(name="minimax", code=code, task=Task.MOVE_SELECTION, games={game}, searches_to_the_end=True)
+    tryout = TryoutJob(search, Conditions(game, Settings(), 0.02, "0.02 s"), ((),), is_invited=False).run()
+    assert (tryout.left_out.verdict, tryout.left_out.message) == ("timeout", "It cannot move within 0.02 s.")
 
 
 def test_a_script_written_for_o_plays_x_with_the_marks_swapped(play, tmp_path):

@@ -19,6 +19,8 @@ from harness.workers import inputs
 
 OPENINGS_TRIED = 10
 _MOVES_AGAINST_ITSELF = 8
+_MOST_CELLS_TO_TRY_A_FULL_SEARCH = 64
+"""On a larger board, trying a search to the end of the game would only wait out its limit."""
 _TELL_THE_SIDE = Role.IS_FIRST, Role.IS_SECOND, Role.PLAYER_1, Role.FIRST_CELLS, Role.SECOND_CELLS
 
 
@@ -75,6 +77,9 @@ class TryoutJob:
     def _try(self, player: Player) -> Tryout:
         """Raises Forfeit if it is to be left out. Any other fault is left for its games to show."""
         sides, begin = self.contestant.sides, 0.0
+        is_too_large = self.conditions.game.cells > _MOST_CELLS_TO_TRY_A_FULL_SEARCH
+        if self.contestant.searches_to_the_end and is_too_large and not self.is_invited:
+            raise Forfeit(Verdict.TIMEOUT, "It searches to the end of the game, so here it plays only if you name it.")
         player.start()
         for opening in self.openings:
             try:

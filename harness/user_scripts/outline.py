@@ -142,6 +142,11 @@ class Outline(SourceOutline):
         nodes = self._bodies.get((routine.code.co_name, routine.code.co_firstlineno), [])
         return next((node.body for node in nodes if isinstance(node, ast.FunctionDef)), [])
 
+    def asked_of(self, routine: Routine, variable: str) -> set[str]:
+        """The attributes of a variable that it uses."""
+        uses = [node for node in self.inside(routine) if isinstance(node, ast.Attribute)]
+        return {node.attr for node in uses if getattr(node.value, "id", None) == variable}
+
     def is_recursive(self, routine: Routine) -> bool:
         """A game that starts the next one is not: it asks the player."""
         callers = [inner for inner in self.reach(routine) if routine.short in inner.reads]

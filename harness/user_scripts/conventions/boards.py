@@ -34,6 +34,11 @@ def portable(value: Any) -> Any:
     return value.item() if type(value).__module__ == "numpy" and getattr(value, "ndim", 1) == 0 else value
 
 
+def plain_value(value: Any) -> Any:
+    """The same, and for a variable of a window, such as a `StringVar`, what it holds."""
+    return portable(value.settings.get("text", value) if isinstance(value, Stub) and "Var" in value.dotted else value)
+
+
 def is_plain(value: object) -> bool:
     return value is None or isinstance(value, str | int | float | Member)
 

@@ -31,8 +31,13 @@ class Instance:
     kind: str
     arguments: tuple[Any, ...] = ()
 
+    @property
+    def is_a_move(self) -> bool:
+        """Is it made of the last move, as `Point(x, y)` is?"""
+        return any(given is Role.ROW for given in self.arguments)
+
     def __repr__(self) -> str:
-        return f"a {self.kind}"
+        return f"{self.kind}({', '.join(self.arguments)})" if self.is_a_move else f"a {self.kind}"
 
 
 @dataclass(frozen=True)
@@ -272,13 +277,16 @@ class Caller:
         if isinstance(value, BoardForm):
             return value.builder(self)(moves, player)
         if isinstance(value, Instance):
+            if value.is_a_move:
+                return self.new(value, player, moves)
             if (value, player) not in self._prototypes:
                 self._prototypes[value, player] = self.new(value, player)
             return self._fresh(self._prototypes[value, player])
         return self.constant(value)
 
-    def new(self, instance: Instance, player: int) -> Any:
-        return construct(self.program, instance.kind, [self.value(inner, (), player) for inner in instance.arguments])
+    def new(self, instance: Instance, player: int, moves: Sequence[int] = ()) -> Any:
+        arguments = [self.value(inner, moves, player) for inner in instance.arguments]
+        return construct(self.program, instance.kind, arguments)
 
     def _fresh(self, prototype: Any, depth: int = 2) -> Any:
         if isinstance(prototype, tuple | list | dict) or not hasattr(prototype, "__dict__"):

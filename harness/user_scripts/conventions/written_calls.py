@@ -104,7 +104,7 @@ class WrittenCall:
         if isinstance(value, BySide):
             return self._value(value.first if player == X else value.second, moves, player)
         if isinstance(value, Instance):
-            arguments = "".join(f", {self._value(each, (), player)}" for each in value.arguments)
+            arguments = "".join(f", {self._value(each, moves, player)}" for each in value.arguments)
             return f"new(program.{value.kind}{arguments})"
         if isinstance(value, Driven):
             raise Unwritable

@@ -70,7 +70,7 @@ def _starts(declared: Declarations, holder: Instance) -> Iterator[Driven]:
 
 
 def _forms(mover: Routine, start: Driven) -> Iterator[Driven]:
-    needed = 1 + sum(parameter.default is parameter.empty for parameter in mover.parameters.values())
+    needed = 1 + len(mover.needed)
     labellings = [
         *numberings(start.rows, start.cols),
         *[start.grid.keys] * (len(start.grid.keys) == len(start.grid.places)),

@@ -12,8 +12,8 @@ _PARAMETERS = {
     Role.OTHER: r"opp|enemy|other|human|rival|advers|gegner|^h_|^hu",
     Role.MARK: r"player|mark|letter|^le$|s[iy]mb|sign|piece|token|colou?r|turn|side|char|icon|^p$|ju[eg]|jog|joue"
     r"|spieler|comp|^ai|bot|^c_|who|stone|xo",
-    Role.ROW: r"row|^[rxi]$|fila|lin[hg]|lig|zeile|riga",
-    Role.COL: r"col|^[cyj]$|spalte",
+    Role.ROW: r"row|^[rxi]$|(last|pos|current)_?[xi]$|^x_?pos|fila|lin[hg]|lig|zeile|riga",
+    Role.COL: r"col|^[cyj]$|(last|pos|current)_?[yj]$|^y_?pos|spalte",
     Role.SIZE: r"size|^sz$|^n$|dim|^rows$|^cols$|width|height|taille|taman",
     Role.K: r"^k$|length|in_a_row|to_win|streak|need|target|win_?(len|count|con)",
     Role.CELL: r"square|cell|pos|ind|idx|move$|spot|case",
@@ -38,7 +38,7 @@ GOMOKU = re.compile(
 )
 GRAVITY = re.compile(r"connect_?(4|four)|drop|gravit|puissance|vier_?gewinnt|open_?row|four_?in", re.IGNORECASE)
 _STRONG = re.compile(r"hard|impos|expert|unbeat|perfect|minimax|dif[fií]|schwer", re.IGNORECASE)
-_FULL_DEPTH = 9
+FULL_DEPTH = 9
 
 
 def hinted_roles(parameter: str) -> list[Role]:
@@ -49,9 +49,9 @@ def strongest_values(name: str, known: list[Any], constants: list[Any]) -> list[
     """What a setting may hold, with those first that are likely to give the strongest play."""
     numbers = sorted({value for value in known if type(value) in (int, float)}, reverse=True)
     if Role.LEFT in hinted_roles(name) and numbers:
-        return [max(numbers[0], _FULL_DEPTH), Role.LEFT]
+        return [max(numbers[0], FULL_DEPTH), Role.LEFT]
     values = [*numbers, *known, *(not value for value in known if type(value) is bool)]
     if LEVEL.search(name):
         words = [word for word in constants if isinstance(word, Member) or (isinstance(word, str) and word.isalnum())]
-        values += [*words[::-1][:5], "hard", _FULL_DEPTH, 3, 2, 1]
+        values += [*words[::-1][:5], "hard", FULL_DEPTH, 3, 2, 1]
     return sorted(dict.fromkeys(values), key=lambda value: not _STRONG.search(repr(value)))

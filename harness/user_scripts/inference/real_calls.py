@@ -43,6 +43,8 @@ _MOST_OPTIONS = 6
 _MOST_GAMES = 8
 _SAMPLE = 30
 _MOST_MODES = 2
+_LARGE_SIDE = 8
+"""A smaller array may be a 3x3 board with its rulings."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +84,8 @@ class RealCalls:
         is_clicked = not self._controls and not any("input" in other.reads for other in self._calls)
         modes = [None] if is_clicked else [(mode.setup, mode.cells) for mode in self._controls if not mode.computer]
         moments = Counter((call.run, call.actions) for call in self._calls[routine])
-        if len(moments) > len({run for run, _ in moments}) and set(self.asked) <= {CLASSIC}:
+        is_classic = set(self.asked) <= {CLASSIC} and all(board.grid.rows < _LARGE_SIDE for board in self.boards)
+        if is_classic and len(moments) > len({run for run, _ in moments}):
             skips = list(product((0, 1), (0, 1))) if max(moments.values()) > 1 else [(0, 0)]
             searches = self.outline.searching - {inner.short for inner in self.outline.reach(routine)}
             for passed, keys in product(skips, modes[:_MOST_MODES]):
@@ -93,10 +96,11 @@ class RealCalls:
     def _usage(self, routine: Routine) -> "ObservedUse | None":
         """How the program used it, if it was seen to be called with a board."""
         calls = self._calls[routine]
-        found = [
-            (board, place) for place in dict.fromkeys(p for call in calls for p in call.shapes) for board in self.boards
-        ]
-        series = {key: [key[0].position(call.shapes.get(key[1])) for call in calls] for key in found}
+        places = dict.fromkeys(place for call in calls for place in call.shapes)
+        series = {
+            (board, place): [board.position(call.shapes.get(place)) for call in calls]
+            for place, board in product(places, self.boards)
+        }
         series = {key: seen for key, seen in series.items() if seen.count(None) < len(seen) / 2}
         series = {key: seen for key, seen in series.items() if any(seen)} or series
         if not series:
@@ -195,44 +199,43 @@ class ObservedUse:
 
     def _plan(self, group: _Group, groups: list[_Group], marks: tuple[Any, Any], game: Game, side: int) -> Plan:
         """The call that one group of sightings shows. The other groups tell a constant from a coincidence."""
-        routine, outline, grid = self.routine, self.real.outline, self.board.grid
+        routine, grid = self.routine, self.board.grid
         call = Call(function=routine.name, arguments=(None,) * routine.arity, form=grid, marks=marks, game=game)
-        plan, kept = (
-            Plan(routine, call, Origin.OBSERVED, side=side, first_ply=len(group[0].taken)),
-            outline.keeps(routine),
-        )
+        plan = Plan(routine, call, Origin.OBSERVED, side=side, first_ply=len(group[0].taken))
         for place in sorted({place: None for seen in group for place in seen.call.inputs}, key=len):
             if place in self.boards:
                 plan = plan.with_input(place, self.boards[place])
                 continue
-            name, held = routine.name_of(place), _values(group, place)
             varies = any(len(_values(other, place)) > 1 for other in groups)
-            roles = self._roles(place, plan.call, varies) or (self._by_count(place) if side and varies else [])
-            if varies and any(role in COUNTERS or isinstance(role, ByCount) for role in roles):
-                held = []  # a constant in place of a count could only hide a fault
-            roles += self._by_player(place, held, marks) if held and not side else []
-            is_a_board = side and (place,) in group[0].call.shapes and name not in outline.writes(routine)
-            if varies and not roles and not _is_argument(place) and name in kept and not is_a_board:
-                continue  # its own cache, count or result
-            values = [*roles, *held[:_MOST_OPTIONS]] if _plies(self.sightings) > 1 else [*held, *roles]
-            is_unknown, odds = varies and not roles and not isinstance(held[0], Instance), []
-            is_opaque = bool(held) and isinstance(held[0], Global | Absent)  # so we did not see it change
-            is_unknown |= is_opaque and name in outline.rearranged - kept
-            if side and (not varies or LEVEL.search(name)) and self._is_setting(place, marks):
-                values = strongest_values(name, [*held, *_values(self.sightings, place)], outline.constants(routine))
-                is_unknown = (
-                    isinstance(values[0], int | float)
-                    and not LEVEL.search(name)
-                    and bool(outline.reads(routine) & CHANCE)
-                )
-                odds = [0, 1] * is_unknown  # under one of which it never moves at random
-            if _is_argument(place) or self._differs(plan.call, place, values):
+            values, tests = self._input(place, group, plan, varies)
+            if values and (_is_argument(place) or self._differs(plan.call, place, values)):
                 plan = plan.with_input(place, values[0])
                 plan.options[place] = values[1:]
-            if is_unknown:
+            if tests is not None:
                 is_testable = all(map(is_plain, values)) and (side or not _is_argument(place))
-                plan.unknown[place] = values + odds if is_testable else []
+                plan.unknown[place] = tests if is_testable else []
         return plan
+
+    def _input(self, place: Place, group: _Group, plan: Plan, varies: bool) -> tuple[list[Any], list[Any] | None]:
+        """The values to give an input, the likeliest first. If none is borne out, also those that would test it."""
+        routine, outline, marks, side = self.routine, self.real.outline, plan.call.marks, plan.side
+        name, held, kept = routine.name_of(place), _values(group, place), outline.keeps(routine)
+        roles = self._roles(place, plan.call, varies) or (self._by_count(place) if side and varies else [])
+        if varies and any(role in COUNTERS or isinstance(role, ByCount) for role in roles):
+            held = []  # a constant in place of a count could only hide a fault
+        if held and not side:
+            roles += self._by_player(place, held, marks)
+        is_a_board = side and (place,) in group[0].call.shapes and name not in outline.writes(routine)
+        if varies and not roles and not _is_argument(place) and name in kept and not is_a_board:
+            return [], None  # its own cache, count or result
+        if side and (not varies or LEVEL.search(name)) and self._is_setting(place, marks):
+            values = strongest_values(name, [*held, *_values(self.sightings, place)], outline.constants(routine))
+            are_odds = isinstance(values[0], int | float) and not LEVEL.search(name) and outline.reads(routine) & CHANCE
+            return values, [*values, 0, 1] if are_odds else None  # under one of which it never moves at random
+        values = [*roles, *held[:_MOST_OPTIONS]] if _plies(self.sightings) > 1 else [*held, *roles]
+        is_unexplained = varies and not roles and not isinstance(held[0], Instance)
+        may_change_unseen = held and isinstance(held[0], Global | Absent) and name in outline.rearranged - kept
+        return values, values if is_unexplained or may_change_unseen else None
 
     def _roles(self, place: Place, call: Call, varies: bool) -> list[Any]:
         """The counts and the parts of the last move that account for the values of an input."""

@@ -10,7 +10,7 @@ from functools import wraps
 from typing import Any
 
 from harness.user_scripts.console import Controls
-from harness.user_scripts.conventions.boards import Grid, is_plain, portable
+from harness.user_scripts.conventions.boards import Grid, is_plain, plain_value
 from harness.user_scripts.conventions.calls import Absent, Global, Instance, Literal, Place, is_own_object
 from harness.user_scripts.conventions.observe import Channel
 from harness.user_scripts.conventions.options import NUMBERED
@@ -158,9 +158,7 @@ class _Recorder(Watcher):
             yield from variables(self.program, (root,), value, reads)
 
     def _stated(self, name: str, value: Any) -> Any:
-        value = portable(
-            value.settings.get("text", value) if isinstance(value, Stub) and "Var" in value.dotted else value
-        )
+        value = plain_value(value)
         if is_plain(value):
             return value
         if is_own_object(self.program, value):
@@ -218,9 +216,8 @@ def _board(shapes: list[Grid]) -> RealBoard | None:
     marks = [leaf for leaf, places in spread.most_common(2) if places > 1 or is_uniform]
     own = [next((leaf for leaf in column if leaf not in marks), Stub) for column in columns]
     leaves = [blank if is_uniform and (place in cells or leaf is Stub) else leaf for place, leaf in enumerate(own)]
-    if (
-        len(marks) < 2 or Stub in leaves or any(mark in tuple("3456789") for mark in marks)
-    ):  # a key of ours, taken for a mark
+    is_a_key_of_ours = any(mark in tuple("3456789") for mark in marks)
+    if len(marks) < 2 or Stub in leaves or is_a_key_of_ours:
         return None
     starts = (shape.leaves for shape in shapes if shape.leaves.count(marks[0]) != shape.leaves.count(marks[1]))
     marks.sort(key=next(starts, ()).count, reverse=True)

@@ -1,6 +1,7 @@
 """The pages in a real Chromium."""
 
 import io
+import re
 from pathlib import Path
 
 import pytest
@@ -208,6 +209,20 @@ def test_a_phone_cuts_off_no_cell_and_drops_no_label_of_an_axis(visit, example_f
         })"""
     )
     assert lost == []
+
+
+def test_a_phone_shows_each_unit_and_each_wrong_of_the_first_screen_unfolded(visit, example_files):
+    page = visit(example_files, viewport=PHONE)
+    for fold in page.get_by_role("button", name=re.compile(r"^All \d+$")).element_handles():
+        fold.click()
+    shown = page.locator(".leaderboard").evaluate_all(
+        """boards => boards.flatMap(board => [...board.querySelectorAll(".meter > :first-child, .wrong a")]).map(
+            each => [each.textContent, each.offsetWidth > 0 && each.getBoundingClientRect().right <= innerWidth]
+        )"""
+    )
+    assert all(is_on_screen for _, is_on_screen in shown)
+    assert {text.split()[-1] for text, _ in shown} >= {"ns", "µs", "ms", "wrong"}
+    assert page.locator(".leaderboard").last.locator(".wrong").count() > 0
 
 
 def test_a_right_strategy_does_not_look_like_a_crashed_one(visit):

@@ -14,6 +14,7 @@ from harness.report.content import palette
 from harness.report.content.leaderboard import Leaderboard
 from harness.report.content.solving import accuracy_chart, best_trade_offs
 from harness.report.content.table import Name
+from harness.results import Interval
 from harness.terms import Task
 from tests.report.records import HOSTILE, ladder, row, run, selector
 
@@ -59,6 +60,23 @@ def test_the_labels_of_crowded_points_cover_no_other_text(width):
 )
 def test_ticks_are_round_and_in_range(axis, values, ticks):
     assert list(layout.Scale(axis, values, 0, 300).ticks(50)) == pytest.approx(ticks)
+
+
+def test_the_names_of_reference_lines_that_coincide_cover_neither_each_other_nor_a_point():
+    references = {"one": [(0, 0), (9, 5)], "other": [(0, 0), (9, 5)], "level": 3, "close level": 3.1}
+    series = Series(Name("a", palette.look(0)), [Point(x=0.2, y=Interval(3, 2, 4))])
+    drawing = layout.for_page(Chart(title="", caption="", x=Axis(), series=[series], references=references), 600)
+    shapes = list(flattened(drawing.shapes))
+    texts = [each for each in shapes if isinstance(each, Text) and each.text in references]
+    boxes = [Box(t.x, t.y - t.size / 2, t.x + text_width(t.text, t.size), t.y + t.size / 2) for t in texts]
+    [((x, bottom), (_, top))] = [each.points for each in shapes if isinstance(each, Path) and each.width == 1.4]
+    assert len(boxes) == 4
+    assert not any(one.meets(other) for one, other in combinations([*boxes, Box(x - 1, top, x + 1, bottom)], 2))
+
+
+def test_a_selector_that_is_wrong_on_another_game_is_hollow_however_accurate_it_is_here():
+    rows = selector("a", 30, 1, 1, "2x2"), selector("a", 60, 1, 1), selector("b", 60, 2, 1)
+    assert [each.points[0].hollow for each in chart_of(*rows).series] == [True, False]
 
 
 def test_every_format_shows_the_chart_and_users_text_stays_text():

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from harness.report.charts.shapes import XY
 
-_DISTANCES = (12, 22, 36, 52, 70, 90, 112)
+_FURTHER = (0, 10, 24, 40, 58, 78, 100)
 _DIRECTIONS = ((1, 0), (0, -1), (0, 1), (-1, 0), (0.6, -0.8), (0.6, 0.8), (-0.6, -0.8), (-0.6, 0.8))
 
 
@@ -42,10 +43,10 @@ def stairs(spans: Sequence[tuple[float, float]]) -> list[int]:
     return levels
 
 
-def beside(point: XY, size: XY, frame: Box, taken: list[Box]) -> tuple[Box, list[XY]]:
+def beside(point: XY, size: XY, frame: Box, taken: list[Box], nearest: float = 12) -> tuple[Box, list[XY]]:
     """The nearest free place for a label, and the line that leads to it if it is far. Both join `taken`."""
     chosen, fewest = None, math.inf
-    for box, leader in _places(point, size, frame):
+    for box, leader in _places(point, size, frame, nearest):
         parts = [box, *dots(leader)]
         clashes = sum(part.meets(other) * (5 if part is box else 1) for other in taken for part in parts)
         if clashes < fewest:
@@ -57,10 +58,10 @@ def beside(point: XY, size: XY, frame: Box, taken: list[Box]) -> tuple[Box, list
     return chosen
 
 
-def _places(point: XY, size: XY, frame: Box) -> Iterator[tuple[Box, list[XY]]]:
+def _places(point: XY, size: XY, frame: Box, nearest: float) -> Iterator[tuple[Box, list[XY]]]:
     """Nearest first, each pushed inside the frame."""
     (x, y), (width, height) = point, size
-    for distance in _DISTANCES:
+    for distance in (nearest + further for further in _FURTHER):
         for dx, dy in _DIRECTIONS:
             end = x + dx * distance, y + dy * distance
             left = end[0] - (0 if dx > 0 else width if dx < 0 else width / 2)
@@ -70,14 +71,13 @@ def _places(point: XY, size: XY, frame: Box) -> Iterator[tuple[Box, list[XY]]]:
             end = min(max(x, box.left), box.right), min(max(y, box.top), box.bottom)
             length = math.dist(point, end)
             start = (x + (end[0] - x) * 8 / length, y + (end[1] - y) * 8 / length) if length else point
-            yield box, [start, end] if length > _DISTANCES[0] + 4 else []
+            yield box, [start, end] if length > nearest + 4 else []
 
 
 def dots(line: Sequence[XY]) -> list[Box]:
-    """Small boxes along a straight line, less its ends."""
-    if not line:
-        return []
-    (x0, y0), (x1, y1) = line
-    steps = math.ceil(math.dist(*line) / 9)
-    centres = ((x0 + (x1 - x0) * step / steps, y0 + (y1 - y0) * step / steps) for step in range(1, steps))
-    return [Box(x - 1, y - 1, x + 1, y + 1) for x, y in centres]
+    """Small boxes along a line, from just after its start to just before its end."""
+    centres = []
+    for (x0, y0), (x1, y1) in pairwise(line):
+        steps = math.ceil(math.dist((x0, y0), (x1, y1)) / 9)
+        centres += [(x0 + (x1 - x0) * step / steps, y0 + (y1 - y0) * step / steps) for step in range(steps)]
+    return [Box(x - 1, y - 1, x + 1, y + 1) for x, y in centres[1:]]

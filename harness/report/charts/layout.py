@@ -5,11 +5,11 @@ import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from harness.report.charts.chart import Axis, Chart, Point, middle
+from harness.report.charts.chart import Axis, Chart, Point, Series, middle
 from harness.report.charts.labels import Box, beside, dots, spread, stairs
 from harness.report.charts.shapes import XY, Circle, Drawing, Group, Path, Shape, Text, marker, text_width
 from harness.report.content.numbers import shorten
-from harness.report.content.palette import GRID, INK, MUTED
+from harness.report.content.palette import GRID, INK, MUTED, Look
 from harness.report.content.table import Name
 from harness.results import Interval
 from harness.system.console import printable
@@ -20,6 +20,7 @@ _ROW = 28
 _ARROW = 19
 _STEP = 14
 _MOST_ROWS_OF_TICKS = 3
+_REFERENCE, _REFERENCE_DASH = Look(MUTED, marker=""), (5, 4)
 _LEAST_DECADES = 0.71
 """A log axis spans a factor of 5 at least, so that it has two ticks and a small gap does not look large."""
 
@@ -59,16 +60,13 @@ def _paragraph(text: str, top: float, size: float, colour: str, bold: bool = Fal
     return lines, top
 
 
-def _reference_values(chart: Chart) -> tuple[list[float], list[float]]:
-    """The values of x and of y that the reference lines need on the axes."""
-    points = [point for line in chart.references.values() if isinstance(line, Sequence) for point in line]
-    levels = [line for line in chart.references.values() if not isinstance(line, Sequence)]
-    xs, ys = [x for x, _ in points], [y for _, y in points]
-    return (xs + levels, ys) if chart.labels == "rows" else (xs, ys + levels)
-
-
 def _ends(value: float | Interval) -> tuple[float, float]:
     return (value.low, value.high) if isinstance(value, Interval) else (value, value)
+
+
+def _leader(line: Sequence[XY]) -> list[Path]:
+    """From a point to a label that is not right beside it."""
+    return [Path(line, MUTED, 0.7, dash=(1.5, 2))] if line else []
 
 
 class Scale:
@@ -120,13 +118,18 @@ class _Plot:
     def __init__(self, chart: Chart, left: float, top: float, width: float) -> None:
         self.chart, self.narrow = chart, width <= NARROW
         self.size = 11.5 if self.narrow else 12
-        self.series = chart.drawn_series
+        self.series, self.levels = chart.drawn_series, dict[str, float]()
+        for name, values in chart.references.items():
+            if isinstance(values, Sequence):
+                self.series.append(Series(Name(name, _REFERENCE), [Point(x=x, y=y) for x, y in values]))
+            else:
+                self.levels[name] = values
         points = [point for series in self.series for point in series.points]
 
         height = _ROW * len(self.series) if chart.labels == "rows" else max(290, 16 * len(self.series))
-        xs, ys = _reference_values(chart)
-        xs += (end for point in points for end in _ends(point.x))
-        ys += (end for point in points for end in _ends(point.y))
+        xs = [end for point in points for end in _ends(point.x)]
+        ys = [end for point in points for end in _ends(point.y)]
+        (xs if chart.labels == "rows" else ys).extend(self.levels.values())
         self.y = Scale(chart.y, ys, height, 0)
         self.y_ticks = {} if chart.labels == "rows" else self.y.ticks(42)
 
@@ -147,11 +150,16 @@ class _Plot:
         self.tick_labels = self._tick_labels()
         self.foot = self.y.start + 32 + max((box.bottom for box in self.tick_labels.values()), default=_STEP)
         self.frame = Box(left, top, left + width, self.foot)
+        self.taken: list[Box] = []
+        """What a label should not cover: the series, and then each line and label as it is placed."""
+        for index, series in enumerate(self.series):
+            self.taken += [box for point in series.points for box in self._covered(index, point)]
+            self.taken += dots([self._at(index, point) for point in series.points])
 
     def shapes(self) -> Iterator[Shape]:
         yield from self._y_axis()
         yield from self._x_axis()
-        yield from self._references()
+        yield from self._levels()
         labels = {"ends": self._end_labels, "points": self._point_labels, "rows": self._row_labels}[self.chart.labels]()
         for index in sorted(range(len(self.series)), key=lambda index: self.series[index].name.look.mine):
             series = self.series[index]
@@ -170,29 +178,21 @@ class _Plot:
             yield Path([(self.x.start, y), (self.x.end, y)], GRID)
             yield Text(self.x.start - 6, y, label, self.size - 0.5, MUTED, "end")
 
-    def _references(self) -> Iterator[Shape]:
-        """A level is named at its start, and a line in the nearest free place to its end."""
-        size, top, height = self.size - 0.5, self.y.end - _STEP, self.y.start - self.y.end + _STEP
-        lift = 9 if len(self.chart.references) == 1 else 0
-        levels = {name: self.y.at(y) - lift for name, y in self.chart.references.items() if not isinstance(y, Sequence)}
-        names = sorted(levels, key=levels.__getitem__)
-        apart = dict(zip(names, spread([(levels[name] - top) / height for name in names], _STEP / height), strict=True))
-        indent = max(text_width(name, size) + 8 for name in names) if names[1:] else 0  # so no line crosses a name
-        for name, values in self.chart.references.items():
-            if isinstance(values, Sequence):
-                line = [(self.x.at(x), self.y.at(y)) for x, y in values]
-                frame, taken = self._room_for_labels(self.x.end)
-                taken += [dot for part in pairwise(line) for dot in dots(part)]
-                box, leader = beside(line[-1], (text_width(name, size) + 4, size + 2), frame, taken)
-                label = Text(box.left + 2, (box.top + box.bottom) / 2, printable(name), size, MUTED)
-                yield from [Path(leader, MUTED, 0.7, dash=(1.5, 2))] if leader else []
-            elif self.chart.labels == "rows":
-                line = [(self.x.at(values), y) for y in (self.y.end, self.y.start)]
-                label = Text(line[0][0], self.y.end - 9, printable(name), size, MUTED, "middle")
-            else:
-                line = [(x, self.y.at(values)) for x in (self.x.start + indent, self.x.end)]
-                label = Text(self.x.start + 4, top + apart[name] * height, printable(name), size, MUTED)
-            yield from (Path(line, MUTED, dash=(5, 4)), label)
+    def _levels(self) -> Iterator[Shape]:
+        """Each is named as near as there is room to its top, or to its left end."""
+        if self.chart.labels == "rows":
+            lines = [
+                [(self.x.at(x), self.y.start), (self.x.at(x), self.y.end - _STEP / 2)] for x in self.levels.values()
+            ]
+        else:
+            lines = [[(self.x.end, self.y.at(y)), (self.x.start, self.y.at(y))] for y in self.levels.values()]
+        self.taken += [dot for line in lines for dot in dots(line)]
+        for name, line in zip(self.levels, lines, strict=True):
+            size = text_width(name, self.size - 0.5) + 4, self.size
+            box, leader = beside(line[-1], size, self._room(self.x.end), self.taken, nearest=3)
+            yield Path(line, MUTED, dash=_REFERENCE_DASH)
+            yield from _leader(leader)
+            yield Text(box.left + 2, (box.top + box.bottom) / 2, printable(name), self.size - 0.5, MUTED)
 
     def _tick_labels(self) -> dict[float, Box]:
         """Where each lies below the axis, the two ends first. One that would touch another moves down to find room."""
@@ -226,7 +226,9 @@ class _Plot:
         series = self.series[index]
         colour, width = series.name.look.colour, 3 if series.name.look.mine else 1.6
         line = [self._at(index, point) for point in series.points if not point.bound]
-        if len(line) > 1:
+        if series.name.look is _REFERENCE:
+            yield Path(line, colour, dash=_REFERENCE_DASH)
+        elif len(line) > 1:
             yield Path(line, colour, width, dash=(5, 3) if series.points[0].hollow else None)
         for before, point in pairwise(series.points):
             if point.bound:
@@ -246,7 +248,7 @@ class _Plot:
             shapes.append(Path(arrow, colour, 1.2, fill=colour))
         if point.best:
             shapes.append(Circle((x, y), 10, MUTED, 1.1))
-        return Group("point", [*shapes, marker(series.name.look, x, y, point.hollow)], point.tip)
+        return Group("point", [*shapes, *marker(series.name.look, x, y, point.hollow)], point.tip)
 
     def _short(self, text: str) -> str:
         return shorten(printable(text).replace("\n", " "), 20 if self.narrow and self.chart.labels != "points" else 32)
@@ -269,10 +271,8 @@ class _Plot:
             if x > last - 45:  # from further back, a leader would read as a flat stretch of the line
                 labels[index].append(Path([(x + 7, y), (self.x.end + 12, level)], MUTED, 0.5))
             text = Text(self.x.end + 30, level, self._short(name.text), self.size, bold=name.look.mine)
-            labels[index] += (
-                marker(name.look, self.x.end + 20, level, self.series[index].points[-1].hollow),
-                self._named(name, text),
-            )
+            labels[index] += marker(name.look, self.x.end + 20, level, self.series[index].points[-1].hollow)
+            labels[index].append(self._named(name, text))
         return labels
 
     def _row_labels(self) -> list[list[Shape]]:
@@ -300,17 +300,13 @@ class _Plot:
     def _label_size(self, index: int, point: Point) -> XY:
         return text_width(self._short(point.label), self.size, self.series[index].name.look.mine) + 4, self.size + 2
 
-    def _room_for_labels(self, right: float) -> tuple[Box, list[Box]]:
-        """The frame that they must stay in, and what the series cover."""
-        taken: list[Box] = []
-        for index, series in enumerate(self.series):
-            taken += [box for point in series.points for box in self._covered(index, point)]
-            taken += [dot for line in pairwise(self._at(index, each) for each in series.points) for dot in dots(line)]
-        return Box(self.x.start + 2, self.frame.top + 20, right, self.y.start - 2), taken
+    def _room(self, right: float) -> Box:
+        """The frame that labels must stay in, which is below any title of y."""
+        return Box(self.x.start + 2, self.frame.top + (20 if self.chart.y.title else 0), right, self.y.start - 2)
 
     def _point_labels(self) -> list[list[Shape]]:
         placed = [(index, point) for index, series in enumerate(self.series) for point in series.points]
-        frame, taken = self._room_for_labels(self.frame.right)
+        frame, taken = self._room(self.frame.right), self.taken
         labels: list[list[Shape]] = [[] for _ in self.series]
         order = sorted(placed, key=lambda pair: (pair not in self.stairs, -self._crowding(self._at(*pair), taken)))
         for index, point in (pair for pair in order if pair[1].label):
@@ -321,7 +317,7 @@ class _Plot:
                 taken += [box, *dots(leader)]
             else:
                 box, leader = beside((x, y), size, frame, taken)
-            labels[index] += [Path(leader, MUTED, 0.7, dash=(1.5, 2))] if leader else []
+            labels[index] += _leader(leader)
             labels[index].append(self._named(name, self._boxed(self._short(point.label), box, x, name)))
         return labels
 

@@ -110,9 +110,10 @@ _OUTLINES = {
 }
 
 
-def marker(look: Look, x: float, y: float, hollow: bool = False) -> Path | Circle:
+def marker(look: Look, x: float, y: float, hollow: bool = False) -> list[Shape]:
+    """Its one shape, or none for a look that has no marker."""
     radius = 5.4 if look.mine else 4.4
     edge, width, fill = (look.colour, 1.4, PAPER) if hollow else (PAPER, 0.6, look.colour)
     if look.marker not in _OUTLINES:
-        return Circle((x, y), radius, edge, width, fill)
-    return Path([(x + dx * radius, y + dy * radius) for dx, dy in _OUTLINES[look.marker]], edge, width, fill)
+        return [Circle((x, y), radius, edge, width, fill)] if look.marker else []
+    return [Path([(x + dx * radius, y + dy * radius) for dx, dy in _OUTLINES[look.marker]], edge, width, fill)]

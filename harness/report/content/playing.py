@@ -66,8 +66,8 @@ _VERDICT = Column("Verdict", _tested, "words", minor=True)
 def part(leaderboard: Leaderboard) -> Part:
     panels, contests = [], leaderboard.played_contests
     for contest in contests:
-        items: list[Chart | Table] = [*tables(leaderboard, contest), strength_chart(leaderboard, contest)]
-        items.append(_ladder_table(contest))
+        items: list[Chart | Table] = [*tables(leaderboard, contest), _ladder_table(contest)]
+        items.insert(1, strength_chart(leaderboard, contest))
         if any(row.rank or row.stages for row in contest.rows):  # releases up to 1.1 ranked these by time too
             items += accuracy_chart(contest), ranking(contest)
         misses = [(entry.contestant.label(), explanation.missed_scenes(entry.row)) for entry in contest.entries]

@@ -79,8 +79,8 @@ def game_charts(leaderboard: Leaderboard) -> Iterator[Chart]:
         yield Chart(
             name=slug("search-nodes-by-game", where),
             title=f"Move selectors: nodes for a {unit}, by game{where}",
-            caption="A node is one move made during the search. Nodes do not depend on the machine, unless a selector "
-            "reads its clock.",
+            caption="A node is one move made during a search, and a game has a search for each of its moves. Nodes do "
+            "not depend on the machine, unless a selector reads its clock.",
             x=axis,
             y=Axis(title=f"Nodes for a {unit} (log scale)", log=True, format=_node_count),
             series=_node_lines(contests),

@@ -1,5 +1,6 @@
 """The pictures of a census: how the counts grow with each ply, and a game that the first player wins."""
 
+import textwrap
 from collections.abc import Collection, Iterator, Sequence
 from itertools import accumulate
 from math import log10
@@ -32,7 +33,7 @@ def growth_chart(census: Census) -> bytes:
     sequences = accumulate((log10(choices * turns) for choices in range(game.cells, 0, -1)), initial=0.0)
     bounds = {"Move sequences": [*enumerate(sequences)], "Pólya inventory": _logarithms(census.inventory_by_ply)}
     if census.positions is None or census.classes is None:
-        bounds["Boards with legal counts"] = _logarithms(boards_with_legal_counts(game.cells))
+        bounds["Legal counts"] = _logarithms(boards_with_legal_counts(game.cells))
         totals = f"Too large to count in full. The Pólya inventory holds {number(census.inventory)} boards."
     else:
         games = "" if census.games is None else f"{number(census.games)} games, "
@@ -77,7 +78,9 @@ def win_picture(game: Game, moves: Sequence[int]) -> bytes:
     for index, move in enumerate(moves):
         (cell, turn), left = divmod(move, TURNS), _GAP + index * (side + _GAP)
         placed = [referee.player if each == cell else mark for each, mark in enumerate(referee.board)]
-        said = f"{MARKS[referee.player]} on {format_move(game, move, referee.board)}".rsplit(" ", 2)
+        said = textwrap.wrap(
+            f"{MARKS[referee.player]} on {format_move(game, move, referee.board)}", 14, break_on_hyphens=False
+        )
         shapes += [Text(left + side / 2, top + 12 * row + 6, line, 9, INK, "middle") for row, line in enumerate(said)]
         shapes += _board(game, placed, {cell}, (left, above), side)
         referee.play(move)

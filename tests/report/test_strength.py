@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from harness import report
-from harness.report.content import change_notes
+from harness.report.content import change_notes, rankings
 from harness.report.content.leaderboard import Leaderboard
 from harness.report.content.selection import Selection
 from harness.report.saved import load_run
@@ -41,6 +41,12 @@ def test_the_table_is_in_order_of_strength_and_marks_whoever_overran():
     assert "mine is the strongest selector" in summary
     assert b"Elo against time per move on 15x15k5" in files["index.html"]
     assert b"1400,1340,1460,1,False" in files["results.csv"].replace(b".0,", b",")
+
+
+def test_a_rank_for_strength_never_stands_beside_a_time_alone():
+    leaderboard = Leaderboard(field())
+    table = rankings.evidence(leaderboard.entries(leaderboard.own[0]))
+    assert [column.title for column in table.columns][-1] == "Time"
 
 
 def test_a_rating_below_zero_opens_again_and_ranks_follow_a_selection(tmp_path):

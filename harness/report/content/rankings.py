@@ -79,6 +79,7 @@ RANK = Column("Rank", Entry.rank, "ranks", missing="–")
 STRATEGY = Column("Strategy", _name, "words")
 GAME = Column[Entry]("Game", lambda entry: entry.contest.title, "words")
 ACCURACY = Column("Accuracy", _accuracy, note="95% interval", missing="not scored")
+_RANK_BY_COST = replace(RANK, cell=lambda entry: entry.rank(By.COST))
 _COSTS: list[Column[Entry]] = [
     Column("Memory", lambda entry: numbers.megabytes(entry.row.peak_memory_mb), minor=True, missing="not measured"),
     Column("Set-up", lambda entry: _set_up(entry.row), minor=True, missing="not measured"),
@@ -107,7 +108,7 @@ def ranking(contest: Contest) -> Table:
     """A contest by time, in detail."""
     is_whole_game = any(row.timed_game for row in contest.rows)
     columns: list[Column[Entry]] = [
-        replace(RANK, cell=lambda entry: entry.rank(By.COST)),
+        _RANK_BY_COST,
         STRATEGY,
         Column(f"Time per {task_words(contest.task).unit}", partial(_time, with_interval=True), note="95% interval"),
         Column("To fastest", lambda e: numbers.times(e.behind) if e.behind else "", minor=True, missing="no rank"),
@@ -135,7 +136,7 @@ def evidence(entries: Sequence[Entry]) -> Table:
         Column("Failures", lambda entry: f"{entry.row.failures:,}", minor=True),
         ACCURACY,
         Column("Time", lambda entry: _time(entry) if cost(entry.row) else "", missing="not timed"),
-        RANK,
+        _RANK_BY_COST,
         *_COSTS,
     ]
     return tabulate(entries, columns)

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import psutil
 
-from harness.measure.rounds import high_water_bytes
+from harness.measure.timing_workers import high_water_bytes
 
 SAMPLES = Path(__file__).resolve().parents[1] / "tests" / "data" / "samples"
 _SAMPLE_EVERY_SECONDS = 0.05

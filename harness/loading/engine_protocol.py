@@ -18,6 +18,7 @@ import psutil
 
 from harness.errors import ProgramFault
 from harness.system import processes
+from harness.system.text_input import decode
 from harness.user_scripts.interface import CannotJudge
 from strategies import Game
 
@@ -244,7 +245,7 @@ class EngineProcess:
         except subprocess.TimeoutExpired:
             return "closed its output"
         self._errors.seek(max(0, self._errors.seek(0, os.SEEK_END) - _LONGEST_LINE))
-        last = self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]
+        last = decode(self._errors.read()).strip().rpartition("\n")[2]
         ended = f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
         return f"{ended}, after printing {_quoted(last)}" if last else ended
 

@@ -74,7 +74,7 @@ def _passes_for(sample: Sample, units: int) -> int:
 
 
 @dataclass
-class Record:
+class TimingRecord:
     """One timed strategy in one group."""
 
     contestant: Contestant
@@ -116,7 +116,7 @@ class Record:
 
 
 def results_of(
-    groups: Sequence[TimingGroup], records: Sequence[Mapping[TimedStrategy, Record]], is_complete: bool
+    groups: Sequence[TimingGroup], records: Sequence[Mapping[TimedStrategy, TimingRecord]], is_complete: bool
 ) -> list[GroupResult]:
     """All at the speed that the machine typically had."""
     points: dict[str, list[list[drift.Points]]] = defaultdict(list)
@@ -126,7 +126,7 @@ def results_of(
     powers = {name: drift.sensitivities(games) for name, games in points.items()}
     references = [then for games in points.values() for game in games for process in game for then, _ in process]
 
-    def result(group: TimingGroup, own: Mapping[TimedStrategy, Record]) -> GroupResult:
+    def result(group: TimingGroup, own: Mapping[TimedStrategy, TimingRecord]) -> GroupResult:
         common = Timing(
             machine=this_machine().machine,
             workload=workload_name(group.label, group.work),

@@ -2,34 +2,28 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import copy_context
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations, count
-from pathlib import Path
 from random import Random
 
 from harness.measure import sampling
 from harness.measure.groups import GroupResult, TimingGroup
-from harness.measure.records import SLOW_START_SECONDS, Record, TimedStrategy, results_of, schedule
+from harness.measure.records import SLOW_START_SECONDS, TimedStrategy, TimingRecord, results_of, schedule
 from harness.measure.reference import Reference
 from harness.measure.sampling import Sample
+from harness.measure.timing_workers import TimingWorkers
 from harness.settings import Settings
 from harness.stats import ranking
 from harness.system.cpu import usable_cores
-from harness.system.memory import MEGABYTE
 from harness.terms import Verdict
 from harness.workers import job_context
 from harness.workers.job_context import Cancelled
-from harness.workers.pool import WorkerPool
-from harness.workers.worker import PastCap, Worker, WorkerFailure
-from strategies import Game
+from harness.workers.worker import PastCap, WorkerFailure
 
 _TRIES = 3
-_MOST_BYTES_LEFT_BEHIND = 10 * MEGABYTE
-_MOST_BYTES_OF_A_SPARE = 20 * MEGABYTE
-"""A worker that has imported numba or numpy serves no other strategy, whose memory it would inflate."""
 _LEEWAY = 3
 """Once work has come in under the cap, later samples get this much more, so that noise does not decide."""
 
@@ -50,14 +44,9 @@ class _TimingSession:
         self.job, self.settings = job, job.settings
         self.rng = Random(job.settings.seed)
         self.records = [self._records(group) for group in job.groups]
-        self.pool = WorkerPool()
-        self.workers: dict[TimedStrategy, Worker] = {}
-        self.prepared: dict[TimedStrategy, tuple[Game, float]] = {}
-        self.idle_bytes = 0
+        self.workers = TimingWorkers(job.settings)
         self.reference = Reference()
         self.in_doubt: set[tuple[int, TimedStrategy]] = set()
-        self.load_bytes: dict[TimedStrategy, int] = {}
-        self.load_seconds: dict[TimedStrategy, float] = {}
         self.start_seconds: dict[TimedStrategy, float] = {}
 
     def run(self) -> list[GroupResult]:
@@ -79,9 +68,7 @@ class _TimingSession:
             if process < 2:
                 raise
         finally:
-            for worker in self.workers.values():
-                worker.close()
-            self.pool.close()
+            self.workers.close()
         return results_of(groups, self.records, is_complete=process >= planned)
 
     def _in_doubt(self, process: int) -> set[tuple[int, TimedStrategy]]:
@@ -109,17 +96,14 @@ class _TimingSession:
         return found
 
     @staticmethod
-    def _records(group: TimingGroup) -> dict[TimedStrategy, Record]:
-        records = {(contestant.name, False): Record(contestant) for contestant in group.contestants}
-        return records | ({(group.control.name, True): Record(group.control)} if group.control else {})
+    def _records(group: TimingGroup) -> dict[TimedStrategy, TimingRecord]:
+        records = {(contestant.name, False): TimingRecord(contestant) for contestant in group.contestants}
+        return records | ({(group.control.name, True): TimingRecord(group.control)} if group.control else {})
 
     def _release_workers(self, index: int) -> None:
         for timed in self.records[index].keys() & self.workers.keys():
             if not any(timed in later for later in self.records[index + 1 :]):
-                worker = self.workers.pop(timed)
-                if self._extra_bytes(worker) > _MOST_BYTES_OF_A_SPARE:
-                    worker.close()
-                self.pool.give_back(worker)
+                self.workers.release(timed)
 
     def _running(self, index: int, process: int, turn: int = 0) -> list[TimedStrategy]:
         effort, records = self.job.groups[index].effort, self.records[index]
@@ -150,67 +134,27 @@ class _TimingSession:
             task.result()
 
     def _get_ready(self, index: int, timed: TimedStrategy) -> None:
+        """In the first process, what that takes is measured."""
         group, record = self.job.groups[index], self.records[index][timed]
+        is_first, is_asked_about = not record.processes, record.contestant.effort.is_asked_about
         with self._dropping_on_failure(index, timed):
-            if not record.processes:
-                self._clear(timed)
-            worker = self._loaded(timed, record)
+            if is_first:
+                setups = (own[timed].setup_seconds or 0 for own in self.records if timed in own)
+                self.workers.forget_memory(timed, may_replace=max(setups) < SLOW_START_SECONDS)
+            worker = self.workers.load(timed, record.contestant.code)
             worker.cap = self.settings.cap * (_LEEWAY if record.schedule else 1)
-            if record.processes:
-                self._prepare(timed, group.game)
-            else:
-                self._set_up(group, timed, record)
-            if record.processes or group.memory_work:
-                worker.call_patiently(sampling.begin, group.work, record.contestant.effort.is_asked_about)
+            starting = self.workers.prepare(timed, group.game)
+            if is_first:
+                self.start_seconds.setdefault(timed, starting)
+                work = group.memory_work or group.work
+                record.setup_seconds = starting + worker.call_patiently(sampling.begin, work, is_asked_about)
+                if group.memory_work:
+                    worker.call(sampling.take, 1)
+                record.peak_memory_mb = self.workers.peak_memory_mb(timed)
+            if group.memory_work or not is_first:
+                worker.call_patiently(sampling.begin, group.work, is_asked_about)
 
-    def _clear(self, timed: TimedStrategy) -> None:
-        """Memory that an earlier group left behind must not count. Where a new worker is cheap, it gets one."""
-        if (worker := self.workers.get(timed)) and worker.is_alive:
-            _reset_peak(worker)
-            is_cheap = all((own[timed].setup_seconds or 0) < SLOW_START_SECONDS for own in self.records if timed in own)
-            if is_cheap and self._extra_bytes(worker) > self.load_bytes[timed] + _MOST_BYTES_LEFT_BEHIND:
-                worker.close()
-
-    def _loaded(self, timed: TimedStrategy, record: Record) -> Worker:
-        """Each set of samples comes from a process that the strategy has not had before."""
-        if timed not in self.workers or not self.workers[timed].is_alive:
-            code = record.contestant.code
-            self.workers[timed] = worker = self.pool.take(code, new_to_it=True) or Worker(self.settings)
-            worker.code = code
-            if worker.loaded or not self.idle_bytes:
-                _reset_peak(worker)
-                self.idle_bytes = self.idle_bytes or _peak_bytes(worker)
-            self.prepared.pop(timed, None)
-            self.load_seconds.setdefault(timed, worker.load(code))
-            self.load_bytes.setdefault(timed, self._extra_bytes(worker))
-        return self.workers[timed]
-
-    def _prepare(self, timed: TimedStrategy, game: Game) -> float:
-        """Returns the seconds that it took. Groups on the same game do not repeat it."""
-        if timed not in self.prepared or self.prepared[timed][0] != game:
-            self.prepared[timed] = game, self.workers[timed].prepare(game)
-        return self.prepared[timed][1]
-
-    def _extra_bytes(self, worker: Worker) -> int:
-        """Its peak, beyond an idle worker."""
-        return max(0, _peak_bytes(worker) - self.idle_bytes)
-
-    def _set_up(self, group: TimingGroup, timed: TimedStrategy, record: Record) -> None:
-        """The first time, when what it takes is measured."""
-        worker = self.workers[timed]
-        starting = self.load_seconds[timed] + self._prepare(timed, group.game)
-        self.start_seconds.setdefault(timed, starting)
-        work, is_asked_about = group.memory_work or group.work, record.contestant.effort.is_asked_about
-        record.setup_seconds = starting + worker.call_patiently(sampling.begin, work, is_asked_about)
-        if group.memory_work:
-            worker.call(sampling.take, 1)
-        self._note_memory(timed, record)
-
-    def _note_memory(self, timed: TimedStrategy, record: Record) -> None:
-        peak = max(self._extra_bytes(self.workers[timed]), self.load_bytes[timed])
-        record.peak_memory_mb = round(peak / MEGABYTE, 1)
-
-    def _take_sample(self, group: TimingGroup, timed: TimedStrategy, record: Record) -> None:
+    def _take_sample(self, group: TimingGroup, timed: TimedStrategy, record: TimingRecord) -> None:
         """The very first pass shows how many make a sample, and for slow work is one itself."""
         worker = self.workers[timed]
         one_pass = partial(worker.call, sampling.take, 1)
@@ -219,7 +163,7 @@ class _TimingSession:
             if not record.schedule:
                 worker.cap = self.settings.cap * _LEEWAY
                 if not group.memory_work:
-                    self._note_memory(timed, record)
+                    record.peak_memory_mb = self.workers.peak_memory_mb(timed)
                 record.schedule = schedule(group.effort, sample, one_pass, group.work.units, self.start_seconds[timed])
             if record.schedule.is_slow:
                 record.under_way.append((sample, reference))
@@ -249,23 +193,3 @@ class _TimingSession:
                 is_in_series = group.series is not None and harder.series == group.series
                 if is_in_series and timed in later and not later[timed].schedule:
                     later[timed].is_out = True
-
-
-def _peak_bytes(worker: Worker) -> int:
-    """Polling sees the worker's children too. Linux also keeps the highest mark, which no short peak escapes."""
-    return max(worker.peak_bytes, high_water_bytes(worker.pid))
-
-
-def high_water_bytes(pid: int) -> int:
-    """0 outside Linux, and for a process that has ended."""
-    with suppress(OSError, IndexError):
-        return 1024 * int(Path(f"/proc/{pid}/status").read_bytes().partition(b"VmHWM:")[2].split()[0])
-    return 0
-
-
-def _reset_peak(worker: Worker) -> None:
-    """Free what the last workload held, and measure the peak from now on."""
-    worker.call_patiently(sampling.end)
-    worker.peak_bytes = 0
-    with suppress(OSError):
-        Path(f"/proc/{worker.pid}/clear_refs").write_text("5")

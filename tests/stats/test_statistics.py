@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from harness.effort import BRIEF, QUICK, Effort
 from harness.effort import USUAL as FULL
 from harness.measure.groups import TimingGroup
-from harness.measure.records import Record, results_of
+from harness.measure.records import TimingRecord, results_of
 from harness.measure.sampling import Sample
 from harness.results import Timing
 from harness.stats import drift, intervals, ranking
@@ -31,7 +31,7 @@ def measured(rng, games, effort=FULL, luck=0.015, sensitivity=(1, 1)):
     The core is at half speed in one round of three, each process has its luck, and one sample in ten is disturbed.
     """
     groups = [TimingGroup(str(index), None, None, ()) for index in range(len(games))]
-    records = [{(str(n), False): Record(None) for n in range(len(truths))} for truths in games]
+    records = [{(str(n), False): TimingRecord(None) for n in range(len(truths))} for truths in games]
     for process in range(1, effort.most_processes + 1):
         for truths, own in zip(games, records, strict=True):
             speeds = [rng.choice((1, 1, 1.8)) for _ in range(effort.rounds)]

@@ -6,18 +6,16 @@ from dataclasses import dataclass
 
 from harness.tasks.whole_game.announcements import OTHER_WON, Announcements, OutOfScope, Unclear
 from harness.user_scripts.console import Controls, questions, text
-from harness.user_scripts.console.games import DRAW, free, outcome_of, possible_outcomes, winning_cells
+from harness.user_scripts.console.games import DRAW, free, is_over, outcome_of, possible_outcomes, winning_cells
 from harness.user_scripts.console.notations import are_numbers
-from harness.user_scripts.console.player import Breach, ConsoleGame, Turn, bad_move
+from harness.user_scripts.console.player import Breach, ConsoleGame, Turn
 from harness.user_scripts.console.program import State
 from harness.user_scripts.console.vocabulary import Result
 
 _RULES_OF_A_VARIANT = re.compile(r"mis[eè]re|reverse|avoid (getting|making)|notakto", re.IGNORECASE)
 _FEWEST_MARKS_OF_A_HANG = 3
 """From here a whole search takes milliseconds."""
-_MOVES_LATE = "The computer moves once more after the player has won"
-HANGS = "neither ended nor asked for a move"
-GOES_ON = "asked for another move"
+_HANGS = "neither ended nor asked for a move"
 
 
 @dataclass(frozen=True)
@@ -26,6 +24,8 @@ class Fault:
     turn: Turn
     did: str
     """What the program did, as words to follow "it"."""
+    goes_on: bool = False
+    """It asked for a move in a game that was over."""
 
 
 @dataclass(frozen=True)
@@ -35,11 +35,7 @@ class Findings:
     doubt: Unclear | None = None
     rematch_left_out: bool = False
     """It offers more after a game, and no second game was followed."""
-    warning: tuple[str, str] | None = None
-    """What it does, and a sentence on how to see that."""
     said: Announcements | None = None
-    bad_move: str | None = None
-    """Words for the earliest bad move of the computer."""
 
 
 def examine(controls: Controls, games: Sequence[ConsoleGame], played_on: Sequence[ConsoleGame] = ()) -> Findings:
@@ -56,34 +52,34 @@ def examine(controls: Controls, games: Sequence[ConsoleGame], played_on: Sequenc
     count = len(games) + len(second_games)
     if _RULES_OF_A_VARIANT.search(games[0].turns[0].screen.text):
         return Findings(count, doubt=OutOfScope("it says that it plays by other rules"))
-    accepted = {cell for game in games for turn in game.turns if not turn.screen.error for cell in turn.moves}
-    if controls.drawing and len(accepted) == 8 and are_numbers(controls.cells):
-        accepted = set(range(9))  # eight numbers that were drawn where they belong leave no doubt about the ninth
-    if refused := next((fault for fault in faults if not accepted.issuperset(fault.turn.moves)), None):
-        return Findings(
-            count, doubt=Unclear(f"after {refused.turn.screen.typed}, it {refused.did}")
-        )  # it may be no cell
-    is_followed_to_the_end = any(game.in_step and outcome_of(game.moves) == DRAW for game in games)
-    if not any(_ends_as_on_3x3(game, said) for game in games) and not (
-        controls.is_seen_to_be_3x3 and is_followed_to_the_end
-    ):
+    cells = _sure_cells(controls, games)
+    if unsure := next((fault for fault in faults if not cells.issuperset(fault.turn.moves)), None):
+        return Findings(count, doubt=Unclear(f"after {unsure.turn.screen.typed}, it {unsure.did}"))
+    if other_game := _may_be_another_game(controls, said):
         faults = [fault for fault in faults if fault.turn.screen.error and outcome_of(fault.turn.moves)]
-        never = "three in a row never ended a game, nor did nine marks, so it"
-        is_3x3 = controls.is_seen_to_be_3x3
-        doubts.insert(
-            0,
-            Unclear(f"{never} may be unfinished")
-            if is_3x3
-            else OutOfScope(f"{never} is unfinished or plays by other rules"),
-        )
+        doubts.insert(0, other_game)
     if not any(possible_outcomes(turn.moves) == {DRAW} for game in games for turn in game.turns if len(turn.moves) > 6):
         doubts.append(Unclear("no game came to a draw"))
-    late = (game.turns[-1].screen.typed for game in games if game.breach is Breach.COMPUTER_MOVED_AFTER_THE_END)
-    warning = next(((_MOVES_LATE, f"It did after {each}.") for each in late), None)
-    offers_more = any(game.turns[-1].screen.waits for game in games)
-    replies = sorted((turn for game in games for turn in game.computers_turns), key=lambda turn: len(turn.moves))
-    blunder = next(filter(None, (bad_move(turn, controls) for turn in replies if len(turn.moves) > 1)), None)
-    return Findings(count, faults, next(iter(doubts), None), offers_more and not second_games, warning, said, blunder)
+    rematch_left_out = any(game.turns[-1].screen.waits for game in games) and not second_games
+    return Findings(count, faults, next(iter(doubts), None), rematch_left_out, said)
+
+
+def _sure_cells(controls: Controls, games: Sequence[ConsoleGame]) -> set[int]:
+    """Those that it was seen to accept. What we type for any other may be no cell."""
+    accepted = {cell for game in games for turn in game.turns if not turn.screen.error for cell in turn.moves}
+    if controls.drawing and len(accepted) == 8 and are_numbers(controls.cells):
+        return set(range(9))  # eight numbers that were drawn where they belong leave no doubt about the ninth
+    return accepted
+
+
+def _may_be_another_game(controls: Controls, said: Announcements) -> Unclear | None:
+    if any(_ends_as_on_3x3(game, said) for game in said.games):
+        return None
+    never = "three in a row never ended a game, nor did nine marks, so it"
+    if not controls.is_seen_to_be_3x3:
+        return OutOfScope(f"{never} is unfinished or plays by other rules")
+    is_followed_to_the_end = any(game.in_step and outcome_of(game.moves) == DRAW for game in said.games)
+    return None if is_followed_to_the_end else Unclear(f"{never} may be unfinished")
 
 
 def _first_fault(game: ConsoleGame, said: Announcements) -> Fault | None:
@@ -93,10 +89,10 @@ def _first_fault(game: ConsoleGame, said: Announcements) -> Fault | None:
             raise OutOfScope("it is too slow to answer (--budget)")
         if not turn.moves and not turn.screen.waits:
             raise Unclear("it did not start as it had before")
-        if did := _breakdown(game, turn):
-            return Fault(game, turn, did)
+        if fault := _plain_fault(game, turn, said):
+            return fault
         if outcome is not None:
-            did = GOES_ON if _goes_on(game, turn, said) else said.misstatement(game, turn, outcome)
+            did = said.misstatement(game, turn, outcome)
         elif not said.asks_for_a_move(turn):
             did = _before_the_end(game, turn, said)
         elif said.repeats_an_ending(game, turn) and len(possible_outcomes(turn.moves)) > 1:
@@ -117,13 +113,11 @@ def _fault_of_a_second_game(game: ConsoleGame, said: Announcements) -> Fault | N
             if said.read(game, turn).claims:
                 return Fault(game, turn, "announced a result")
             raise Unclear("it ended, and played no second game")
-        if did := _breakdown(game, turn):
-            return Fault(game, turn, did)
+        if fault := _plain_fault(game, turn, said):
+            return fault
         has_a_result = turn is not game.turns[0] and said.repeats_an_ending(game, turn)
         if outcome is None and said.asks_for_a_move(turn) and not has_a_result:
             continue
-        if outcome is not None and _goes_on(game, turn, said):
-            return Fault(game, turn, GOES_ON)
         if len(outcomes := possible_outcomes(turn.moves)) > 1:
             return Fault(game, turn, did) if (did := _before_the_end(game, turn, said)) else None
         if (claims := said.read(game, turn).claims) and not claims & outcomes:
@@ -143,16 +137,20 @@ def _fault_on_leaving(game: ConsoleGame, said: Announcements) -> Fault | None:
     return Fault(game, Turn(game.moves, screen), did) if screen.error and not screen.may_be_a_refusal else None
 
 
-def _breakdown(game: ConsoleGame, turn: Turn) -> str | None:
-    """What is wrong whatever it printed."""
+def _plain_fault(game: ConsoleGame, turn: Turn, said: Announcements) -> Fault | None:
+    """What is wrong whatever result it gave."""
     if turn is game.turns[-1]:
         if game.breach is Breach.KEPT_MARKS:
-            return "still showed the marks of the first"
+            return Fault(game, turn, "still showed the marks of the first")
         if game.breach is Breach.COMPUTER_REPLACED_A_MARK:
-            return "put the computer's mark on a cell that the player had taken"
+            return Fault(game, turn, "put the computer's mark on a cell that the player had taken")
         if not game.in_step and len(game.turns) > 1:
             raise Unclear("it did not draw the board that was played")
-    return HANGS if turn.screen.state is State.HUNG else turn.screen.error
+    if turn.screen.state in (State.CRASHED, State.HUNG):
+        return Fault(game, turn, turn.screen.error or _HANGS)
+    if is_over(turn.moves) and _goes_on(game, turn, said):
+        return Fault(game, turn, "asked for another move", goes_on=True)
+    return None
 
 
 def _goes_on(game: ConsoleGame, turn: Turn, said: Announcements) -> bool:
@@ -187,13 +185,11 @@ def _before_the_end(game: ConsoleGame, turn: Turn, said: Announcements) -> str |
 
 
 def _ends_as_on_3x3(game: ConsoleGame, said: Announcements) -> bool:
-    """Did three in a row, or nine marks, end this game, if only a move late? Then it is no larger game."""
+    """Did three in a row, or nine marks, end this game? Then it is no larger game."""
     last = game.turns[-1]
     if not game.in_step or outcome_of(game.moves) is None or last.screen.error:
         return False
-    if not said.asks_for_a_move(last) or game.has_started_anew or said.read(game, last).says(*Result):
-        return True
-    return game.sequel is not None and game.sequel.state is State.EXITED
+    return not said.asks_for_a_move(last) or game.has_started_anew or said.read(game, last).says(*Result)
 
 
 def _tells_something(second: ConsoleGame, said: Announcements) -> bool:
@@ -209,6 +205,15 @@ def _tells_something(second: ConsoleGame, said: Announcements) -> bool:
 
 def _may_be_searching(turn: Turn) -> bool:
     return turn.screen.state is State.HUNG and len(turn.moves) < _FEWEST_MARKS_OF_A_HANG
+
+
+def late_move(games: Sequence[ConsoleGame]) -> tuple[str, str] | None:
+    """A warning, and a sentence on how to see it."""
+    for game in games:
+        if game.breach is Breach.COMPUTER_MOVED_AFTER_THE_END:
+            typed = game.turns[-1].screen.typed
+            return "The computer moves once more after the player has won", f"It did after {typed}."
+    return None
 
 
 def examine_self_play(games: Sequence[ConsoleGame]) -> Findings | None:
@@ -235,7 +240,7 @@ def _fault_in_self_play(game: ConsoleGame, said: Announcements) -> str | None:
     if turn.screen.error:
         return turn.screen.error
     if game.hung:  # a command that is cut short has no place, and may only have been sleeping
-        return HANGS if turn.screen.place and outcome_of(game.moves) is not None else None
+        return _HANGS if turn.screen.place and outcome_of(game.moves) is not None else None
     claims, outcome = said.read(game, turn).claims, outcome_of(game.moves)
     if outcome is None or not claims or outcome in claims:
         return None

@@ -8,7 +8,7 @@ from typing import TypeVar
 from harness.settings import Settings
 from harness.tasks.whole_game import in_worker
 from harness.tasks.whole_game.announcements import OutOfScope, Unclear
-from harness.tasks.whole_game.faults import Fault, Findings, examine, examine_self_play
+from harness.tasks.whole_game.faults import Fault, Findings, examine, examine_self_play, late_move
 from harness.user_scripts.console import ConsoleGame, Controls, player, sample_games, spectator, taken_cell
 from harness.user_scripts.console.games import Moves, outcome_of
 from harness.user_scripts.console.search import Setup
@@ -45,6 +45,17 @@ class Mode:
             return "with the computer on both sides"
         return "between two players" if self.controls.computer is None else "against the computer"
 
+    @property
+    def games(self) -> Sequence[ConsoleGame]:
+        return self.findings.said.games if self.findings.said else ()
+
+    @property
+    def bad_move(self) -> str | None:
+        """Words for the earliest bad move of the computer. Any opening move will do."""
+        replies = [turn for game in self.games for turn in game.computers_turns if len(turn.moves) > 1]
+        replies.sort(key=lambda turn: len(turn.moves))
+        return next(filter(None, (player.bad_move(turn, self.controls) for turn in replies)), None)
+
 
 def length(fault: Fault) -> int:
     return len(fault.turn.screen.keys)
@@ -58,15 +69,15 @@ class ModeRunner:
 
     def play_all(self, setups: Sequence[Controls]) -> list[Mode]:
         """Two players come first, then each side of the computer. Once a fault is found, the rest needs spare time."""
-        trials: list[Mode] = []
+        modes: list[Mode] = []
         first_of_a_side = {controls.computer: controls for controls in reversed(setups)}.values()
         for controls in sorted(setups, key=lambda each: (each not in first_of_a_side, each.computer is not None)):
-            is_wrong = any(trial.findings.faults for trial in trials)
-            is_new = all(trial.controls.computer != controls.computer or trial.findings.doubt for trial in trials)
+            is_wrong = any(mode.findings.faults for mode in modes)
+            is_new = all(mode.controls.computer != controls.computer or mode.findings.doubt for mode in modes)
             limit = self._seconds if is_new else min(self._seconds / 3, _MOST_SECONDS_BEFORE_A_FURTHER_SETUP)
             if self._has_spare_time or (not is_wrong and self._spent < limit):
-                trials.append(Mode(controls, self._try(controls, _USUAL if is_new else _ENOUGH)))
-        return trials
+                modes.append(Mode(controls, self._try(controls, _USUAL if is_new else _ENOUGH)))
+        return modes
 
     def watch(self, controls: Controls, setup: Setup) -> Mode | None:
         """None unless the program plays by itself after these answers. `controls` say how it draws its board."""
@@ -83,8 +94,12 @@ class ModeRunner:
         findings = examine_self_play(games)
         return Mode(replace(controls, setup=setup), findings, plays_itself=True) if findings else None
 
-    def try_taken_cell(self, controls: Controls) -> tuple[str, str] | None:
-        return self._call(taken_cell.warning, controls, self._patience)
+    def warnings(self, modes: Sequence[Mode]) -> tuple[str, ...]:
+        """Each once, with one way to see it."""
+        first_of_a_kind = {mode.kind: mode.controls for mode in reversed(modes) if not mode.plays_itself}
+        found = [self._call(taken_cell.warning, controls, self._patience) for controls in first_of_a_kind.values()]
+        found += [late_move(mode.games) for mode in modes]
+        return tuple(f"{what}. {how}" for what, how in dict(filter(None, found)).items())
 
     def _call(self, action: Callable[..., T], *arguments: object) -> T:
         """Have the worker do something with the program, and charge its time to the budget."""
@@ -104,15 +119,14 @@ class ModeRunner:
             games += self._play(controls, wanted[count:], only_in_spare_time=True)
             findings = examine(controls, games)
         if len(games) < _ENOUGH_TO_ACCUSE:  # too few to learn its announcements from
-            findings = replace(findings, faults=[each for each in findings.faults if _needs_no_learning(each)])
+            plain = [fault for fault in findings.faults if fault.turn.screen.error or fault.game.hung]
+            findings = replace(findings, faults=plain)
         if findings.faults and controls.computer is None and not self._recurs(controls, games, findings.faults):
-            return replace(
-                findings, faults=(), doubt=Unclear("it does not always answer the same keys in the same way")
-            )
+            words = "it does not always answer the same keys in the same way"
+            return replace(findings, faults=(), doubt=Unclear(words))
         if len(games) < _ENOUGH:
-            return replace(
-                findings, doubt=OutOfScope(f"it is too slow for {_ENOUGH} games in {self._seconds:g} s (--budget)")
-            )
+            words = f"it is too slow for {_ENOUGH} games in {self._seconds:g} s (--budget)"
+            return replace(findings, doubt=OutOfScope(words))
         if findings.faults or findings.doubt or not findings.rematch_left_out:
             return findings
         return examine(controls, games, self._play_on(controls, games))
@@ -161,7 +175,3 @@ class ModeRunner:
         game = min(faults, key=length).game
         again = self._call(player.play_each, controls, [(game.seed, game.moves)] * _REPLAYS, self._patience)
         return len(examine(controls, games + again).faults) > len(faults)
-
-
-def _needs_no_learning(fault: Fault) -> bool:
-    return bool(fault.turn.screen.error) or fault.game.hung

@@ -42,73 +42,67 @@ def verify(contestant: Contestant, settings: Settings) -> Row:
                 row = row_of(contestant, GAME, Verdict.WRONG, coverage=Coverage.SAMPLED, cases=1, failures=1)
                 return _with_fault(row, contestant, fault, None, worker)
             runner = ModeRunner(worker, settings, seconds, is_command=bool(contestant.code.command))
-            played = runner.play_all(loop.controls)
-            trials = played + _watched(runner, loop, played)
-            bad_move = _bad_move(loop, trials) if contestant.code.command else None
-            if doubt := worker.call(in_worker.ignored_refusal) if _has_faults(trials) else _doubt(loop, trials):
-                return replace(_refused(contestant, doubt), bad_move=bad_move)
-            first_of_a_kind = {trial.kind: trial.controls for trial in reversed(_judged(played))}.values()
-            warnings = [runner.try_taken_cell(controls) for controls in first_of_a_kind]
-            warnings += [trial.findings.warning for trial in _judged(trials)]
-            distinct = tuple(f"{what}. {how}" for what, how in dict(filter(None, warnings)).items())
-            return replace(
-                _row(contestant, _judged(trials), distinct, _left_out(loop, trials), worker), bad_move=bad_move
-            )
+            modes = runner.play_all(loop.controls)
+            modes += _watched(runner, loop, modes)
+            if doubt := worker.call(in_worker.ignored_refusal) if _has_faults(modes) else _doubt(loop, modes):
+                row = _refused(contestant, doubt)
+            else:
+                warnings = runner.warnings(_judged(modes))
+                row = replace(_row(contestant, _judged(modes), _left_out(loop, modes), worker), warnings=warnings)
+            return replace(row, bad_move=_bad_move(loop, modes) if contestant.code.command else None)
     except WorkerFailure as failure:
         return _refused(contestant, str(failure).replace("It ", "it ", 1))
 
 
-def _judged(trials: Sequence[Mode]) -> list[Mode]:
-    return [trial for trial in trials if trial.findings.faults or not trial.findings.doubt]
+def _judged(modes: Sequence[Mode]) -> list[Mode]:
+    return [mode for mode in modes if mode.findings.faults or not mode.findings.doubt]
 
 
-def _has_faults(trials: Sequence[Mode]) -> bool:
-    return any(trial.findings.faults for trial in trials)
+def _has_faults(modes: Sequence[Mode]) -> bool:
+    return any(mode.findings.faults for mode in modes)
 
 
-def _doubt(loop: GameLoop, trials: Sequence[Mode]) -> str | None:
+def _doubt(loop: GameLoop, modes: Sequence[Mode]) -> str | None:
     """What stands in the way of `correct`. A mode that is too slow, another game or unwatchable is only left out."""
-    doubts = [trial.findings.doubt for trial in trials]
-    doubts = [doubt for doubt in doubts if not (isinstance(doubt, OutOfScope) and _judged(trials))]
+    doubts = [mode.findings.doubt for mode in modes]
+    doubts = [doubt for doubt in doubts if not (isinstance(doubt, OutOfScope) and _judged(modes))]
     return next((str(doubt) for doubt in (*doubts, loop.obstacle) if doubt), None)
 
 
-def _bad_move(loop: GameLoop, trials: Sequence[Mode]) -> str | None:
+def _bad_move(loop: GameLoop, modes: Sequence[Mode]) -> str | None:
     """As `Row.bad_move`. A mode that was on offer and was not played may be a stronger one."""
     if all(controls.computer is None for controls in loop.controls):
         return None
-    moves = [
-        trial.findings.bad_move for trial in trials if trial.controls.computer is not None and not trial.plays_itself
-    ]
-    is_all = all(each.is_dead_end or each.is_shunned for each in _unplayed(loop, trials))
+    moves = [mode.bad_move for mode in modes if mode.controls.computer is not None and not mode.plays_itself]
+    is_all = all(each.is_dead_end or each.is_shunned for each in _unplayed(loop, modes))
     return moves[-1] if moves and all(moves) and is_all else ""
 
 
-def _unplayed(loop: GameLoop, trials: Sequence[Mode]) -> list[Branch]:
+def _unplayed(loop: GameLoop, modes: Sequence[Mode]) -> list[Branch]:
     """The answers at which what is on offer first parts from what was played."""
-    played = prefixes(trial.controls.setup for trial in trials)
+    played = prefixes(mode.controls.setup for mode in modes)
     return [each for each in loop.branches if each.setup not in played and each.setup[:-1] in played]
 
 
-def _watched(runner: ModeRunner, loop: GameLoop, trials: Sequence[Mode]) -> list[Mode]:
+def _watched(runner: ModeRunner, loop: GameLoop, modes: Sequence[Mode]) -> list[Mode]:
     """The modes that play themselves, among the answers that led to no prompt for a move."""
-    if _has_faults(trials) or _doubt(loop, trials):
+    if _has_faults(modes) or _doubt(loop, modes):
         return []
     playable = prefixes(each.setup for each in loop.controls)
-    setups = [each.setup for each in _unplayed(loop, trials) if not each.is_shunned and each.setup not in playable]
+    setups = [each.setup for each in _unplayed(loop, modes) if not each.is_shunned and each.setup not in playable]
     drawn = next((each for each in loop.controls if each.drawing), loop.controls[0])
-    return [trial for setup in setups if (trial := runner.watch(drawn, setup))]
+    return [mode for setup in setups if (mode := runner.watch(drawn, setup))]
 
 
-def _left_out(loop: GameLoop, trials: Sequence[Mode]) -> str:
+def _left_out(loop: GameLoop, modes: Sequence[Mode]) -> str:
     """A sentence on what the program offers and the verdict does not cover, if there is any such thing."""
-    judged, tried = _judged(trials), {trial.controls.setup for trial in trials}
+    judged, tried = _judged(modes), {mode.controls.setup for mode in modes}
     left = [each for each in _unplayed(loop, judged) if not each.is_dead_end or each.setup in tried]
     branches = list(dict.fromkeys(repr(", ".join(each.setup)) for each in left))
     if len(branches) > _MOST_BRANCHES_NAMED:
         branches[_MOST_BRANCHES_NAMED:] = ["others"]
     parts = [f"what follows the answers {' or '.join(branches)}"] if branches else []
-    if kinds := dict.fromkeys(trial.kind for trial in judged if trial.findings.rematch_left_out):
+    if kinds := dict.fromkeys(mode.kind for mode in judged if mode.findings.rematch_left_out):
         parts.append(f"a second game in the same run {' or '.join(kinds)}")
     return f" Not covered: {'; '.join(parts)}." if parts else ""
 
@@ -117,21 +111,18 @@ def _refused(contestant: Contestant, obstacle: str) -> Row:
     return row_of(contestant, GAME, Verdict.UNSUPPORTED, message=not_judged(obstacle))
 
 
-def _row(
-    contestant: Contestant, trials: Sequence[Mode], warnings: tuple[str, ...], left_out: str, worker: Worker
-) -> Row:
-    faults = [(fault, trial) for trial in trials for fault in trial.findings.faults]
-    shortest, shown = min(faults, key=lambda each: length(each[0]), default=(None, trials[0]))
+def _row(contestant: Contestant, modes: Sequence[Mode], left_out: str, worker: Worker) -> Row:
+    faults = [(fault, mode) for mode in modes for fault in mode.findings.faults]
+    shortest, shown = min(faults, key=lambda each: length(each[0]), default=(None, modes[0]))
     names = shown.controls.cell_names
-    kinds = " and ".join(dict.fromkeys(trial.kind for trial in trials))
+    kinds = " and ".join(dict.fromkeys(mode.kind for mode in modes))
     row = row_of(
         replace(contestant, reading=f"a console game, {kinds}, with moves typed as {names[0]!r} to {names[-1]!r}"),
         GAME,
         Verdict.WRONG if faults else Verdict.CORRECT,
         coverage=Coverage.SAMPLED,
-        cases=sum(trial.findings.games for trial in trials),
+        cases=sum(mode.findings.games for mode in modes),
         failures=len(faults),
-        warnings=warnings,
         cell_names=names,
     )
     if not shortest:
@@ -139,11 +130,11 @@ def _row(
     return _with_fault(row, contestant, shortest, shown, worker)
 
 
-def _with_fault(row: Row, contestant: Contestant, fault: Fault, trial: Mode | None, worker: Worker) -> Row:
-    """There is no trial for a crash that comes before any game."""
-    is_by_chance = trial is not None and (trial.plays_itself or trial.controls.computer is not None)
+def _with_fault(row: Row, contestant: Contestant, fault: Fault, mode: Mode | None, worker: Worker) -> Row:
+    """There is no mode for a crash that comes before any game."""
+    is_by_chance = mode is not None and (mode.plays_itself or mode.controls.computer is not None)
     example = _counterexample(contestant, fault, is_by_chance=is_by_chance)
-    said = trial.findings.said if trial else None
+    said = mode.findings.said if mode else None
     sentence = f"When {example.expected}, {example.got}."
     if not contestant.code.command:
         screen = fault.turn.screen
@@ -163,7 +154,7 @@ def _counterexample(contestant: Contestant, fault: Fault, *, is_by_chance: bool)
     return Counterexample(
         moves=fault.turn.moves,
         board=format_board(GAME, referee.board),
-        expected=_truth(game, referee.outcome).replace("the game", "the second game" if game.earlier else "the game"),
+        expected=_truth(game, referee.outcome),
         got=f"it {fault.did}",
         winning_cells=referee.winning_cells(),
         returned_at=tracebacks.place(contestant.code, [screen.place] if screen.place else []),
@@ -176,14 +167,15 @@ def _counterexample(contestant: Contestant, fault: Fault, *, is_by_chance: bool)
 def _truth(game: ConsoleGame, outcome: int | None) -> str:
     if not game.moves and not game.earlier:
         return "the game is starting"
+    which = "the second game" if game.earlier else "the game"
     if outcome is None or outcome == DRAW:
-        return "the game is not over" if outcome is None else "the game is a draw"
+        return f"{which} is not over" if outcome is None else f"{which} is a draw"
     if game.computer is not None:
-        return f"the {'computer' if outcome == game.computer else 'player'} has won the game"
+        return f"the {'computer' if outcome == game.computer else 'player'} has won {which}"
     if game.marks and [mark.upper() for mark in game.marks] == [MARKS[X], MARKS[O]]:
-        return f"{MARKS[outcome]} has won the game"
+        return f"{MARKS[outcome]} has won {which}"
     mark = f" ({game.marks[outcome == O]})" if game.marks else ""
-    return f"the {'first' if outcome == X else 'second'} player{mark} has won the game"
+    return f"the {'first' if outcome == X else 'second'} player{mark} has won {which}"
 
 
 def _last_lines(screen: Screen) -> str:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from harness.system.standalone.answers import RESULTS, has_news, lines_of, prompt_in
 from harness.tasks.whole_game.announcements import Announcements
-from harness.tasks.whole_game.faults import GOES_ON, Fault
+from harness.tasks.whole_game.faults import Fault
 from harness.user_scripts.console.games import free, outcome_of, possible_outcomes
 from harness.user_scripts.console.player import Breach
 from harness.user_scripts.console.program import State
@@ -23,7 +23,7 @@ def body(name: str, fault: Fault, said: Announcements | None, message: str) -> s
         return f"{lines[0]}\nconfirm(not any(game.keys){'' if may_end else ' and game.waits'})"
     tests = [f"{line!r} not in game.lines" for line in said.false_lines(game, fault.turn)]
     printed, is_over = lines_of(screen.text), outcome_of(fault.turn.moves) is not None
-    if fault.did == GOES_ON and not said.starts_anew_unasked:
+    if fault.goes_on and not said.starts_anew_unasked:
         tests.append(f"not (game.waits and game.lines[-1:] == {printed[-1:]})")
     elif game.breach in (Breach.KEPT_MARKS, Breach.COMPUTER_REPLACED_A_MARK):
         tests.append(f"[line for line in game.lines if not has_news(line)] != {_board(screen.text)}")
@@ -76,15 +76,11 @@ def _known_lines(fault: Fault, said: Announcements) -> dict[str, str]:
     known, truth = {}, outcome_of(fault.turn.moves)
     for line, outcomes in ends.items():
         claims = said.read(fault.game, replace(fault.turn, screen=replace(fault.turn.screen, text=line))).claims
-        is_kept = truth in outcomes and (outcomes == {truth} or outcomes == {X, O})
+        is_kept_for_the_truth = truth in outcomes and outcomes in ({truth}, {X, O})
+        may_be_false = line in fault.turn.screen.text and not fault.goes_on
         if len(claims) == 1:
             known[line] = RESULTS[min(claims)]
-        elif (
-            truth is not None
-            and is_kept
-            and not claims
-            and (fault.did == GOES_ON or line not in fault.turn.screen.text)
-        ):
+        elif truth is not None and is_kept_for_the_truth and not claims and not may_be_false:
             known[line] = RESULTS[truth]
     return known
 

@@ -1,7 +1,7 @@
 """The rules of 3x3, and the games to play on a console program, the most telling first."""
 
 import random
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from functools import cache
 from itertools import combinations
 
@@ -102,9 +102,9 @@ def _in_order() -> tuple[Moves, ...]:
     pool = sorted({_played_out(chance.sample(range(9), 9)) for _ in range(_POOL)})
     chance.shuffle(pool)
     chosen: dict[Moves, None] = {}
-    for kind in _length, _line, _ending_on_a_full_board, _near_misses, _other_lines, _last_cell, _line_and_length:
-        seen = {feature for moves in chosen for feature in kind(moves)}
-        shown = {moves: set(kind(moves)) for moves in pool}
+    for kind in zip(*map(_features, pool), strict=True):
+        shown = dict(zip(pool, kind, strict=True))
+        seen = {feature for moves in chosen for feature in shown[moves]}
         while shown := {moves: new for moves, features in shown.items() if (new := features - seen)}:
             best = max(shown, key=lambda moves: len(shown[moves]))
             seen |= shown[best]
@@ -116,34 +116,21 @@ def _played_out(order: Sequence[int]) -> Moves:
     return next(tuple(order[:count]) for count in range(5, 10) if is_over(order[:count]))
 
 
-def _length(moves: Moves) -> Iterator[Hashable]:
-    yield len(moves), len(completed_lines(moves))
-
-
-def _line(moves: Moves) -> Iterator[Hashable]:
-    if len(moves) < 7:
-        yield len(moves), *completed_lines(moves)
-
-
-def _ending_on_a_full_board(moves: Moves) -> Iterator[Hashable]:
-    if len(moves) == 9 and len(lines := completed_lines(moves)) < 2:
-        yield lines[0] if lines else moves[-1]
-
-
-def _near_misses(moves: Moves) -> Iterator[Hashable]:
-    """Each three cells that a player holds while the game goes on."""
-    return ((side, three) for side in (0, 1) for three in combinations(sorted(moves[:-1][side::2]), 3))
-
-
-def _other_lines(moves: Moves) -> Iterator[Hashable]:
-    """A win beside each empty line, which a careless check takes for three of a kind and stops at."""
-    empty = _lines_among(frozenset(free(moves)))
-    return ((len(moves) % 2, line, other) for line in completed_lines(moves) for other in empty)
-
-
-def _last_cell(moves: Moves) -> Iterator[Hashable]:
-    return ((len(moves) % 2, line, moves[-1]) for line in completed_lines(moves))
-
-
-def _line_and_length(moves: Moves) -> Iterator[Hashable]:
-    yield len(moves), completed_lines(moves) or frozenset(moves[::2])
+def _features(moves: Moves) -> list[set[Hashable]]:
+    """What a finished game puts to the test, by kind. The kinds that show most faults come first."""
+    length, side, lines = len(moves), len(moves) % 2, completed_lines(moves)
+    empty_lines = _lines_among(frozenset(free(moves)))
+    return [
+        {(length, len(lines))},
+        # Each line for each player, in the fewest moves.
+        {(length, lines)} if length < 7 else set(),
+        # Each line on a full board, and each last cell of a draw.
+        {lines or moves[-1]} if length == 9 and len(lines) < 2 else set(),
+        # Each three cells that a player holds while the game goes on.
+        {(player, three) for player in (0, 1) for three in combinations(sorted(moves[:-1][player::2]), 3)},
+        # A win beside each empty line, which a careless check takes for three of a kind and stops at.
+        {(side, line, empty) for line in lines for empty in empty_lines},
+        # Each line completed at each of its cells, and then at each length of game.
+        {(side, line, moves[-1]) for line in lines},
+        {(length, lines or frozenset(moves[::2]))},
+    ]

@@ -65,16 +65,14 @@ def another_game(screen: str) -> tuple[str | None, str | None]:
     """The answers that the screen offers to accept and to decline that, if it asks."""
     lines = _menu(screen)
     asking = [index for index, line in enumerate(lines) if _AGAIN.search(line)]
-    options = (
-        {answer: line for each in lines[asking[-1] :] for answer, line in _options(each).items()} if asking else {}
-    )
-    if asking and "?" in lines[-1] and all(each.lower() in (*_NO, "q", "quit", "exit") for each in options):
+    if not asking:
+        return None, None
+    options = {answer: line for each in lines[asking[-1] :] for answer, line in _options(each).items()}
+    if "?" in lines[-1] and all(each.lower() in (*_NO, "q", "quit", "exit") for each in options):
         return None, next(iter(options), "no")
-    yes = [each for each in options if each.lower() in _YES] or [
-        each for each, line in options.items() if _AGAIN.search(line) or re.search(r"\byes\b", line)
-    ]
-    no = [each for each, line in options.items() if each.lower() in _NO or re.search(r"\b(no|quit|exit)\b", line)]
-    return next(iter(yes), None), next((each for each in no if each not in yes), None)
+    yes = (each for each in options if each.lower() in _YES)
+    no = (each for each, line in options.items() if each.lower() in _NO or re.search(r"\b(no|quit|exit)\b", line))
+    return next(yes, None), next(no, None)
 
 
 def may_start_another_game(screen: str) -> list[str]:
@@ -84,11 +82,6 @@ def may_start_another_game(screen: str) -> list[str]:
         return []
     named = [*offered(screen, ()), *re.findall(r"\b(?:press|type|enter) (\w)\b", question, re.I)]
     return list(dict.fromkeys([*named, *_GUESSES_TO_PLAY_AGAIN * (len(_options(question)) < 2 or "0" in named)]))
-
-
-def was_declined(answer: str, screen: str) -> bool:
-    """As where "Ready? no" leads straight to "Play again?"."""
-    return answer.lower() in _NO and bool(_AGAIN.search(text.prompt(screen)))
 
 
 def offers_more(screen: str) -> bool:

@@ -3,7 +3,8 @@
 import math
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
@@ -65,15 +66,14 @@ def find_modes(program: Playable, seconds: float, seconds_for_the_first: float =
     """Controls for each way through the set-up, within limits."""
     started = program.clock()
     search, found = _Search(program, started + min(seconds, seconds_for_the_first)), list[Controls]()
-    try:
+    with suppress(_GaveUp):
         for controls in search.explore((), ()):
-            found += [controls] * (controls not in found)
+            if controls not in found:
+                found.append(controls)
             search.runs_left = _RUNS_FOR_A_FURTHER_SETUP
             search.deadline = started + min(seconds / 2, _SECONDS_FOR_FURTHER_SETUPS)
             if len(found) == _MOST_SETUPS:
                 break
-    except _GaveUp:
-        pass
     if not found and program.clock() > search.deadline:
         return GameLoop(obstacle=f"no way to play it was found within {seconds:.2g} s (--budget)")
     return search.conclude(found)
@@ -95,6 +95,10 @@ class _Question:
     def prompt(self) -> str:
         return text.prompt(self.screen.text)
 
+    @property
+    def is_for_a_move(self) -> bool:
+        return questions.may_ask_for_a_move(self.screen.text)
+
 
 class _Search:
     def __init__(self, program: Playable, deadline: float) -> None:
@@ -114,13 +118,12 @@ class _Search:
         """Answers that the screen offers are all followed. Guesses are a last resort."""
         question = self._ask(setup)
         is_repeated = any((each.prompt, each.offered) == (question.prompt, question.offered) for each in earlier)
-        was_declined = bool(setup) and questions.was_declined(setup[-1], question.screen.text)
-        if is_repeated or was_declined or question.screen.state is State.EXITED:
+        if is_repeated or question.screen.state is State.EXITED:
             self._dead_ends.add(setup)
         if not question.screen.waits:
             self._obstacle = self._obstacle or _why_no_prompt(question.screen)
             return
-        is_move = questions.may_ask_for_a_move(question.screen.text)
+        is_move = question.is_for_a_move
         if len(setup) > _MOST_QUESTIONS or (is_repeated and not is_move):
             return
         if not self._has_seen_a_move_prompt and (is_move or not question.offered or not self._obstacle):
@@ -132,16 +135,14 @@ class _Search:
             return
         if is_repeated:
             return
-        path, any_found = (*earlier, question), False
-        for controls in _interleaved(self.explore((*setup, answer), path) for answer in question.offered):
-            any_found = True
-            yield controls
-        if any_found or is_move:
+        path = (*earlier, question)
+        if (yield from self._follow(question.offered, path)) or is_move:
             return
         if not is_tried_first and (controls := self._first_move(question, earlier)):
             yield controls
             return
-        yield from self._guess(question, path)
+        if not (yield from self._follow(self._implied(question), path)):
+            yield from self._guess(question, path)
 
     def conclude(self, found: Sequence[Controls]) -> GameLoop:
         """A mode that crashes, or that draws the same board and cannot be followed, must not hide behind the others."""
@@ -176,24 +177,32 @@ class _Search:
         for answer in questions.shunned(question.screen.text):
             yield Branch((*question.setup, answer), is_shunned=True)
 
-    def _guess(self, question: _Question, path: tuple[_Question, ...]) -> Iterator[Controls]:
-        """Those that the question implies are all followed. Of the rest, the first to work will do."""
-        replies = [self._ask((*question.setup, answer)) for answer in question.offered]
-        if any(reply.screen.waits and reply.prompt != question.prompt for reply in replies) and self._known:
-            return
-        any_found = False
-        for controls in _interleaved(self.explore((*question.setup, each), path) for each in self._implied(question)):
-            any_found = True
-            yield controls
-        tried = {reply.screen.gist for reply in replies if reply.setup[-1] not in questions.MARKS}
-        for answer in questions.guesses(question.setup) if not any_found else ():
+    def _follow(self, answers: Sequence[str], path: tuple[_Question, ...]) -> Generator[Controls, None, bool]:
+        """Follow each answer to the last question, and return whether any led to a game.
+
+        The answers take turns, so that the options of the first mode do not crowd out the second.
+        """
+        branches, any_found = deque(self.explore((*path[-1].setup, answer), path) for answer in answers), False
+        while branches:
+            if controls := next(branch := branches.popleft(), None):
+                any_found = True
+                yield controls
+                branches.append(branch)
+        return any_found
+
+    def _guess(self, question: _Question, path: tuple[_Question, ...]) -> list[Controls]:
+        """The first guess to work will do. Those that are met with the same words count as one."""
+        tried = {self._ask((*question.setup, answer)).screen.gist for answer in question.offered}
+        for answer in questions.guesses(question.setup):
             reply = self._ask((*question.setup, answer)).screen
-            is_own = answer in (*text.NAMES, *questions.MARKS)  # others that are met with the same words count as one
-            if answer not in question.offered and reply.waits and (is_own or reply.gist not in tried):
-                tried |= set() if is_own else {reply.gist}
-                if found := list(self.explore((*question.setup, answer), path)):
-                    yield from found
-                    return
+            is_a_name_or_mark = answer in (*text.NAMES, *questions.MARKS)
+            if answer in question.offered or not reply.waits or (reply.gist in tried and not is_a_name_or_mark):
+                continue
+            if not is_a_name_or_mark:
+                tried.add(reply.gist)
+            if found := list(self.explore((*question.setup, answer), path)):
+                return found
+        return []
 
     def _implied(self, question: _Question) -> Sequence[str]:
         """The first set of answers that the program is seen to tell apart, or else the last."""
@@ -219,10 +228,11 @@ class _Search:
         found = attempt(candidates)
         if not found and not self._known:  # some programs name the cells only when they refuse a move
             found = attempt([each for each in notations.listed(run([("?",)])[-1].text) if each not in candidates])
-        if not found and not self._known and questions.may_ask_for_a_move(question.screen.text):
+        if not found and not self._known and question.is_for_a_move:
             found = attempt([each for plain in candidates[:2] for each in notations.with_a_mark(plain)])
         if not found:
-            self._unfollowed += [question] * questions.may_ask_for_a_move(question.screen.text)
+            if question.is_for_a_move:
+                self._unfollowed.append(question)
             return None
         notation, controls = found
         if controls.computer is None and is_larger(run, notation):
@@ -276,12 +286,3 @@ def _why_no_prompt(screen: Screen) -> str:
     if screen.state is State.CRASHED:
         return f"before it asked for a move, it {screen.error}"
     return f"when it is run, it {'ends' if screen.state is State.EXITED else 'goes on'} without asking for a move"
-
-
-def _interleaved(branches: Iterable[Iterator[Controls]]) -> Iterator[Controls]:
-    """One from each branch in turn, so that the options of the first mode do not crowd out the second."""
-    queue = deque(branches)
-    while queue:
-        if controls := next(branch := queue.popleft(), None):
-            yield controls
-            queue.append(branch)

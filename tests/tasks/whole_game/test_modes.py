@@ -148,6 +148,11 @@ def test_a_second_game_is_found_however_it_is_offered(judge, question, yes):
     assert judge(then=asks).endswith("it still showed the marks of the first.")
 
 
+def test_a_second_game_is_found_on_a_menu_of_its_own(judge):
+    asks = "if input('1. Play again\\n2. Quit\\nChoice: ') != '1': break\n"
+    assert judge(then=asks).endswith("it still showed the marks of the first.")
+
+
 def test_a_crash_before_a_game_against_itself_is_not_passed_over(judge):
     assert judge(setup=MENU.format("AI vs AI") + "if mode == '2': [][0]").startswith("Its game loop was not judged")
 

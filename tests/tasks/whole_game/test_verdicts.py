@@ -3,7 +3,7 @@
 import pytest
 
 from harness.games.referee import Referee
-from harness.tasks.whole_game.faults import examine
+from harness.tasks.whole_game.faults import examine, late_move
 from harness.user_scripts import console
 from harness.user_scripts.console import player, taken_cell
 from strategies import Game, O, X
@@ -106,7 +106,7 @@ def test_a_move_by_the_computer_after_our_win_is_a_warning_if_the_result_is_righ
     program = script(game(setup=COMPUTER, is_win=LATE, win="print('X' if won('X') else 'O', 'wins')"))
     findings = findings_of(program, only_controls(program))
     assert (findings.faults, findings.doubt) == ([], None)
-    assert findings.warning[0].startswith("The computer moves once more")
+    assert late_move(findings.said.games)[0].startswith("The computer moves once more")
 
 
 def test_cells_are_named_as_they_are_drawn(script):

@@ -16,8 +16,7 @@ from harness.system.store import key_of
 from harness.tasks.base import Comparison, label
 from harness.tasks.registry import TASKS
 from harness.terms import Task, Verdict
-from harness.workers.progress import run_stage
-from harness.workers.runner import Executor
+from harness.workers.runner import Executor, run_jobs
 from strategies import Game
 
 
@@ -93,7 +92,7 @@ def _time(jobs: Sequence[TimingJob], executor: Executor, stores: Stores, results
                 groups.append(_without(group, capped[group.series]))
         if groups:
             remaining.append(replace(job, groups=tuple(groups)))
-    run_stage("Timing", executor, remaining, done, total=sum(map(_weight, remaining)), weight=_weight, alone=True)
+    run_jobs(executor, remaining, done, title="Timing", total=sum(map(_weight, remaining)), weight=_weight, alone=True)
 
 
 def _without(group: TimingGroup, names: set[str]) -> TimingGroup:

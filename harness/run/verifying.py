@@ -18,8 +18,7 @@ from harness.tasks.base import is_exhaustive
 from harness.tasks.registry import TASKS
 from harness.tasks.rows import row_of
 from harness.terms import Task, Verdict
-from harness.workers.progress import run_stage
-from harness.workers.runner import Executor
+from harness.workers.runner import Executor, run_jobs
 from harness.workers.worker import WorkerFailure
 from strategies import Game
 
@@ -73,7 +72,9 @@ def verify(
         if not verdicts.spares(job)
     )
     total = sum(map(_weight, jobs))
-    run_stage("Verifying", executor, still_wanted, verdicts.record, total=total, weight=lambda each: _weight(each.job))
+    run_jobs(
+        executor, still_wanted, verdicts.record, title="Verifying", total=total, weight=lambda each: _weight(each.job)
+    )
 
 
 class _Verdicts:

@@ -3,10 +3,11 @@
 import sys
 import threading
 from collections.abc import Callable, Iterable
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import suppress
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
+from contextlib import nullcontext, suppress
 from typing import Any, Protocol, TypeVar
 
+from harness.system.console import progress
 from harness.system.cpu import usable_cores
 from harness.workers import job_context, pool
 from harness.workers.job_context import Cancelled, JobContext
@@ -95,35 +96,50 @@ def run_jobs(
     jobs: Iterable[J],
     done: Callable[[J, Any], None],
     *,
+    title: str | None = None,
+    total: float = 0,
+    weight: Callable[[J], float] = lambda job: 1,
     alone: bool = False,
-    reached: Callable[[J, float], None] = lambda job, share: None,
 ) -> None:
     """Run the jobs, handing each result to `done`. The next job is taken only when there is room for it.
 
-    After Ctrl-C, whatever the jobs under way still return is handed over too.
+    With a `title`, it shows how much of the jobs' `total` weight is done. After Ctrl-C, whatever the jobs under way
+    still return is handed over too.
     """
-    under_way: dict[Future[Any], J] = {}
+    under_way: dict[Future[Any], tuple[J, Callable[[float], None]]] = {}
 
     def collect() -> None:
         # A timeout keeps the wait interruptible on Windows.
         for future in wait(under_way, timeout=0.5, return_when=FIRST_COMPLETED).done:
-            job = under_way.pop(future)
+            job, reached = under_way.pop(future)
+            reached(1.0)
             done(job, future.result())
 
-    def reporter(job: J) -> Callable[[float], None]:
-        return lambda share: reached(job, share)
-
-    try:
-        for job in jobs:
-            under_way[executor.submit(job, alone, reporter(job))] = job
-            while len(under_way) >= executor.slots(alone):
+    with progress(title, total) if title else nullcontext(lambda amount: None) as advance:
+        try:
+            for job in jobs:
+                reached = _reporter(advance, weight(job))
+                under_way[executor.submit(job, alone, reached)] = job, reached
+                while len(under_way) >= executor.slots(alone):
+                    collect()
+            while under_way:
                 collect()
-        while under_way:
-            collect()
-    except KeyboardInterrupt:
-        executor.stop()
-        for future in wait(under_way, timeout=_SECONDS_TO_STOP).done:
-            with suppress(Cancelled):
-                if not future.cancelled():
-                    done(under_way[future], future.result())
-        raise
+        except KeyboardInterrupt:
+            executor.stop()
+            for future in wait(under_way, timeout=_SECONDS_TO_STOP).done:
+                with suppress(Cancelled, CancelledError):
+                    done(under_way[future][0], future.result())
+            raise
+
+
+def _reporter(advance: Callable[[float], None], weight: float) -> Callable[[float], None]:
+    """What one job calls, from any of its threads, with the share of it that is done."""
+    lock, furthest = threading.Lock(), 0.0
+
+    def reached(share: float) -> None:
+        nonlocal furthest
+        with lock:
+            before, furthest = furthest, max(furthest, min(share, 1.0))
+            advance((furthest - before) * weight)
+
+    return reached

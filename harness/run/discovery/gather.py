@@ -24,7 +24,6 @@ from harness.system.cache import Cache
 from harness.system.store import key_of
 from harness.tasks.registry import TASKS
 from harness.terms import Verdict
-from harness.workers.progress import run_stage
 from harness.workers.runner import Executor, run_jobs
 from harness.workers.worker import Worker, WorkerFailure
 
@@ -155,7 +154,7 @@ def _discover(
         wrapped.job.record(*outcome, journal)
 
     remaining = [WithFiles(job, bool(journal.path)) for job in jobs if not found[id(job)]]
-    run_stage("Loading", executor, remaining, done, total=len(remaining))
+    run_jobs(executor, remaining, done, title="Loading", total=len(remaining))
     return [contestant for job in jobs for contestant in found[id(job)]]
 
 

@@ -17,8 +17,7 @@ from harness.tasks.move_selection.playing.player import Conditions
 from harness.tasks.move_selection.playing.tryouts import OPENINGS_TRIED, Tryout, TryoutJob, with_other_side
 from harness.terms import Task
 from harness.tournament_results import LeftOut
-from harness.workers.progress import run_stage
-from harness.workers.runner import Executor
+from harness.workers.runner import Executor, run_jobs
 
 _MOST_REASONS_SHOWN = 5
 
@@ -103,7 +102,7 @@ def admit(
             tryouts[each.name] = known
         else:
             jobs.append(job)
-    run_stage("Trying the players", executor, jobs, done, total=len(jobs))
+    run_jobs(executor, jobs, done, title="Trying the players", total=len(jobs))
     tried = [(each, tryouts[each.name]) for each in contestants if each.name in tryouts]
     players = [(each, tryout) for each, tryout in tried if not tryout.left_out]
     left_out = [tryout.left_out for _, tryout in tried if tryout.left_out]

@@ -20,8 +20,7 @@ from harness.tasks.move_selection.playing.player import Conditions, Forfeit, Pla
 from harness.terms import Verdict
 from harness.tournament_results import PlayedGame
 from harness.workers import job_context
-from harness.workers.progress import run_stage
-from harness.workers.runner import Executor
+from harness.workers.runner import Executor, run_jobs
 from strategies import O, X
 
 Two = tuple[Contestant, Contestant]
@@ -129,7 +128,7 @@ class Matches:
         seconds = min(max(share, _SHORTEST_JOB_SECONDS), _LONGEST_JOB_SECONDS)
         # In order of opening, so that a run that is stopped has games from every pairing.
         jobs = heapq.merge(*(self._jobs(each, seconds) for each in left), key=lambda job: job.openings[0][0])
-        run_stage(title, self._executor, jobs, self._keep, total=total, weight=lambda job: job.seconds)
+        run_jobs(self._executor, jobs, self._keep, title=title, total=total, weight=lambda job: job.seconds)
 
     def _not_recalled(self, fixture: Fixture) -> Iterator[int]:
         played = self.between(fixture.two)

@@ -127,7 +127,7 @@ class Plods(AlphaBetaTable):
 """
 
 
-def test_one_that_passes_the_cap_has_no_rank(cli, tmp_path):
+def test_one_that_passes_the_cap_has_no_rank(cli, undrawn, tmp_path):
     (tmp_path / "mine.py").write_text(STALLS)
     done = cli("compare", "mine.py", "--only", "random", "--games", "2x5k3", "--quick", "--cap", "0.4", "--json")
     rows = {row["strategy"]: row for row in json.loads(done.stdout)["results"]}
@@ -138,7 +138,7 @@ def test_one_that_passes_the_cap_has_no_rank(cli, tmp_path):
     assert (played["choices"], rows["plods"]["nodes"]) == (10, -(-played["nodes"] // 10))
 
 
-def test_beside_a_selector_that_plays_only_o_all_are_timed_on_the_moves_of_o(cli):
+def test_beside_a_selector_that_plays_only_o_all_are_timed_on_the_moves_of_o(cli, undrawn):
     done = cli("compare", str(SPECIMENS / "plays_only_o.py"), "--only", "rules", "--games", "3x3", "--quick", "--json")
     played = [row["timed_game"] for row in json.loads(done.stdout)["results"]]
     assert [(each["choices"], each["sides"]) for each in played] == [(4, [O])] * 2

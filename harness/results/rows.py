@@ -78,7 +78,7 @@ class Row(Timing, WinCheckFigures, SelectorFigures, CodecFigures):
     """The rest of `message`, from the comma or full stop that follows `summary`."""
     counterexample: Counterexample | None = None
     test: str | None = None
-    """The body of a test that shows a script's fault. It calls the helpers in `system/standalone.py`.
+    """The body of a test that shows a script's fault. It calls the helpers in `system/standalone`.
 
     It is empty where none could be written.
     """

@@ -239,7 +239,7 @@ def test_a_canvas_download_may_hold_one_student(download):
 
 
 def test_a_test_from_the_students_page_is_not_their_work(download):
-    saved = generated_test(row("t.py:won", source="t.py", test="program = Program('t.py')")).code
+    saved = generated_test(row("t.py:won", source="t.py", test="program = Definitions('t.py')")).code
     assert code_by_student(download({"a/t.py": PROGRAM, "a/test_it.py": saved, "b/t.py": ""}))["a"] == ["t.py"]
 
 

@@ -1,4 +1,4 @@
-"""Writing a call of a script's function as the lines of a test, which uses the helpers in `system/standalone.py`."""
+"""Writing a call of a script's function as the lines of a test, which uses the helpers in `system/standalone`."""
 
 import inspect
 import pprint

@@ -1,8 +1,8 @@
-"""Large boards whose games cannot be watched, so that the call must be guessed."""
+"""Programs whose games cannot be watched, so that the call must be guessed."""
 
 import pytest
 
-from tests.user_scripts.judging import discover, verdict_of, write
+from tests.user_scripts.judging import LINES, discover, verdict_of, verdicts, write
 
 FIVE = """
 def five(holds, x, y):
@@ -74,3 +74,18 @@ def test_a_size_that_the_player_chooses_is_not_read_as_the_least_that_is_allowed
     """
     [finding] = discover(write(tmp_path, FIVE.format(steps=STEPS), program, name="gomoku.py"), task="win-check")
     assert (str(finding.game), finding.refusal) == ("15x15k5", None)
+
+
+def test_an_object_that_is_indexed_like_a_board_is_played_to_the_position(tmp_path):
+    program = f"""
+        class Board:
+            def __init__(self):
+                self.pieces = [0] * 9
+            def __getitem__(self, cell):
+                return self.pieces[cell]
+            def put(self, cell, color):
+                self.pieces[cell] = color
+            def is_win(self, color):
+                return any(all(self[cell] == color for cell in line) for line in {LINES})
+    """
+    assert verdicts(write(tmp_path, program), step=11, task="win-check") == {"Board.is_win": "correct"}

@@ -96,9 +96,11 @@ class BoardLocator:
     def of_game_object(self, form: Driven, kept: set[str]) -> list[Location]:
         """Where the routine may take an object or a state that has been played to the position by changing `kept`."""
         kind, is_holder = form.holder.kind, form.arguments[0] is Role.BOARD
+        indexer = self.outline.routine(f"{kind}.__getitem__")  # `game[row]` reads the board without naming it
+        reads = self._reads | (indexer.reads if indexer else set())
         if is_holder and self.routine.owner == kind:
-            return [Location((((0,), Role.BOARD),))] if self._reads & {*form.path, *kept} else []
-        if is_holder and self._reads.isdisjoint(form.path[:1]):
+            return [Location((((0,), Role.BOARD),))] if reads & {*form.path, *kept} else []
+        if is_holder and reads.isdisjoint(form.path[:1]):
             return []
         places: list[Place] = [(index,) for index, _ in self._board_parameters]
         places += [place for place, value in self.variables(self._own) if is_holder and type(value).__name__ == kind]

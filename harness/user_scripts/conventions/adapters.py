@@ -174,7 +174,10 @@ class _Chooser(Adapter):
         """Set up the next call now, so that only the call itself is timed."""
         self._query, self._caller = self._sides.get(self._referee.player) or next(iter(self._sides.values()))
         if self._referee.outcome is None:
-            self._call = self._caller.prepare(self._referee.history, self._referee.player)
+            try:
+                self._call = self._caller.prepare(self._referee.history, self._referee.player)
+            except Unreachable:
+                raise CannotJudge(f"{NOT_JUDGED}its own moves do not lead to every legal position.") from None
             type(self)._prepared_by = self
 
 

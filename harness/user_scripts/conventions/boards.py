@@ -66,6 +66,10 @@ class BoardForm(ABC):
         """What each cell of the user's object holds; empty if that cannot be told."""
         return []
 
+    def taken(self, board: Any) -> set[int] | None:
+        """The cells of the user's object that are not blank; None if that cannot be told."""
+        return None
+
     def resized(self, rows: int, cols: int) -> "BoardForm | None":
         """The same form at another size, if it has one."""
         return self if (rows, cols) == (self.rows, self.cols) else None
@@ -133,6 +137,10 @@ class Grid(BoardForm):
         leaves = [portable(board.get(key)) for key in self.keys] if self.sparse else leaves_of(board)
         leaves = [portable(getattr(leaf, self.holders.field)) for leaf in leaves] if self.holders else leaves
         return [leaves[place] for place in self.places] if len(leaves) == len(self.leaves) else []
+
+    def taken(self, board: Any) -> set[int] | None:
+        cells = self.contents(board)
+        return {cell for cell, held in enumerate(cells) if held != self.leaves[self.places[cell]]} if cells else None
 
     def with_blank(self, blank: object) -> "Grid":
         leaves = list(self.leaves)

@@ -48,7 +48,13 @@ class Driven(BoardForm):
         return label if isinstance(label := self.labels[cell], tuple) else self.grid.coordinates(cell)
 
     def contents(self, board: Any) -> list[Any]:
-        return self.grid.contents(reduce(lambda held, name: getattr(held, name, None), self.path, board))
+        return self.grid.contents(self._inside(board))
+
+    def taken(self, board: Any) -> set[int] | None:
+        return self.grid.taken(self._inside(board))
+
+    def _inside(self, board: Any) -> Any:
+        return reduce(lambda held, name: getattr(held, name, None), self.path, board)
 
     def builder(self, caller: Caller) -> Builder:
         move = find(caller.program, self.mover)
@@ -60,6 +66,8 @@ class Driven(BoardForm):
                 after = move(*(caller.value(given, moves[:played], X if played % 2 else O) for given in self.arguments))
                 if self.returns_state:
                     caller.board = after[0] if type(after) is tuple and len(after) < 5 else after
+            if self.taken(caller.board) not in (None, set(moves)):
+                raise Unreachable  # it has refused a move, or put it somewhere else
             return caller.board
 
         return build
@@ -101,7 +109,7 @@ def caller_for(program: Program, call: Call) -> Caller:
 
 
 class Unreachable(Halt):
-    """The code's own replies do not lead to this position, so it has nothing to say of it."""
+    """The code's own moves or replies do not lead to this position, so it has nothing to say of it."""
 
 
 class _Replier(Caller):

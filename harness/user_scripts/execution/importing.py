@@ -81,7 +81,7 @@ class Importer:
             return None
         for parent, part, child in zip(chain, parts[1:], chain[1:], strict=False):
             setattr(parent, part, child)
-        for name in wanted:
+        for name in getattr(chain[-1], "__all__", ()) if "*" in wanted else wanted:
             if not hasattr(chain[-1], name) and (inner := self._module(folder.joinpath(*parts, name))):
                 setattr(chain[-1], name, inner)
         return chain[-1] if wanted else chain[0]

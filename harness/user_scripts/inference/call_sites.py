@@ -112,6 +112,8 @@ def unreached_answer(
     ran = {line for outcome in seen.values() for line in outcome.lines}
     for_wins = ran.difference(*(outcome.lines for probe, outcome in seen.items() if not probe.outcome))
     quiet = {"None", *(said.text for said, meaning in answers.entries if meaning is Meaning.NOTHING)}
+    if all(said.truthy for said, meaning in answers.entries if meaning is not Meaning.NOTHING):
+        quiet |= {"False", "0"}
     statements = [node for node in outline.inside(routine) if isinstance(node, ast.Return | ast.Assign | ast.Expr)]
     winning = [node for node in statements if node.lineno in for_wins]
     kinds, known = set(map(_kind, winning)), {term for node in winning for term in _terms(outline, node)}

@@ -85,15 +85,13 @@ def _forms(mover: Routine, start: Driven) -> Iterator[Driven]:
 
 def _drive(declared: Declarations, mover: Routine, form: Driven) -> tuple[Driven, tuple[Any, Any]] | None:
     pairs = declared.marks_for(mover, form.grid)[:_PAIRS_OF_MARKS] if Role.MARK in form.arguments else [("X", "O")]
-    empty = [form.grid.leaves[place] for place in form.grid.places]
     for marks in pairs:
         call = Call(function=mover.name, arguments=(), form=form, marks=marks, game=Game(form.rows, form.cols, 3))
         build = form.builder(Caller(declared.program, call))
         cells = declared.attempt(lambda: form.contents(build(_MOVES, X)))  # noqa: B023
-        if cells is UNKNOWN or len(cells) != len(empty):
+        if cells is UNKNOWN or not cells:
             continue
         first, second, third = (portable(cells[cell]) for cell in _MOVES)
-        changed = tuple(cell for cell, blank in enumerate(empty) if cells[cell] != blank)
-        if changed == _MOVES and first == third != second:
+        if first == third != second:
             return form, marks if Role.MARK in form.arguments else (first, second)
     return None

@@ -88,8 +88,9 @@ def board(call: Call) -> str:
 
 def signature(call: Call) -> str:
     """As the subject of a sentence: `check(mark), with the board in `grid`,`."""
-    first = call.arguments[0] if "." in call.function and call.arguments else None
-    is_method = isinstance(first, Instance) or (first is Role.BOARD and isinstance(call.form, Driven))
+    first = call.arguments[0] if call.arguments else None
+    holder = call.form.holder if first is Role.BOARD and isinstance(call.form, Driven) else first
+    is_method = isinstance(holder, Instance) and call.function.startswith(f"{holder.kind}.")
     given = "..." if isinstance(call.form, Played) else ", ".join(map(_input, call.arguments[is_method:]))
     parts = [_variable(call, place) for place, value in call.state if isinstance(value, Leaf)]
     state = [f"the {'cells' if len(parts) == 9 else 'rows'} in {parts[0]} to {parts[-1]}"] if parts else []

@@ -1,5 +1,6 @@
 """Trying one function as a move selector."""
 
+import ast
 import random
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -16,9 +17,9 @@ from harness.user_scripts.conventions.played import Driven
 from harness.user_scripts.conventions.probes import CLASSIC, MoveProbe
 from harness.user_scripts.execution.step_limit import OutOfSteps
 from harness.user_scripts.inference.guesses import Guesses, prescribed
-from harness.user_scripts.inference.name_hints import TURN, hinted_roles
+from harness.user_scripts.inference.name_hints import CHANCE, CHOOSER, TURN, WIN, hinted_roles
 from harness.user_scripts.inference.plans import Plan, games_on
-from harness.user_scripts.inference.search import CLEARLY_BETTER, Evidence, Examiner, Trial, with_marks_swapped
+from harness.user_scripts.inference.search import CLEARLY_BETTER, Evidence, Examiner, Trial, best_of, with_marks_swapped
 from harness.user_scripts.outline import Routine
 from strategies import Game, O, X
 
@@ -27,6 +28,7 @@ _STEPS = 1_500_000
 """The lines allowed for one choice among a few free cells: enough for some thousands of playouts."""
 _STEPS_TO_OPEN = 1000
 _SLOW_STEPS = 100_000
+"""The same for a quick look on 3x3. A larger board gets more, in proportion to its cells."""
 _SLOWER_THAN_A_RIVAL = 10
 _LEAST_LEGAL = 0.6
 _PUZZLES_TO_FIND_THE_MOVE = 3
@@ -35,6 +37,7 @@ _OTHER_PAIRS = 2
 
 @dataclass(frozen=True, eq=False)
 class MoveTrial(Trial):
+    examiner: "MoveExaminer"
     decoder: Decoder
     results: dict[MoveProbe, bool | None]
     """Is the move one of the best? None if it is no legal move."""
@@ -55,41 +58,68 @@ class MoveTrial(Trial):
     def is_legal(self) -> bool:
         return None not in self.results.values()
 
+    @property
+    def unused_search(self) -> str | None:
+        """One that it may call, and never did."""
+        outline = self.examiner.outline
+        searches = {inner.code.co_name for inner in outline.reach(self.routine)} & outline.searching
+        return min(searches) if searches and not searches & self.entered else None
+
 
 class MoveExaminer(Examiner[MoveTrial]):
-    def __init__(self, evidence: Evidence, routine: Routine, known: Call | None) -> None:
-        super().__init__(evidence, routine)
+    def __init__(self, evidence: Evidence, routine: Routine, is_named: bool, known: Call | None) -> None:
+        """`known` is the reading of the win check, which shows how the board is kept."""
+        super().__init__(evidence, routine, is_named)
         self._known, self._guesses = known, Guesses(self.locator, True, known)
         self._sides = {"first": (X,), "second": (O,)}.get(evidence.stated.plays or "", (O, X))
         self._is_spoilt, self._steps = False, _STEPS
         self.errs_for_the_other_side = False
         """It can be told to play the side that it is not judged for, and then makes bad moves."""
 
-    def trials(self, is_likely: bool, is_named: bool) -> list[MoveTrial]:
+    @cached_property
+    def is_about_moves(self) -> bool:
+        """By its name or by its shape. A recursion may as well restart the game, or count a run of stones."""
+        routine, outline, reach = self.routine, self.outline, self.outline.reach(self.routine)
+        if self.is_named or (CHOOSER.search(routine.words) and not WIN.search(routine.words)):
+            return True
+        consults_check = self._known and any(inner.name == self._known.function for inner in reach)
+        if consults_check and any(inner.short in outline.searching for inner in reach):
+            return True
+        tests_cells = any(isinstance(getattr(node, "left", None), ast.Subscript) for node in outline.inside(routine))
+        return bool(routine.reads & CHANCE) and tests_cells and "input" not in outline.reads(routine) and len(reach) < 4
+
+    @property
+    def seems_a_player(self) -> bool:
+        return self.outline.searches(self.routine) or self.is_about_moves
+
+    def trials(self, is_thorough: bool) -> list[MoveTrial]:
         """One for each side that it is to be judged for."""
-        calls, self._steps = (_CALLS, _STEPS) if is_likely else (_CALLS_FOR_AN_UNLIKELY_ONE, _SLOW_STEPS)
-        promised = prescribed(self.routine, self.evidence.games, True) if is_named else ()
-        wrapper = [
-            trial for plan in promised for side in self._sides if (trial := self.attempt(replace(plan, side=side)))
-        ]
+        calls, self._steps = (_CALLS, _STEPS) if is_thorough else (_CALLS_FOR_AN_UNLIKELY_ONE, _SLOW_STEPS)
+        promised = prescribed(self.routine, self.evidence.games, True) if self.is_named else ()
+        attempts = (self.attempt(replace(plan, side=side)) for plan in promised for side in self._sides)
+        wrapper = list(filter(None, attempts))
         if wrapper and all(trial.is_legal for trial in wrapper) and not self.outline.is_used(self.routine):
             return wrapper
-        if (seen := self._as_seen(calls)) and all(
-            trial.is_conclusive or not (trial.errors and trial.unknown) for trial in seen
-        ):
+        seen = self._as_seen(calls)
+        if seen and not any(trial.errors and trial.unknown and not trial.is_conclusive for trial in seen):
             return seen
-        if self.usage and not seen and not self.obstacle and not is_named:  # as the program calls it, it makes no move
-            calls = calls // 4 * (is_likely and not self.usage.is_told_a_cell)
+        if self.usage and not (seen or self.obstacle or self.is_named):  # as the program calls it, it makes no move
+            if not is_thorough or self.usage.is_told_a_cell:
+                return []
+            calls //= 4
+        guessed = self._guessed(calls, is_thorough)
+        return self._with_other_side(guessed) if guessed else seen or wrapper
+
+    def _guessed(self, calls: int, is_thorough: bool) -> MoveTrial | None:
         guesses, best = self._guesses, None
-        last = guesses.apart if self._known and isinstance(self._known.form, CellSet) else guesses.usual
         sources: list[Callable[[], Iterator[Plan]]] = [partial(guesses.driven, self.evidence.drivers), guesses.declared]
-        for plans in sources + [last] * (is_likely and not self.usage):
-            if calls and not (best and (best.is_conclusive or (best.is_legal and not best.unknown))):
-                trial = self.search(self._for_each_side(plans()), calls)
-                best = trial if trial and trial.beats(best) else best
-        if best and is_likely:
-            best = self._with_other_marks(best) or best
-        return self._with_other_side(best) if best else seen or wrapper
+        if is_thorough and not self.usage:
+            sources.append(guesses.apart if self._known and isinstance(self._known.form, CellSet) else guesses.usual)
+        for plans in sources:
+            best = best_of(best, self.search(self._for_each_side(plans()), calls))
+            if best and (best.is_conclusive or (best.is_legal and not best.unknown)):
+                break
+        return (self._with_other_marks(best) or best) if best and is_thorough else best
 
     def _with_other_marks(self, trial: MoveTrial) -> MoveTrial | None:
         """Any number in a file may pass for a mark, and under the wrong ones a right search makes bad moves."""
@@ -104,24 +134,19 @@ class MoveExaminer(Examiner[MoveTrial]):
 
     def _as_seen(self, calls: int) -> list[MoveTrial]:
         """For each side and mark its strongest level counts, and of its marks the one that it plays worst."""
-        if not self.usage:
+        if not self.usage or self.usage.is_told_a_cell:
             return []
-        grid, known = self.usage.board.grid, self._known
-        if known and isinstance(known.form, Grid) and len(known.form.leaves) == len(grid.leaves):
-            grid = (
-                replace(grid, rows=known.form.rows, cols=known.form.cols, places=known.form.places)
-                if grid.width > 8
-                else grid
-            )
-        is_known = known and (known.game.rows, known.game.cols) == (grid.rows, grid.cols)
-        game = known.game if known and is_known else games_on(grid.rows, grid.cols, self.evidence.games)[0]
+        grid, known = self.usage.board.grid, self._known and self._known.form
+        if isinstance(known, Grid) and len(known.leaves) == len(grid.leaves) and grid.width > 8:  # it may be padded
+            grid = replace(grid, rows=known.rows, cols=known.cols, places=known.places)
+        asked = (self._known.game, *self.evidence.games) if self._known else self.evidence.games
         best: dict[tuple[int, object], MoveTrial] = {}
-        for plans in self.usage.as_selector(game) if not self.usage.is_told_a_cell else ():
+        for plans in self.usage.as_selector(games_on(grid.rows, grid.cols, asked)[0]):
             plans = [replace(plan, call=replace(plan.call, form=grid)) for plan in plans]
-            side, held = plans[0].side, [best.get((plan.side, plan.call.marks)) for plan in plans]
-            is_settled = any(trial and trial.is_conclusive for trial in held) and len(plans) == 1
+            side = plans[0].side
+            is_settled = len(plans) == 1 and (held := best.get((side, plans[0].call.marks))) and held.is_conclusive
             trial = self.search(plans, calls) if side in self._sides and not is_settled else None
-            if trial and trial.beats(best.get((side, trial.call.marks))):
+            if trial and best_of(best.get((side, trial.call.marks)), trial) is trial:
                 best[side, trial.call.marks] = trial
         worst = {trial.plan.side: trial for trial in sorted(best.values(), key=lambda trial: -trial.score)}
         return list(worst.values()) if len(worst) == 2 or self.evidence.stated.plays != "both" else []
@@ -154,14 +179,15 @@ class MoveExaminer(Examiner[MoveTrial]):
         for trial, moves in product(trials, dict.fromkeys(positions)):
             if trial.plan.side != probes.mover(moves):
                 caller, puzzle = Caller(program, trial.call), MoveProbe(moves, probes.best_moves(CLASSIC, moves), False)
-                outcome = self.probe(
-                    caller, moves, trial.plan.side, [trial.decoder.source] * (trial.decoder != IN_PLACE), _STEPS
-                )
-                count += not _judge(caller, outcome, trial.decoder, puzzle)
+                count += not self._solves(caller, trial, puzzle)
         return count
 
+    def _solves(self, caller: Caller, trial: MoveTrial, puzzle: MoveProbe) -> bool | None:
+        sources = [] if trial.decoder == IN_PLACE else [trial.decoder.source]
+        return _judge(caller, self.probe(caller, puzzle.moves, trial.plan.side, sources, _STEPS), trial.decoder, puzzle)
+
     def usual_steps(self, game: Game) -> int:
-        return self._steps
+        return min(_STEPS, self._steps * game.cells // CLASSIC.cells)
 
     def challenge(self, plan: Plan, rival: MoveTrial | None) -> MoveTrial | None:
         allowed = self._steps
@@ -204,7 +230,7 @@ class MoveExaminer(Examiner[MoveTrial]):
             if solved == len(probes.puzzles(game, side)) and game == CLASSIC and outcome.steps < _SLOW_STEPS:
                 # A search for the wrong player can solve a dozen puzzles by luck, but not forty.
                 puzzles += [more for more in probes.puzzles(game, side, more=True) if more not in puzzles]
-        trials = [MoveTrial(plan, tuple(errors), way, results, steps, entered) for way, results in tally.items()]
+        trials = [MoveTrial(plan, tuple(errors), self, way, results, steps, entered) for way, results in tally.items()]
         best = max(trials, key=lambda trial: (-[*trial.results.values()].count(None), trial.score), default=None)
         quiet = [good for puzzle, good in best.results.items() if puzzle.quiet] if best else []
         return None if quiet and quiet.count(None) == len(quiet) else best  # a helper that only wins or blocks
@@ -226,10 +252,7 @@ class MoveExaminer(Examiner[MoveTrial]):
         as_first, as_second, failures = Caller(program, first.call), Caller(program, second.call), 0
         for puzzle in [puzzle for puzzle in first.results if len(puzzle.moves) == first.call.game.cells - 3]:
             self.probe(as_second, puzzle.moves[:-1], O, (), _STEPS)
-            outcome = self.probe(
-                as_first, puzzle.moves, X, [first.decoder.source] * (first.decoder != IN_PLACE), _STEPS
-            )
-            failures += not _judge(as_first, outcome, first.decoder, puzzle)
+            failures += not self._solves(as_first, first, puzzle)
         return failures > 1
 
     def _decoders(self, outcome: Outcome, free: int) -> list[Decoder]:

@@ -40,6 +40,15 @@ class Plan:
     first_ply: int = 0
     """The program was not seen to call it before this many moves."""
 
+    @property
+    def is_seen(self) -> bool:
+        """Was the program seen to call the function in this way?"""
+        return self.origin is Origin.OBSERVED
+
+    @property
+    def guesses_the_board(self) -> bool:
+        return self.origin is Origin.USUAL
+
     def with_input(self, place: Place, value: Any) -> "Plan":
         return replace(self, call=self.call.with_input(place, value))
 

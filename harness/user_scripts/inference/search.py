@@ -12,7 +12,7 @@ from harness.user_scripts.conventions.boards import BoardForm
 from harness.user_scripts.conventions.calls import Call, Caller, Place
 from harness.user_scripts.conventions.observe import Channel, Outcome, Source
 from harness.user_scripts.conventions.options import Convention, Role
-from harness.user_scripts.conventions.played import Played
+from harness.user_scripts.conventions.played import Driven, Played
 from harness.user_scripts.conventions.reading import Assumption, Doubt
 from harness.user_scripts.execution.program import Program
 from harness.user_scripts.execution.step_limit import Deadline, Halt, OutOfSteps
@@ -31,8 +31,8 @@ CLEARLY_BETTER = 0.15
 """A likelier reading stands unless it is beaten by this much: odd marks or values can hide a fault by luck."""
 _PLANS_TO_NUDGE = 4
 """Only for the first few plans are the open inputs varied even if the code does not respond at all."""
-_CALLS_PER_STEP_LIMIT, _CELLS_PER_CALL = 50, 100
-"""A slow call counts as several, and so does one that goes through a large board."""
+_CALLS_PER_STEP_LIMIT, _CELLS_PER_CALL, _MOVES_PER_CALL = 50, 100, 10
+"""A slow call counts as several. So does one that goes through a large board, or needs many moves to set it up."""
 _MOST_VARIABLES = 6
 
 
@@ -78,10 +78,8 @@ class Trial(ABC):
     def is_conclusive(self) -> bool:
         """No other reading need be tried."""
 
-    def beats(self, other: "Trial | None") -> bool:
-        return other is None or (
-            not other.is_conclusive and (self.is_conclusive or self.score > other.score + CLEARLY_BETTER)
-        )
+    def beats(self, likelier: "Trial") -> bool:
+        return not likelier.is_conclusive and (self.is_conclusive or self.score > likelier.score + CLEARLY_BETTER)
 
     @property
     def is_exact(self) -> bool:
@@ -102,11 +100,20 @@ class Trial(ABC):
 _Trial = TypeVar("_Trial", bound=Trial)
 
 
-class Examiner(ABC, Generic[_Trial]):
-    """Tries readings of one function."""
+def best_of(*trials: _Trial | None) -> _Trial | None:
+    """The one rule for choosing among readings, for either task. They are given with the likeliest first."""
+    best = None
+    for trial in filter(None, trials):
+        if best is None or trial.beats(best):
+            best = trial
+    return best
 
-    def __init__(self, evidence: Evidence, routine: Routine) -> None:
-        self.evidence, self.routine, self.outline = evidence, routine, evidence.outline
+
+class Examiner(ABC, Generic[_Trial]):
+    """Tries readings of one function. `is_named` says that the user asked for this one."""
+
+    def __init__(self, evidence: Evidence, routine: Routine, is_named: bool) -> None:
+        self.evidence, self.routine, self.outline, self.is_named = evidence, routine, evidence.outline, is_named
         self.locator = BoardLocator(evidence.declared, routine, evidence.stated, evidence.games)
         self.obstacle: BaseException | None = None
         """What stopped the likeliest reading, if anything did."""
@@ -147,15 +154,21 @@ class Examiner(ABC, Generic[_Trial]):
             if (plan.call.form, frozenset(plan.call.marks)) in self._endless:
                 continue
             trial = self.challenge(plan, None if any(plan.options.values()) else best)
-            for place, values in plan.options.items() if trial or count < _PLANS_TO_NUDGE else ():
-                for value in values:
-                    if self._calls_left > 0 and not (trial and trial.is_conclusive):
-                        other = self.challenge((trial.plan if trial else plan).with_input(place, value), trial)
-                        trial = other if other and other.beats(trial) else trial
-            best = trial if trial and trial.beats(best) else best
+            if trial or count < _PLANS_TO_NUDGE:
+                trial = self._with_other_options(plan, trial)
+            best = best_of(best, trial)
             if self._calls_left < 0 or (best and best.is_conclusive):
                 break
         return best
+
+    def _with_other_options(self, plan: Plan, trial: _Trial | None) -> _Trial | None:
+        """Give each open input its other values in turn, and keep a change under which the code does clearly better."""
+        for place, values in plan.options.items():
+            for value in values:
+                if self._calls_left <= 0 or (trial and trial.is_conclusive):
+                    return trial
+                trial = best_of(trial, self.challenge((trial.plan if trial else plan).with_input(place, value), trial))
+        return trial
 
     def excuse(self, trial: _Trial, places: Iterable[Place]) -> Doubt | None:
         """Why its faults may be ours: something that we left out, or one of these inputs if its value matters."""
@@ -178,6 +191,7 @@ class Examiner(ABC, Generic[_Trial]):
         self._calls_left -= (
             1
             + min(caller.call.game.cells // _CELLS_PER_CALL, outcome.steps // _CELLS_PER_CALL)
+            + isinstance(caller.call.form, Driven) * len(moves) // _MOVES_PER_CALL
             + outcome.steps * _CALLS_PER_STEP_LIMIT // usual
             + is_lost * max(self._calls_left // 3, 100)
         )
@@ -212,7 +226,7 @@ class Examiner(ABC, Generic[_Trial]):
     def why_not(self, otherwise: str) -> str:
         """Why no reading was found."""
         if isinstance(self.obstacle, OutOfSteps):
-            return "it did not return"
+            return "it is too slow, or it does not return"
         if self.obstacle:
             failure = f"we could not find how to call it: {type(self.obstacle).__name__}: {self.obstacle}"
             return observe.our_fault(self.program, self.obstacle) or failure

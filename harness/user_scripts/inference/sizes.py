@@ -9,7 +9,8 @@ from harness.user_scripts.conventions.boards import Grid
 from harness.user_scripts.conventions.options import Role
 from harness.user_scripts.conventions.reading import Assumption, Doubt
 from harness.user_scripts.inference.name_hints import GRAVITY
-from harness.user_scripts.inference.win_trials import WinExaminer, WinTrial
+from harness.user_scripts.inference.win_examiner import WinExaminer
+from harness.user_scripts.inference.win_trials import WinTrial
 from strategies import Game
 
 _USUAL_SIDES, _USUAL_RUN = (15, 19), 5
@@ -19,8 +20,9 @@ _BORDER, _MOST_PADDING = 2, 10
 _RUNS_IN_WORDS = {3: "three", 4: "four", 6: "six"}
 
 
-def on_its_own_board(examiner: WinExaminer, trial: WinTrial) -> tuple[WinTrial, Doubt | None]:
+def on_its_own_board(trial: WinTrial) -> tuple[WinTrial, Doubt | None]:
     """The trial on the part of the array that is the board. A fault that a plausible part does not have is in doubt."""
+    examiner = trial.examiner
     form, game, asked = trial.call.form, trial.call.game, examiner.evidence.games
     if not isinstance(form, Grid) or not _LEAST_LARGE_SIDE < form.width == form.rows == form.cols or game in asked:
         return trial, None
@@ -53,16 +55,17 @@ def _squares(examiner: WinExaminer, width: int) -> Iterator[tuple[int, int]]:
     for side in range(width - 1, max(_LEAST_LARGE_SIDE, width - _MOST_PADDING) - 1, -1):
         is_near, is_usual = width - side <= _BORDER, side in _USUAL_SIDES
         is_asked = any(game.rows == game.cols == side for game in examiner.evidence.games)
-        is_base = side in named and is_a_sum
+        leaves_room_to_scan = width not in _USUAL_SIDES and width - side >= _USUAL_RUN - 1
+        is_base = side in named and (is_a_sum or leaves_room_to_scan)
         if is_asked or is_base or (is_usual and (is_near or side in named)):
             yield from ((side, margin) for margin in dict.fromkeys((1, (width - side) // 2, 0)))
         elif is_near and side in named and width not in _USUAL_SIDES:
             yield side, 1
 
 
-def doubt_of_the_run(examiner: WinExaminer, trial: WinTrial) -> Doubt | None:
+def doubt_of_the_run(trial: WinTrial) -> Doubt | None:
     """A check for five that counts one stone twice, or one too few, is a right check for four or for six."""
-    game, words = trial.call.game, examiner.outline.words
+    examiner, game, words = trial.examiner, trial.call.game, trial.examiner.outline.words
     if examiner.evidence.games:
         return None
     if game.k == 4 and ({game.rows, game.cols} == {6, 7} or GRAVITY.search(" ".join(examiner.outline.names))):

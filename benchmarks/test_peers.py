@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.measuring import seconds_of, show
 from strategies import Game, O, X
-from strategies.proving import ProofSearch
+from strategies.proving import Prover
 from strategies.selectors.easyai_negamax import EasyaiNegamax
 from strategies.support.openspiel_games import load
 from strategies.win_checks.bitboard import Bitboard
@@ -94,7 +94,7 @@ def test_the_empty_4x4_board_beside_easyai(benchmark):
     game = Game.parse("4x4")
     EasyaiNegamax.prepare(game)
     peer = statistics.median(seconds_of(lambda: EasyaiNegamax(game).choose(X)) for _ in range(3))
-    value = benchmark.pedantic(lambda: ProofSearch(game).value([0] * game.cells), rounds=200, warmup_rounds=1)
+    value = benchmark.pedantic(lambda: Prover(game).value([0] * game.cells), rounds=200, warmup_rounds=1)
     ours = benchmark.stats.stats.median
     show(
         benchmark,

@@ -10,7 +10,7 @@ import pytest
 
 from benchmarks.measuring import compile_seconds, run_python, show
 from strategies import Game
-from strategies.proving import ProofSearch
+from strategies.proving import Prover
 
 YARDSTICK = Path(__file__).resolve().parents[2] / "shared" / "yardstick" / "prover.c"
 TARGET_RATIO = 10
@@ -22,11 +22,11 @@ TABLE_MB_FOR_8X8 = 6144
 SOLVE_EMPTY = """
 import sys, time
 from strategies import Game
-from strategies.proving import ProofSearch
+from strategies.proving import Prover
 game = Game.parse(sys.argv[1])
-ProofSearch(game)
+Prover(game)
 started = time.perf_counter()
-prover = ProofSearch(game, int(sys.argv[3]) or None, threads=int(sys.argv[2]) or None)
+prover = Prover(game, int(sys.argv[3]) or None, threads=int(sys.argv[2]) or None)
 print(prover.value([0] * game.cells), prover.nodes, time.perf_counter() - started)
 """
 
@@ -48,7 +48,7 @@ def solve_apart(name, threads=0, table_mb=0):
 
 
 def test_compilation(benchmark):
-    code = "from strategies import Game; from strategies.proving import ProofSearch; ProofSearch(Game(3, 3, 3))"
+    code = "from strategies import Game; from strategies.proving import Prover; Prover(Game(3, 3, 3))"
     seconds = benchmark.pedantic(compile_seconds, (code,), rounds=1)
     show(benchmark, "prover, first use only", compile_seconds=seconds)
     assert seconds > 0, "the compiled search was not cached"
@@ -62,7 +62,7 @@ def test_beside_the_yardstick(benchmark, yardstick, name):
     value, nodes, seconds = map(float, re.findall(r"-?[0-9.]+", printed))
 
     def solve():
-        prover = ProofSearch(game)
+        prover = Prover(game)
         return prover.value([0] * game.cells), prover.nodes
 
     our_value, our_nodes = benchmark.pedantic(solve, rounds=15, warmup_rounds=1)

@@ -14,7 +14,7 @@ DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
 """Steps in (row, column) along a row, a column and the two diagonals."""
 
 
-class RuleSet(StrEnum):
+class Rules(StrEnum):
     MNK = "mnk"
     """A move is a cell."""
     TWIST = "twist"
@@ -30,7 +30,7 @@ class Game:
     rows: int
     cols: int
     k: int
-    rules: RuleSet = RuleSet.MNK
+    rules: Rules = Rules.MNK
 
     def __post_init__(self) -> None:
         if not (1 <= self.rows <= MAX_SIDE and 1 <= self.cols <= MAX_SIDE):
@@ -70,7 +70,7 @@ class Game:
 
     @property
     def is_mnk(self) -> bool:
-        return self.rules is RuleSet.MNK
+        return self.rules is Rules.MNK
 
     @cached_property
     def lines(self) -> tuple[tuple[int, ...], ...]:
@@ -95,7 +95,7 @@ class Game:
         return tuple(map(tuple, through))
 
 
-TRITEGO = Game(4, 4, 3, RuleSet.TWIST)
-PENTAGO = Game(6, 6, 5, RuleSet.TWIST)
-CHESS = Game(8, 8, 8, RuleSet.CHESS)
+TRITEGO = Game(4, 4, 3, Rules.TWIST)
+PENTAGO = Game(6, 6, 5, Rules.TWIST)
+CHESS = Game(8, 8, 8, Rules.CHESS)
 NAMED_GAMES = {"tritego": TRITEGO, "pentago": PENTAGO, "chess": CHESS}

@@ -1,6 +1,6 @@
 """What the textbook searches share."""
 
-from strategies.game import Game, RuleSet
+from strategies.game import Game, Rules
 from strategies.selector import Selector
 from strategies.support.open_lines import OpenLines
 
@@ -10,7 +10,7 @@ class Search(Selector):
 
     @classmethod
     def supports(cls, game: Game) -> bool:
-        return game.rules is not RuleSet.CHESS
+        return game.rules is not Rules.CHESS
 
 
 class LineWatcher(Selector):

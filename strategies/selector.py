@@ -3,7 +3,7 @@
 from typing import ClassVar, Protocol
 
 from strategies.base import Strategy
-from strategies.game import EMPTY, Game, RuleSet
+from strategies.game import EMPTY, Game, Rules
 from strategies.support.twist import CheckedTwistPosition, TwistPosition
 from strategies.win_checks.window_counters import WindowCounters
 
@@ -48,7 +48,7 @@ class MnkPosition:
 
 def start(game: Game, win_check: type[Strategy] | None = None) -> Position:
     """The empty board of a game."""
-    if game.rules is RuleSet.TWIST:
+    if game.rules is Rules.TWIST:
         return CheckedTwistPosition(game, win_check) if win_check and win_check.supports(game) else TwistPosition(game)
     return MnkPosition(game, win_check or WindowCounters)
 

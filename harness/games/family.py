@@ -8,9 +8,9 @@ from pkgutil import resolve_name
 from harness.errors import UsageError
 from harness.games.coordinates import coordinates, has_coordinates
 from harness.games.lines import longest_run, player_to_move
-from strategies.game import EMPTY, Game, RuleSet
+from strategies.game import EMPTY, Game, Rules
 
-FAMILIES = {RuleSet.MNK: "harness.games.mnk:Mnk", RuleSet.TWIST: "harness.games.twist:Twist"}
+FAMILIES = {Rules.MNK: "harness.games.mnk:Mnk", Rules.TWIST: "harness.games.twist:Twist"}
 """Each family's class, imported on first use. Chess has none: its positions are encoded, and never played."""
 
 

@@ -11,7 +11,7 @@ from harness.errors import UsageError
 from harness.games.family import family_of
 from harness.terms import SOLVED_WHOLE
 from harness.truth import twist
-from strategies.game import Game, RuleSet
+from strategies.game import Game, Rules
 
 _CHEAP_OPEN_CELLS = 15
 
@@ -69,8 +69,8 @@ def _analyse_twist(game: Game, boards: list[Sequence[int]]) -> list[Analysis]:
 
 
 SOLVERS = {
-    RuleSet.MNK: FamilySolver(_mnk_reach, _analyse_mnk),
-    RuleSet.TWIST: FamilySolver(twist.reach, _analyse_twist),
+    Rules.MNK: FamilySolver(_mnk_reach, _analyse_mnk),
+    Rules.TWIST: FamilySolver(twist.reach, _analyse_twist),
 }
 
 

@@ -48,7 +48,7 @@ def _usable_cores() -> int:
     return len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else psutil.cpu_count() or 1
 
 
-class ProofSearch:
+class Prover:
     """Proves the values of one game's positions, keeping what it learns from one call to the next.
 
     A board is a sequence of X, O and 0 that is not finished; the counts say who is to move. A deadline is a reading of

@@ -3,7 +3,7 @@ import random
 from dataclasses import dataclass, field
 
 from strategies import Game
-from strategies.game import RuleSet
+from strategies.game import Rules
 from strategies.search import LineWatcher, wins_at_once
 
 MAX_CELLS = 400
@@ -55,7 +55,7 @@ class Mcts(LineWatcher):
 
     @classmethod
     def supports(cls, game: Game) -> bool:
-        return game.rules is not RuleSet.CHESS and game.cells <= MAX_CELLS
+        return game.rules is not Rules.CHESS and game.cells <= MAX_CELLS
 
     def choose(self, player: int) -> int:
         root = Node([])

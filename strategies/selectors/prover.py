@@ -1,7 +1,8 @@
 import os
 
 from strategies import Game, Selector
-from strategies.proving import MAX_CELLS, SOLO_NODES, ProofSearch
+from strategies.proving import MAX_CELLS, SOLO_NODES
+from strategies.proving import Prover as Solver
 
 SHARE_OF_MEMORY = 6
 """The table may take one part in this many of the limit: numba needs room, and so do other workers."""
@@ -18,11 +19,11 @@ class Prover(Selector):
 
     @classmethod
     def prepare(cls, game: Game) -> None:
-        ProofSearch.prepare(game)
+        Solver.prepare(game)
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)
-        self._solver = ProofSearch(game, int(os.environ.get("MNK_HARNESS_MEMORY_MB", 2048)) // SHARE_OF_MEMORY)
+        self._solver = Solver(game, int(os.environ.get("MNK_HARNESS_MEMORY_MB", 2048)) // SHARE_OF_MEMORY)
 
     def choose(self, player: int) -> int:
         before = self._solver.nodes

@@ -1,7 +1,7 @@
 import random
 
 from strategies import Game, Selector
-from strategies.game import RuleSet
+from strategies.game import Rules
 
 
 class Random(Selector):
@@ -9,7 +9,7 @@ class Random(Selector):
 
     @classmethod
     def supports(cls, game: Game) -> bool:
-        return game.rules is not RuleSet.CHESS
+        return game.rules is not Rules.CHESS
 
     def choose(self, player: int) -> int:
         return random.choice(self.moves())

@@ -1,5 +1,5 @@
 from strategies import Game, O, Strategy, X
-from strategies.game import RuleSet
+from strategies.game import Rules
 from strategies.support.twist import tables
 
 
@@ -14,7 +14,7 @@ class QuadrantMasks(Strategy):
 
     @classmethod
     def supports(cls, game: Game) -> bool:
-        return game.rules is RuleSet.TWIST
+        return game.rules is Rules.TWIST
 
     def play(self, move: int, player: int) -> bool:
         own = self._patterns[player]

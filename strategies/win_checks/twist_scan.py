@@ -1,5 +1,5 @@
 from strategies import Game, Strategy
-from strategies.game import EMPTY, RuleSet
+from strategies.game import EMPTY, Rules
 from strategies.support.twist import rings, turn_quadrant
 
 
@@ -14,7 +14,7 @@ class TwistScan(Strategy):
 
     @classmethod
     def supports(cls, game: Game) -> bool:
-        return game.rules is RuleSet.TWIST
+        return game.rules is Rules.TWIST
 
     def play(self, move: int, player: int) -> bool:
         cell, turn = divmod(move, 8)

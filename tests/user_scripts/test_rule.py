@@ -54,7 +54,9 @@ def judged(path, games=(), controls=()):
     ids=["an edge", "counted from 1", "may be padded", "padded", "may have room to scan", "one stone is counted twice"],
 )
 def test_the_size_and_the_run_must_be_the_programs(tmp_path, side, start, inside, games, expected):
-    *found, message = judged(write(tmp_path, "SIDE, LINES = 15, 17", AROUND.format(side=side, start=start, inside=inside)), games)
+    *found, message = judged(
+        write(tmp_path, "SIDE, LINES = 15, 17", AROUND.format(side=side, start=start, inside=inside)), games
+    )
     assert tuple(found) == expected
     assert ("--games" in message) == (expected[0] == "unsupported")
 

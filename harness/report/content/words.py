@@ -10,7 +10,7 @@ from harness.report.content.numbers import shorten
 from harness.results import Results
 from harness.terms import Task
 from harness.tournament_results import TournamentResults
-from strategies.game import RuleSet
+from strategies.game import Rules
 
 _LONGEST_COMMAND = 400
 
@@ -40,9 +40,9 @@ def task_words(task: Task) -> TaskWords:
 def game_in_words(name: str) -> str:
     """As in `4x4k3 is the 4 by 4 board where 3 in a row wins.`"""
     game = parse_game(name)
-    if game.rules not in (RuleSet.MNK, RuleSet.TWIST):
+    if game.rules not in (Rules.MNK, Rules.TWIST):
         return ""
-    turns = ", and each move turns a quadrant" if game.rules is RuleSet.TWIST else ""
+    turns = ", and each move turns a quadrant" if game.rules is Rules.TWIST else ""
     return f"{name} is the {game.rows} by {game.cols} board where {game.k} in a row wins{turns}."
 
 

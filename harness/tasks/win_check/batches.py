@@ -18,7 +18,7 @@ from harness.tasks.game_trees import Status, Tree, every_game, every_position, t
 from harness.tasks.win_check import in_worker, mnk_cases
 from harness.terms import Claim
 from harness.workers.worker import Worker
-from strategies.game import Game, RuleSet
+from strategies.game import Game, Rules
 
 _MOVES_IN_A_BATCH = 4_000
 _POSITIONS_IN_A_BATCH = 500
@@ -136,7 +136,7 @@ def games_for(game: Game, seed: int, thorough: bool) -> CasePlan:
     rng, key = Random(f"{seed} {game}"), key_of("win-check cases", game, seed, thorough)
     if is_exhaustive(game) and game.is_mnk:
         return _whole(*_cached(key, _exhaustive(game, rng)))
-    if game.rules is RuleSet.TWIST:
+    if game.rules is Rules.TWIST:
         from harness.tasks.win_check.twist_cases import twist_games
 
         games = twist_games(game, seed, thorough)

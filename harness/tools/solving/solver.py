@@ -19,8 +19,8 @@ from harness.truth import indexing, oracle, twist
 from harness.truth.mnk import proofs
 from harness.truth.oracle import Analysis
 from harness.truth.twist import forcing
-from strategies.game import EMPTY, Game, RuleSet
-from strategies.proving import MAX_CELLS, ProofSearch
+from strategies.game import EMPTY, Game, Rules
+from strategies.proving import MAX_CELLS, Prover
 
 Advance = Callable[[float], None]
 
@@ -85,7 +85,7 @@ class Solver:
         game, open_cells = self.game, board.count(EMPTY)
         if oracle.is_solved_whole(game) or family_of(game).outcome(board) is not None:
             return Method.ORACLE
-        if game.rules is RuleSet.TWIST:
+        if game.rules is Rules.TWIST:
             return Method.TWIST_TABLE if twist.in_reach(game, board) else Method.SHORT_SEARCH
         if not game.is_mnk:
             return Method.ORACLE
@@ -115,7 +115,7 @@ class Solver:
 
     def effort(self, board: Sequence[int]) -> float:
         """Its share in the work on a file. Pentago positions differ a thousandfold, about as their tables do."""
-        is_table = self.game.rules is RuleSet.TWIST and self.method(board) is Method.TWIST_TABLE
+        is_table = self.game.rules is Rules.TWIST and self.method(board) is Method.TWIST_TABLE
         return twist.memory_needed(self.game, board) / MEGABYTE if is_table else 1.0
 
     def solve_each(self, boards: Iterable[Sequence[int]], advance: Advance) -> Iterator[Solution]:
@@ -202,9 +202,9 @@ class Solver:
         return self._prove(Method.TABLE, board, deadline, advance)
 
     @cached_property
-    def _prover(self) -> ProofSearch:
+    def _prover(self) -> Prover:
         most = min(room(self._memory), room(None) * 3 // 4)  # its table grows to the limit, so leave the machine some
-        return ProofSearch(self.game, memory_mb=most // MEGABYTE)
+        return Prover(self.game, memory_mb=most // MEGABYTE)
 
 
 def _losing_moves(game: Game, moves: proofs.Proof) -> str:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from harness.games.family import family_of
 from harness.truth import oracle
 from strategies import Game, O, X
-from strategies.proving import ProofSearch
+from strategies.proving import Prover
 from tests.strategies.proving.positions import parse, quiet_board
 
 
@@ -22,7 +22,7 @@ def unfinished_boards(game):
 @pytest.mark.parametrize("name", ["1x1", "2x2k1", "2x2", "1x7k2", "8x1k3", "2x4k3", "4x2k4", "3x3k2", "3x3"])
 def test_every_position_of_a_small_game_matches_the_table(name):
     game = Game.parse(name)
-    prover, boards = ProofSearch(game), list(unfinished_boards(game))
+    prover, boards = Prover(game), list(unfinished_boards(game))
     assert boards
     for board, truth in zip(boards, oracle.analyse_many(game, boards), strict=True):
         assert prover.best_moves(board) == (truth.value, truth.best), board
@@ -32,11 +32,11 @@ def test_every_position_of_a_small_game_matches_the_table(name):
 @pytest.mark.parametrize("name", ["4x4", "4x4k3", "5x5k4"])
 def test_solved_positions_get_their_value_and_moves(name, data):
     game = Game.parse(name)
-    prover = ProofSearch(game)
+    prover = Prover(game)
     for line in (data / "truth" / f"positions-{name}.txt").read_text().splitlines():
         board, value, *best = line.split()
         assert prover.best_moves(parse(board)) == (int(value), tuple(map(int, best))), board
-        assert str(ProofSearch(game).best_move(parse(board))) in best, board
+        assert str(Prover(game).best_move(parse(board))) in best, board
 
 
 @pytest.mark.parametrize(
@@ -46,17 +46,17 @@ def test_solved_positions_get_their_value_and_moves(name, data):
 )
 def test_empty_boards_have_their_published_values(name, value):
     game = Game.parse(name)
-    assert ProofSearch(game).value([0] * game.cells) == value
+    assert Prover(game).value([0] * game.cells) == value
 
 
 @pytest.mark.parametrize(("name", "value"), [("8x8k1", 1), ("8x8k2", 1), ("8x8", 0), ("1x64k3", 0), ("64x1k64", 0)])
 def test_the_extremes_of_64_cells_are_solved(name, value):
-    assert ProofSearch(Game.parse(name)).value([0] * 64) == value
+    assert Prover(Game.parse(name)).value([0] * 64) == value
 
 
 def test_the_last_cell_of_64_can_be_the_only_move():
     board = parse("X......X/......../......../...X..../....O.../.....O../......O./........")
-    assert ProofSearch(Game.parse("8x8k4")).best_move(board) == 63
+    assert Prover(Game.parse("8x8k4")).best_move(board) == 63
 
 
 @given(st.integers(3, 6), st.integers(4, 6), st.integers(3, 5), st.randoms(use_true_random=True))
@@ -64,12 +64,12 @@ def test_any_shape_matches_the_table(rows, cols, k, rng):
     game = Game(rows, cols, min(max(k, 3 + (rows * cols > 16)), max(rows, cols)))
     board = quiet_board(game, 11, rng)
     truth = oracle.analyse(game, board)
-    assert ProofSearch(game).best_moves(board) == (truth.value, truth.best)
+    assert Prover(game).best_moves(board) == (truth.value, truth.best)
 
 
 def test_progress_is_told_once_for_each_open_cell():
     calls = []
-    ProofSearch(Game.parse("3x3")).best_moves(parse("XO./.X./..."), on_move=lambda: calls.append(None))
+    Prover(Game.parse("3x3")).best_moves(parse("XO./.X./..."), on_move=lambda: calls.append(None))
     assert len(calls) == 6
 
 
@@ -86,10 +86,10 @@ def test_progress_is_told_once_for_each_open_cell():
 )
 def test_a_board_that_cannot_be_played_is_refused(board, cause):
     with pytest.raises(ValueError, match=cause):
-        ProofSearch(Game.parse("3x3")).value(board)
+        Prover(Game.parse("3x3")).value(board)
 
 
 @pytest.mark.parametrize("name", ["5x13k4", "tritego", "chess"])
 def test_a_game_out_of_reach_is_refused(name):
     with pytest.raises(ValueError, match="up to 64 cells"):
-        ProofSearch(Game.parse(name))
+        Prover(Game.parse(name))

@@ -6,7 +6,7 @@ import pytest
 
 from harness.truth import oracle
 from strategies import Game
-from strategies.proving import ProofSearch
+from strategies.proving import Prover
 from strategies.proving.rules import ALL_RULES, Rule
 from tests.strategies.proving.positions import cells_of, mask, mover_of, plainly_forces_line, quiet_boards
 
@@ -23,7 +23,7 @@ def solved(open_cells, count):
 
 def nodes_to_agree(cases, rules):
     """Hold one prover per game to the truth, so that table entries are reused between positions too."""
-    provers = {game: ProofSearch(game, threads=1, rules=rules) for game in map(Game.parse, GAMES)}
+    provers = {game: Prover(game, threads=1, rules=rules) for game in map(Game.parse, GAMES)}
     for game, board, truth in cases:
         assert provers[game].best_moves(board) == (truth.value, truth.best), (game, board)
         assert provers[game].best_move(board) in truth.best, (game, board)
@@ -79,6 +79,6 @@ def test_the_successful_side_needs_only_its_zone(name):
 @pytest.mark.parametrize("name", ["5x5k4", "4x7k4", "6x5k4"])
 def test_deep_searches_agree_with_those_of_the_textbook_rules(name):
     game = Game.parse(name)
-    tuned, textbook = ProofSearch(game), ProofSearch(game, threads=1, rules=Rule.THREATS | Rule.POTENTIAL | Rule.TABLE)
+    tuned, textbook = Prover(game), Prover(game, threads=1, rules=Rule.THREATS | Rule.POTENTIAL | Rule.TABLE)
     for board in quiet_boards(game, 18, 60):
         assert tuned.best_moves(board) == textbook.best_moves(board), board

@@ -9,7 +9,7 @@ from harness.system import cache
 from harness.tasks.move_selection.suite import suite_of
 from harness.tasks.replay import turns_of
 from strategies import Game
-from strategies.proving import ProofSearch
+from strategies.proving import Prover
 from strategies.selectors.rules import Rules
 from strategies.symmetry import canonical_id
 
@@ -42,7 +42,7 @@ def test_3x3_has_each_of_its_431_decisive_positions_once_up_to_symmetry():
 def test_the_prover_finds_the_same_right_moves(name):
     game = Game.parse(name)
     for position in chain(*(part for stage, part in suite_of(game, 0).others.items() if stage != "threats")):
-        assert ProofSearch(game).best_moves(Referee(game, position.moves).board) == (position.value, position.best)
+        assert Prover(game).best_moves(Referee(game, position.moves).board) == (position.value, position.best)
 
 
 @pytest.mark.parametrize("name", ["3x4", "4x4", "5x5k4", "9x9k5"])

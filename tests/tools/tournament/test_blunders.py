@@ -18,7 +18,7 @@ from harness.tournament_results import PlayedGame
 from harness.truth import oracle
 from harness.truth.mnk.tactics import MnkReview
 from strategies import Game
-from strategies.proving import ProofSearch
+from strategies.proving import Prover
 from strategies.selectors.rules import Rules
 from tests.report.test_tournament_page import tournament
 from tests.tools.solving.test_lines import score
@@ -71,7 +71,7 @@ def test_on_a_larger_board_the_prover_agrees_that_it_loses(name):
     assert len(marked) > 6
     for played in marked:
         assert played.blunder >= played.opening
-        assert ProofSearch(game).value(Referee(game, played.moves[: played.blunder + 1]).board) == played.result
+        assert Prover(game).value(Referee(game, played.moves[: played.blunder + 1]).board) == played.result
         assert_is_punished(game, played)
 
 

@@ -13,7 +13,7 @@ from harness.truth.mnk.position import each, lines_of
 from harness.truth.mnk.puzzles import DEFENCE, FORCING_ATTACK, QUIET_ATTACK, SKILLS, puzzles
 from harness.truth.mnk.threats import ChainSearch, ThreatSearch
 from strategies import Game
-from strategies.proving import ProofSearch
+from strategies.proving import Prover
 from strategies.search import LineWatcher
 from tests.strategies.proving.positions import mover_of, quiet_boards, set_up
 
@@ -40,7 +40,7 @@ def test_what_threats_prove_is_what_the_table_says(rows, cols, k, rng):
 def test_what_threats_prove_is_what_the_prover_says(name, open_cells, monkeypatch):
     monkeypatch.setattr(proofs, "WORK", 100_000)
     game, settled = Game.parse(name), 0
-    prover = ProofSearch(game)
+    prover = Prover(game)
     for board in quiet_boards(game, open_cells, 12):
         proof = proofs.prove(game, board)
         assert_sound(game, board, proof, lambda after: value(game, prover, after))
@@ -75,7 +75,7 @@ def value(game, prover, board):
 )
 def test_the_prover_agrees_that_each_miss_loses_and_each_attack_wins(name, skill):
     game = Game.parse(name)
-    found, prover = puzzles(game, 1, skill, 6), ProofSearch(game)
+    found, prover = puzzles(game, 1, skill, 6), Prover(game)
     assert len(found) > 1
     for puzzle in found:
         referee = Referee(game, puzzle.moves)

@@ -213,4 +213,4 @@ def test_the_modules_that_a_package_lists_are_imported_by_a_star(tmp_path):
     (tmp_path / "scenes").mkdir()
     write(tmp_path / "scenes", '__all__ = ["play"]', name="__init__.py")
     write(tmp_path / "scenes", "def has_won(board):\n    return False", name="play.py")
-    assert "has_won" in runner.load(write(tmp_path, "from scenes import *")).names
+    assert "has_won" in load(write(tmp_path, "from scenes import *")).names

@@ -48,17 +48,19 @@ def judged(path, games=(), controls=()):
         (16, 1, "0 < r < 16 and 0 < c < 16", (), ("correct", "15x15k5")),
         (20, 1, BOUNDED, (), ("unsupported", "15x15k5")),
         (20, 1, BOUNDED, (Game(15, 15, 5),), ("correct", "15x15k5")),
-        (22, 1, "0 <= r < 17 and 0 <= c < 17", (), ("unsupported", "17x17k5")),
         (15, 2, BOUNDED, (), ("unsupported", "15x15k4")),
     ],
-    ids=["an edge", "counted from 1", "may be padded", "padded", "may have room to scan", "one stone is counted twice"],
+    ids=["an edge", "counted from 1", "may be padded", "padded", "one stone is counted twice"],
 )
 def test_the_size_and_the_run_must_be_the_programs(tmp_path, side, start, inside, games, expected):
-    *found, message = judged(
-        write(tmp_path, "SIDE, LINES = 15, 17", AROUND.format(side=side, start=start, inside=inside)), games
-    )
+    *found, message = judged(write(tmp_path, "SIDE = 15", AROUND.format(side=side, start=start, inside=inside)), games)
     assert tuple(found) == expected
     assert ("--games" in message) == (expected[0] == "unsupported")
+
+
+def test_an_array_with_room_to_scan_past_the_board_puts_its_size_in_doubt(tmp_path):
+    check = AROUND.format(side=22, start=1, inside="0 <= r < 17 and 0 <= c < 17")
+    assert judged(write(tmp_path, "SIDE = 17", check))[:2] == ("unsupported", "17x17k5")
 
 
 def test_a_list_of_one_players_stones_is_read_on_a_large_board(tmp_path):

@@ -94,7 +94,7 @@ def _picks_among_many(node: ast.Call) -> bool:
 def of_its_computer(game: Row) -> Iterator[Row]:
     """The row of a computer player that can only be played against, from that of the whole game."""
     if game.bad_move is not None:
-        reason = "games against it can show it wrong but never right, and they showed no bad move at its best level"
+        reason = "games against it can show it wrong but never right, and ours did not show it wrong"
         yield Row(
             strategy=f"{game.strategy}:(computer)",
             source=game.source,

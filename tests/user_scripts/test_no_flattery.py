@@ -87,6 +87,7 @@ def verdict(path, finding):
         ("'X' if line('X') else 'O' if line('0') else None", "wrong"),
         (f"{WIN} or count == 8 and 'Tie'", "wrong"),
         ("turns.rotate() or line(turns[0])", "correct"),
+        (f"{WIN} and not print('Somebody wins') or board.count(' ') < 4", "wrong"),
     ],
     ids=[
         "count",
@@ -99,6 +100,7 @@ def verdict(path, finding):
         "wrapper's typo",
         "early tie",
         "deque",
+        "right words, early end",
     ],
 )
 def test_a_check_is_judged_on_what_the_game_gives_it_and_on_what_it_says(tmp_path, answer, expected):
@@ -156,6 +158,18 @@ def test_a_check_for_each_player_is_judged_as_one_in_its_own_game(tmp_path):
     path = write(tmp_path, program)
     finding = found(path, "win-check")
     assert (finding.function, verdict(path, finding)) == ("first+second", "wrong")
+
+
+def test_a_right_check_does_not_pass_while_the_game_also_uses_a_faulty_one(tmp_path):
+    checks = f"""
+        def has_won():
+            return {WIN}
+        def get_winner():
+            return next((board[a] for a, b, c in {LINES[:7]} if board[a] == board[b] == board[c] != " "), None)
+    """
+    path = write(tmp_path, BOARD, checks, FOR_TWO.replace("if check():", "if [get_winner(), has_won()][1]:"))
+    finding = found(path, "win-check")
+    assert (finding.refusal, "get_winner()" in finding.message) == ("unsupported", True)
 
 
 def test_a_failure_of_ours_is_a_row_of_its_task_and_spares_the_other(tmp_path, monkeypatch):

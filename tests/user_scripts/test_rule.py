@@ -63,6 +63,18 @@ def test_an_array_with_room_to_scan_past_the_board_puts_its_size_in_doubt(tmp_pa
     assert judged(write(tmp_path, "SIDE = 17", check))[:2] == ("unsupported", "17x17k5")
 
 
+@pytest.mark.parametrize(
+    ("names", "side", "inside", "game"),
+    [
+        ("N = 13", "(N + 2)", "0 < r <= N and 0 < c <= N", "13x13k5"),
+        ("N = 17", "N", "0 < r < 16 > c > 0", "15x15k5"),
+    ],
+    ids=["a border may be padding", "an edge may be in play"],
+)
+def test_cells_that_nothing_shows_to_be_in_or_out_of_play_get_no_verdict(tmp_path, names, side, inside, game):
+    assert judged(write(tmp_path, names, AROUND.format(side=side, start=1, inside=inside)))[:2] == ("unsupported", game)
+
+
 def test_a_list_of_one_players_stones_is_read_on_a_large_board(tmp_path):
     program = """
         SIDE = 15

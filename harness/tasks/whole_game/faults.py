@@ -77,7 +77,7 @@ def _may_be_another_game(controls: Controls, said: Announcements) -> Unclear | N
         return None
     never = "three in a row never ended a game, nor did nine marks, so it"
     if not controls.is_seen_to_be_3x3:
-        return OutOfScope(f"{never} is unfinished or plays by other rules")
+        return OutOfScope(f"{never} is unfinished or is not the usual 3x3 game, the only one that is played")
     is_followed_to_the_end = any(game.in_step and outcome_of(game.moves) == DRAW for game in said.games)
     return None if is_followed_to_the_end else Unclear(f"{never} may be unfinished")
 

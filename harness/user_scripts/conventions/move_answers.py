@@ -86,7 +86,7 @@ def _keys(answer: Any) -> list[Any]:
     if isinstance(answer, list | tuple) and len(answer) <= 4:
         return list(range(len(answer)))
     if isinstance(answer, dict):
-        return list(answer)[:4]
+        return list(filter(is_plain, answer))[:4]
     return [] if is_plain(portable(answer)) or isinstance(answer, Stub) else list(attributes(answer))[:6]
 
 

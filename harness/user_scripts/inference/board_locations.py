@@ -156,6 +156,8 @@ class BoardLocator:
         labels = [tuple(grid.leaves[place] for place in grid.places) for grid in numbered if len(grid.places) == 9]
         own = [form for _, value in self.variables(self._own) for form in planes(value)]
         usual = [form for rows, cols in self._sizes[:2] for form in cell_sets(rows, cols, labels)]
+        if any(grid.blank is False for _, value in self.variables(self._own) for grid in recognise(value)):
+            usual = [form for form in usual if "flags" in form.container] or usual
         return [*(own or usual)] if self.stated.board in (None, Form.CELLS) else []
 
     @cached_property

@@ -217,7 +217,11 @@ class _Variable:
         names_each_cell = isinstance(value, list | set) and len(value) == cells == len(set(leaves_of(list(value))))
         yield Held(self.changes and names_each_cell, [Role.FREE])
         lines = _as_lines(value, self.call)
-        yield Held(lines and not (self.choosing or self.is_own), [], lines)
+        # A second board of the same size may hold the other player's stones, and no value that we try would show that.
+        is_a_twin = self.changes and any(
+            grid.rows * grid.cols == cells and grid.blank == 0 for grid in recognise(value)
+        )
+        yield Held(lines and not (self.choosing or self.is_own), [], [] if is_a_twin else lines)
         # A search may try its moves in a second board too.
         is_a_board = self.choosing and self.name not in self.outline.writes(self.routine) and recognise(value)
         is_unknown = is_a_board or (not self.is_own and isinstance(value, list | set | dict))

@@ -195,7 +195,7 @@ class _CS50File:
         ):
             if not (outcome := self._ask("result", moves, action)[0]).error:
                 words = f"result() must raise an exception for {_ILLEGAL_MOVES[rule]} {action}, but it {_did(outcome)}"
-                yield rule, words, f"assert Run(lambda: program.result(board, {action})).error"
+                yield rule, words, ""  # it is only warned of, and so gets no test
 
 
 def _are_actions(actions: Any, free: list[int]) -> bool:

@@ -101,6 +101,8 @@ class _Learner:
             return WON_BY[self._named[said.text]]
         x, o = (_share(self._by_outcome[side], said) for side in (X, O))
         names = {name for text in self._texts if text.strip() in said.text for name in vocabulary.winners(text)}
+        if x and o and len({name for win in self._early_wins for name in vocabulary.winners(win.text)}) > 1:
+            names = names or vocabulary.winners(said.text)  # the name varies, but not with the winner
         for name in names if len(names) == 1 else ():  # it cannot then stand for a win by either player
             by_mark = {mark.lower(): side for mark, side in self._named.items()}.get(repr(name))
             return WON_BY[by_mark or (X if (x, name in ("x", "player1")) > (o, False) else O)]

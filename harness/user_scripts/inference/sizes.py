@@ -28,13 +28,14 @@ def on_its_own_board(trial: WinTrial) -> tuple[WinTrial, Doubt | None]:
         return trial, None
     played = [divmod(place, form.width) for place in examiner.evidence.real.places_played(form)]
     best, doubt = trial, None
-    for side, margin in _squares(examiner, form.width):
+    for side, margin in _squares(trial, form.width):
         indices = range(margin, margin + side)
         if not all(row in indices and col in indices for row, col in played):
             continue
         is_usual = side in _USUAL_SIDES
         is_filled = bool(played) and all({indices[0], indices[-1]} <= set(axis) for axis in zip(*played, strict=True))
-        is_bordered = is_usual and margin > 0 and form.width not in (19, 20)  # people play on those too
+        # People play on 19 and 20 too.
+        is_bordered = is_usual and margin > 0 and form.width not in (19, 20) and side in _numbers(examiner)
         is_shown = Game(side, side, game.k) in asked or (is_filled and (is_usual or form.width - side <= _BORDER))
         call = replace(trial.call, form=form.square(side, margin), game=Game(side, side, game.k))
         inner = examiner.attempt(replace(trial.plan, call=call)) if best.faults or is_shown else None
@@ -45,13 +46,17 @@ def on_its_own_board(trial: WinTrial) -> tuple[WinTrial, Doubt | None]:
     return best, doubt
 
 
-def _squares(examiner: WinExaminer, width: int) -> Iterator[tuple[int, int]]:
+def _numbers(examiner: WinExaminer) -> set[object]:
+    return {node.value for node in examiner.outline.every(ast.Constant)}
+
+
+def _squares(trial: WinTrial, width: int) -> Iterator[tuple[int, int]]:
     """The side and the margin of each board that an array of this width may hold, going by the file's numbers."""
-    outline, inside = examiner.outline, set(examiner.outline.inside(examiner.routine))
-    constants = [node for node in outline.nodes if isinstance(node, ast.Constant)]
-    numbers = (node for node in constants if node not in inside)
-    is_a_sum = width not in (*_USUAL_SIDES, *(node.value for node in constants))
+    examiner, outline = trial.examiner, trial.examiner.outline
+    inside = set(outline.inside(trial.routine))
+    numbers = (node for node in outline.every(ast.Constant) if node not in inside)
     named = {node.value for node in numbers if not isinstance(outline.parents[node], ast.Tuple | ast.List)}
+    is_a_sum = width not in _numbers(examiner) and not trial.plan.guesses_the_board
     for side in range(width - 1, max(_LEAST_LARGE_SIDE, width - _MOST_PADDING) - 1, -1):
         is_near, is_usual = width - side <= _BORDER, side in _USUAL_SIDES
         is_asked = any(game.rows == game.cols == side for game in examiner.evidence.games)

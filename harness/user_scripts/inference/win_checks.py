@@ -1,8 +1,9 @@
 """Finding a program's win check: which functions are tried on which boards, and what is made of the chosen one."""
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from harness.terms import Task
 from harness.user_scripts.conventions.boards import CellSet
@@ -49,37 +50,44 @@ class WinCheckFinder:
         if not any(trial.plan.origin < Origin.DECLARED or trial.is_surely_a_check for trial in chosen):
             chosen = self._examine(self._on_usual_boards)
         if not (chosen and (self._is_named or (chosen[0].faults and chosen[0].plan.is_seen))):
-            chosen = self._with_moves(chosen)
+            moves = self._in_turn(partial(_making_the_move, chosen))
+            chosen = next(([trial] for trial in moves), chosen)
         if not chosen:
             return win_rule.unreadable(self._examiners)
         self.call = chosen[0].call
         return self._finding(chosen)
 
-    def _examine(self, best_trial: Callable[[WinExaminer], WinTrial | None]) -> list[WinTrial]:
-        """Give each function its turn, and choose. Time may run out once the likely ones have had theirs."""
+    def _in_turn(self, best_trial: Callable[[WinExaminer], WinTrial | None]) -> Iterator[WinTrial]:
+        """Give each function its turn. Time may run out once a check is found, or the likely ones have had theirs."""
         for examiner in self._examiners:
             try:
-                if trial := best_trial(examiner):
-                    self._trials[examiner] = trial
+                yield from filter(None, [best_trial(examiner)])
             except OutOfCpuTime:
                 is_unlikely = self._examiners[0].is_meant and not examiner.is_meant
                 if not (is_unlikely or any(trial.is_surely_a_check for trial in self._trials.values())):
                     raise
                 self._evidence.deadline.restart()  # what is left to do is brief
-                break
+                return
+
+    def _examine(self, best_trial: Callable[[WinExaminer], WinTrial | None]) -> list[WinTrial]:
+        for trial in self._in_turn(best_trial):
+            self._trials[trial.examiner] = trial
         chosen = choose([*self._trials.values()])
         self.call = chosen[0].call if chosen else None
         return chosen
 
     def _on_own_boards(self, examiner: WinExaminer) -> WinTrial | None:
-        """Once a whole check is found, the others that the game uses get a glance: one may be a faulty second check."""
-        found = [each.routine for each, trial in self._trials.items() if each.is_meant and is_whole(trial)]
-        if examiner.is_meant or not found:
-            return examiner.on_own_boards(TrialSize.FULL if examiner.is_meant else TrialSize.SOME)
-        routine, usage = examiner.routine, examiner.usage
-        is_related = any(self._outline.calls(routine, other) or self._outline.calls(other, routine) for other in found)
-        is_worth_it = not usage.is_told_a_cell if usage else is_related
-        return examiner.on_own_boards(TrialSize.GLANCE) if is_worth_it and not CHOOSER.search(routine.words) else None
+        """Once a whole check is found, most others get a glance at best. One of them may be a faulty second check."""
+        routine, usage, calls = examiner.routine, examiner.usage, self._outline.calls
+        found = [trial for trial in self._trials.values() if trial.examiner.is_meant and is_whole(trial)]
+        related = [trial for trial in found if calls(routine, trial.routine) or calls(trial.routine, routine)]
+        if examiner.is_meant:
+            is_explained = any(not trial.faults and calls(trial.routine, routine) for trial in found)
+            return examiner.on_own_boards(TrialSize.GLANCE if is_explained else TrialSize.FULL)
+        if not found:
+            return examiner.on_own_boards(TrialSize.SOME)
+        is_worth_it = (not usage.is_told_a_cell if usage else related) and not CHOOSER.search(routine.words)
+        return examiner.on_own_boards(TrialSize.GLANCE) if is_worth_it else None
 
     def _on_usual_boards(self, examiner: WinExaminer) -> WinTrial | None:
         """Where the program's own boards gave a check, only a faultless reading replaces it."""
@@ -118,14 +126,6 @@ class WinCheckFinder:
         played = choose(trials)
         return played if not faults_of(played) or win_rule.errs_itself(played) else []
 
-    def _with_moves(self, chosen: list[WinTrial]) -> list[WinTrial]:
-        for examiner in self._examiners:
-            if examiner.routine.parameters and "input" not in examiner.routine.reads:
-                trial = examiner.making_the_move(may_guess=not chosen)
-                if trial and prefers_the_move(trial, chosen):
-                    return [trial]
-        return chosen
-
     def _finding(self, chosen: list[WinTrial]) -> FoundFunction:
         if len(chosen) == 1:
             trial, self.doubt_of_size = sizes.on_its_own_board(chosen[0])
@@ -142,6 +142,13 @@ class WinCheckFinder:
         any_square = game.rows == 3 and all(_adapts(chosen, Game(side, side, side)) for side in (4, 5))
         recipe = BoardCheck(queries, games, any_square)
         return messages.finding(first.routine, Task.WIN_CHECK, first.call, recipe, reading, name)
+
+
+def _making_the_move(chosen: list[WinTrial], examiner: WinExaminer) -> WinTrial | None:
+    """The function as one that makes a move and reports a win, if that is to be judged in place of the chosen check."""
+    takes_a_move = examiner.routine.parameters and "input" not in examiner.routine.reads
+    trial = examiner.making_the_move(may_guess=not chosen) if takes_a_move else None
+    return trial if trial and prefers_the_move(trial, chosen) else None
 
 
 def _query(trial: WinTrial) -> WinQuery:

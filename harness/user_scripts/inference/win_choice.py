@@ -75,13 +75,15 @@ def _spoils(trial: WinTrial, right: WinTrial) -> bool:
     """Does the game use it too, though it is plainly wrong? It may wrap the right check, or stand beside it."""
     if trial.unknown or calls(right, trial):
         return False
+    loses_wins = trial.only_loses_wins and trial.examiner.is_meant
     if not calls(trial, right):
-        return trial.plan.is_seen and trial.misreports_the_end
-    # A wrapper may be for one player only, unless all of the game's questions pass through it.
+        return trial.plan.is_seen and (trial.misreports_the_end or (loses_wins and trial.recall() > MOSTLY_RIGHT))
+    # A wrapper may be meant for one player or one part of the board, unless all of the game's questions go through it.
     is_only_way = call_sites.is_only_called_by(trial.examiner.outline, right.routine, trial.routine)
-    is_exact = trial.plan.is_seen and trial.is_exact and trial.answers.source is Channel.RESULT
-    loses_wins = trial.only_loses_wins and trial.examiner.is_meant and is_only_way and is_exact
-    return (trial.misreports_the_end or loses_wins) and set(trial.call.marks) == set(right.call.marks)
+    is_for_both = all(map(trial.recall, (X, O))) or (trial.plan.is_seen and trial.is_exact)
+    loses_wins &= is_only_way and is_for_both and trial.answers.source is Channel.RESULT
+    has_its_marks = trial.plan.is_seen or set(trial.call.marks) == set(right.call.marks)
+    return (trial.misreports_the_end or loses_wins) and has_its_marks
 
 
 def _parts(trials: list[WinTrial]) -> list[WinTrial]:

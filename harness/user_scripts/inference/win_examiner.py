@@ -1,10 +1,11 @@
 """Trying one function as a win check, under one reading after another."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from enum import IntEnum
 from functools import cached_property
-from itertools import chain, combinations
+from itertools import combinations
 
 from harness.user_scripts.console.vocabulary import winners
 from harness.user_scripts.conventions import probes
@@ -13,7 +14,7 @@ from harness.user_scripts.conventions.calls import LAST_MOVE, Call, Caller
 from harness.user_scripts.conventions.observe import Both, Channel, Outcome, Source, Stop
 from harness.user_scripts.conventions.played import Driven, Unreachable, caller_for
 from harness.user_scripts.conventions.probes import Probe
-from harness.user_scripts.conventions.win_answers import WINS, Meaning, answer_kind
+from harness.user_scripts.conventions.win_answers import WINS, AnswerKind, Meaning, answer_kind
 from harness.user_scripts.execution.step_limit import OutOfSteps
 from harness.user_scripts.inference import call_sites
 from harness.user_scripts.inference.guesses import Guesses, prescribed
@@ -32,6 +33,8 @@ _STEPS_PER_CELL, _CELLS_WORTH_MORE_STEPS = 1_500, 100
 _MOST_STEPS = 2_000_000
 """For a function that is named as a win check, before we say that it does not return."""
 _CALLS_FOR_USUAL_BOARDS = 4_000
+_LARGEST_SMALL_SIDE = 6
+"""Up to this size every length of run is tried, since a trial costs little."""
 
 
 class TrialSize(IntEnum):
@@ -49,6 +52,8 @@ class WinExaminer(Examiner[WinTrial]):
         self.readings: list[WinTrial] = []
         """All that it responded to, even those that were then given up."""
         self.hung_on: tuple[Plan, Probe] | None = None
+        self._ignored: tuple[Call, float] | None = None
+        """The latest call that got no response, and the length of the run that it took no notice of."""
         self._guesses = Guesses(self.locator, choosing=False)
         self._steps, self._may_be_slow = 0, bool(WIN.search(routine.words))
         self._texts = [text for text in self.outline.constants(routine) if isinstance(text, str) and winners(text)]
@@ -110,29 +115,40 @@ class WinExaminer(Examiner[WinTrial]):
         return making(driven or (self._guesses.declared() if may_guess else ()), replies=False)
 
     def attempt(self, plan: Plan, rounds: int = 3) -> WinTrial | None:
-        is_relettered = all(set(plan.call.marks) != set(each.call.marks) for each in self.readings)
-        if (
-            is_relettered
-            and plan.origin is not Origin.PLAYED
-            and any(each.bears_out_its_letters for each in self.readings)
-        ):
+        if self._is_ruled_out(plan):
             return None
         caller, game = caller_for(self.program, plan.call), plan.call.game
         sources = [*self.sources(caller), Channel.PRINTED]
-        if not self._responds(self._watch(plan, probes.screening(game), sources)) or self._moves(caller):
+        screening = self._watch(plan, probes.screening(game), sources)
+        going = [next(screening), next(screening)]
+        if all(map(_fails, going)):
+            self._ignored = plan.call, math.inf
+            return None
+        if not _responds([*going, *screening]) or self._moves(caller):
+            self._ignored = plan.call, game.k
             return None
         cases = [case for case in probes.positions(game, rounds) if case.moves or not plan.call.uses(*LAST_MOVE)]
         seen = dict(zip(cases, self._watch(plan, cases, sources), strict=True))
         seen = {case: outcome for case, outcome in seen.items() if not isinstance(outcome.error, Unreachable)}
         if not any(case.outcome == O for case in seen):  # its own moves never let the second player win
             return None
-        going = [outcome.seen[Channel.RESULT] for case, outcome in seen.items() if case.outcome is None]
-        if sum(result is not Stop.NOT_CALLED for result in going) <= len(cases) * _ASKED_DURING_PLAY:
+        asked = [outcome.seen[Channel.RESULT] for case, outcome in seen.items() if case.outcome is None]
+        if sum(result is not Stop.NOT_CALLED for result in asked) <= len(cases) * _ASKED_DURING_PLAY:
             return None
         best = self._best_answer(plan, sources, seen)
         if best and best.faults == best.misnamed and not best.is_exact:
             return replace(best, unreached=call_sites.unreached_answer(self.outline, self.routine, seen, best.answers))
         return best
+
+    def _is_ruled_out(self, plan: Plan) -> bool:
+        """By an earlier attempt. A function that takes no notice of a run takes none of the shorter ones inside it."""
+        if self._ignored and plan.call.game.rows > _LARGEST_SMALL_SIDE:
+            call, run = self._ignored
+            if plan.call.game.k < run and replace(call, game=plan.call.game) == plan.call:
+                return True
+        has_other_marks = all(set(plan.call.marks) != set(each.call.marks) for each in self.readings)
+        knows_its_letters = any(each.bears_out_its_letters for each in self.readings)
+        return has_other_marks and knows_its_letters and plan.origin is not Origin.PLAYED
 
     def _moves(self, caller: Caller) -> bool:
         """Does it put a mark on the board, though it was asked only to look?"""
@@ -156,8 +172,16 @@ class WinExaminer(Examiner[WinTrial]):
         self.readings += [best] if best else []
         if not best or best.faults:
             return best
-        belying = (each for each in trials if each.misreports_the_end or (each.faults and each.faults == each.misnamed))
-        return next(belying, best)
+        return next(filter(self._belies, trials), best)
+
+    def _belies(self, trial: WinTrial) -> bool:
+        """Is this place wrong in a way that the player would see, although another place is right?"""
+        is_acted_on = trial.answers.source is Channel.RESULT and self._final_answers(trial.plan)
+        stops_early = is_acted_on and trial.recall() == 1 and any(probe.outcome is None for probe in trial.faults)
+        return bool(trial.misreports_the_end or stops_early or (trial.faults and trial.faults == trial.misnamed))
+
+    def _final_answers(self, plan: Plan) -> set[AnswerKind]:
+        return self.usage.final_answers if self.usage and plan.origin <= Origin.PLAYED else set()
 
     def is_asked_after_both_players(self, trial: WinTrial) -> bool:
         """One answer for both players' wins is no fault in a function that the game asks about only one of them."""
@@ -199,18 +223,6 @@ class WinExaminer(Examiner[WinTrial]):
                 self.hung_on = (plan, case) if isinstance(outcome.error, OutOfSteps) and not outcome.asked else None
             yield outcome
 
-    def _responds(self, outcomes: Iterator[Outcome]) -> bool:
-        """Does a win change what it does? The first two positions are of games that go on."""
-        going = [next(outcomes), next(outcomes)]
-        if all(
-            (each.error and not isinstance(each.error, Unreachable))
-            or (each.asked and each.seen[Channel.RESULT] is Stop.STOPPED)
-            for each in going
-        ):
-            return False
-        heard = ([answer_kind(*pair) for pair in outcome.seen.items()] for outcome in chain(going, outcomes))
-        return any(len(set(said)) > 1 and max(map(said.count, said)) > 1 for said in zip(*heard, strict=True))
-
     @cached_property
     def _only_tells_of_wins(self) -> bool:
         """Its name and its caller then rule out that one answer stands for a win or a draw."""
@@ -227,7 +239,7 @@ class WinExaminer(Examiner[WinTrial]):
         heard = [(probe, answer) for probe, answer in said.items() if not (seen[probe].error and is_direct)]
         is_named_by_us = self.outline.reads(self.routine) & self.outline.program.asked  # either player may be "X"
         marks = (None, None) if is_named_by_us or LOSER.search(self.routine.words) else call.marks
-        final = self.usage.final_answers if self.usage and is_direct and plan.origin <= Origin.PLAYED else set()
+        final = self._final_answers(plan) if is_direct else set()
         answers = learn(source, heard, Clues(marks, call.form.blank, self._texts, final))
         if is_direct and self._only_tells_of_wins:
             entries = ((said, Meaning.WIN if meant is Meaning.OVER else meant) for said, meant in answers.entries)
@@ -240,3 +252,16 @@ class WinExaminer(Examiner[WinTrial]):
         }
         results = {probe: None if probe in failed else meanings[answer] for probe, answer in said.items()}
         return WinTrial(plan, tuple(failed.values()), self, answers, results, said)
+
+
+def _fails(outcome: Outcome) -> bool:
+    """Does the call raise an exception, or go on to ask for a move?"""
+    if outcome.error:
+        return not isinstance(outcome.error, Unreachable)
+    return outcome.asked and outcome.seen[Channel.RESULT] is Stop.STOPPED
+
+
+def _responds(outcomes: list[Outcome]) -> bool:
+    """Does a win change what it does? Somewhere its answers must differ, without all being different."""
+    heard = ([answer_kind(*pair) for pair in outcome.seen.items()] for outcome in outcomes)
+    return any(len(set(said)) > 1 and max(map(said.count, said)) > 1 for said in zip(*heard, strict=True))

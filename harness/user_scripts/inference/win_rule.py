@@ -56,15 +56,24 @@ def rival(chosen: list[WinTrial], trials: Iterable[WinTrial]) -> Doubt | None:
     right = chosen[0]
     if faults_of(chosen) or len(chosen) > 1:
         return None
-    is_in_use = right.examiner.usage and right.examiner.is_meant
     for other in trials:
-        examiner, is_related = other.examiner, calls(other, right) or calls(right, other)
-        is_used = examiner.usage or (examiner.outline.is_used(other.routine) and not right.examiner.is_called_a_check)
-        is_faulty = other.faults and other.finds_only_wins and (is_whole(other) or not is_in_use)
-        if is_faulty and is_used and examiner.is_meant and not is_related and examiner is not right.examiner:
+        if other.examiner is not right.examiner and other.examiner.is_meant and _may_decide(other, right):
             reason = f"it is right, but the game seems to go by {other.routine.name}(), which is not"
             return Doubt(Assumption.FUNCTION, reason)
     return None
+
+
+def _may_decide(other: WinTrial, right: WinTrial) -> bool:
+    """Is it a faulty check that the game may go by, either around the right one or beside it?"""
+    examiner, outline = other.examiner, other.examiner.outline
+    if not (other.faults and other.finds_only_wins) or calls(right, other):
+        return False
+    if calls(other, right):
+        is_only_way = call_sites.is_only_called_by(outline, right.routine, other.routine)
+        return is_only_way and other.only_loses_wins and not other.unknown
+    is_used = examiner.usage or (outline.is_used(other.routine) and not right.examiner.is_called_a_check)
+    is_second_check = is_whole(other) and all(map(other.recall, (X, O)))
+    return bool(is_used and (is_second_check or not (right.examiner.usage and right.examiner.is_meant)))
 
 
 def _of_its_answers(trial: WinTrial) -> Iterator[Doubt]:

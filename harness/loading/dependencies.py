@@ -31,12 +31,12 @@ def files_used_by(code: Code) -> list[Path]:
     return files_of(Path(code.path or ""), own_places(code))
 
 
-def files_of(path: Path, own: Sequence[Path] = ()) -> list[Path]:
+def files_of(path: Path, own: Sequence[Path] = (), imports_only: bool = False) -> list[Path]:
     """The file itself, the modules that it imports from its folder, and the files there that its strings name."""
     found = [path]
     for file in found:  # grows as it goes
         if file == path or file.suffix in (".py", ".ipynb"):
-            for candidate in _mentioned(file, path.parent):
+            for candidate in _mentioned(file, path.parent, imports_only):
                 with suppress(OSError, ValueError):
                     if candidate not in found and candidate.is_file() and is_within(candidate, own):
                         found.append(candidate)
@@ -72,7 +72,7 @@ def _digest_of_support() -> str:
     return digest([*modules, *sorted(file for file in files if file.suffix in (".py", ".npz"))])
 
 
-def _mentioned(file: Path, root: Path) -> Iterator[Path]:
+def _mentioned(file: Path, root: Path, imports_only: bool) -> Iterator[Path]:
     try:
         tree = ast.parse(read_source(file))
     except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
@@ -91,7 +91,8 @@ def _mentioned(file: Path, root: Path) -> Iterator[Path]:
                     yield from _module_files(file.parents[min(node.level, len(file.parents)) - 1], dotted)
                 else:
                     yield from _imported(roots, dotted)
-    yield from (folder / text for folder in (file.parent, *folders) for text in texts if "." in text)
+    if not imports_only:
+        yield from (folder / text for folder in (file.parent, *folders) for text in texts if "." in text)
 
 
 def _imported(roots: Iterable[Path], dotted: str) -> Iterator[Path]:

@@ -36,4 +36,6 @@ class RunLocator(_caching.InTreeCacheLocator):  # type: ignore[misc]
         return super().from_function(function, file) if is_ours_to_place and not is_library(file) else None
 
 
-_config.CACHE_LOCATOR_CLASSES = f"{__name__}.RunLocator,{_config.CACHE_LOCATOR_CLASSES or _USUAL_LOCATORS}"
+# numba reads all its settings anew whenever the user's code changes one of its variables.
+os.environ["NUMBA_CACHE_LOCATOR_CLASSES"] = f"{__name__}.RunLocator,{_config.CACHE_LOCATOR_CLASSES or _USUAL_LOCATORS}"
+_config.reload_config()

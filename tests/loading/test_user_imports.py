@@ -81,9 +81,29 @@ def test_no_bytecode_is_left_by_a_late_import_or_by_a_child(tmp_path):
     assert sorted(os.listdir(tmp_path)) == ["mine.py", "rules.py"]
 
 
+CHANGES_A_SETTING = """
+import os, numba
+os.environ["NUMBA_WARNINGS"] = "0"
+numba.njit(lambda: 1)()
+@numba.njit(cache=True)
+def later():
+    return 2
+later()
+"""
+
+
 def test_numba_leaves_no_cache_beside_the_file_from_a_worker_or_from_load(data, tmp_path):
     shutil.copy(data / "faults" / "numba_cached.py", tmp_path)
     assert judged("numba_cached.py", folder=tmp_path, games=["2x3"])["fast"].verdict is Verdict.CORRECT
+    script = tmp_path / "numba_cached.py"
+    with script.open("a") as file:  # numba reads its settings anew after the first compilation that follows
+        file.write(CHANGES_A_SETTING)
     code = "import harness, strategies; harness.load('numba_cached.py')(strategies.Game(3, 3, 3)).play(0, 1)"
     subprocess.run([sys.executable, "-P", "-c", code], cwd=tmp_path, check=True)
     assert os.listdir(tmp_path) == ["numba_cached.py"]
+
+
+def test_a_script_that_only_names_a_strategys_file_is_still_a_script(tmp_path):
+    (tmp_path / "mine.py").write_text("from strategies import Strategy")
+    (tmp_path / "game.py").write_text("USAGE = 'mine.py'\nclass BadMove(Exception): pass\ndef winner(board): pass")
+    assert list(judged("game.py", folder=tmp_path)) == ["game.py:winner"]

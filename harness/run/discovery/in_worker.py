@@ -85,7 +85,8 @@ def _uses_our_interface(code: Code) -> bool:
     uses, has_subclass = _imports_a_base(Path(code.path or ""))
     if uses or not has_subclass:
         return uses
-    return any(_imports_a_base(file)[0] for file in dependencies.files_used_by(code)[1:] if file.suffix == ".py")
+    _, *modules = dependencies.files_of(Path(code.path or ""), dependencies.own_places(code), imports_only=True)
+    return any(_imports_a_base(module)[0] for module in modules)
 
 
 def _imports_a_base(path: Path) -> tuple[bool, bool]:

@@ -66,7 +66,7 @@ class Comparison:
         return tuple(each for each in self.contestants if each.task == task and each.name in names)
 
 
-class Contest(Protocol):
+class Competition(Protocol):
     """Work that sets contestants against each other, where a time would not tell them apart."""
 
     def play(self, executor: Executor, journal: Store, cache: Store, files: Mapping[str, Mapping[str, str]]) -> None:
@@ -123,7 +123,7 @@ class TaskDefinition:
         """The groups to time. Those in one list share their workers, and so their machine."""
         return [list(self.groups(comparison, by_size(comparison.games)))]
 
-    def contests(self, comparison: Comparison) -> Iterable[Contest]:
+    def contests(self, comparison: Comparison) -> Iterable[Competition]:
         """They are played after the timing."""
         return ()
 

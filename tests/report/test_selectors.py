@@ -73,7 +73,7 @@ def test_one_heading_has_one_set_up_time_in_every_format():
     rows = solver("prover", "2x2", 1e-3, 9, setup_seconds=0.619), solver("prover", "3x3", 1e-3, 9, setup_seconds=0.022)
     leaderboard = Leaderboard(run(*rows))
     _, heading, line = comparison_text(leaderboard, 80).plain.splitlines()[:3]
-    assert (heading.endswith("Longest set-up"), line.endswith("619 ms")) == (True, True)
+    assert (heading.endswith("Max set-up"), line.endswith("619 ms")) == (True, True)
     shown = [
         (table.title, column.title, cell)
         for table in tables(outline(leaderboard))
@@ -83,7 +83,7 @@ def test_one_heading_has_one_set_up_time_in_every_format():
     assert shown == [
         ("Move selectors on 2x2", "Set-up", "619 ms"),
         ("Move selectors on 3x3", "Set-up", "22 ms"),
-        ("Move selectors: time per choice, and rank", "Longest set-up", "619 ms"),
+        ("Move selectors: time per choice, and rank", "Max set-up", "619 ms"),
     ]
 
 

@@ -157,7 +157,7 @@ def overview(contests: Sequence[Contest], series: str = "") -> Table:
     columns = [Column[ContestantResults]("Strategy", ContestantResults.label, "words")]
     columns += [Column(each.title, partial(_in_contest, each), note="noisy" * each.noisy) for each in contests]
     if task is Task.MOVE_SELECTION:  # a search at import shows only there
-        columns.append(Column("Longest set-up", lambda each: _set_up(*each.rows), missing="not measured"))
+        columns.append(Column("Max set-up", lambda each: _set_up(*each.rows), missing="not measured"))
     title = f"{words.title}{series and f' with {series}'}: time per {words.unit}, and rank{_one_side(contests)}"
     contestants = [*{entry.name: entry.contestant for entry in entries}.values()]
     return tabulate(contestants, columns, title, series_in_words(series), slug("time", task, series))

@@ -45,11 +45,13 @@ def explained(entries: Sequence[Entry]) -> Entry | None:
 
 
 def workloads(contest: Contest) -> Table:
-    caption = (
-        "Each column has its own rank, and the first is the main one. Each check has its own worst case, the dearest "
-        "for it of many moves on nearly full lines. A search needs undo. A step is one bytecode instruction."
-    )
-    title = f"{contest.heading}: time per move on three workloads"
+    caption = "A step is one bytecode instruction."
+    if any(row.worst_case or row.in_search for row in contest.rows):
+        caption = (
+            "Each column has its own rank, and the first is the main one. Each check has its own worst case, the "
+            f"dearest for it of many moves on nearly full lines. A search needs undo. {caption}"
+        )
+    title = f"{contest.heading}: time per move by workload"
     return tabulate(contest.entries if explained(contest.entries) else [], (STRATEGY, *_WORKLOADS), title, caption)
 
 

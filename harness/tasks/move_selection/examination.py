@@ -72,7 +72,8 @@ class Examination:
             return
         self._ask_again()
         is_predictable = self.complete and not self.uses_chance
-        if is_exhaustive(self.game) and (self._has_erred() or (is_predictable and self.effort.is_asked_about)):
+        may_have_lost = self._has_erred() and oracle.reach(self.game) >= self.game.cells
+        if may_have_lost or (is_exhaustive(self.game) and is_predictable and self.effort.is_asked_about):
             until = self.asked.seconds + self.asked.budget / 4
             played_out = [self._play_every_opponent(side, until) for side in self.contestant.sides]
             self.met_every_opponent = is_predictable and all(played_out)

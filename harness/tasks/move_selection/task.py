@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from harness.measure.groups import GroupResult, TimingGroup
 from harness.measure.sampling import Workload
 from harness.results import Results
-from harness.tasks.base import Comparison, Contest, TaskDefinition, parse_games
+from harness.tasks.base import Comparison, Competition, TaskDefinition, parse_games
 from harness.tasks.move_selection import accuracy, in_worker, solving, verify
 from harness.terms import Task
 from strategies import Game
@@ -28,7 +28,7 @@ class MoveSelectionTask(TaskDefinition):
     def timing_plan(self, comparison: Comparison) -> list[list[TimingGroup]]:
         return [list(solving.groups(comparison))]
 
-    def contests(self, comparison: Comparison) -> Iterable[Contest]:
+    def contests(self, comparison: Comparison) -> Iterable[Competition]:
         from harness.tasks.move_selection.playing import ladder  # it needs numpy, which most runs do not
 
         return ladder.ladders(comparison)

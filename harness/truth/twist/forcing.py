@@ -42,7 +42,7 @@ def _settled(
     board: Sequence[int], moves: Sequence[int], budget: int, depths: Iterable[int] = range(MAX_PLIES)
 ) -> Iterator[tuple[int, int]]:
     """Each of these moves that the budget settles, with its worth to its player. The quickest outcomes come first."""
-    at_once, search = winning_placements(PENTAGO, board, player_to_move(board)), _Search(board, budget)
+    at_once, search = winning_placements(PENTAGO, board, player_to_move(board)), _ForcingSearch(board, budget)
     yield from ((move, 1) for move in moves if move // TURNS in at_once)
     left = [move for move in moves if move // TURNS not in at_once]
     with suppress(OutOfWork):
@@ -90,7 +90,7 @@ class PentagoReview:
         return sorted((move for move in worths if worths[move] >= 0), key=lambda move: -worths[move])
 
 
-class _Search:
+class _ForcingSearch:
     """Marks are masks of the starting position's cells. The number placed since gives the orientations' parity."""
 
     def __init__(self, board: Sequence[int], budget: int) -> None:

@@ -79,6 +79,8 @@ class Family(ABC):
         """Each of some legal moves, played in turn from a board, by default the empty one."""
         board, said = list(start or [EMPTY] * self.game.cells), []
         for move in moves:
+            if not self.is_legal(board, move):
+                raise ValueError(f"{move} is not a legal move after {' '.join(said)}")
             said.append(self.format_move(move, board))
             self.play(board, move, player_to_move(board))
         return said

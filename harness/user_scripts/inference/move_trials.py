@@ -89,6 +89,11 @@ class MoveExaminer(Examiner[MoveTrial]):
         return bool(routine.reads & CHANCE) and tests_cells and "input" not in outline.reads(routine) and len(reach) < 4
 
     @property
+    def _may_play_out(self) -> bool:
+        """Only a search by random games needs many steps for a few free cells."""
+        return self.outline.searches(self.routine) and bool(self.outline.reads(self.routine) & CHANCE)
+
+    @property
     def seems_a_player(self) -> bool:
         return self.outline.searches(self.routine) or self.is_about_moves
 
@@ -223,7 +228,7 @@ class MoveExaminer(Examiner[MoveTrial]):
             tally = {way: results for way, results in tally.items() if [*results.values()].count(None) <= illegal}
             solved = max((sum(map(bool, results.values())) for results in tally.values()), default=0)
             if isinstance(outcome.error, OutOfSteps):
-                self._steps = self._steps if self.outline.searches(self.routine) else _SLOW_STEPS
+                self._steps = self._steps if self._may_play_out else _SLOW_STEPS
                 return None
             if (count and not tally) or (tally and count + 1 - solved > (1 - least) * len(puzzles)):
                 return None

@@ -89,3 +89,16 @@ def test_an_object_that_is_indexed_like_a_board_is_played_to_the_position(tmp_pa
                 return any(all(self[cell] == color for cell in line) for line in {LINES})
     """
     assert verdicts(write(tmp_path, program), step=11, task="win-check") == {"Board.is_win": "correct"}
+
+
+def test_a_gomoku_class_that_is_only_built_for_3x3_is_judged_on_3x3(tmp_path):
+    program = f"""
+        class Board:
+            def __init__(self, width, height):
+                self.cells = [[0] * width for _ in range(height)]
+            def wins(self, mark):
+                return any(all(self.cells[at // 3][at % 3] == mark for at in line) for line in {LINES})
+        def main():
+            return Board(3, 3)
+    """
+    assert verdicts(write(tmp_path, program, name="gomoku.py"), step=9) == {"Board.wins": "correct"}

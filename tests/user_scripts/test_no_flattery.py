@@ -215,3 +215,19 @@ def test_a_search_through_other_objects_is_not_passed_over_for_a_weaker_player(t
     """
     finding = found(write(tmp_path, BOARD, search), "move-selection")
     assert (finding.function, finding.refusal) == ("Node.worth", "unsupported")
+
+
+def test_the_computer_of_a_script_with_no_function_is_played_against(tmp_path):
+    program = f"""
+        board = [" "] * 9
+        while " " in board and not {WIN}:
+            print(*("|".join(board[at : at + 3]) for at in (0, 3, 6)), sep="\\n")
+            if board[cell := int(input("Your move (1-9): ")) - 1] == " ":
+                board[cell] = "X"
+                if " " in board and not {WIN}:
+                    board[board.index(" ")] = "O"
+    """
+    path = write(tmp_path, program)
+    controls = console.find_game_loop(path).controls
+    [finding] = user_scripts.discover(path, None, user_scripts.Convention(), (), controls=controls)
+    assert (finding.function, finding.refusal) == ("(computer)", "wrong")

@@ -106,8 +106,11 @@ class Declarations:
 
     def passed(self, routine: Routine, name: str) -> list[Any]:
         """The constants that the file passes for a parameter."""
-        values = [self.evaluate(site[name]) for site in self.outline.call_sites(routine) if name in site]
-        if self.side > _GOMOKU_RUN and Role.SIZE in hinted_roles(name):  # the least that a menu allows hides faults
+        nodes = [site[name] for site in self.outline.call_sites(routine) if name in site]
+        values = list(map(self.evaluate, nodes))
+        is_chosen = not any(isinstance(node, ast.Constant) for node in nodes)
+        if is_chosen and self.side > _GOMOKU_RUN and Role.SIZE in hinted_roles(name):
+            # The least size that a menu allows would hide faults.
             values = [value for value in values if type(value) is not int or value > _GOMOKU_RUN]
         return list(filter(is_plain, values))
 

@@ -66,8 +66,6 @@ class Inspection:
             return [
                 _about_file(Verdict.UNSUPPORTED, f"There is no Python function or method called {function}.{nearest}")
             ]
-        if not routines:
-            return [messages.nothing_found("The file defines no function.")]
         if self.stated.task is Task.WHOLE_GAME:
             return [_about_file(Verdict.UNSUPPORTED, "Found no game loop that can be played.")]
         is_named = function is not None and len(wanted) == 1
@@ -77,7 +75,8 @@ class Inspection:
             found = [self._failure(Task(self.stated.task or Task.WIN_CHECK), error)]
         found = [finding for finding in found if self.stated.task in (None, finding.task)]
         found = sorted(found, key=lambda finding: finding.refusal is not None)[:1] if is_named else found
-        return found or [messages.nothing_found("Found no function that checks for a win or chooses a move.")]
+        absent = "Found no function that checks for a win or chooses a move."
+        return found or [messages.nothing_found(absent if routines else "The file defines no function.")]
 
     def _read(
         self,

@@ -304,7 +304,8 @@ def _fits(role: Role, call: Call, seen: _Sighting, value: Any) -> bool:
     for last in seen.new or [0]:
         moves = sorted(seen.taken, key=lambda cell: cell == last)
         expected = value_of(role, call.form, call.game, moves, X)
-        if repr(expected) == (value.name if isinstance(value, Literal) else repr(value)):
+        spellings = repr(expected), repr(list(expected) if role is Role.PAIR else expected)
+        if (value.name if isinstance(value, Literal) else repr(value)) in spellings:
             return True
     return False
 

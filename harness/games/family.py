@@ -77,7 +77,7 @@ class Family(ABC):
 
     def format_history(self, moves: Iterable[int], start: Sequence[int] | None = None) -> list[str]:
         """Each of some legal moves, played in turn from a board, by default the empty one."""
-        board, said = list(start or [EMPTY] * self.game.cells), []
+        board, said = list(start or [EMPTY] * self.game.cells), list[str]()
         for move in moves:
             if not self.is_legal(board, move):
                 raise ValueError(f"{move} is not a legal move after {' '.join(said)}")

@@ -89,16 +89,16 @@ def _part(part: Part) -> str:
     return "answer" if part is None else f"answer[{part}]"
 
 
-def _questions(program: Program, recipe: BoardCheck, game: Game, moves: Moves) -> "list[_Question]":
+def _questions(program: Program, recipe: BoardCheck, game: Game, moves: Moves) -> "list[_WrittenQuestion]":
     mover = probes.mover(moves)
     return [
-        _Question(program, query, game, moves, player)
+        _WrittenQuestion(program, query, game, moves, player)
         for query in recipe.queries
         for player in ((-mover, mover) if query.about_both else (mover,))
     ]
 
 
-class _Question:
+class _WrittenQuestion:
     """One call of a win check, about one player."""
 
     def __init__(self, program: Program, query: WinQuery, game: Game, moves: Moves, player: int) -> None:

@@ -108,8 +108,9 @@ class Declarations:
         """The constants that the file passes for a parameter."""
         nodes = [site[name] for site in self.outline.call_sites(routine) if name in site]
         values = list(map(self.evaluate, nodes))
-        is_chosen = not any(isinstance(node, ast.Constant) for node in nodes)
-        if is_chosen and self.side > _GOMOKU_RUN and Role.SIZE in hinted_roles(name):
+        written = [node.value for node in nodes if isinstance(node, ast.Constant)]
+        is_another_game = any(type(value) is int and value < _GOMOKU_RUN for value in written)
+        if self.side > _GOMOKU_RUN and Role.SIZE in hinted_roles(name) and not is_another_game:
             # The least size that a menu allows would hide faults.
             values = [value for value in values if type(value) is not int or value > _GOMOKU_RUN]
         return list(filter(is_plain, values))
